@@ -1,0 +1,1 @@
+"""Pure functions from histograms of game results to findings and figures."""

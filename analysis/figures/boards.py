@@ -1,0 +1,88 @@
+"""Small multiples of the board: heat maps, pattern groups and ship layouts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize, to_rgba_array
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from numpy.typing import ArrayLike, NDArray
+
+from analysis.figures.canvas import COLOURS, WIDTH, blank_figure, ink_on, panel_grid, plain
+
+_BLANK = (0.95, 0.95, 0.95, 1.0)
+_HEAT = "Blues"
+
+
+@dataclass(frozen=True)
+class Board:
+    """A value for each cell, nan for blank. `marked` cells, as (row, column), are outlined.
+
+    Values are amounts, on one scale for the whole figure, unless `categorical` makes them the names of groups.
+    """
+
+    values: ArrayLike
+    marked: Sequence[tuple[int, int]] = ()
+    labels: ArrayLike | None = None
+    categorical: bool = False
+
+
+def board_figure(boards: Mapping[str, Board]) -> Figure:
+    """The boards side by side under their titles, with rows lettered and columns numbered."""
+    grids = [np.asarray(board.values, dtype=np.float64) for board in boards.values()]
+    amounts = [
+        grid[np.isfinite(grid)] for grid, board in zip(grids, boards.values(), strict=True) if not board.categorical
+    ]
+    known = np.concatenate([np.empty(0), *amounts])
+    heat = ScalarMappable(Normalize(known.min(initial=0), known.max(initial=0) or 1), _HEAT)
+
+    rows, columns = panel_grid(len(boards), 3 if len(boards) in (5, 6, 9) else 4)
+    width = min((WIDTH - bool(known.size)) / columns - 0.25, 3.6)
+    height = min(width * max((grid.shape[0] / grid.shape[1] for grid in grids), default=1), 3.6)
+    figure = blank_figure(rows * (height + 0.6))
+    for index, ((title, board), grid) in enumerate(zip(boards.items(), grids, strict=True)):
+        axes = figure.add_subplot(rows, columns, index + 1)
+        colours = _group_colours(grid) if board.categorical else heat.to_rgba(grid)
+        colours[np.isnan(grid)] = _BLANK
+        _draw_board(axes, board, colours, cell_points=72 * min(width / grid.shape[1], height / grid.shape[0]))
+        axes.set_title(plain(title, 80 // columns), fontsize=9)
+    if known.size:
+        figure.colorbar(heat, ax=figure.axes, shrink=0.8, aspect=25, pad=0.02).ax.tick_params(labelsize=8)
+    return figure
+
+
+def _group_colours(grid: NDArray[np.float64]) -> NDArray[np.float64]:
+    groups = np.unique(grid[~np.isnan(grid)])
+    if groups.size < len(COLOURS):
+        palette = to_rgba_array(COLOURS)
+    else:
+        palette = colormaps["viridis"](np.linspace(0, 1, groups.size))
+    return palette[np.minimum(np.searchsorted(groups, grid), len(palette) - 1)]
+
+
+def _draw_board(axes: Axes, board: Board, colours: NDArray[np.float64], cell_points: float) -> None:
+    rows, columns = colours.shape[:2]
+    axes.pcolormesh(np.arange(columns + 1) - 0.5, np.arange(rows + 1) - 0.5, colours, edgecolors="white", linewidth=0.4)
+    axes.set(aspect="equal", ylim=(rows - 0.5, -0.5), frame_on=False)
+    axes.set_xticks([])
+    axes.set_yticks([])
+    # Plain text costs a third of what ticks do, and nine boards have 180 of them.
+    size = min(8.0, 0.62 * cell_points)
+    for row in range(rows):
+        axes.text(-0.65, row, ascii_uppercase[row], ha="right", va="center_baseline", fontsize=size)
+    for column in range(columns):
+        axes.text(column, rows - 0.35, str(column + 1), ha="center", va="top", fontsize=size)
+    for row, column in board.marked:
+        axes.add_patch(Rectangle((column - 0.45, row - 0.45), 0.9, 0.9, fill=False, color=COLOURS[4], linewidth=1.6))
+    if board.labels is not None:
+        labels = np.asarray(board.labels, dtype=str)
+        size = min(size, 1.4 * cell_points / max(1, np.char.str_len(labels).max()))
+        for row, column in np.argwhere(labels != ""):
+            text = plain(str(labels[row, column]), 12, lines=1)
+            ink = ink_on(colours[row, column])
+            axes.text(column, row, text, ha="center", va="center_baseline", fontsize=size, color=ink, in_layout=False)

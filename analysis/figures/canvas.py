@@ -1,0 +1,113 @@
+"""What every figure shares: size, colours, plain labels, a legend clear of the data, and rendering."""
+
+import io
+import math
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+WIDTH, HEIGHT = 7.5, 4.2  # inches
+INK, GREY = "#222222", "#8c8c8c"
+
+# Okabe and Ito's palette, without the yellow that is lost on white.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+_DASHES = ("-", "--", ":", "-.")
+
+_LEGEND_CHARACTERS = 100  # what fits across the figure
+_UNDATED: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+def render(figure: Figure, format: str) -> bytes:
+    """The figure as a "png", "svg" or "pdf" file. The same figure always gives the same bytes."""
+    if format not in _UNDATED:
+        raise ValueError(f"cannot render a figure as {format!r}: choose from {', '.join(_UNDATED)}")
+    if figure.get_constrained_layout():
+        # The layout shifts a little at each drawing, so settle it once.
+        figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
+        figure.set_layout_engine(None)
+    file = io.BytesIO()
+    with matplotlib.rc_context({"svg.hashsalt": "battleship"}):  # an SVG's ids are otherwise random
+        figure.savefig(file, format=format, dpi=150, metadata=_UNDATED[format])
+    return file.getvalue()
+
+
+def blank_figure(height: float = HEIGHT) -> Figure:
+    figure = Figure(figsize=(WIDTH, height), dpi=150, layout="constrained")
+    FigureCanvasAgg(figure)
+    return figure
+
+
+def chart(x_label: str, y_label: str, height: float = HEIGHT) -> tuple[Figure, Axes]:
+    """A figure with one pair of axes."""
+    figure = blank_figure(height)
+    axes = figure.add_subplot(xlabel=x_label, ylabel=y_label)
+    tidy(axes)
+    return figure, axes
+
+
+def tidy(axes: Axes) -> None:
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(color="#e8e8e8", linewidth=0.6)
+    axes.set_axisbelow(True)
+    axes.tick_params(labelsize=8.5)
+
+
+def colour(index: int) -> str:
+    return COLOURS[index % len(COLOURS)]
+
+
+def line_style(index: int) -> dict[str, Any]:
+    """A series' colour, with dashes once the colours run out."""
+    return {"color": colour(index), "linestyle": _DASHES[index // len(COLOURS) % len(_DASHES)], "linewidth": 1.4}
+
+
+def plain(text: str, width: int, lines: int = 2) -> str:
+    """A user's text, wrapped, and safe from being read as mathematics.
+
+    Text that is too long loses its middle, because the labels of a sweep tend to differ at their ends.
+    """
+    text = " ".join(text.split())
+    wrapped = textwrap.wrap(text, width)
+    if len(wrapped) > lines:
+        ending = " ".join(wrapped[lines - 1 :]) if lines > 1 else text
+        head = width // 2 if lines == 1 else 0
+        wrapped[lines - 1 :] = [f"{ending[:head]}…{ending[-(width - head - 1) :]}"]
+    return "\n".join(wrapped).replace("$", r"\$")
+
+
+def add_legend(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
+    """Put a legend under the axes, and make the figure taller by as much."""
+    if not entries:
+        return
+    longest = max(len(label) for _, label in entries)
+    columns = max(1, min(len(entries), 5, _LEGEND_CHARACTERS // (longest + 8)))
+    labels = [plain(label, _LEGEND_CHARACTERS - 15) for _, label in entries]
+    legend = figure.legend(
+        [handle for handle, _ in entries],
+        [""] * len(entries),  # filled in below: some versions of matplotlib drop a label that starts with "_"
+        loc="outside lower center",
+        ncols=columns,
+        frameon=False,
+        fontsize=8.5,
+    )
+    for text, label in zip(legend.get_texts(), labels, strict=True):
+        text.set_text(label)
+    rows = math.ceil(sum(label.count("\n") + 1 for label in labels) / columns)
+    figure.set_figheight(figure.get_figheight() + 0.19 * (rows - 1))
+
+
+def panel_grid(panels: int, most_columns: int) -> tuple[int, int]:
+    """Rows and columns for small multiples, with the last row as full as it can be."""
+    rows = max(1, math.ceil(panels / most_columns))
+    return rows, max(1, math.ceil(panels / rows))
+
+
+def ink_on(background: Sequence[float]) -> str:
+    """A text colour that can be read on the given red, green and blue."""
+    return INK if 0.3 * background[0] + 0.59 * background[1] + 0.11 * background[2] > 0.5 else "white"

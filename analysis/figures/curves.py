@@ -1,0 +1,132 @@
+"""Mean shots against the exponent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, MaxNLocator
+from numpy.typing import ArrayLike, NDArray
+
+from analysis.figures.canvas import COLOURS, GREY, INK, add_legend, chart, colour, line_style, plain
+from analysis.optimum import PAPER_EXPONENTS, Optimum, paper_fit
+from analysis.proportion import Z_95
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Curve:
+    """One line of a sweep. `errors` holds standard errors, or the covariance matrix of paired means."""
+
+    label: str
+    exponents: ArrayLike
+    means: ArrayLike
+    errors: ArrayLike
+    optimum: Optimum
+
+
+def curve_figure(curves: Sequence[Curve]) -> Figure:
+    """Every curve with its 95% bars, fit and interval. Exponents 0 and inf stand apart at the ends of the log axis."""
+    figure, axes = chart("Exponent", "Mean shots to sink the fleet")
+    points = [_points(curve) for curve in curves]
+    zero_at, infinity_at = _log_axis(axes, np.concatenate([np.empty(0), *(grid for grid, _, _ in points)]))
+    entries: list[tuple[Artist, str]] = []
+    for index, (curve, (grid, means, margins)) in enumerate(zip(curves, points, strict=True)):
+        on_axis = _on_log_axis(grid)
+        positions = np.clip(grid, zero_at, infinity_at)
+        (line,) = axes.plot(grid[on_axis], means[on_axis], **line_style(index))
+        _draw_points(axes, positions, means, margins, colour(index), size=2.5 if grid.size > 30 else 4)
+        _draw_fit(axes, curve.optimum, colour(index))
+        entries.append((line, f"{curve.label}: {_finding(curve.optimum)}"))
+    add_legend(figure, entries)
+    return figure
+
+
+def optimum_figure(curve: Curve) -> Figure:
+    """A close view of the minimum, with the fit, its interval and the paper's parabola."""
+    figure, axes = chart("Exponent", "Mean shots to sink the fleet")
+    optimum = curve.optimum
+    grid, means, margins = _points(curve)
+    shown = _on_log_axis(grid)
+    near = shown & ((optimum.low or 0) / 1.3 <= grid) & (grid <= (optimum.high or np.inf) * 1.3)
+    if optimum.fitted is not None:
+        near |= (optimum.fitted[0][0] / 1.05 <= grid) & (grid <= optimum.fitted[0][-1] * 1.05)
+    if near.sum() >= 3:
+        shown = near
+    _log_axis(axes, grid[shown])
+    dots = _draw_points(axes, grid[shown], means[shown], margins[shown], COLOURS[0], size=4)
+    entries = [(dots, "Mean, with the 95% bar of its games"), *_draw_fit(axes, optimum, COLOURS[0])]
+    if (paper := paper_fit(grid, means)) is not None and np.isin(PAPER_EXPONENTS, grid[shown]).any():
+        span = np.linspace(PAPER_EXPONENTS[0] - 2, PAPER_EXPONENTS[-1] + 2)
+        (line,) = axes.plot(span, paper(span), color=COLOURS[1], linestyle="--", linewidth=1.4)
+        vertex = "" if optimum.paper_parabola is None else f": {optimum.paper_parabola:.1f}"
+        entries.append((line, f"Parabola through 20, 25 and 30{vertex}"))
+    axes.set_title(plain(f"{curve.label}: {_finding(optimum)}", 80), fontsize=10)
+    add_legend(figure, entries)
+    return figure
+
+
+def _points(curve: Curve) -> tuple[Floats, Floats, Floats]:
+    """Exponents, means and 95% margins, sorted by exponent."""
+    grid, means, errors = (np.asarray(part, dtype=np.float64) for part in (curve.exponents, curve.means, curve.errors))
+    if errors.ndim == 2:
+        errors = np.sqrt(np.diag(errors))
+    order = np.argsort(grid)
+    return grid[order], means[order], Z_95 * np.nan_to_num(errors[order])
+
+
+def _on_log_axis(grid: Floats) -> NDArray[np.bool_]:
+    return (grid > 0) & np.isfinite(grid)
+
+
+def _log_axis(axes: Axes, grid: Floats) -> tuple[float, float]:
+    """Scale and label the axis for these exponents, and return the places that stand for 0 and inf."""
+    ordinary = grid[_on_log_axis(grid)]
+    least, most = (float(ordinary.min()), float(ordinary.max())) if ordinary.size else (1.0, 1.0)
+    gap = max(most / least, 1.2) ** 0.1
+    if most / least > 8:
+        candidates = LogLocator(subs=(1, 2, 5) if most / least <= 2e3 else (1,)).tick_values(least, most)
+    else:
+        candidates = MaxNLocator(8, steps=[1, 2, 5, 10]).tick_values(least, most) if most > least else ordinary[:1]
+    ticks = {float(tick): f"{tick:g}" for tick in candidates if least / 1.001 <= tick <= most * 1.001}
+    left, right = least, most
+    if np.any(grid == 0):
+        ticks[left := least / gap] = "0"
+        axes.axvline(least / gap**0.5, color=GREY, linewidth=0.6, linestyle=":")
+    if np.any(np.isinf(grid)):
+        ticks[right := most * gap] = "∞"
+        axes.axvline(most * gap**0.5, color=GREY, linewidth=0.6, linestyle=":")
+    axes.set_xscale("log")
+    axes.minorticks_off()
+    axes.set_xticks(list(ticks), list(ticks.values()))
+    axes.set_xlim(left / gap**0.3, right * gap**0.3)
+    axes.ticklabel_format(axis="y", useOffset=False)
+    return left, right
+
+
+def _draw_points(axes: Axes, x: Floats, means: Floats, margins: Floats, shade: str, size: float) -> Artist:
+    axes.vlines(x, means - margins, means + margins, color=shade, linewidth=0.8)
+    return axes.plot(x, means, "o", color=shade, markersize=size)[0]
+
+
+def _draw_fit(axes: Axes, optimum: Optimum, shade: str) -> list[tuple[Artist, str]]:
+    entries: list[tuple[Artist, str]] = []
+    if optimum.low is not None and optimum.high is not None:
+        band = axes.axvspan(optimum.low, optimum.high, color=shade, alpha=0.1, linewidth=0)
+        entries.append((band, "95% interval of the optimum"))
+    if optimum.fitted is not None:
+        entries.append((axes.plot(*optimum.fitted, color=INK, linewidth=1.3)[0], "Fit in log exponent"))
+    if optimum.exponent is not None and optimum.mean is not None:
+        axes.plot(optimum.exponent, optimum.mean, "D", color=INK, markerfacecolor="white", markersize=6, zorder=4)
+    return entries
+
+
+def _finding(optimum: Optimum) -> str:
+    if optimum.status == "interior":
+        return f"optimum {optimum.exponent:.1f} ({optimum.low:g} to {optimum.high:g})"
+    if optimum.status == "edge":
+        return f"lowest below {optimum.high:g}" if optimum.low is None else f"lowest above {optimum.low:g}"
+    return "no clear slope" if optimum.status == "flat" else "too few points to fit"

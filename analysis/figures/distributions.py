@@ -1,0 +1,100 @@
+"""How the results of games are spread, and what that means for the precision of a mean."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter, StrMethodFormatter
+
+from analysis.figures.canvas import (
+    COLOURS,
+    GREY,
+    HEIGHT,
+    add_legend,
+    blank_figure,
+    chart,
+    line_style,
+    panel_grid,
+    plain,
+    tidy,
+)
+from analysis.histogram import Histogram, aligned
+from analysis.proportion import Z_95
+
+_SHOTS = "Shots to sink the fleet"
+
+
+def histogram_figure(histograms: Mapping[str, Histogram]) -> Figure:
+    """The share of games at each number of shots."""
+    return _series_figure(histograms, "Share of games", cumulative=False)
+
+
+def ecdf_figure(histograms: Mapping[str, Histogram]) -> Figure:
+    """The share of games finished within each number of shots."""
+    return _series_figure(histograms, "Share of games finished", cumulative=True)
+
+
+def difference_figure(baseline: Histogram, others: Mapping[str, Histogram]) -> Figure:
+    """Each cell's tallies less the baseline's, scaled to the smaller's games, over the band that noise alone fills."""
+    rows, columns = panel_grid(len(others), 4 if len(others) > 4 else 2)
+    figure = blank_figure(max(HEIGHT, 1.7 * rows))
+    panels = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).ravel()
+    entries: list[tuple[Artist, str]] = []
+    for index, (label, other) in enumerate(others.items()):
+        axes = panels[index]
+        shots = np.arange(min(baseline.min, other.min), max(baseline.max, other.max) + 1)
+        counts, base = (tallies[shots] for tallies in aligned(other, baseline))
+        games = min(other.games, baseline.games)
+        pooled = (counts + base) / (other.games + baseline.games)
+        noise = Z_95 * games * np.sqrt(pooled * (1 - pooled) * (1 / other.games + 1 / baseline.games))
+        edges = np.append(shots, shots[-1] + 1) - 0.5
+        bars = axes.stairs(games * (counts / other.games - base / baseline.games), edges, fill=True, color=COLOURS[0])
+        band = axes.stairs(noise, edges, baseline=-noise, fill=True, color=GREY, alpha=0.4)
+        entries = [(bars, "Difference from the baseline"), (band, "Noise alone (95% at each tally)")]
+        axes.set_title(plain(label, 84 // columns), fontsize=8.5)
+        axes.use_sticky_edges = False
+        axes.locator_params(nbins=4, integer=True)
+        axes.tick_params(labelbottom=index + columns >= len(others))
+        if index + columns >= len(others):
+            axes.set_xlabel("Shots")
+        tidy(axes)
+    for unused in panels[len(others) :]:
+        unused.remove()
+    figure.supylabel("Difference in games", fontsize=10)
+    add_legend(figure, entries)
+    return figure
+
+
+def precision_figure(sd: float, observed: Mapping[int, float]) -> Figure:
+    """The 95% half-width of a mean against the number of games, with the absolute error observed at some sizes."""
+    figure, axes = chart("Games", "Error of the mean, in shots")
+    games = np.geomspace(min([100, *observed]), max([1_000_000, *observed]))
+    (line,) = axes.plot(games, Z_95 * sd / np.sqrt(games), **line_style(0))
+    entries: list[tuple[Artist, str]] = [(line, f"95% half-width at sd {sd:.1f}")]
+    if errors := {size: abs(error) for size, error in observed.items() if abs(error) > 0}:  # a log axis has no 0
+        (dots,) = axes.plot(list(errors), list(errors.values()), "o", color=COLOURS[1], markersize=5)
+        entries.append((dots, "Observed error"))
+    axes.set_xscale("log")
+    if sd > 0:
+        axes.set_yscale("log")
+    axes.minorticks_off()
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+    add_legend(figure, entries)
+    return figure
+
+
+def _series_figure(histograms: Mapping[str, Histogram], y_label: str, *, cumulative: bool) -> Figure:
+    figure, axes = chart(_SHOTS, y_label)
+    entries: list[tuple[Artist, str]] = []
+    for index, (label, histogram) in enumerate(histograms.items()):
+        shots = np.arange(histogram.min - 1, histogram.max + 2)
+        shares = np.pad(histogram.counts[histogram.min :] / histogram.games, 1)
+        heights, where = (np.cumsum(shares), "steps-post") if cumulative else (shares, "steps-mid")
+        entries.append((axes.plot(shots, heights, drawstyle=where, **line_style(index))[0], label))
+    axes.set_ylim(bottom=0)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    add_legend(figure, entries)
+    return figure

@@ -1,0 +1,106 @@
+"""Strategies side by side: their means, their worst cases and their duels."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+from numpy.typing import ArrayLike
+
+from analysis.figures.annotations import Note, place_notes
+from analysis.figures.canvas import COLOURS, GREY, HEIGHT, INK, add_legend, blank_figure, chart, ink_on, plain
+from analysis.histogram import Histogram
+from analysis.proportion import Z_95
+
+_FAR_BEHIND = 1.25  # times the best mean: such strategies would squeeze the rest into a corner
+_CROWD = 4  # so many points close together share one label
+
+
+def means_figure(histograms: Mapping[str, Histogram]) -> Figure:
+    """Each cell's mean with its 95% interval, from the top in the order given."""
+    labels = [plain(label, 48) for label in histograms]
+    row_height = 0.32 if any("\n" in label for label in labels) else 0.22
+    figure, axes = chart("Mean shots to sink the fleet, with 95% interval", "", 1 + row_height * max(len(labels), 4))
+    rows = np.arange(len(labels))
+    means = np.array([histogram.mean for histogram in histograms.values()])
+    margins = Z_95 * np.nan_to_num([histogram.se for histogram in histograms.values()])
+    axes.hlines(rows, means - margins, means + margins, color=COLOURS[0])
+    axes.plot(means, rows, "o", color=COLOURS[0], markersize=4)
+    for row, mean in enumerate(means):
+        axes.text(1.01, row, f"{mean:.2f}", transform=axes.get_yaxis_transform(), va="center_baseline", fontsize=8.5)
+    axes.set_yticks(rows, labels)
+    axes.set_ylim(len(labels) - 0.4, -0.6)
+    axes.ticklabel_format(axis="x", useOffset=False)
+    return figure
+
+
+def frontier_figure(points: Mapping[str, tuple[float, float]], curve: Sequence[tuple[float, float, float]]) -> Figure:
+    """Each strategy's (mean, worst case), with (exponent, mean, worst case) as a curve through them.
+
+    Strategies far behind the best are listed in the legend and not drawn, and a crowd of points shares one label.
+    """
+    figure, axes = chart("Mean shots (lower is better)", "Shots against the hardest layout found", HEIGHT + 0.6)
+    best = min([mean for mean, _ in points.values()] + [mean for _, mean, _ in curve], default=0)
+    shown = {name: point for name, point in points.items() if point[0] <= _FAR_BEHIND * best}
+    entries: list[tuple[Artist, str]] = []
+    exponent_notes, path = [], np.empty((0, 2))
+    if curve:
+        exponents, path = np.array(sorted(curve))[:, 0], np.array(sorted(curve))[:, 1:]
+        (line,) = axes.plot(*path.T, "o-", color=COLOURS[1], markersize=3.5, linewidth=1.3)
+        entries.append((line, "The paper's weighted strategy, labelled by exponent"))
+        exponent_notes = [
+            Note(f"{exponent:g}".replace("inf", "∞"), mean, worst, COLOURS[1], optional=True)
+            for exponent, (mean, worst) in zip(exponents, path, strict=True)
+        ]
+    dots = np.array(list(shown.values())).reshape(-1, 2)
+    axes.plot(*dots.T, "o", color=COLOURS[0], markersize=6, markeredgecolor="white", markeredgewidth=0.6, zorder=3)
+    axes.margins(0.1)
+
+    notes = []
+    for names in _crowds(shown, axes):
+        mean, worst = np.mean([shown[name] for name in names], axis=0)
+        label = plain(names[0], 24) + (f"\nand {len(names) - 1} more" if len(names) > 1 else "")
+        notes.append(Note(label, mean, worst, INK))
+        if len(names) > 1:
+            entries.append((axes.plot([], [], "o", color=COLOURS[0])[0], f"With {names[0]}: {', '.join(names[1:])}"))
+    if behind := [f"{name} ({mean:.1f}, {worst:.1f})" for name, (mean, worst) in points.items() if name not in shown]:
+        entries.append((axes.plot([], [], ">", color=GREY)[0], f"Off the chart (mean, hardest): {', '.join(behind)}"))
+    add_legend(figure, entries)
+    place_notes(figure, axes, notes + exponent_notes, dots, path)
+    return figure
+
+
+def win_matrix_figure(names: Sequence[str], shares: ArrayLike) -> Figure:
+    """A round robin: `shares[i][j]` is the share of duels that i won against j, or nan if they did not meet."""
+    table = np.asarray(shares, dtype=np.float64)
+    if not names or table.shape != (len(names), len(names)):
+        raise ValueError(f"{len(names)} players need a square table of that size, not one of shape {table.shape}")
+    figure = blank_figure(max(HEIGHT, 1.8 + 0.3 * len(names)))
+    axes = figure.add_subplot(xlabel="Opponent", ylabel="Player", frame_on=False)
+    lead = max(float(np.abs(table[np.isfinite(table)] - 0.5).max(initial=0)), 0.05)
+    edges = np.arange(len(names) + 1) - 0.5
+    mesh = axes.pcolormesh(edges, edges, table, cmap="RdBu", vmin=0.5 - lead, vmax=0.5 + lead, edgecolors="white")
+    labels = [plain(name, 28, lines=1 if len(names) > 8 else 2) for name in names]
+    axes.set_xticks(range(len(names)), labels, rotation=40, ha="right", rotation_mode="anchor")
+    axes.set_yticks(range(len(names)), labels)
+    axes.tick_params(length=0, labelsize=8.5)
+    axes.invert_yaxis()
+    colours, size = mesh.to_rgba(table), min(9.0, 130 / len(names))
+    for row, column in np.argwhere(np.isfinite(table)):
+        text, ink = f"{100 * table[row, column]:.{int(len(names) <= 10)}f}", ink_on(colours[row, column])
+        axes.text(column, row, text, ha="center", va="center_baseline", fontsize=size, color=ink, in_layout=False)
+    figure.colorbar(mesh, label="Duels won by the player", format=PercentFormatter(1)).ax.tick_params(labelsize=8.5)
+    return figure
+
+
+def _crowds(points: Mapping[str, tuple[float, float]], axes: Axes) -> list[list[str]]:
+    """The names in groups: each crowd together, in the order given, and every other point alone."""
+    names = list(points)
+    scaled = np.array(list(points.values())).reshape(-1, 2) / [np.ptp(axes.get_xlim()), np.ptp(axes.get_ylim())]
+    linked = np.linalg.norm(scaled[:, None] - scaled, axis=2) < 0.07
+    for _ in range(len(names).bit_length()):  # each squaring doubles the length of the chains followed
+        linked = linked @ linked
+    groups = {tuple(np.flatnonzero(row)) if row.sum() >= _CROWD else (index,) for index, row in enumerate(linked)}
+    return [[names[index] for index in group] for group in sorted(groups)]
