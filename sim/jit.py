@@ -1,0 +1,77 @@
+"""How the game is compiled, and where the machine code is kept."""
+
+import fcntl
+import os
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numba
+import numpy as np
+from numba.core.caching import FunctionCache
+
+from sim.source import source_digest
+
+Record: TypeAlias = Any
+"""One element of a structured array. Numba passes it as a bare pointer, like a C struct."""
+
+_OPTIONS = {
+    "_nrt": False,  # Kernels allocate nothing, so they need no reference counting.
+    "error_model": "numpy",
+    "forceinline": True,
+    "no_cfunc_wrapper": True,
+    "nogil": True,
+}
+
+
+@cache
+def _cache_folder() -> Path:
+    """Named by the source, because Numba's own check misses a change to a function's callees."""
+    home = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    folder = Path(home, "battleship", f"{source_digest()}-numba{numba.__version__}")
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder if os.access(folder, os.W_OK) else Path(tempfile.mkdtemp(prefix="battleship-"))
+
+
+class _SharedCache(FunctionCache):
+    """A disk cache that holds closures too, and that processes can fill at the same time."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder())
+        try:
+            super().__init__(function)
+        finally:
+            numba.config.CACHE_DIR = before
+
+    def _index_key(self, signature: Any, codegen: Any) -> tuple[Any, Any]:
+        # The folder already tells code apart, and the function's name tells closures apart.
+        return signature, codegen.magic_tuple()
+
+    def save_overload(self, signature: Any, data: Any) -> None:
+        # Unlocked, two writers can file different signatures under one number. A full disk only costs a compilation.
+        with suppress(OSError), open(_cache_folder() / "lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            super().save_overload(signature, data)
+
+
+def uncached_kernel(function: Callable[..., Any]) -> Any:
+    return numba.njit(**_OPTIONS)(function)
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compiles a function that allocates nothing. It is inlined into compiled callers and cached on disk."""
+    compiled = uncached_kernel(function)
+    compiled._cache = _SharedCache(function)
+    return compiled
+
+
+def new_record(fields: Any) -> Record:
+    """A zeroed record that starts on a cache line."""
+    dtype = np.dtype(fields, align=True)
+    memory = np.zeros(dtype.itemsize + 64, np.uint8)
+    start = -memory.ctypes.data % 64
+    return memory[start : start + dtype.itemsize].view(dtype).view(np.recarray)[0]

@@ -1,0 +1,187 @@
+"""Boards, fleets and ship positions as plain values. Needs no Numba, so bad input is refused at once.
+
+Compiled code packs both a cell and a position into one integer:
+
+- a *cell* is `row * 32 + column`;
+- a *line* is a row (0 to 25) or a column (32 to 57), and bit k of a line's mask is its k-th cell;
+- a *position code* is `line * 32 + offset of the ship's first cell along that line`.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+from sim.errors import SettingError
+
+MAX_SIDE = 26
+MAX_SHIPS = 20
+STRIDE = 32
+TOUCHING = ("allowed", "corners", "never")
+FEEDBACK = ("named", "sunk", "silent")
+CLASSIC_FLEET = (5, 4, 3, 3, 2)
+CLASSIC_NAMES = ("Carrier", "Battleship", "Destroyer", "Submarine", "Patrol Boat")
+
+Square = tuple[int, int]
+"""A row and a column, each counted from zero."""
+
+
+def square_name(square: Square) -> str:
+    """`(3, 6)` is `D7`."""
+    return f"{ascii_uppercase[square[0]]}{square[1] + 1}"
+
+
+@dataclass(frozen=True, order=True)
+class Position:
+    """Where one ship lies: its top left cell, its length, and whether it runs down the board."""
+
+    row: int
+    column: int
+    length: int
+    vertical: bool = False
+
+    @classmethod
+    def from_code(cls, code: int, length: int) -> "Position":
+        line, offset = divmod(int(code), STRIDE)
+        return cls(offset, line - STRIDE, length, True) if line >= STRIDE else cls(line, offset, length)
+
+    @classmethod
+    def between(cls, start: Square, end: Square) -> "Position":
+        """The position with these two ends, in either order."""
+        (top, left), (bottom, right) = sorted((start, end))
+        if top != bottom and left != right:
+            raise SettingError(
+                f"{square_name(start)} to {square_name(end)} is diagonal. Put both ends in one row or one column."
+            )
+        return cls(top, left, bottom - top + right - left + 1, top != bottom)
+
+    @property
+    def code(self) -> int:
+        if self.vertical and self.length > 1:
+            return (STRIDE + self.column) * STRIDE + self.row
+        return self.row * STRIDE + self.column
+
+    @property
+    def squares(self) -> list[Square]:
+        down, across = (1, 0) if self.vertical else (0, 1)
+        return [(self.row + k * down, self.column + k * across) for k in range(self.length)]
+
+    def __str__(self) -> str:
+        squares = self.squares
+        return f"{square_name(squares[0])}-{square_name(squares[-1])}"
+
+
+Layout = tuple[Position, ...]
+"""One position for each ship, in fleet order."""
+
+
+def layout_text(layout: Sequence[Position]) -> str:
+    """The form that `Rules.parse_layout` reads: `A1-A5 C3-F3 ...`."""
+    return " ".join(map(str, layout))
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A board, a fleet, how close ships may lie, and what a shooter is told. The defaults are Hasbro's."""
+
+    rows: int = 10
+    columns: int = 10
+    fleet: tuple[int, ...] = CLASSIC_FLEET
+    touching: str = "allowed"
+    feedback: str = "named"
+
+    def __post_init__(self) -> None:
+        for key, side in (("rows", self.rows), ("columns", self.columns)):
+            if type(side) is not int or not 1 <= side <= MAX_SIDE:
+                raise SettingError(f"rules.{key} is {side!r}. Give a whole number from 1 to {MAX_SIDE}.")
+        for key, value, choices in (("touching", self.touching, TOUCHING), ("feedback", self.feedback, FEEDBACK)):
+            if value not in choices:
+                raise SettingError(f"rules.{key} is {value!r}. Choose from {', '.join(choices)}.")
+        self._check_fleet()
+
+    def _check_fleet(self) -> None:
+        if not isinstance(self.fleet, tuple) or any(type(length) is not int or length < 1 for length in self.fleet):
+            raise SettingError("rules.fleet must list whole lengths of 1 or more, such as 'rules.fleet=[5,4,3,3,2]'.")
+        if not 1 <= len(self.fleet) <= MAX_SHIPS:
+            raise SettingError(f"rules.fleet has {len(self.fleet)} ships. Give from 1 to {MAX_SHIPS}.")
+        remedy = "Use a larger board or a smaller fleet."
+        if max(self.fleet) > max(self.rows, self.columns):
+            raise SettingError(f"A ship of length {max(self.fleet)} can't fit on a {self.size} board. {remedy}")
+        # Ships that never touch stay apart when each is grown by a cell to the right and below.
+        grow = int(self.touching == "never")
+        if sum((length + grow) * (1 + grow) for length in self.fleet) > (self.rows + grow) * (self.columns + grow):
+            raise SettingError(
+                f"The fleet {list(self.fleet)} can't fit on a {self.size} board with touching={self.touching}. {remedy}"
+            )
+
+    @property
+    def size(self) -> str:
+        return f"{self.rows}x{self.columns}"
+
+    @property
+    def cells(self) -> int:
+        return self.rows * self.columns
+
+    @property
+    def ship_names(self) -> tuple[str, ...]:
+        if self.fleet == CLASSIC_FLEET:
+            return CLASSIC_NAMES
+        return tuple(f"Ship {number}" for number in range(1, len(self.fleet) + 1))
+
+    def squares(self) -> list[Square]:
+        return [(row, column) for row in range(self.rows) for column in range(self.columns)]
+
+    def positions(self, length: int) -> Iterator[Position]:
+        """Every position of a ship on the empty board."""
+        for row, column in self.squares():
+            if column + length <= self.columns:
+                yield Position(row, column, length)
+            if length > 1 and row + length <= self.rows:
+                yield Position(row, column, length, True)
+
+    def claimed(self, position: Position) -> set[Square]:
+        """The squares, on the board or not, that a ship in this position denies to the others."""
+        reach = TOUCHING.index(self.touching)
+        steps = [(down, across) for down in (-1, 0, 1) for across in (-1, 0, 1) if abs(down) + abs(across) <= reach]
+        return {(row + down, column + across) for row, column in position.squares for down, across in steps}
+
+    def parse_square(self, text: str) -> Square:
+        """Reads `D4`, `d-4` or `D 4`."""
+        match = re.fullmatch(r"([A-Za-z])\s*[-\u2010-\u2015]?\s*([0-9]{1,3})", text.strip())
+        last = square_name((self.rows - 1, self.columns - 1))
+        if not match:
+            raise SettingError(f"{text!r} is not a cell. Give a letter and a number, from A1 to {last}.")
+        row, column = ascii_uppercase.index(match[1].upper()), int(match[2]) - 1
+        if row >= self.rows or not 0 <= column < self.columns:
+            raise SettingError(f"{text.strip()} is off the board, which runs from A1 to {last}.")
+        return row, column
+
+    def parse_layout(self, text: str) -> Layout:
+        layout = []
+        for ship in text.split():
+            start, _, end = ship.partition("-")
+            layout.append(Position.between(self.parse_square(start), self.parse_square(end or start)))
+        self.check_layout(layout)
+        return tuple(layout)
+
+    def check_ship(self, ship: int, position: Position, others: dict[int, Position]) -> None:
+        """Refuses a position that this ship can't take beside the `others`."""
+        name = self.ship_names[ship]
+        if not all(0 <= row < self.rows and 0 <= column < self.columns for row, column in position.squares):
+            raise SettingError(f"{name} leaves the {self.size} board. Move it.")
+        if position.length != self.fleet[ship]:
+            raise SettingError(f"{name} has length {self.fleet[ship]}, but {position} has {position.length} cells.")
+        squares, claimed = set(position.squares), self.claimed(position)
+        for other, where in others.items():
+            if not claimed.isdisjoint(where.squares):
+                fault = "touches" if squares.isdisjoint(where.squares) else "overlaps"
+                raise SettingError(f"{name} at {position} {fault} {self.ship_names[other]} at {where}. Move one.")
+
+    def check_layout(self, layout: Sequence[Position]) -> None:
+        if len(layout) != len(self.fleet):
+            raise SettingError(f"The layout has {len(layout)} ships, but the fleet has {len(self.fleet)}.")
+        for ship, position in enumerate(layout):
+            self.check_ship(ship, position, dict(enumerate(layout[:ship])))
+
+    def decode(self, codes: Sequence[int]) -> Layout:
+        return tuple(Position.from_code(code, length) for code, length in zip(codes, self.fleet, strict=True))

@@ -1,0 +1,32 @@
+"""Fires uniformly at the cells not yet fired at, and learns nothing from the answers."""
+
+import numpy as np
+
+from sim.jit import Record, kernel
+from sim.rng import random_below
+from sim.rules import STRIDE, Rules
+from sim.view import MAX_CELLS
+
+VERSION = 1
+
+
+def prepare(rules: Rules) -> np.ndarray:
+    return np.array([row * STRIDE + column for row, column in rules.squares()], np.int16)
+
+
+def state_fields(rules: Rules) -> list[tuple[str, object, int]]:
+    return [("unfired", np.int16, MAX_CELLS)]
+
+
+@kernel
+def start(view: Record, state: Record, cells: np.ndarray) -> None:
+    for index in range(len(cells)):
+        state.unfired[index] = cells[index]
+
+
+@kernel
+def choose(view: Record, state: Record, cells: np.ndarray) -> int:
+    left = len(cells) - view.shots
+    pick = random_below(view, left)
+    cell, state.unfired[pick] = state.unfired[pick], state.unfired[left - 1]
+    return np.int64(cell)

@@ -1,0 +1,40 @@
+"""Bennage's "probabilities" strategy: hunt in proportion to `count ** exponent`, and finish along a line.
+
+`parity` narrows the candidates. `prefer`: even cells, and odd cells that beat every even one. `only`: odd cells once
+no even cell has a count. `ignore`: every cell with a count.
+"""
+
+from typing import NamedTuple
+
+from sim.finishing import FINISHER, NO_SHOT, finishing_shot, reset_finisher
+from sim.hunt import hunter_type, hunting_shot, prepare_hunt
+from sim.hunt.tables import Tables
+from sim.jit import Record, kernel
+from sim.rules import Rules
+
+VERSION = 1
+
+
+class Params(NamedTuple):
+    tables: Tables
+    always_reverse: bool
+
+
+def prepare(rules: Rules, *, exponent: float, parity: str, finish: str) -> Params:
+    return Params(prepare_hunt(rules, exponent, parity), finish == "axis")
+
+
+def state_fields(rules: Rules) -> list[tuple[str, object]]:
+    return [("hunter", hunter_type(rules)), ("finisher", FINISHER)]
+
+
+@kernel
+def start(view: Record, state: Record, params: Params) -> None:
+    state.hunter.seen = -1
+    reset_finisher(state.finisher)
+
+
+@kernel
+def choose(view: Record, state: Record, params: Params) -> int:
+    cell = finishing_shot(view, state.finisher, params.always_reverse)
+    return hunting_shot(view, state.hunter, params.tables) if cell == NO_SHOT else cell
