@@ -14,7 +14,7 @@ from numpy.polynomial import Polynomial
 from numpy.typing import ArrayLike, NDArray
 
 from analysis.scatter import scouting_scatter
-from analysis.slopes import critical_value, precisions, slope_scores, windows
+from analysis.slopes import precisions, slope_scores, sure, windows
 
 PAPER_EXPONENTS = (20.0, 25.0, 30.0)
 
@@ -68,9 +68,9 @@ def fit_optimum(exponents: ArrayLike, means: ArrayLike, errors: ArrayLike, *, sc
     scatter = None if estimate is None else float(estimate[lowest])
 
     # Only slopes that lead down to the lowest point count, so the ends cannot cross.
-    scores, critical = slope_scores(x, y, covariance, ends), critical_value(len(ends))
-    falls_from = ends[(scores < -critical) & (ends[:, 0] < x[lowest]), 0]
-    rises_to = ends[(scores > critical) & (ends[:, 1] > x[lowest]), 1]
+    scores = slope_scores(x, y, covariance, ends)
+    falls_from = ends[sure(-scores * (ends[:, 0] < x[lowest]), len(ends)), 0]
+    rises_to = ends[sure(scores * (ends[:, 1] > x[lowest]), len(ends)), 1]
     low = float(grid[np.searchsorted(x, falls_from.max())]) if falls_from.size else None
     high = float(grid[np.searchsorted(x, rises_to.min())]) if rises_to.size else None
     if low is None or high is None:
@@ -83,7 +83,7 @@ def fit_optimum(exponents: ArrayLike, means: ArrayLike, errors: ArrayLike, *, sc
     exponent = min(max(math.exp(_vertex(valley)), low), high)
     drawn_x, drawn_y = valley.linspace(50)
     mean = float(valley(math.log(exponent)))
-    return Optimum("interior", exponent, low, high, mean, paper, scatter, (np.exp(drawn_x), drawn_y))
+    return Optimum("interior", exponent, low, high, mean, paper, scatter, (np.exp(drawn_x), drawn_y.real))
 
 
 def paper_fit(exponents: ArrayLike, means: ArrayLike) -> Polynomial | None:

@@ -61,7 +61,7 @@ def sign_flip_chance(joint: NDArray[np.int64]) -> float:
     by_size = np.bincount(np.abs(shots[:, None] - shots).ravel(), weights=joint.ravel())
     sizes = np.flatnonzero(by_size[1:]) + 1
     counts = by_size[sizes]
-    spread = min(reach(counts @ sizes**2, sizes[-1]), int(counts @ sizes))
+    spread = min(reach(float(counts @ sizes**2), sizes[-1]), int(counts @ sizes))
     if observed > spread:
         return 0.0
 

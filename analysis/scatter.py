@@ -7,7 +7,8 @@ from analysis.slopes import critical_value
 
 _NEIGHBOURS = 25
 _CUBIC_TERMS = 4
-_LEAST_DEGREES_OF_FREEDOM = 5
+_LEAST_DEGREES_OF_FREEDOM = 3
+_DENSE = 16  # points: from here on, the curve alone tells its scatter
 
 #: The least scatter allowed for on a grid too sparse to measure it along the curve, as a share of the mean. On the
 #: classic board that is 0.23 shots, where the most seen at any exponent is about 0.16.
@@ -35,8 +36,9 @@ def scouting_scatter(
     local_covariance = covariance[neighbours[:, :, None], neighbours[:, None, :]]
     noise = np.einsum("pij,pij->p", leftover, local_covariance) / degrees_of_freedom
 
+    estimate = np.sqrt(np.maximum(unexplained - noise, 0))
+    if x.size < _DENSE:
+        return estimate, np.maximum(estimate, assumed)
     # The variance is itself estimated, so the slopes follow Student's t rather than the normal curve.
     inflation = (critical_value(tests, degrees_of_freedom) / critical_value(tests)) ** 2
-    estimate = np.sqrt(np.maximum(unexplained - noise, 0))
-    allowance = np.sqrt(np.maximum(inflation * unexplained - noise, 0))
-    return estimate, allowance if x.size >= _NEIGHBOURS else np.maximum(allowance, assumed)
+    return estimate, np.sqrt(np.maximum(inflation * unexplained - noise, 0))

@@ -6,6 +6,10 @@ from scipy import special
 
 ERROR_RATE = 0.05
 
+#: A false rise on a level curve would announce an optimum that is not there, so that a curve rises (or falls) at all
+#: takes stronger evidence than where it does.
+ANNOUNCEMENT_RATE = 0.001
+
 _MOST_ENDS = 120  # finer windows than this would cost time and power, and tell no more
 _WIDTH_RATIO = 1.4
 _ROUNDING = 1e-9  # in shots: without it, rounding error is a sure slope between cells that played the same games
@@ -23,9 +27,15 @@ def windows(x: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.concatenate([np.column_stack([ends[:-width], ends[width:]]) for width in widths])
 
 
-def critical_value(tests: int, degrees_of_freedom: float = np.inf) -> float:
-    """The score that none of so many tests passes by chance, either way, but at `ERROR_RATE` (Bonferroni)."""
-    return -float(special.stdtrit(degrees_of_freedom, ERROR_RATE / (2 * tests)))
+def critical_value(tests: int, degrees_of_freedom: float = np.inf, *, rate: float = ERROR_RATE) -> float:
+    """The score that none of so many tests passes by chance, either way, but at `rate` (Bonferroni)."""
+    return -float(special.stdtrit(degrees_of_freedom, rate / (2 * tests)))
+
+
+def sure(scores: NDArray[np.float64], tests: int) -> NDArray[np.bool_]:
+    """Which of these scores, out of so many tested, are surely positive."""
+    announced = scores.max(initial=0) > critical_value(tests, rate=ANNOUNCEMENT_RATE)
+    return announced & (scores > critical_value(tests))
 
 
 def slope_scores(

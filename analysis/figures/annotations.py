@@ -43,7 +43,7 @@ def place_notes(
     for note in notes:
         text = axes.text(note.x, note.y, note.text, color=note.colour, fontsize=8.5, ha="center", va="center")
         text.set_in_layout(False)
-        size = text.get_window_extent().size
+        size = np.array(text.get_window_extent().size)
         anchor = axes.transData.transform((note.x, note.y))
         places = [
             (gap, anchor + np.array(direction) * (gap * pixels / math.hypot(*direction) + size / 2))

@@ -45,6 +45,7 @@ def board_figure(boards: Mapping[str, Board]) -> Figure:
     width = min((WIDTH - bool(known.size)) / columns - 0.25, 3.6)
     height = min(width * max((grid.shape[0] / grid.shape[1] for grid in grids), default=1), 3.6)
     figure = blank_figure(rows * (height + 0.6))
+    figure.set_layout_engine("compressed")  # the constrained layout for axes of a fixed shape
     for index, ((title, board), grid) in enumerate(zip(boards.items(), grids, strict=True)):
         axes = figure.add_subplot(rows, columns, index + 1)
         colours = _group_colours(grid) if board.categorical else heat.to_rgba(grid)

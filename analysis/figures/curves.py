@@ -1,6 +1,6 @@
 """Mean shots against the exponent."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -87,6 +87,7 @@ def _log_axis(axes: Axes, grid: Floats) -> tuple[float, float]:
     ordinary = grid[_on_log_axis(grid)]
     least, most = (float(ordinary.min()), float(ordinary.max())) if ordinary.size else (1.0, 1.0)
     gap = max(most / least, 1.2) ** 0.1
+    candidates: Iterable[float]
     if most / least > 8:
         candidates = LogLocator(subs=(1, 2, 5) if most / least <= 2e3 else (1,)).tick_values(least, most)
     else:

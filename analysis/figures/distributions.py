@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import EngFormatter, MaxNLocator, StrMethodFormatter
 
 from analysis.figures.canvas import (
     COLOURS,
@@ -91,10 +91,10 @@ def _series_figure(histograms: Mapping[str, Histogram], y_label: str, *, cumulat
     for index, (label, histogram) in enumerate(histograms.items()):
         shots = np.arange(histogram.min - 1, histogram.max + 2)
         shares = np.pad(histogram.counts[histogram.min :] / histogram.games, 1)
-        heights, where = (np.cumsum(shares), "steps-post") if cumulative else (shares, "steps-mid")
+        heights, where = (np.cumsum(shares), "steps-post") if cumulative else (shares, "default")
         entries.append((axes.plot(shots, heights, drawstyle=where, **line_style(index))[0], label))
     axes.set_ylim(bottom=0)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     add_legend(figure, entries)
     return figure

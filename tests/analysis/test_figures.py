@@ -1,0 +1,92 @@
+import itertools
+import math
+
+import numpy as np
+import pytest
+
+from analysis import figures
+from analysis.figures import Board, Curve, render
+from analysis.histogram import Histogram
+from analysis.optimum import fit_optimum
+
+AWKWARD = "_a $\\broken{ <b>$"
+LONG = "weighted " + "rules.setting=value " * 20 + "exponent=23"
+
+
+def curve_of(label, exponents):
+    exponents = np.array(exponents, dtype=float)
+    means = 46 + np.log(np.clip(exponents, 0.5, 200) / 23) ** 2 / 4
+    errors = np.full(exponents.size, 0.01)
+    return Curve(label, exponents, means, errors, fit_optimum(exponents, means, errors))
+
+
+def every_figure(label):
+    cells = {label: Histogram.of([30, 31, 35]), "one game": Histogram.of([40]), "fixed": Histogram.of([17] * 4)}
+    curve = curve_of(label, [math.inf, 0, 5, 10, 20, 25, 30, 50])
+    groups = Board([[0, math.nan], [1, 2]], labels=[["$", ""], ["b", "c"]], categorical=True)
+    return {
+        "curve": lambda: figures.curve_figure([curve, curve_of("too few", [23])]),
+        "optimum": lambda: figures.optimum_figure(curve),
+        "histogram": lambda: figures.histogram_figure(cells),
+        "ecdf": lambda: figures.ecdf_figure(cells),
+        "difference": lambda: figures.difference_figure(Histogram.of([30, 33]), cells),
+        "means": lambda: figures.means_figure(cells),
+        "board": lambda: figures.board_figure({label: Board(np.eye(3), [(0, 2)]), "groups": groups}),
+        "frontier": lambda: figures.frontier_figure({label: (45, 60), "b": (46, 52)}, [(1, 48, 57), (23, 45, 64)]),
+        "win_matrix": lambda: figures.win_matrix_figure([label, "b"], [[math.nan, 0.7], [0.3, 0.5]]),
+    }
+
+
+@pytest.mark.parametrize("name", every_figure(""))
+def test_labels_stay_plain_text(name):
+    svg = render(every_figure(AWKWARD)[name](), "svg").decode()
+    assert r"<!-- _a $\broken{ &lt;b&gt;$" in svg
+
+
+@pytest.mark.parametrize("name", every_figure(""))
+def test_long_labels_stay_inside_and_clear_of_the_data(name):
+    figure = every_figure(LONG)[name]()
+    figure.draw_without_rendering()
+    drawn, page = figure.get_tightbbox(), figure.bbox_inches.padded(0.02)
+    assert page.contains(*drawn.min)
+    assert page.contains(*drawn.max)
+    for legend, axes in itertools.product(figure.legends, figure.axes):
+        assert not legend.get_window_extent().overlaps(axes.bbox)
+
+
+@pytest.mark.parametrize(("format", "magic"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
+def test_rendering_is_deterministic(format, magic):
+    figure, again = (figures.precision_figure(8.5, {100: 0.5, 10_000: 0.0}) for _ in range(2))
+    file = render(figure, format)
+    assert file.startswith(magic)
+    assert file == render(figure, format) == render(again, format)
+
+
+def test_an_unknown_format_is_refused():
+    with pytest.raises(ValueError, match="png, svg, pdf"):
+        render(figures.histogram_figure({}), "gif")
+
+
+def test_zero_and_infinity_stand_at_the_ends_of_the_axis():
+    (axes,) = figures.curve_figure([curve_of("a", [math.inf, 0, 1, 10, 100])]).axes
+    places = {label.get_text(): label.get_position()[0] for label in axes.get_xticklabels()}
+    assert axes.get_xlim()[0] < places["0"] < places["1"] < places["100"] < places["∞"] < axes.get_xlim()[1]
+
+
+@pytest.mark.parametrize("exponents", [[], [0, math.inf], [23], [22.5, 23, 23.5]])
+def test_curves_with_little_to_draw(exponents):
+    for figure in (figures.curve_figure([curve_of("a", exponents)]), figures.optimum_figure(curve_of("a", exponents))):
+        figure.draw_without_rendering()
+
+
+def test_the_frontier_names_every_strategy_without_overlaps():
+    points = {f"pattern{index}": (50.5 + index / 20, 59 + index % 3) for index in range(9)}
+    points |= {"random": (95, 95), "density": (44.7, 65), "weighted": (44.8, 64.6), "robust": (46, 50)}
+    figure = figures.frontier_figure(points, [(1, 48.2, 57), (23, 44.8, 64.6), (50, 44.8, 65), (math.inf, 44.8, 74)])
+    figure.draw_without_rendering()
+    (axes,) = figure.axes
+    words = " ".join(text.get_text() for text in [*axes.texts, *figure.legends[0].get_texts()])
+    assert all(name in words for name in points)
+    assert axes.get_xlim()[1] < 55
+    boxes = [text.get_window_extent() for text in axes.texts]
+    assert not any(one.overlaps(other) for one, other in itertools.combinations(boxes, 2))
