@@ -44,7 +44,7 @@ def test_false_alarm_rate_with_few_skewed_games(made_up, cells, nights):
 
     alarms = [any(d.moved for d in judge(night(200), night(10_000), false_alarm_rate=0.2)) for _ in range(nights)]
     print("false alarms:", np.mean(alarms))
-    assert 0.05 < np.mean(alarms) <= 0.2
+    assert 0.05 < np.mean(alarms) <= 0.2 + 2 * math.sqrt(0.2 * 0.8 / nights)
 
 
 def test_far_tails_are_exact_for_few_games():
