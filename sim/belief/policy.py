@@ -1,0 +1,89 @@
+"""The numbers that make the shooter one strategy or another, and their form in JSON."""
+
+import json
+from dataclasses import dataclass, field
+from importlib import resources
+from typing import Any
+
+import numpy as np
+
+from sim.belief.records import BASIC_FEATURES, FEATURES, GAP, MARGIN, PARAMS, STAGES, WIDEST_LATTICE
+from sim.jit import Record, new_record
+from sim.rules import CLASSIC_FLEET, Position, Rules
+
+Priors = dict[str, float]
+"""A weight for each class of positions, by `class_name`. A class that is left out weighs 1."""
+
+CROWDING = 0.75
+"""Ships in one line that overlap share several cells, so the chances on a position's cells overstate a clash."""
+TUNE = [1.0, 0.5, 0.6, 2.0, 0.2, 0.5, 0, 0]
+
+
+@dataclass(frozen=True)
+class Policy:
+    weights: np.ndarray
+    """One row for each stage, and one column for each feature."""
+    priors: Priors = field(default_factory=dict)
+    crowding: float = CROWDING
+    beside_hit: float = 1.0
+    """What a hidden ship's weight is multiplied by for each side that it shares with a hit."""
+    corner_of_hit: float = 1.0
+
+    def to_json(self) -> dict[str, Any]:
+        columns = {name: column.tolist() for name, column in zip(FEATURES, self.weights.T, strict=True) if column.any()}
+        return vars(self) | {"weights": columns}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Policy":
+        return cls(**data | {"weights": weight_table(data["weights"])})
+
+    def params(self, rules: Rules) -> Record:
+        params, lengths = new_record(PARAMS), sorted(set(rules.fleet))
+        stride = params.stride = rules.columns + GAP
+        params.stop = MARGIN + rules.rows * stride - GAP
+        params.kinds = len(lengths)
+        params.length[: len(lengths)] = lengths
+        params.kind_of[: len(rules.fleet)] = [lengths.index(length) for length in rules.fleet]
+        params.weights[:] = self.weights
+        params.features = len(FEATURES) if self.weights[:, BASIC_FEATURES:].any() else BASIC_FEATURES
+        params.crowding = self.crowding
+        params.tune[:] = TUNE
+        params.beside_hit = self.beside_hit if rules.touching == "allowed" else 0
+        params.corner_of_hit = self.corner_of_hit if rules.touching != "never" else 0
+        prior = params.prior
+        for kind, length in enumerate(lengths):
+            for position in rules.positions(length):
+                weight = self.priors.get(class_name(rules, position), 1) if self.priors else 1
+                prior[kind, int(position.vertical), MARGIN + position.row * stride + position.column] = weight
+        row, column = np.indices((rules.rows, rules.columns))
+        for length in range(2, WIDEST_LATTICE + 1):
+            for slope, diagonal in enumerate((row + column, row - column)):
+                params.lattices[length, slope * length + diagonal % length, MARGIN + row * stride + column] = 1
+        return params
+
+
+def weight_table(columns: dict[str, Any]) -> np.ndarray:
+    """From a weight, or a weight for each stage, by feature. Features that are left out weigh nothing."""
+    weights = np.zeros((STAGES, len(FEATURES)))
+    for name, column in columns.items():
+        weights[:, FEATURES.index(name)] = column
+    return weights
+
+
+def class_name(rules: Rules, position: Position) -> str:
+    """The same for positions that the board's symmetries exchange: length, gap to the side, gap to the end."""
+    above, before = position.row, position.column
+    last_row, last_column = position.squares[-1]
+    gaps = min(above, rules.rows - 1 - last_row), min(before, rules.columns - 1 - last_column)
+    side, end = sorted(gaps) if position.length == 1 else gaps[::-1] if position.vertical else gaps
+    return f"{position.length}:{side}:{end}"
+
+
+def is_classic(rules: Rules) -> bool:
+    """Whether the fits apply: the classic board and fleet, with touching allowed."""
+    return (rules.size, sorted(rules.fleet), rules.touching) == ("10x10", sorted(CLASSIC_FLEET), "allowed")
+
+
+def fitted(name: str, text: str | None = None) -> dict[str, Any]:
+    """The result of a fit: this JSON text, or else the one that is shipped."""
+    return json.loads(text or (resources.files("sim") / "fitted" / f"{name}.json").read_text())

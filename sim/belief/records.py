@@ -1,0 +1,117 @@
+"""What the shooter is given and what it remembers.
+
+A *field* is a float for each cell, row after row, with zeros between the rows and in a margin at each end, so that it
+can be read at an offset without a check. A *spot* is an index into a field. Ships of one length are one *kind*, and
+kinds are numbered from the shortest. A position is filed under its direction (across, down) and its first spot.
+"""
+
+import numpy as np
+
+from sim.belief.lanes import WIDTH
+from sim.bits import CELL_SLOTS, LINES, column_of, row_of
+from sim.jit import Record, kernel
+from sim.rules import MAX_SHIPS, MAX_SIDE
+
+GAP = 2
+MARGIN = -(-MAX_SIDE * (MAX_SIDE + GAP) // WIDTH) * WIDTH
+SPOTS = 3 * MARGIN
+TINY = np.float32(1e-20)
+
+FEATURES = (
+    "chance",  # Of hitting any hidden ship, over the highest such chance.
+    "noise",  # That, times the cell's random number for this game.
+    "shortest",  # The part of `chance` that is due to the shortest hidden kind.
+    "lattice",  # The shortest kind's own chance, on the cheapest lattices that would catch it.
+    "wounded",  # The chance of hitting a wounded ship,
+    "wounded_relative",  # over the highest chance of any hit,
+    "wounded_squared",  # and squared.
+    "second",
+    "shortest_root",
+    "shortest_squared",
+    "soft_lattice",
+    "second_lattice",
+    "beside",
+    "diagonal",
+    "two_away",
+    "knight",
+    "shortest_beside",
+    "shortest_diagonal",
+    "shortest_priced",
+    "longer_priced",
+    "shortest_repriced",
+    "longer_repriced",
+)
+BASIC_FEATURES = 7
+STAGES = 24  # See `features.stage`.
+WIDEST_LATTICE = 5
+MOST_OPTIONS = 2048
+MOST_CLUES = 62  # A clue is a bit of an integer.
+
+PARAMS = np.dtype(
+    [
+        ("prior", np.float32, (MAX_SHIPS, 2, SPOTS)),  # Zero where a position would leave the board.
+        ("lattices", np.float32, (WIDEST_LATTICE + 1, 2 * WIDEST_LATTICE, SPOTS)),
+        ("weights", np.float32, (STAGES, len(FEATURES))),
+        ("features", np.int64),  # How many are in use.
+        ("crowding", np.float32),
+        ("beside_hit", np.float32),
+        ("corner_of_hit", np.float32),
+        ("stride", np.int64),
+        ("stop", np.int64),  # One past the last cell's spot.
+        ("kinds", np.int64),
+        ("length", np.int64, MAX_SHIPS),
+        ("kind_of", np.int64, MAX_SHIPS),
+        ("tune", np.float32, 8),
+    ],
+    align=True,
+)
+
+OPTIONS = np.dtype(
+    [
+        ("count", np.int64),
+        ("clues", np.int64, MOST_OPTIONS),  # Those that each option accounts for.
+        ("weight", np.float64, MOST_OPTIONS),
+        ("mass", np.float64, MOST_OPTIONS),  # The weight of the explanations that use it.
+        *((name, np.int8, MOST_OPTIONS) for name in ("kind", "hits", "top", "left", "bottom", "right")),
+        ("first", np.int64, MOST_CLUES + 1),  # Options are grouped by their first clue.
+        ("live", np.int32, LINES),
+        ("clue_at", np.int8, CELL_SLOTS),
+        # The search's stack.
+        ("choice", np.int64, MAX_SHIPS + 1),
+        ("explained", np.int64, MAX_SHIPS + 1),
+        ("product", np.float64, MAX_SHIPS + 1),
+    ],
+    align=True,
+)
+
+STATE_FIELDS: list[tuple[object, ...]] = [
+    ("open", np.float32, SPOTS),
+    ("water", np.float32, SPOTS),  # Open cells, weighted by the hits beside them.
+    ("noise", np.float32, SPOTS),
+    ("cover", np.float32, (MAX_SHIPS, SPOTS)),  # The chance that one hidden ship of a kind covers a cell.
+    ("crowd", np.float32, SPOTS),  # The same, summed over the hidden ships.
+    ("wounded", np.float32, SPOTS),  # The chance that a ship that has been hit covers an open cell.
+    ("feature", np.float32, (len(FEATURES), SPOTS)),
+    ("score", np.float32, SPOTS),
+    ("factor", np.float32, SPOTS),  # Scratch space, like the next two.
+    ("starts", np.float32, (2, SPOTS)),
+    ("spread", np.float32, SPOTS),
+    ("room", np.float64, MAX_SHIPS),  # The weight of all the positions left to a hidden ship of each kind.
+    ("hidden", np.float32, MAX_SHIPS),  # The expected number of ships of each kind that have not been hit.
+    ("afloat", np.int64, MAX_SHIPS + 1),
+    ("lattice_cost", np.float32, 2 * WIDEST_LATTICE),
+    ("seen", np.int64),
+    ("stage", np.int64),
+    ("options", OPTIONS),
+]
+
+
+@kernel
+def spot_of(params: Record, cell: int) -> int:
+    return MARGIN + row_of(cell) * params.stride + column_of(cell)
+
+
+@kernel
+def cell_of(params: Record, spot: int) -> int:
+    row = (spot - MARGIN) // params.stride
+    return row * 32 + spot - MARGIN - row * params.stride
