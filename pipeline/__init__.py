@@ -1,0 +1,23 @@
+"""A distributed experiment pipeline for Battleship strategy.
+
+The names in `__all__`, and those of `sim.api`, are public and keep working in every later release. Nothing else is.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from pipeline.errors import BadInput, RunFailed
+from pipeline.version import __version__
+
+if TYPE_CHECKING:
+    from pipeline.api import Results, analyze, duel, exploit, scan_games, sweep
+
+__all__ = ["BadInput", "Results", "RunFailed", "__version__", "analyze", "duel", "exploit", "scan_games", "sweep"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that `--help` and workers don't wait for polars.
+    if name not in __all__:
+        raise AttributeError(f"module 'pipeline' has no attribute '{name}'")
+    from pipeline import api
+
+    return getattr(api, name)

@@ -1,6 +1,7 @@
 """Draws layouts. A batch of layouts is an array of position codes: a row for each game, a column for each ship."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -24,6 +25,7 @@ def encode(layouts: list[Layout]) -> np.ndarray:
     return np.array([[position.code for position in layout] for layout in layouts], np.int16)
 
 
+@lru_cache(maxsize=16)
 def dealt(rules: Rules, allows: Callable[[Position], bool] = lambda _: True, *, uniform: bool = False) -> Sampler:
     """Places ships in fleet order, each uniform among the allowed positions that the earlier ones leave.
 
@@ -114,12 +116,11 @@ def _deal(
             if tries < 0:
                 return False
             clear(dealer.claimed)
-            placed = 0
             for ship in range(len(lengths)):
                 position = _free_position(dealer, positions[ship], options[ship], lengths[ship], uniform)
                 if position < 0:
                     break
                 claim(dealer.claimed, position, lengths[ship], touching)
                 layouts[game, ship] = position
-                placed += 1
+                placed = ship + 1
     return True

@@ -8,7 +8,7 @@ Compiled code packs both a cell and a position into one integer:
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 
@@ -131,6 +131,9 @@ class Rules:
     def squares(self) -> list[Square]:
         return [(row, column) for row in range(self.rows) for column in range(self.columns)]
 
+    def on_border(self, square: Square) -> bool:
+        return square[0] in (0, self.rows - 1) or square[1] in (0, self.columns - 1)
+
     def positions(self, length: int) -> Iterator[Position]:
         """Every position of a ship on the empty board."""
         for row, column in self.squares():
@@ -183,5 +186,5 @@ class Rules:
         for ship, position in enumerate(layout):
             self.check_ship(ship, position, dict(enumerate(layout[:ship])))
 
-    def decode(self, codes: Sequence[int]) -> Layout:
+    def decode(self, codes: Iterable[int]) -> Layout:
         return tuple(Position.from_code(code, length) for code, length in zip(codes, self.fleet, strict=True))

@@ -1,0 +1,3 @@
+defaults: [local, _self_]
+description: This process, with no Ray, for debugging and tiny runs
+kind: inline

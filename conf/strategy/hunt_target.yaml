@@ -1,0 +1,3 @@
+defaults: [checkerboard, _self_]
+description: Hunts a uniform open cell
+grid: all

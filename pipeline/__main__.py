@@ -1,0 +1,13 @@
+"""`python -m pipeline`."""
+
+import os
+import sys
+
+if __name__ == "__main__":
+    # `python -m` searches the user's folder first, where an analysis.py or a random.py would hide the real one.
+    _root = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    sys.path[:] = [entry for entry in sys.path if entry == _root or os.path.abspath(entry) != os.getcwd()]
+
+    from pipeline.cli import main
+
+    sys.exit(main())

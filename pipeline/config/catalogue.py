@@ -1,0 +1,95 @@
+"""The config groups: ours, and those in the user's own conf/ folder. Hydra finds and composes them."""
+
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hydra._internal.config_loader_impl import ConfigLoaderImpl
+from hydra._internal.utils import create_config_search_path
+from hydra.types import RunMode
+from omegaconf import OmegaConf
+
+from pipeline.errors import BadInput, unknown
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+BUILT_IN = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
+REQUIRED = "???"
+_NOT_SETTINGS = ("description", "module", "file", "allowed")
+_DEFAULT_CHOICES = "choices"
+
+
+@dataclass(frozen=True)
+class Option:
+    """One YAML file of a group."""
+
+    name: str
+    path: Path
+    content: dict[str, Any]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {key: value for key, value in self.content.items() if key not in _NOT_SETTINGS}
+
+    @property
+    def description(self) -> str:
+        return str(self.content.get("description", ""))
+
+    @property
+    def is_own(self) -> bool:
+        return not self.path.is_relative_to(BUILT_IN)
+
+    def allowed(self, key: str) -> Any:
+        return self.content.get("allowed", {}).get(key)
+
+
+class Catalogue:
+    def __init__(self, own_folder: Path) -> None:
+        self._folders = list(dict.fromkeys([BUILT_IN, own_folder.resolve()]))
+        # Hydra's public entry points keep global state, which would clash with a caller that uses Hydra too.
+        search_path = create_config_search_path(f"file://{BUILT_IN}")
+        if own_folder.is_dir():
+            search_path.append("user", f"file://{self._folders[-1]}")
+        self._loader = ConfigLoaderImpl(search_path)
+        self.defaults = self._compose("config", BUILT_IN / "config.yaml")
+        self._choices = self.defaults.pop(_DEFAULT_CHOICES)
+        self._options: dict[tuple[str, str], Option] = {}
+
+    def default(self, group: str) -> str:
+        return self._choices[group]
+
+    def names(self, group: str) -> list[str]:
+        paths = (path for folder in self._folders for path in (folder / group).glob("*.yaml"))
+        return sorted({path.stem for path in paths if not path.name.startswith(".")})
+
+    def option(self, group: str, name: object) -> Option:
+        key = (group, str(name))
+        if key not in self._options:
+            self._options[key] = self._load(*key)
+        return self._options[key]
+
+    def _load(self, group: str, name: str) -> Option:
+        if name not in self.names(group):
+            for folder in self._folders:
+                if (stray := folder / group / f"{name}.yml").is_file():
+                    raise BadInput(f"{stray} must end in .yaml. Rename it.")
+            raise unknown(group, name, self.names(group))
+        path, *others = [path for folder in self._folders if (path := folder / group / f"{name}.yaml").is_file()]
+        if others and others[0].read_bytes() != path.read_bytes():
+            raise BadInput(f"{others[0]} has the name of a built-in {group}. Rename it.")
+        root = self.defaults if name == self._choices.get(group) else self._compose(f"{group}/{name}.yaml", path)
+        content = root.get(group) or {}
+        if not isinstance(content, dict) or not isinstance(content.get("allowed", {}), dict):
+            raise BadInput(f"{path} must hold `key: value` lines, and so must its `allowed` section.")
+        return Option(name, path, {str(key): value for key, value in content.items()})
+
+    def _compose(self, name: str, path: Path) -> Any:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                config = self._loader.load_configuration(name, [], RunMode.RUN, from_shell=False)
+            choices = dict(config.hydra.runtime.choices)
+            content = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
+            return {**OmegaConf.to_container(content, resolve=True), _DEFAULT_CHOICES: choices}  # type: ignore[dict-item]
+        except Exception as error:  # Hydra, OmegaConf and YAML each have errors of their own.
+            cause = " ".join(str(error).split("\n\n")[0].split())
+            raise BadInput(f"Can't read {path}: {cause}") from None

@@ -1,0 +1,181 @@
+"""Expands the keys of the model into cells and duels."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+from typing import Any, Generic, TypeVar
+
+from pipeline.cells import Cell, Duel, Job, show
+from pipeline.config.catalogue import REQUIRED, Catalogue, Option
+from pipeline.config.overrides import Overrides, Wildcard, check_size, chosen
+from pipeline.config.parts import build_part
+from pipeline.config.settings import SEEDS, Settings
+from pipeline.config.values import checked
+from pipeline.errors import BadInput, unknown
+from sim.errors import SettingError
+from sim.rules import Rules
+
+JobT = TypeVar("JobT", Cell, Duel)
+_Variant = tuple[Option, dict[str, Any]]
+_MAIN_KEYS = ("strategy", "exponent", "placement")
+
+
+@dataclass(frozen=True)
+class Grid(Generic[JobT]):
+    """Cells or duels, in the order listed."""
+
+    jobs: tuple[JobT, ...]
+    mentioned: tuple[str, ...]
+    shares: Mapping[Job, float] = field(default_factory=dict)
+    """The part of `games` that a job plays, where an experiment gives it less."""
+
+    @cached_property
+    def swept(self) -> tuple[str, ...]:
+        """The keys that tell the jobs apart."""
+        return tuple(key for key in self.mentioned if len({job.keys[key] for job in self.jobs if key in job.keys}) > 1)
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        main = _MAIN_KEYS if isinstance(self.jobs[0], Cell) else ("a", "b")
+        return tuple(dict.fromkeys([*main, *self.swept]))
+
+    def label(self, job: Job, keys: Iterable[str] | None = None) -> str:
+        keys = self.columns if keys is None else keys
+        return " ".join(f"{key}={show(job.keys[key])}" for key in keys if job.keys.get(key) is not None)
+
+    def games(self, games: int) -> dict[JobT, int]:
+        return {job: max(round(games * self.shares.get(job, 1)), 1) for job in self.jobs}
+
+
+def expand_cells(catalogue: Catalogue, settings: Settings, grids: Sequence[Overrides]) -> Grid[Cell]:
+    """The union of several grids."""
+    shares: dict[Job, float] = {}
+    cells: dict[Cell, None] = {}
+    for grid in grids:
+        share = checked("share", chosen("share", grid.get("share", [1]), [])[0], 0.0, {"min": 0.000001, "max": 1})
+        for cell in _cells(catalogue, settings, grid):
+            shares.setdefault(cell, share)
+            cells[cell] = None
+        check_size(len(cells))
+    mentioned = [key.replace("strategy.exponent", "exponent") for grid in grids for key in grid]
+    return Grid(tuple(cells), tuple(dict.fromkeys([*_MAIN_KEYS, *mentioned])), shares)
+
+
+def expand_duels(catalogue: Catalogue, settings: Settings, grid: Overrides) -> Grid[Duel]:
+    def player(name: str) -> list[Cell]:
+        own: Overrides = {key: values for key, values in grid.items() if key.partition(".")[0] in ("rules", "seed")}
+        for key, values in grid.items():
+            first, _, rest = key.partition(".")
+            if first == name:
+                is_whole = rest.partition(".")[0] in ("placement", "strategy")
+                own[rest if is_whole else f"strategy.{rest}".rstrip(".")] = values
+        return _cells(catalogue, settings, own)
+
+    def keys(name: str, cell: Cell) -> dict[str, Any]:
+        own = {key: value for key, value in cell.keys.items() if key.partition(".")[0] not in ("rules", "seed")}
+        return {f"{name}.{key}".replace(".strategy", "", 1): value for key, value in own.items()}
+
+    turns = [checked("salvo", value, False) for value in chosen("salvo", grid.get("salvo", [False]), [])]
+    tables: dict[tuple[Rules, int], tuple[list[Cell], list[Cell]]] = {}
+    for side, name in enumerate("ab"):
+        for cell in player(name):
+            tables.setdefault((cell.rules, cell.seed), ([], []))[side].append(cell)
+    check_size(sum(len(a) * len(b) for a, b in tables.values()) * len(turns))
+    duels = [
+        Duel.between(a, b, salvo, {**a.keys, **keys("a", a), **keys("b", b), "salvo": salvo})
+        for players in tables.values()
+        for salvo, a, b in product(turns, *players)
+    ]
+    mentioned = [key.replace(".strategy", "", 1) for key in grid]
+    return Grid(tuple(dict.fromkeys(duels)), tuple(dict.fromkeys(["a", "b", *mentioned])))
+
+
+def rule_sets(catalogue: Catalogue, grid: Overrides) -> dict[Rules, dict[str, Any]]:
+    """Each set of rules, with the keys that give it."""
+    found: dict[Rules, dict[str, Any]] = {}
+    for option, values in _variants(catalogue, "rules", grid):
+        if extra := values.keys() - Rules.__dataclass_fields__.keys():
+            raise unknown(f"key in {option.path}:", min(extra), Rules.__dataclass_fields__)
+        found.setdefault(Rules(**values), _keys("rules", (option, values)))
+    return found
+
+
+def seeds(grid: Overrides) -> list[int]:
+    return [checked("seed", seed, 0, SEEDS) for seed in chosen("seed", grid.get("seed", [0]), [])]
+
+
+def _cells(catalogue: Catalogue, settings: Settings, grid: Overrides) -> list[Cell]:
+    if "exponent" in grid:
+        if "strategy.exponent" in grid:
+            raise BadInput("'exponent' and 'strategy.exponent' are the same key. Give one of them.")
+        grid = {"strategy.exponent" if key == "exponent" else key: grid[key] for key in grid}
+    strategies, placements = _variants(catalogue, "strategy", grid), _variants(catalogue, "placement", grid)
+    all_rules, all_seeds = rule_sets(catalogue, grid), seeds(grid)
+    check_size(len(strategies) * len(placements) * len(all_rules) * len(all_seeds))
+    cells = []
+    for rules, rule_keys in all_rules.items():
+        shooters = [(_part("strategy", variant, rules, settings), _keys("strategy", variant)) for variant in strategies]
+        hiders = [(_part("placement", variant, rules, settings), _keys("placement", variant)) for variant in placements]
+        for seed, (hider, hider_keys), (shooter, shooter_keys) in product(all_seeds, hiders, shooters):
+            keys = {**shooter_keys, **hider_keys, **rule_keys, "seed": seed}
+            cells.append(Cell(shooter, hider, rules, seed, settings.paired, keys=keys))
+    return cells
+
+
+def _part(group: str, variant: _Variant, rules: Rules, settings: Settings) -> Any:
+    try:
+        return build_part(*variant, rules, debug=settings.debug)
+    except SettingError as error:
+        raise BadInput(f"{group}={variant[0].name}: {error}") from None
+
+
+def _keys(group: str, variant: _Variant) -> dict[str, Any]:
+    option, values = variant
+    named = {f"{group}.{key}": value for key, value in values.items()}
+    return {group: option.name} | {"exponent" if key == "strategy.exponent" else key: named[key] for key in named}
+
+
+def _variants(catalogue: Catalogue, group: str, grid: Overrides) -> list[_Variant]:
+    """Each chosen option of a group, under every combination of the swept settings that it has."""
+    asked = grid.get(group, [catalogue.default(group)])
+    options = [catalogue.option(group, name) for name in chosen(group, asked, catalogue.names(group))]
+    given = {key.removeprefix(f"{group}."): grid[key] for key in grid if key.startswith(f"{group}.")}
+
+    def lacks(option: Option) -> list[str]:
+        return [key for key, value in option.settings.items() if value == REQUIRED and key not in given]
+
+    if isinstance(asked, Wildcard):
+        options = [option for option in options if not lacks(option)] or options
+    known = {key for option in options for key in option.settings}
+    for key in given.keys() - known:
+        raise _unknown_setting(group, key, options)
+
+    variants: list[_Variant] = []
+    for option in options:
+        for key in lacks(option):
+            raise BadInput(f"{group}={option.name} needs a value for {key}. Add {group}.{key}=...")
+        axes = {key: _axis(group, option, key, given.get(key, [default])) for key, default in option.settings.items()}
+        check_size(len(variants) + math.prod(map(len, axes.values())))
+        variants += [(option, dict(zip(axes, values, strict=True))) for values in product(*axes.values())]
+    return variants
+
+
+def _axis(group: str, option: Option, key: str, values: list[Any] | Wildcard) -> list[Any]:
+    name = "exponent" if key == "exponent" else f"{group}.{key}"
+    like, allowed = option.settings[key], option.allowed(key)
+    like = None if like == REQUIRED else 0.0 if key == "exponent" else like
+    listed = chosen(name, values, allowed if isinstance(allowed, list) else [])
+    return list(dict.fromkeys(checked(name, value, like, allowed) for value in listed))
+
+
+def _unknown_setting(group: str, key: str, options: list[Option]) -> BadInput:
+    names = " or ".join(option.name for option in options)
+    if key == "exponent":
+        return BadInput(f"{names} has no exponent. Leave the key out, or add strategy=weighted.")
+    if known := {f"{group}.{setting}" for option in options for setting in option.settings}:
+        return unknown(f"setting of {names}:", f"{group}.{key}", known)
+    return BadInput(
+        f"{names} has no setting '{group}.{key}', nor any other. Leave the key out, or choose another {group}."
+    )

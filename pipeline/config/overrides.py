@@ -1,0 +1,138 @@
+"""Reads `key=value` arguments with Hydra's sweep grammar, and closes the gaps in it."""
+
+import math
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Glob, Override, RangeSweep
+from hydra.errors import HydraException
+
+from pipeline.errors import BadInput
+
+MAX_CELLS = 10_000
+
+# Paths and addresses hold characters that mean something to Hydra, so they are taken as typed.
+_TEXT_KEYS = {
+    "store",
+    "out",
+    "conf",
+    "code",
+    "tracking.uri",
+    "tracking.experiment",
+    "cluster.address",
+    "regress.baseline",
+}
+_INCLUSIVE_RANGE = re.compile(r"(?<![^,])\s*(-?\d+)\.\.(-?\d+)\s*(?![^,])")
+
+
+@dataclass(frozen=True)
+class Wildcard:
+    """A `glob(...)`, which waits for the list of names to choose from."""
+
+    text: str
+    select: Callable[[list[str]], list[str]]
+
+
+Overrides = dict[str, list[Any] | Wildcard]
+
+
+def parse(arguments: Iterable[str]) -> Overrides:
+    overrides: Overrides = {}
+    for argument in arguments:
+        key, equals, text = argument.partition("=")
+        key = key.strip().lstrip("+")
+        if not equals or not key or key[0] in "-~":
+            raise BadInput(f"Can't read '{argument}'. Arguments are key=value, such as games=1000, with no spaces.")
+        if key in overrides:
+            raise BadInput(
+                f"'{key}' is given more than once. Give it once, as {key}=a,b or {key}=1..3. "
+                "(The shell turns {1..3} into repeated keys.)"
+            )
+        if not text.strip():
+            raise BadInput(f"'{key}=' has no value. Give one, or leave the key out.")
+        is_text = key in _TEXT_KEYS or (key.endswith(".path") and (os.path.exists(text) or "," not in text))
+        overrides[key] = [_unquoted(text)] if is_text else _values(key, text)
+    return overrides
+
+
+def _unquoted(text: str) -> str | None:
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
+        return text[1:-1]
+    return None if text == "null" else text
+
+
+@cache
+def _parser() -> OverridesParser:
+    return OverridesParser.create()
+
+
+def _values(key: str, text: str) -> list[Any] | Wildcard:
+    if _INCLUSIVE_RANGE.search(text):
+        return _with_inclusive_ranges(key, text)
+    try:
+        override = _parser().parse_override(f"key={text}")
+    except (HydraException, RecursionError):
+        if re.fullmatch(r"\w[\w.-]*(,\w[\w.-]*)*", text):  # Hydra's grammar has no letters beyond ASCII.
+            return list(text.split(","))
+        raise BadInput(
+            f"Can't read '{key}={text}'. Give a value, a list such as 1,2,inf or 1..4,inf, or one of "
+            "range(1,101) and glob(*), quoted for the shell. A range(...) can't be part of a list."
+        ) from None
+    value = override.value()
+    if isinstance(value, Glob):
+        return Wildcard(text, value.filter)
+    if isinstance(value, RangeSweep):
+        return _range(key, text, value.start, value.stop, value.step)
+    if not override.is_sweep_override():
+        return [value]
+    if not override.is_choice_sweep():
+        raise BadInput(f"'{key}={text}' has no end of values. Use a list or range(start,stop,step).")
+    return [Override._convert_value(choice) for choice in override.sweep_iterator()]
+
+
+def _with_inclusive_ranges(key: str, text: str) -> list[Any]:
+    values: list[Any] = []
+    for item in text.split(","):
+        ends = _INCLUSIVE_RANGE.fullmatch(item)
+        found = _range(key, item, int(ends[1]), int(ends[2]) + 1, 1) if ends else _values(key, item)
+        values += found if isinstance(found, list) else [item]
+    return values
+
+
+def _range(key: str, text: str, *limits: Any) -> list[Any]:
+    # Decimal steps, or range(0.1,0.4,0.1) would hold 0.30000000000000004 and its own stop.
+    start, stop, step = (Decimal(str(limit)) for limit in limits)
+    if not all(limit.is_finite() for limit in (start, stop, step)) or not step:
+        raise BadInput(f"'{key}={text}' never ends. Give finite limits, and a step other than zero.")
+    count = math.ceil((stop - start) / step)
+    if count < 1:
+        raise BadInput(
+            f"'{key}={text}' is an empty range. Put the lower end first: range(1,5) and 1..4 are 1, 2, 3, 4."
+        )
+    check_size(count)
+    number = int if all(isinstance(limit, int) for limit in limits) else float
+    return [number(start + index * step) for index in range(count)]
+
+
+def check_size(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise BadInput(f"The grid has {cells:,} cells, and the limit is {MAX_CELLS:,}. Split it into several sweeps.")
+
+
+def chosen(key: str, values: Sequence[Any] | Wildcard, names: Iterable[str]) -> list[Any]:
+    """The values, with a wildcard resolved against these names."""
+    if not isinstance(values, Wildcard):
+        return list(values)
+    known = list(names)
+    if not (selected := values.select(known)):
+        raise BadInput(
+            f"'{key}={values.text}' matches nothing. "
+            + (f"Choose from: {', '.join(known)}." if known else "List the values.")
+        )
+    return selected

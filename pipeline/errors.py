@@ -1,0 +1,46 @@
+"""The two ways in which a command fails. Each message gives the cause and the remedy."""
+
+import difflib
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from sim.errors import PlayerError, SettingError
+
+_SECRET_VARIABLES = re.compile(r"^(AWS|MLFLOW|RAY)_.*(SECRET_ACCESS_KEY|ACCESS_KEY_ID|TOKEN|PASSWORD)$")
+
+
+class BadInput(ValueError):
+    """The request can't be carried out as given. Commands exit with status 2."""
+
+
+class RunFailed(RuntimeError):
+    """The run could not go on. Finished games are kept. Commands exit with status 1."""
+
+
+@contextmanager
+def translated() -> Iterator[None]:
+    """Turns the game's errors into ours."""
+    try:
+        yield
+    except (SettingError, PlayerError) as error:
+        raise BadInput(str(error)) from error
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> BadInput:
+    names = sorted(known)
+    close = [other for other in names if other.endswith(f".{name}")]
+    close = close or difflib.get_close_matches(str(name).lower(), names, n=1)
+    hint = f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(names)}."
+    return BadInput(f"Unknown {what} '{name}'. {hint}")
+
+
+def redact(text: str) -> str:
+    """Hides the credentials in addresses, and the values of the environment's secrets."""
+    text = re.sub(r"(?<=://)[^\s'\"]*@", "***@", text)
+    text = re.sub(r"(?i)([?&][\w-]*(token|key|secret|password|signature)[\w-]*=)[^\s&'\"]+", r"\1***", text)
+    for name, value in os.environ.items():
+        if len(value) >= 8 and _SECRET_VARIABLES.match(name):
+            text = text.replace(value, "***")
+    return text

@@ -1,0 +1,159 @@
+"""Starts a private Ray that talks to nothing beyond loopback, or joins a running cluster."""
+
+import json
+import logging
+import os
+import secrets
+import signal
+import site
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, chdir, contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from pipeline.config.settings import Cluster
+from pipeline.errors import BadInput, RunFailed
+from pipeline.executor.pool import Pool
+from pipeline.provenance import PACKAGE_ROOT
+
+QUIET = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_USAGE_STATS_REPORT_URL": "disabled",
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
+    "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",
+}
+_LONGEST_SOCKET_FOLDER = 25  # Ray adds some 70 characters, and a socket's path may have about 100.
+
+
+@contextmanager
+def _environment(values: Mapping[str, str]) -> Iterator[None]:
+    before = {name: os.environ.get(name) for name in values}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            os.environ.pop(name) if value is None else os.environ.update({name: value})
+
+
+def private_environment(home: Path) -> dict[str, str]:
+    """What Ray's processes need to stay on loopback. This writes one file in `home`."""
+    # Without this file, every Ray head asks the clouds' metadata services where it is running.
+    (home / "ray_bootstrap_config.yaml").write_text("{}")
+    return QUIET | {
+        "HOME": str(home),
+        "PYTHONUSERBASE": site.getuserbase(),
+        "XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"),
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+        "RAY_AUTH_MODE": "token",
+        "RAY_AUTH_TOKEN": secrets.token_hex(32),
+        "NUMBA_NUM_THREADS": "1",
+        "OPENBLAS_NUM_THREADS": "1",
+        "POLARS_MAX_THREADS": "1",
+    }
+
+
+@contextmanager
+def ray_pool(cluster: Cluster) -> Iterator[Pool]:
+    with ExitStack() as stack:
+        parent = tempfile.gettempdir()
+        folder = Path(tempfile.mkdtemp(prefix="bs", dir=parent if len(parent) <= _LONGEST_SOCKET_FOLDER else "/tmp"))
+        janitor = subprocess.Popen(
+            [sys.executable, "-P", str(Path(__file__).with_name("janitor.py")), str(folder), str(os.getpid())],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        stack.callback(janitor.communicate)
+        if cluster.kind == "local":
+            _start_local(cluster, folder, stack)
+        else:
+            _join(cluster, folder, stack)
+        from pipeline.executor.ray_pool import RayPool
+
+        yield RayPool(cluster.patience)
+
+
+def _start_local(cluster: Cluster, folder: Path, stack: ExitStack) -> None:
+    search_path = os.pathsep.join(filter(None, [str(PACKAGE_ROOT), os.environ.get("PYTHONPATH")]))
+    with _environment(private_environment(folder) | {"PYTHONPATH": search_path}):
+        import ray
+
+        if ray.is_initialized():
+            raise BadInput("This process is already connected to Ray. Use that cluster with cluster=remote.")
+        # Ray reads this switch when it is first imported, which a notebook may have done long ago.
+        constants = ray._private.ray_constants
+        stack.callback(setattr, constants, "ENABLE_RAY_CLUSTER", sys.platform == "linux")
+        constants.ENABLE_RAY_CLUSTER = False
+        try:
+            _init(
+                folder,
+                stack,
+                address="local",
+                num_cpus=cluster.workers,
+                num_gpus=0,
+                include_dashboard=False,
+                object_store_memory=max(cluster.workers or os.cpu_count() or 1, 25) * 8_000_000,
+                _temp_dir=str(folder),
+            )
+        except Exception as error:
+            raise RunFailed(f"Ray did not start: {error}. To play without it, add cluster=inline.") from None
+
+
+def _join(cluster: Cluster, folder: Path, stack: ExitStack) -> None:
+    stack.enter_context(_environment(QUIET))
+    import ray
+
+    if ray.is_initialized():
+        return
+    address = cluster_address(cluster)
+    job = json.loads(os.environ.get("RAY_JOB_CONFIG_JSON_ENV_VAR", "{}")).get("runtime_env") or {}
+    code = [str(PACKAGE_ROOT / package) for package in ("pipeline", "sim", "analysis")]
+    runtime = {} if "py_modules" in job else {"py_modules": code}
+    try:
+        _init(folder, stack, address=address, runtime_env=runtime)
+    except Exception as error:
+        raise RunFailed(
+            f"Can't join the Ray cluster at {address}: {' '.join(str(error).split()[:60])}\n"
+            "Check RAY_AUTH_TOKEN, and that Python and Ray have the same versions here as there."
+        ) from None
+
+
+def cluster_address(cluster: Cluster) -> str:
+    """The address to join, once something is known to listen there. Ray itself would try for minutes."""
+    address = cluster.address or os.environ.get("RAY_ADDRESS")
+    forms = "Give HOST:6379 on a node of the cluster, or ray://HOST:10001 elsewhere."
+    if not address:
+        raise BadInput(f"cluster=remote needs cluster.address or RAY_ADDRESS. {forms}")
+    if address == "auto":
+        return address
+    try:
+        parts = urlsplit(address if "://" in address else f"ray://{address}")
+        if parts.scheme != "ray" or not parts.hostname or not parts.port:
+            raise ValueError(address)
+    except ValueError:
+        raise BadInput(f"'{address}' is not an address to join. {forms}") from None
+    try:
+        socket.create_connection((parts.hostname, parts.port), timeout=5).close()
+    except OSError as error:
+        raise RunFailed(f"Nothing answers at {address} ({error}). Start the cluster, or check the address.") from None
+    return address
+
+
+def _init(folder: Path, stack: ExitStack, **options: Any) -> None:
+    import ray
+
+    ray._raylet.AuthenticationTokenLoader.instance().reset_cache()
+    stack.callback(ray.shutdown)
+    on_terminate = signal.getsignal(signal.SIGTERM)
+    # Workers import from the driver's working folder, where a user's analysis.py would hide our package.
+    with chdir(folder):
+        ray.init(logging_level=logging.ERROR, log_to_driver=False, **options)
+    if threading.current_thread() is threading.main_thread() and on_terminate is not None:
+        signal.signal(signal.SIGTERM, on_terminate)

@@ -1,0 +1,1 @@
+"""Findings as files: CSV tables, figures and one self-contained page."""

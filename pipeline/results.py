@@ -1,0 +1,57 @@
+"""What a command leaves behind."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MOST_PRINTED = 16
+
+
+@dataclass(frozen=True)
+class Results:
+    """The findings of a command. `print` it to read them."""
+
+    findings: tuple[str, ...]
+    """In words."""
+    tables: Mapping[str, pl.DataFrame] = field(repr=False)
+    """Each CSV file in `out`, by its name without the suffix."""
+    figures: Mapping[str, "Figure"] = field(repr=False)
+    """Matplotlib figures, by name. `figure.savefig("curves.pdf")` saves one in any format."""
+    out: Path
+    """The folder that holds the tables, the figures and report.html."""
+    run_id: str | None = None
+    """The parent run in MLflow, if one was logged."""
+    failure: str | None = None
+    """Why the command's exit status is 1: MLflow could not be reached, or `regress` found a regression."""
+    _where: tuple[str, ...] = field(default=(), repr=False)
+
+    @property
+    def summary(self) -> pl.DataFrame:
+        """A row for each cell."""
+        return self.tables["summary"]
+
+    @property
+    def histograms(self) -> pl.DataFrame:
+        """A row for each cell and number of shots."""
+        return self.tables["histograms"]
+
+    @property
+    def comparisons(self) -> pl.DataFrame:
+        """A row for each pair of cells that was tested."""
+        return self.tables["comparisons"]
+
+    @property
+    def optimum(self) -> pl.DataFrame:
+        """A row for each curve over exponents."""
+        return self.tables["optimum"]
+
+    def __str__(self) -> str:
+        more = len(self.findings) - _MOST_PRINTED
+        lines = [*self.findings[:_MOST_PRINTED], *[f"The report has {more:,} more findings."] * (more > 0)]
+        return "\n".join([*lines, "", f"Report: {self.out / 'report.html'}", f"Tables: {self.out}", *self._where])

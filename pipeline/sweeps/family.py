@@ -1,0 +1,82 @@
+"""Which cells are tested against which. The family follows from the request alone, never from the results."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+from typing import Any
+
+from pipeline.cells import Cell, show
+from pipeline.config.grid import Grid
+from pipeline.errors import BadInput, unknown
+
+MAX_PAIRS = 50_000
+
+
+@dataclass(frozen=True)
+class Pair:
+    a: Cell
+    b: Cell
+    kind: str
+    """`baseline`, `placement`, `neighbour` or `other`."""
+
+
+def grouped(cells: Iterable[Cell], key: Callable[[Cell], Hashable]) -> list[list[Cell]]:
+    groups: dict[Hashable, list[Cell]] = {}
+    for cell in cells:
+        groups.setdefault(key(cell), []).append(cell)
+    return list(groups.values())
+
+
+def same_opponent(cells: Iterable[Cell]) -> list[list[Cell]]:
+    """Groups of cells that differ only in who shoots."""
+    return grouped(cells, lambda cell: (cell.placement, cell.rules, cell.seed))
+
+
+def curves(cells: Iterable[Cell]) -> list[list[Cell]]:
+    """Groups of cells that differ only in their exponent, in rising order."""
+    having = sorted((cell for cell in cells if cell.exponent is not None), key=lambda cell: cell.exponent or 0.0)
+    return grouped(
+        having, lambda cell: (cell.strategy.with_options({"exponent": None}), cell.placement, cell.rules, cell.seed)
+    )
+
+
+def family(grid: Grid[Cell], compare: str, baseline: Mapping[str, Any]) -> list[Pair]:
+    baselines = _baselines(grid, baseline)
+    if compare == "none":
+        return []
+    pairs = [Pair(cell, base, "baseline") for cell, base in baselines.items() if cell != base]
+    for group in grouped(grid.jobs, lambda cell: (cell.strategy, cell.rules, cell.seed)):
+        plain = [cell for cell in group if cell.placement.name == "random"]
+        pairs += [Pair(cell, base, "placement") for base in plain for cell in group if cell != base]
+    if compare == "neighbours":
+        pairs += [Pair(b, a, "neighbour") for curve in curves(grid.jobs) for a, b in pairwise(curve)]
+    if compare == "all":
+        if (size := len(grid.jobs) * (len(grid.jobs) - 1) // 2) > MAX_PAIRS:
+            raise BadInput(f"compare=all makes {size:,} pairs, and the limit is {MAX_PAIRS:,}. Use compare=neighbours.")
+        pairs += [Pair(b, a, "other") for a, b in combinations(grid.jobs, 2)]
+    distinct: dict[frozenset[Cell], Pair] = {}
+    for pair in pairs:
+        distinct.setdefault(frozenset((pair.a, pair.b)), pair)
+    return list(distinct.values())
+
+
+def _baselines(grid: Grid[Cell], baseline: Mapping[str, Any]) -> dict[Cell, Cell]:
+    known = {key for cell in grid.jobs for key in cell.keys if key.partition(".")[0] in ("strategy", "exponent")}
+    wanted = {}
+    for name, value in baseline.items():
+        key = next((key for key in (name, f"strategy.{name}", name.removeprefix("strategy.")) if key in known), None)
+        if key is None:
+            raise unknown("key", f"baseline.{name}", (f"baseline.{key}" for key in known))
+        wanted[key] = show(value)
+
+    found: dict[Cell, Cell] = {}
+    for group in same_opponent(grid.jobs):
+        matches = (cell for cell in group if all(show(cell.keys.get(key)) == wanted[key] for key in wanted))
+        if base := next(matches, None):
+            found |= dict.fromkeys(group, base)
+    if not found:
+        asked = " ".join(f"{key}={value}" for key, value in wanted.items())
+        raise BadInput(
+            f"The baseline, {asked}, is not in the grid. Add it to the sweep, or choose a cell that is there."
+        )
+    return found

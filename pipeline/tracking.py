@@ -1,0 +1,170 @@
+"""Logs outcomes to MLflow. MLflow is output only: whatever it holds can be rebuilt from the store."""
+
+import logging
+import math
+import os
+import re
+import socket
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+from urllib.request import getproxies
+
+from filelock import FileLock
+
+from pipeline.cells import show
+from pipeline.errors import RunFailed, redact, unknown
+from pipeline.provenance import provenance
+
+if TYPE_CHECKING:
+    from pipeline.outcome import Outcome, Run
+
+EXPERIMENT = "battleship"
+NIGHTLY_EXPERIMENT = "battleship-nightly"
+QUIET = {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
+_DEFAULTS = {
+    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "1",
+    "MLFLOW_HTTP_REQUEST_TIMEOUT": "10",
+    "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
+    "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",
+}
+_KEY = "battleship.key"
+_PARENT = "mlflow.parentRunId"
+
+
+def database_path(uri: str) -> Path | None:
+    return Path(uri.removeprefix("sqlite:///")) if uri.startswith("sqlite:///") else None
+
+
+def unreachable(uri: str) -> str | None:
+    """Why a server can't be reached, if it can't."""
+    try:
+        parts = urlsplit(uri)
+        if not database_path(uri) and parts.scheme not in getproxies():
+            socket.create_connection(
+                (parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)), 3
+            ).close()
+    except (OSError, ValueError) as error:
+        return str(error)
+    return None
+
+
+def _client(uri: str) -> Any:
+    os.environ.update(_DEFAULTS | dict(os.environ) | QUIET)
+    import mlflow
+
+    for name in ("mlflow", "alembic", "urllib3"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    return mlflow.MlflowClient(uri)
+
+
+def runs_link(base: str, experiment_id: str) -> str:
+    """Without the query, the UI opens on its view for language models, which has no runs."""
+    return f"{base.rstrip('/')}/#/experiments/{experiment_id}/runs?workflowType=machine_learning"
+
+
+def find_experiment(uri: str, name: str | None) -> str:
+    """The id of the named experiment, or else of the usual one, or else of the newest."""
+    try:
+        ids = {found.name: found.experiment_id for found in _client(uri).search_experiments()}
+    except Exception as error:
+        raise RunFailed(f"Can't read MLflow's runs at {uri}: {_brief(error)}") from None
+    if name and name not in ids:
+        raise unknown("MLflow experiment", name, ids)
+    return ids.get(name or EXPERIMENT) or next(iter(ids.values()), "0")
+
+
+def _brief(error: Exception) -> str:
+    return " ".join(str(error).split()[:40])
+
+
+def publish(
+    uri: str, experiment: str, key: str, outcome: "Outcome", out: Path, files: Sequence[Path]
+) -> tuple[str, str]:
+    """Logs a parent run and its children, and returns the experiment's id and the parent's.
+
+    A parent with this key is not logged twice: if it was left unfinished, only what it lacks is added.
+    """
+    try:
+        if reason := unreachable(uri):
+            raise OSError(reason)
+        if database := database_path(uri):
+            database.parent.mkdir(parents=True, exist_ok=True)
+        # Two first users of one SQLite file would crash its migration, and two loggers would each miss the other's runs.
+        with FileLock(f"{database}.lock") if database else nullcontext():
+            client = _client(uri)
+            experiment_id = _experiment_id(client, experiment, database)
+            return experiment_id, _log_family(client, experiment_id, key, outcome, out, files)
+    except Exception as error:  # MLflow passes on the errors of SQLAlchemy, requests and boto3.
+        raise RunFailed(redact(f"Can't log to MLflow at {uri}: {_brief(error)}")) from None
+
+
+def _experiment_id(client: Any, name: str, database: Path | None) -> str:
+    if not (found := client.get_experiment_by_name(name)):
+        artifacts = (database.parent / "mlartifacts").as_uri() if database else None
+        try:
+            return client.create_experiment(name, artifacts, {"mlflow.experimentKind": "custom_model_development"})
+        except Exception:
+            if not (found := client.get_experiment_by_name(name)):  # Unless another driver has just made it.
+                raise
+    if found.lifecycle_stage == "deleted":  # Its name can't be used again.
+        client.restore_experiment(found.experiment_id)
+    return found.experiment_id
+
+
+def _search(client: Any, experiment_id: str, tag: str, value: str) -> Iterator[Any]:
+    token = None
+    while True:
+        runs = client.search_runs([experiment_id], f"tags.`{tag}` = '{value}'", page_token=token)
+        yield from runs
+        if not (token := runs.token):
+            return
+
+
+def _log_family(client: Any, experiment_id: str, key: str, outcome: "Outcome", out: Path, files: Sequence[Path]) -> str:
+    parent = next(_search(client, experiment_id, _KEY, key), None)
+    if parent and parent.info.status == "FINISHED":
+        return parent.info.run_id
+    tags = {_KEY: key, "mlflow.note.content": _markdown(outcome.findings)}
+    tags |= {f"battleship.{name}": value for name, value in provenance().items()}
+    parent_id = (parent or client.create_run(experiment_id, tags=tags, run_name=outcome.run.name[:250])).info.run_id
+    if not (parent and parent.data.params):
+        _log(client, parent_id, outcome.run)
+
+    earlier = {run.data.tags.get(_KEY): run.info for run in _search(client, experiment_id, _PARENT, parent_id)}
+    for number, child in enumerate(outcome.children):
+        tags = {_KEY: f"{key}-{number}", _PARENT: parent_id}
+        info = earlier.get(tags[_KEY]) or client.create_run(experiment_id, tags=tags, run_name=child.name[:250]).info
+        if info.status != "FINISHED":
+            _log(client, info.run_id, child)
+            client.set_terminated(info.run_id)
+    for file in files:
+        client.log_artifact(parent_id, str(file), "/".join(file.relative_to(out).parts[:-1]) or None)
+    client.set_terminated(parent_id)
+    return parent_id
+
+
+def _markdown(findings: Sequence[str]) -> str:
+    return "\n".join("- " + re.sub(r"([\\`*_\[\]<>!])", r"\\\1", line) for line in findings)[:5000]
+
+
+def _safe_name(name: str) -> str:
+    return re.sub(r"\.\.+|[^\w.\- ]", "_", name)[:250]
+
+
+def _log(client: Any, run_id: str, run: "Run") -> None:
+    from mlflow.entities import Metric, Param
+
+    now = int(time.time() * 1000)
+    points = [(name, 0, value) for name, value in run.metrics.items()]
+    points += [(name, step, value) for name, values in run.series.items() for step, value in values.items()]
+    metrics = [
+        Metric(_safe_name(name), value, now, step)
+        for name, step, value in points
+        if value is not None and math.isfinite(value)
+    ]
+    params = {_safe_name(name): redact(show(value))[:500] for name, value in run.params.items() if value is not None}
+    client.log_batch(run_id, metrics, [Param(*param) for param in params.items()])
