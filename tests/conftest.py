@@ -1,0 +1,33 @@
+import os
+
+import pytest
+
+from pipeline import tracking
+from pipeline.cli import main
+from pipeline.executor import ray_session
+from tests.support import Finished
+
+# No test may reach a developer's own servers, nor anything beyond loopback.
+for name in list(os.environ):
+    if name.startswith(("AWS_", "MLFLOW_", "RAY_")):
+        del os.environ[name]
+os.environ.update(tracking.QUIET | ray_session.QUIET | {"AWS_EC2_METADATA_DISABLED": "true"})
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty working folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def command(folder, capsys):
+    """Runs a command line in this process, in an empty folder."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        status = main([str(argument) for argument in arguments])
+        return Finished(status, *capsys.readouterr())
+
+    return run

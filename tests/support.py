@@ -1,0 +1,42 @@
+"""Small tools that tests in several folders share."""
+
+import os
+import socket
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+ROOT = Path(__file__).resolve().parent.parent
+PIPELINE = (sys.executable, "-m", "pipeline")
+QUICK = ("cluster=inline", "tracking.enabled=false")
+
+
+class Finished(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+def run_process(*arguments, cwd, env=None, timeout=300):
+    """Runs a command line in a process of its own."""
+    environment = os.environ | (env or {})
+    done = subprocess.run(
+        [*PIPELINE, *map(str, arguments)], cwd=cwd, env=environment, capture_output=True, text=True, timeout=timeout
+    )
+    return Finished(done.returncode, done.stdout, done.stderr)
+
+
+def stored_games(store):
+    """Each cell folder's results in game order, read without the package."""
+    games = {}
+    for path in sorted(Path(store).glob("strategy=*/**/games-??????.parquet")):
+        games.setdefault(path.parent.relative_to(store).as_posix(), []).extend(pl.read_parquet(path)["shots"])
+    return games
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
