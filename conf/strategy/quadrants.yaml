@@ -1,0 +1,14 @@
+defaults: [checkerboard, _self_]
+description: The four quarters of the board in turn. A reconstruction from the text
+# The text gives the grouping. The clockwise order is a guess.
+grid: |
+  1 . 1 . 1 . 2 . 2 .
+  . 1 . 1 . 2 . 2 . 2
+  1 . 1 . 1 . 2 . 2 .
+  . 1 . 1 . 2 . 2 . 2
+  1 . 1 . 1 . 2 . 2 .
+  . 4 . 4 . 3 . 3 . 3
+  4 . 4 . 4 . 3 . 3 .
+  . 4 . 4 . 3 . 3 . 3
+  4 . 4 . 4 . 3 . 3 .
+  . 4 . 4 . 3 . 3 . 3

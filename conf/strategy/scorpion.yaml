@@ -1,0 +1,14 @@
+defaults: [checkerboard, _self_]
+description: A scorpion's claws, body and tail, then the ground around it. A reconstruction from the name alone
+# The paper says nothing of its shape or its number of groups.
+grid: |
+  4 . 1 . 4 . 1 . 4 .
+  . 1 . 4 . 4 . 1 . 4
+  4 . 1 . 2 . 1 . 4 .
+  . 4 . 1 . 1 . 4 . 4
+  4 . 2 . 2 . 2 . 4 .
+  . 4 . 2 . 2 . 4 . 4
+  4 . 2 . 2 . 2 . 3 .
+  . 4 . 4 . 3 . 4 . 3
+  4 . 4 . 3 . 4 . 3 .
+  . 4 . 4 . 3 . 3 . 4
