@@ -19,7 +19,7 @@ from sim.rules import Rules
 
 JobT = TypeVar("JobT", Cell, Duel)
 _Variant = tuple[Option, dict[str, Any]]
-_MAIN_KEYS = ("strategy", "exponent", "placement")
+MAIN_KEYS = ("strategy", "exponent", "placement")
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Grid(Generic[JobT]):
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
-        main = _MAIN_KEYS if isinstance(self.jobs[0], Cell) else ("a", "b")
+        main = MAIN_KEYS if isinstance(self.jobs[0], Cell) else ("a", "b")
         return tuple(dict.fromkeys([*main, *self.swept]))
 
     def label(self, job: Job, keys: Iterable[str] | None = None) -> str:
@@ -60,7 +60,7 @@ def expand_cells(catalogue: Catalogue, settings: Settings, grids: Sequence[Overr
             cells[cell] = None
         check_size(len(cells))
     mentioned = [key.replace("strategy.exponent", "exponent") for grid in grids for key in grid]
-    return Grid(tuple(cells), tuple(dict.fromkeys([*_MAIN_KEYS, *mentioned])), shares)
+    return Grid(tuple(cells), tuple(dict.fromkeys([*MAIN_KEYS, *mentioned])), shares)
 
 
 def expand_duels(catalogue: Catalogue, settings: Settings, grid: Overrides) -> Grid[Duel]:
@@ -77,16 +77,15 @@ def expand_duels(catalogue: Catalogue, settings: Settings, grid: Overrides) -> G
         own = {key: value for key, value in cell.keys.items() if key.partition(".")[0] not in ("rules", "seed")}
         return {f"{name}.{key}".replace(".strategy", "", 1): value for key, value in own.items()}
 
-    turns = [checked("salvo", value, False) for value in chosen("salvo", grid.get("salvo", [False]), [])]
     tables: dict[tuple[Rules, int], tuple[list[Cell], list[Cell]]] = {}
     for side, name in enumerate("ab"):
         for cell in player(name):
             tables.setdefault((cell.rules, cell.seed), ([], []))[side].append(cell)
-    check_size(sum(len(a) * len(b) for a, b in tables.values()) * len(turns))
+    check_size(sum(len(a) * len(b) for a, b in tables.values()) * len(turns(grid)))
     duels = [
         Duel.between(a, b, salvo, {**a.keys, **keys("a", a), **keys("b", b), "salvo": salvo})
         for players in tables.values()
-        for salvo, a, b in product(turns, *players)
+        for salvo, a, b in product(turns(grid), *players)
     ]
     mentioned = [key.replace(".strategy", "", 1) for key in grid]
     return Grid(tuple(dict.fromkeys(duels)), tuple(dict.fromkeys(["a", "b", *mentioned])))
@@ -102,8 +101,12 @@ def rule_sets(catalogue: Catalogue, grid: Overrides) -> dict[Rules, dict[str, An
     return found
 
 
+def turns(grid: Overrides) -> list[bool]:
+    return [checked("salvo", salvo, False) for salvo in chosen("salvo", grid["salvo"], [])]
+
+
 def seeds(grid: Overrides) -> list[int]:
-    return [checked("seed", seed, 0, SEEDS) for seed in chosen("seed", grid.get("seed", [0]), [])]
+    return [checked("seed", seed, 0, SEEDS) for seed in chosen("seed", grid["seed"], [])]
 
 
 def _cells(catalogue: Catalogue, settings: Settings, grid: Overrides) -> list[Cell]:

@@ -86,11 +86,11 @@ def read_request(command: str, arguments: Sequence[str]) -> Request:
         apart = ("baseline", "cluster", "conf", "experiment")
         return {key: overrides[key] for key in overrides if key not in KINDS and key.partition(".")[0] not in apart}
 
-    seed: Overrides = {"seed": [catalogue.defaults["seed"]]}
+    usual: Overrides = {key: [catalogue.defaults[key]] for key in ("seed", "salvo")}
     baseline = {
         key.partition(".")[2] or "strategy": _single(merged, key) for key in merged if key.startswith("baseline")
     }
-    expanded = tuple(model(seed | defaults | common | grid | typed) for grid in grids)
+    expanded = tuple(model(usual | defaults | common | grid | typed) for grid in grids)
     return Request(command, tuple(arguments), settings, catalogue, expanded, baseline, given)
 
 

@@ -1,0 +1,19 @@
+"""`duel`: two players head to head."""
+
+from typing import TYPE_CHECKING
+
+from pipeline.config.request import Request
+
+if TYPE_CHECKING:
+    from pipeline.results import Results
+
+
+def run(request: Request) -> "Results | None":
+    grid = request.duels()
+    if request.settings.preview:
+        from pipeline.preview import preview
+
+        return preview(request.settings, grid.games(request.settings.games), grid.label)
+    from pipeline.duels import duel
+
+    return duel(request, grid)

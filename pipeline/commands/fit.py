@@ -1,0 +1,28 @@
+"""`fit`: works out the weights of `posterior` or `robust` again, on the cluster."""
+
+import importlib
+import json
+
+from pipeline.config.request import Request
+from pipeline.errors import BadInput, RunFailed
+
+_FITTED = ("posterior", "robust")
+
+
+def run(request: Request) -> None:
+    cell = request.cell()
+    if (name := cell.strategy.name) not in _FITTED:
+        raise BadInput(f"{name} has no weights to fit. Give strategy={' or strategy='.join(_FITTED)}.")
+    from pipeline.report.files import check_out, make_out
+    from pipeline.session import Session
+
+    check_out(request)
+    fit = getattr(importlib.import_module(f"sim.fitting.{name}"), f"fit_{name}")
+    with Session(request.settings) as session:
+        weights = fit(session.run, cell.seed, request.settings.effort)
+    try:
+        path = make_out(request) / f"{name}.json"
+        path.write_text(json.dumps(weights) + "\n")
+    except OSError as error:
+        raise RunFailed(f"Can't write the weights: {error}. Choose another out=.") from None
+    print(f"Weights: {path}\nTo play with them, put that file in place of sim/fitted/{name}.json.")

@@ -1,0 +1,32 @@
+"""`list`: everything that can be named, the user's own included."""
+
+import textwrap
+
+from pipeline.cells import show
+from pipeline.config.catalogue import Option
+from pipeline.config.request import Request
+from pipeline.errors import BadInput
+
+_INDENT = " " * 17
+
+
+def run(request: Request) -> None:
+    for group in ("strategy", "placement", "rules", "experiment"):
+        print(f"{group}=")
+        for name in request.catalogue.names(group):
+            try:
+                text = _describe(group, request.catalogue.option(group, name))
+            except BadInput as error:
+                text = str(error)
+            print(
+                textwrap.fill(
+                    text, 110, initial_indent=f"  {name:<14} ", subsequent_indent=_INDENT, break_on_hyphens=False
+                )
+            )
+        print()
+
+
+def _describe(group: str, option: Option) -> str:
+    settings = " ".join(f"{key}={show(value)}" for key, value in option.settings.items() if key != "grid")
+    detail = f"for `{option.settings.get('command', 'sweep')}`" if group == "experiment" else settings
+    return " ".join(filter(None, ["(yours)" * option.is_own, option.description, detail and f"({detail})"])) or "-"

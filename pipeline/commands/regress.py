@@ -1,0 +1,33 @@
+"""`regress`: the nightly regression sweep."""
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pipeline.config.catalogue import BUILT_IN
+from pipeline.config.request import Request
+from pipeline.errors import BadInput
+
+if TYPE_CHECKING:
+    from pipeline.results import Results
+
+BASELINE = BUILT_IN / "baseline.json"
+_BASELINE_MULTIPLE = 2
+
+
+def run(request: Request) -> "Results | None":
+    settings = request.settings
+    # The clock gives every run a seed that no earlier one had.
+    grid = request.cells(*[f"seed={time.time_ns() // 1000}"] * ("seed" not in request.given))
+    if "seed" in grid.swept:
+        raise BadInput("`regress` plays one seed. Give one, or leave the key out for fresh games.")
+    path = Path(settings.regress.baseline or BASELINE).expanduser()
+    is_typed = any(argument.startswith("games=") for argument in request.arguments)
+    games = settings.games * (_BASELINE_MULTIPLE if settings.regress.update and not is_typed else 1)
+    if settings.preview:
+        from pipeline.preview import preview
+
+        return preview(settings, grid.games(games), grid.label)
+    from pipeline.nightly import night
+
+    return night.update(request, grid, games, path) if settings.regress.update else night.night(request, grid, path)

@@ -1,0 +1,1 @@
+"""The nightly regression sweep: fresh games, fingerprints and speed, against a committed baseline."""

@@ -1,0 +1,48 @@
+"""Speed as a ratio to a fixed piece of work, measured turn about, so that a busy or slow machine cancels out."""
+
+import time
+from statistics import median
+
+import numba
+import numpy as np
+from llvmlite import binding
+
+from pipeline import worker
+from pipeline.cells import Cell
+
+_ROUNDS = 9
+_ROUND_SECONDS = 0.02
+_REFERENCE_STEPS = 1_000_000
+
+
+def processor() -> str:
+    return binding.get_host_cpu_name()
+
+
+@numba.njit
+def _reference(steps: int) -> int:
+    """Table look-ups and unpredictable branches, as in a game. It must never change, nor use the game's code."""
+    table, state, total = np.arange(4096), 1, 0
+    for _ in range(steps):
+        state = (state * 1103515245 + 12345) & 0x7FFFFFFF
+        if state >> 20 & 1:
+            table[state >> 8 & 4095] += total & 7
+        else:
+            total += table[state >> 12 & 4095] & 255
+    return total
+
+
+def relative_speed(cell: Cell) -> float:
+    """The games that are played in the time of a million reference steps."""
+    code, ratios, games = worker.fingerprint(cell), [], 8
+    _reference(1)
+    while len(ratios) < _ROUNDS:
+        began = time.thread_time()
+        worker.play(cell, code, ({},), 0, games)
+        played = time.thread_time()
+        _reference(_REFERENCE_STEPS)
+        if played - began < _ROUND_SECONDS and not ratios:
+            games *= 2
+        else:
+            ratios.append(games * (time.thread_time() - played) / (played - began))
+    return float(f"{median(ratios):.4g}")
