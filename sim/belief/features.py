@@ -6,21 +6,24 @@ so far lie on one lattice, and a position that later shots would cover anyway is
 
 import numpy as np
 
+from sim.belief.compiling import inner
 from sim.belief.hidden import spread
 from sim.belief.lanes import WIDTH, filled, if_positive, larger, largest, load, root, store, total
 from sim.belief.records import BASIC_FEATURES, FEATURES, MARGIN, TINY, WIDEST_LATTICE
-from sim.jit import Record, kernel
+from sim.jit import Record
 
 (
     _CHANCE,
     _NOISE,
+    _SCALED_NOISE,
     _SHORTEST,
+    _SHORTEST_ROOT,
     _LATTICE,
+    _LATTICE_ROOT,
     _WOUNDED,
     _WOUNDED_RELATIVE,
     _WOUNDED_SQUARED,
     _SECOND,
-    _SHORTEST_ROOT,
     _SHORTEST_SQUARED,
     _SOFT_LATTICE,
     _SECOND_LATTICE,
@@ -42,13 +45,13 @@ _LIKELY_HIDDEN = 0.3
 _ONE = np.float32(1)
 
 
-@kernel
+@inner
 def stage(finishing: bool, shortest: int, hidden: int) -> int:
     """Hunting or finishing; the shortest hidden ship is up to 2, 3 or more long; 1, 2, 3 or more ships are hidden."""
     return finishing * 12 + (min(max(shortest, 2), 4) - 2) * 4 + min(max(hidden, 1), 4) - 1
 
 
-@kernel
+@inner
 def _peak(field: np.ndarray, params: Record) -> np.float32:
     peak = filled(TINY)
     for at in range(MARGIN, params.stop, WIDTH):
@@ -56,7 +59,7 @@ def _peak(field: np.ndarray, params: Record) -> np.float32:
     return largest(peak)
 
 
-@kernel
+@inner
 def _next_kind(state: Record, params: Record, first: int) -> int:
     """The first kind from this one on that seems to have a hidden ship, or -1."""
     for kind in range(first, params.kinds):
@@ -65,12 +68,12 @@ def _next_kind(state: Record, params: Record, first: int) -> int:
     return -1
 
 
-@kernel
+@inner
 def _lattice(state: Record, params: Record, kind: int, scale: np.float32, sharpness: float, feature: int) -> None:
     """A kind's `cover`, times the share of the cheap lattices that each cell lies on.
 
     Every n-th diagonal meets each position of a ship of length n once. The shots needed to find it there grow with
-    the sum of the roots of the cells' chances.
+    the sum of the roots of the cells' chances. Leaves those roots in `factor`, and times the share in `spread`.
     """
     length, cost = params.length[kind], state.lattice_cost
     lattices = 0 if length == 1 or length > WIDEST_LATTICE else 2 if length == 2 else 2 * length
@@ -92,22 +95,22 @@ def _lattice(state: Record, params: Record, kind: int, scale: np.float32, sharpn
         on_lattice = filled(0)
         for lattice in range(lattices):
             on_lattice = on_lattice + load(params.lattices[length, lattice], at) * cost[lattice]
-        store(state.feature[feature], at, on_lattice * load(state.cover[kind], at) * (scale / shares))
+        store(state.spread, at, on_lattice * (_ONE / shares) * load(state.factor, at))
+        store(state.feature[feature], at, load(state.spread, at) * load(state.factor, at))
 
 
-@kernel
+@inner
 def _ring(field: np.ndarray, at: int, one: int, other: int) -> Record:
     """The mean of four cells around each: two offsets and their opposites."""
     return (load(field, at + one) + load(field, at - one) + (load(field, at + other) + load(field, at - other))) * 0.25
 
 
-@kernel
+@inner
 def _surroundings(state: Record, params: Record, shortest: int, scale: np.float32) -> None:
     feature, chance, down = state.feature, state.feature[_CHANCE], params.stride
     for at in range(MARGIN, params.stop, WIDTH):
         here, own = load(chance, at), load(state.cover[shortest], at) * scale
         knight = _ring(chance, at, down + 2, down - 2) + _ring(chance, at, 2 * down + 1, 2 * down - 1)
-        store(feature[_SHORTEST_ROOT], at, root(own))
         store(feature[_SHORTEST_SQUARED], at, own * own)
         store(feature[_BESIDE], at, here * _ring(chance, at, 1, down))
         store(feature[_DIAGONAL], at, here * _ring(chance, at, down + 1, down - 1))
@@ -117,7 +120,7 @@ def _surroundings(state: Record, params: Record, shortest: int, scale: np.float3
         store(feature[_SHORTEST_DIAGONAL], at, own * scale * _ring(state.cover[shortest], at, down + 1, down - 1))
 
 
-@kernel
+@inner
 def _price(state: Record, params: Record, shortest: int, scale: np.float32) -> None:
     """Chances again, with each position marked down by how likely its other cells are to be fired at soon.
 
@@ -149,7 +152,7 @@ def _price(state: Record, params: Record, shortest: int, scale: np.float32) -> N
             store(appeal, at, own * (1 + params.tune[0]) + longer)
 
 
-@kernel
+@inner
 def score_cells(state: Record, params: Record) -> np.float32:
     """Sets `stage`, `feature` and `score`, and returns the highest score."""
     feature, hidden = state.feature, np.float32(0)
@@ -165,12 +168,16 @@ def score_cells(state: Record, params: Record) -> np.float32:
     for at in range(MARGIN, params.stop, WIDTH):
         chance, wounded = load(state.crowd, at) * scale, load(state.wounded, at)
         store(feature[_CHANCE], at, chance)
-        store(feature[_NOISE], at, (chance + wounded * relative) * load(state.noise, at))
+        store(feature[_NOISE], at, load(state.noise, at))
+        store(feature[_SCALED_NOISE], at, (chance + wounded * relative) * load(state.noise, at))
         store(feature[_SHORTEST], at, load(state.cover[shortest], at) * (scale * state.hidden[shortest]))
         store(feature[_WOUNDED], at, wounded)
         store(feature[_WOUNDED_RELATIVE], at, wounded * relative)
         store(feature[_WOUNDED_SQUARED], at, wounded * wounded)
     _lattice(state, params, shortest, own_scale, params.tune[3], np.int64(_LATTICE))
+    for at in range(MARGIN, params.stop, WIDTH):
+        store(feature[_SHORTEST_ROOT], at, load(state.factor, at))
+        store(feature[_LATTICE_ROOT], at, load(state.spread, at))
     if params.features > BASIC_FEATURES:
         other, other_scale = max(second, 0), scale * state.hidden[second] if second >= 0 else np.float32(0)
         for at in range(MARGIN, params.stop, WIDTH):

@@ -6,27 +6,28 @@ comes from the last shot's fields, so a game runs one step of a mean-field itera
 
 import numpy as np
 
+from sim.belief.compiling import inner
 from sim.belief.lanes import WIDTH, filled, larger, load, store, total
-from sim.belief.records import MARGIN, TINY, spot_of
+from sim.belief.records import GAP, MARGIN, TINY, spot_of
 from sim.bits import ALLOWED, cell_at, column_of, row_of
-from sim.jit import Record, kernel
+from sim.jit import Record
 from sim.view import NAMED, SUNK
 
 LEAST_FREE = 0.25  # However crowded a cell seems, it stays possible.
 
 
-@kernel
+@inner
 def note_shots(view: Record, state: Record, params: Record) -> None:
     """Brings `open` and `water` up to date."""
     for shot in range(state.seen, view.shots):
         cell = np.int64(view.calls[shot])
-        spot, down = spot_of(params, cell), params.stride
+        spot = spot_of(params, cell)
         state.open[spot] = state.water[spot] = 0
         if view.hit[row_of(cell)] >> column_of(cell) & 1:
-            for step in (1, down, -1, -down):
-                state.water[spot + step] *= params.beside_hit
-            for step in (down + 1, down - 1, 1 - down, -1 - down):
-                state.water[spot + step] *= params.corner_of_hit
+            for down in range(2 * GAP + 1):
+                for across in range(2 * GAP + 1):
+                    near = np.uint64(spot + (down - GAP) * params.stride + across - GAP)
+                    state.water[near] *= params.near_hit[down, across]
     state.seen = view.shots
     if view.last_answer == SUNK and view.touching != ALLOWED:
         for row in range(view.rows):
@@ -34,7 +35,7 @@ def note_shots(view: Record, state: Record, params: Record) -> None:
                 state.open[spot_of(params, cell_at(row, column))] = view.open[row] >> column & 1
 
 
-@kernel
+@inner
 def spread(state: Record, params: Record, kind: int) -> np.float32:
     """Weighs each position by its prior and by `state.factor` on its cells.
 
@@ -57,7 +58,7 @@ def spread(state: Record, params: Record, kind: int) -> np.float32:
     return total(weight)
 
 
-@kernel
+@inner
 def sum_crowd(state: Record, params: Record) -> None:
     for at in range(MARGIN, params.stop, WIDTH):
         crowd = filled(0)
@@ -66,14 +67,14 @@ def sum_crowd(state: Record, params: Record) -> None:
         store(state.crowd, at, crowd)
 
 
-@kernel
+@inner
 def free_of_others(state: Record, params: Record, kind: int, at: int) -> Record:
     """For each cell, a stand-in for the chance that no other hidden ship is in the way of one of this kind."""
     others = load(state.crowd, at) - load(state.cover[kind], at) * min(state.hidden[kind], np.float32(1))
     return larger(1 - others * params.crowding, LEAST_FREE)
 
 
-@kernel
+@inner
 def locate_hidden(view: Record, state: Record, params: Record) -> None:
     """Sets `afloat`, `cover`, `room` and `crowd`. Unless hits are named, every ship afloat counts as hidden."""
     for kind in range(params.kinds):

@@ -1,7 +1,11 @@
 """The numbers that make the shooter one strategy or another, and their form in JSON."""
 
 import json
+import math
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from importlib import resources
 from typing import Any
 
@@ -9,11 +13,12 @@ import numpy as np
 
 from sim.belief.records import BASIC_FEATURES, FEATURES, GAP, MARGIN, PARAMS, STAGES, WIDEST_LATTICE
 from sim.jit import Record, new_record
-from sim.rules import CLASSIC_FLEET, Position, Rules
+from sim.rules import CLASSIC_FLEET, TOUCHING, Position, Rules
 
 Priors = dict[str, float]
 """A weight for each class of positions, by `class_name`. A class that is left out weighs 1."""
 
+NEAR = ((0, 1), (1, 1), (0, 2), (1, 2), (2, 2))
 CROWDING = 0.75
 """Ships in one line that overlap share several cells, so the chances on a position's cells overstate a clash."""
 TUNE = [1.0, 0.5, 0.6, 2.0, 0.2, 0.5, 0, 0]
@@ -25,9 +30,8 @@ class Policy:
     """One row for each stage, and one column for each feature."""
     priors: Priors = field(default_factory=dict)
     crowding: float = CROWDING
-    beside_hit: float = 1.0
-    """What a hidden ship's weight is multiplied by for each side that it shares with a hit."""
-    corner_of_hit: float = 1.0
+    near_hit: Sequence[float] = (1.0,) * len(NEAR)
+    """What a hidden ship's weight is multiplied by, for each of its cells and each hit at each distance in NEAR."""
 
     def to_json(self) -> dict[str, Any]:
         columns = {name: column.tolist() for name, column in zip(FEATURES, self.weights.T, strict=True) if column.any()}
@@ -48,13 +52,12 @@ class Policy:
         params.features = len(FEATURES) if self.weights[:, BASIC_FEATURES:].any() else BASIC_FEATURES
         params.crowding = self.crowding
         params.tune[:] = TUNE
-        params.beside_hit = self.beside_hit if rules.touching == "allowed" else 0
-        params.corner_of_hit = self.corner_of_hit if rules.touching != "never" else 0
-        prior = params.prior
-        for kind, length in enumerate(lengths):
-            for position in rules.positions(length):
-                weight = self.priors.get(class_name(rules, position), 1) if self.priors else 1
-                prior[kind, int(position.vertical), MARGIN + position.row * stride + position.column] = weight
+        forbidden = TOUCHING.index(rules.touching)
+        near = dict(zip(NEAR, [0.0] * forbidden + list(self.near_hit[forbidden:]), strict=True))
+        gaps = np.abs(np.arange(-GAP, GAP + 1))
+        params.near_hit[:] = [[near.get((min(a, b), max(a, b)), 0) for a in gaps] for b in gaps]
+        names, slots = _classes(rules)
+        params.prior[slots] = [self.priors.get(name, 1) for name in names]
         row, column = np.indices((rules.rows, rules.columns))
         for length in range(2, WIDEST_LATTICE + 1):
             for slope, diagonal in enumerate((row + column, row - column)):
@@ -77,6 +80,27 @@ def class_name(rules: Rules, position: Position) -> str:
     gaps = min(above, rules.rows - 1 - last_row), min(before, rules.columns - 1 - last_column)
     side, end = sorted(gaps) if position.length == 1 else gaps[::-1] if position.vertical else gaps
     return f"{position.length}:{side}:{end}"
+
+
+def even_priors(rules: Rules) -> Priors:
+    """Weights that go part of the way to covering all cells alike, with a mean of 1 for each length."""
+    priors = {}
+    for length in set(rules.fleet):
+        positions = list(rules.positions(length))
+        counts = Counter(square for position in positions for square in position.squares)
+        weights = [math.sqrt(length / sum(counts[square] for square in position.squares)) for position in positions]
+        mean = math.fsum(weights) / len(weights)
+        priors |= {class_name(rules, p): weight / mean for p, weight in zip(positions, weights, strict=True)}
+    return priors
+
+
+@lru_cache(maxsize=8)
+def _classes(rules: Rules) -> tuple[list[str], tuple[np.ndarray, ...]]:
+    """Every position's class, and its index in `prior`."""
+    kinds = enumerate(sorted(set(rules.fleet)))
+    positions = [(kind, position) for kind, length in kinds for position in rules.positions(length)]
+    slots = [(kind, p.vertical, MARGIN + p.row * (rules.columns + GAP) + p.column) for kind, p in positions]
+    return [class_name(rules, position) for _, position in positions], tuple(np.array(slots).T)
 
 
 def is_classic(rules: Rules) -> bool:

@@ -7,9 +7,10 @@ kinds are numbered from the shortest. A position is filed under its direction (a
 
 import numpy as np
 
+from sim.belief.compiling import inner
 from sim.belief.lanes import WIDTH
 from sim.bits import CELL_SLOTS, LINES, column_of, row_of
-from sim.jit import Record, kernel
+from sim.jit import Record
 from sim.rules import MAX_SHIPS, MAX_SIDE
 
 GAP = 2
@@ -19,14 +20,16 @@ TINY = np.float32(1e-20)
 
 FEATURES = (
     "chance",  # Of hitting any hidden ship, over the highest such chance.
-    "noise",  # That, times the cell's random number for this game.
+    "noise",  # The cell's random number for this game,
+    "scaled_noise",  # and that times the chance of any hit.
     "shortest",  # The part of `chance` that is due to the shortest hidden kind.
-    "lattice",  # The shortest kind's own chance, on the cheapest lattices that would catch it.
+    "shortest_root",  # The root of that kind's chance, over its own highest.
+    "lattice",  # That kind's chance, on the cheapest lattices that would catch it,
+    "lattice_root",  # and its root there.
     "wounded",  # The chance of hitting a wounded ship,
     "wounded_relative",  # over the highest chance of any hit,
     "wounded_squared",  # and squared.
     "second",
-    "shortest_root",
     "shortest_squared",
     "soft_lattice",
     "second_lattice",
@@ -41,7 +44,7 @@ FEATURES = (
     "shortest_repriced",
     "longer_repriced",
 )
-BASIC_FEATURES = 7
+BASIC_FEATURES = 10
 STAGES = 24  # See `features.stage`.
 WIDEST_LATTICE = 5
 MOST_OPTIONS = 2048
@@ -54,8 +57,7 @@ PARAMS = np.dtype(
         ("weights", np.float32, (STAGES, len(FEATURES))),
         ("features", np.int64),  # How many are in use.
         ("crowding", np.float32),
-        ("beside_hit", np.float32),
-        ("corner_of_hit", np.float32),
+        ("near_hit", np.float32, (2 * GAP + 1, 2 * GAP + 1)),
         ("stride", np.int64),
         ("stop", np.int64),  # One past the last cell's spot.
         ("kinds", np.int64),
@@ -106,12 +108,12 @@ STATE_FIELDS: list[tuple[object, ...]] = [
 ]
 
 
-@kernel
+@inner
 def spot_of(params: Record, cell: int) -> int:
     return MARGIN + row_of(cell) * params.stride + column_of(cell)
 
 
-@kernel
+@inner
 def cell_of(params: Record, spot: int) -> int:
     row = (spot - MARGIN) // params.stride
     return row * 32 + spot - MARGIN - row * params.stride

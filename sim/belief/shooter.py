@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sim.belief.compiling import inner
 from sim.belief.features import HOPELESS, score_cells
 from sim.belief.hidden import locate_hidden, note_shots
 from sim.belief.lanes import WIDTH, at_least, filled, load, store
@@ -31,7 +32,7 @@ def start(view: Record, state: Record, params: Record) -> None:
             store(state.cover[kind], at, filled(0))
 
 
-@kernel
+@inner
 def survey(view: Record, state: Record, params: Record) -> np.float32:
     """Scores every cell, and returns the highest score."""
     note_shots(view, state, params)

@@ -8,6 +8,7 @@ explained on its own.
 
 import numpy as np
 
+from sim.belief.compiling import inner
 from sim.belief.hidden import LEAST_FREE, sum_crowd
 from sim.belief.lanes import WIDTH, filled, store
 from sim.belief.records import MARGIN, MOST_CLUES, MOST_OPTIONS, spot_of
@@ -25,7 +26,7 @@ from sim.bits import (
     span,
     starts,
 )
-from sim.jit import Record, kernel
+from sim.jit import Record
 from sim.rules import MAX_SHIPS
 from sim.view import NAMED, SILENT, SINKINGS
 
@@ -35,14 +36,14 @@ _NEGLIGIBLE = 1e-3  # Of the weight of the best explanation so far.
 _GAIN_PER_HIT = 16.0
 
 
-@kernel
+@inner
 def _is_clue(view: Record, hit: int) -> bool:
     if view.feedback == NAMED:
         return view.afloat >> view.hit_ships[hit] & 1 == 1
     return view.readings.certain[row_of(view.hit_cells[hit])] >> column_of(view.hit_cells[hit]) & 1 == 0
 
 
-@kernel
+@inner
 def _add_option(state: Record, params: Record, position: int, length: int, kind: int, clues: int) -> None:
     options, line, first = state.options, line_of(position), position & 31
     head, tail = cell_on(line, first), cell_on(line, first + length - 1)
@@ -66,7 +67,7 @@ def _add_option(state: Record, params: Record, position: int, length: int, kind:
     options.count = min(options.count + 1, MOST_OPTIONS - 1)
 
 
-@kernel
+@inner
 def _list_through(view: Record, state: Record, params: Record, hit: int, only_first: bool) -> None:
     """Lists the options of ships afloat that cover a hit. With `only_first`, those that cover no earlier clue."""
     options, cell, ship = state.options, np.int64(view.hit_cells[hit]), view.hit_ships[hit]
@@ -94,14 +95,14 @@ def _list_through(view: Record, state: Record, params: Record, hit: int, only_fi
                         options.count = before
 
 
-@kernel
+@inner
 def _clash(options: Record, one: int, other: int, touching: int) -> bool:
     rows = max(options.top[one] - options.bottom[other], options.top[other] - options.bottom[one], 0)
     columns = max(options.left[one] - options.right[other], options.left[other] - options.right[one], 0)
     return rows + columns <= touching and max(rows, columns) <= 1
 
 
-@kernel
+@inner
 def _credit(state: Record, params: Record, depth: int, weight: float) -> float:
     """Completes an explanation's weight, and adds it to the mass of its options."""
     for kind in range(params.kinds):
@@ -112,7 +113,7 @@ def _credit(state: Record, params: Record, depth: int, weight: float) -> float:
     return weight
 
 
-@kernel
+@inner
 def _search(view: Record, state: Record, params: Record, clues: int) -> float:
     """The weight of all explanations, or zero if there are too many. `state.afloat` counts the ships not yet used."""
     options, unused = state.options, state.afloat
@@ -153,7 +154,7 @@ def _search(view: Record, state: Record, params: Record, clues: int) -> float:
     return everything if steps <= _MOST_STEPS else 0.0
 
 
-@kernel
+@inner
 def _paint(state: Record, params: Record, everything: float) -> None:
     """Adds each option's share of the mass to `wounded`, on its open cells."""
     options = state.options
@@ -168,7 +169,7 @@ def _paint(state: Record, params: Record, everything: float) -> None:
                 first += step
 
 
-@kernel
+@inner
 def _weigh_alone(state: Record) -> float:
     """Weighs one hit's options as if the other hits could be explained at a fixed price each."""
     options, everything = state.options, 0.0
@@ -181,7 +182,7 @@ def _weigh_alone(state: Record) -> float:
     return everything
 
 
-@kernel
+@inner
 def _number_clues(view: Record, options: Record, doubts: int) -> int:
     clues = doubts
     clear(options.live)
@@ -193,7 +194,7 @@ def _number_clues(view: Record, options: Record, doubts: int) -> int:
     return clues
 
 
-@kernel
+@inner
 def _explain_together(view: Record, state: Record, params: Record, doubts: int, clues: int) -> float:
     options, readings = state.options, view.readings
     options.count = 0
@@ -214,7 +215,7 @@ def _explain_together(view: Record, state: Record, params: Record, doubts: int, 
     return _search(view, state, params, clues) if options.count < MOST_OPTIONS - 1 else 0.0
 
 
-@kernel
+@inner
 def locate_wounded(view: Record, state: Record, params: Record) -> None:
     """Sets `wounded`, and takes the ships that seem to have been hit out of `hidden` and `crowd`."""
     options, doubts = state.options, view.readings.doubts if view.feedback == SINKINGS else 0

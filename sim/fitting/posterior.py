@@ -28,7 +28,7 @@ _TEMPERATURE = 0.025  # In shots.
 _MEMORY = 0.9
 _NOISE_VARIANCE = 12.0
 _DRIFT = 0.05  # How far a weight is expected to be from its start, for each grouping of stages.
-_FIXED = FEATURES.index("noise")
+_FITTED = ["noise" not in name for name in FEATURES]  # Noise only breaks ties.
 
 
 def fit_posterior(run: Run, seed: int, effort: float = 1.0) -> dict[str, Any]:
@@ -73,6 +73,6 @@ def _savings(products: np.ndarray, start: np.ndarray) -> np.ndarray:
         pull[stage] = -sums[:size, -1] - sums[:size, :size] @ start[stage]
     stages = np.arange(STAGES)
     kinship = sum(stages[:, None] // group == stages // group for group in (1, 4, 12, 24))
-    spread = np.kron(kinship, np.diag(np.arange(size) != _FIXED)) * _DRIFT**2 / _NOISE_VARIANCE
+    spread = np.kron(kinship, np.diag(_FITTED)) * _DRIFT**2 / _NOISE_VARIANCE
     change = np.linalg.solve(spread @ gram + np.eye(len(gram)), spread @ pull.ravel())
     return (start + change.reshape(STAGES, size)).round(4) + 0.0

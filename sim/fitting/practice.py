@@ -9,6 +9,7 @@ import math
 
 import numpy as np
 
+from sim.belief.compiling import inner
 from sim.belief.lanes import WIDTH, at_least, load
 from sim.belief.policy import Policy
 from sim.belief.records import FEATURES, MARGIN, SPOTS, STAGES, STATE_FIELDS, cell_of
@@ -42,7 +43,7 @@ def practise(rules: Rules, policy: Policy, layouts: np.ndarray, key: np.uint64, 
     return products
 
 
-@kernel
+@inner
 def _try_shot(view: Record, state: Record, params: Record, candidates: Record, best: float, temperature: float) -> int:
     """Draws a spot with odds of `exp(score / temperature)`."""
     count, everything = 0, 0.0
@@ -62,7 +63,7 @@ def _try_shot(view: Record, state: Record, params: Record, candidates: Record, b
     return candidates.spot[chosen]
 
 
-@kernel
+@inner
 def _note_features(state: Record, candidates: Record, spot: int, row: np.ndarray) -> None:
     for feature in range(_OUTLOOK):
         expected = 0.0
@@ -71,13 +72,13 @@ def _note_features(state: Record, candidates: Record, spot: int, row: np.ndarray
         row[feature] = state.feature[feature, spot] - expected
 
 
-@kernel
+@inner
 def _hunt_length(state: Record, params: Record, kind: int) -> float:
     """Roughly in proportion to the shots needed to find one ship of this kind."""
     return state.room[kind] / (params.length[kind] * math.sqrt(params.length[kind]))
 
 
-@kernel
+@inner
 def _note_controls(board: Record, view: Record, state: Record, params: Record, spot: int, row: np.ndarray) -> None:
     ship = np.int64(board.occupant[cell_of(params, spot)]) - 1
     found = params.kind_of[ship] if ship >= 0 and board.holes[ship] == view.lengths[ship] else -1

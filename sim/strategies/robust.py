@@ -1,0 +1,32 @@
+"""Aims at the lowest worst case over layouts. `sim.belief` plays, with numbers from `sim.fitting.robust`.
+
+It differs from `posterior` in expecting ships near the border and near each other, in caring less for the likeliest
+cell, and in giving each cell a random bonus that lasts for a game.
+"""
+
+from dataclasses import replace
+
+from sim.belief.policy import Policy, even_priors, fitted, is_classic, weight_table
+from sim.belief.shooter import choose, heat, start, state_fields
+from sim.jit import Record
+from sim.rules import Rules
+
+__all__ = ["VERSION", "choose", "heat", "prepare", "start", "state_fields"]
+
+VERSION = 1
+
+GENERAL = Policy(
+    weight_table(
+        {"chance": 1, "scaled_noise": 0.3, "shortest": 0.5, "lattice_root": 0.4, "wounded_relative": 1.5, "wounded": 3}
+    ),
+    crowding=0,
+    near_hit=(1.2, 1.1, 1.05, 1.0, 1.0),
+)
+"""Round numbers that serve on any rules, and where the fit starts."""
+
+
+def prepare(rules: Rules, *, weights: str | None = None) -> Record:
+    """`weights` is the JSON text of a fit, to use instead of the shipped one."""
+    if is_classic(rules):
+        return Policy.from_json(fitted("robust", weights)["shooter"]).params(rules)
+    return replace(GENERAL, priors=even_priors(rules)).params(rules)
