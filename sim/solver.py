@@ -105,7 +105,7 @@ class _Search:
             size = unhit = layouts.bit_count()
             misses = 0
             for count in sorted([(layouts & covering).bit_count() for covering in self._covering], reverse=True):
-                if count < size:
+                if 0 < count < size:
                     if (unhit := unhit - count) <= 0:
                         break
                     misses += unhit
