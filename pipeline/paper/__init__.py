@@ -1,0 +1,1 @@
+"""The paper, replicated: its experiments, its tables and a verdict on each of its claims."""

@@ -1,0 +1,70 @@
+"""The replication from start to finish."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pipeline.config.request import Request
+from pipeline.delivery import check_destinations, deliver
+from pipeline.outcome import Outcome
+from pipeline.paper import published
+from pipeline.paper.claims import judge
+from pipeline.paper.design import Design
+from pipeline.paper.evidence import Evidence, gather
+from pipeline.paper.published import OPTIMUM
+from pipeline.paper.sections import claims_table, sections
+from pipeline.paper.sensitivity import sensitivity_table
+from pipeline.paper.tables import paper_tables, table_6_rows
+from pipeline.paper.verdicts import Claim, Verdict
+from pipeline.progress import counted
+from pipeline.results import Results
+from pipeline.session import Session
+from pipeline.sweeps import tables as sweep_tables
+from pipeline.sweeps.words import optimum_sentence
+
+_TITLE = "A replication of Bennage's Battleship paper"
+
+
+def reproduce(request: Request, design: Design) -> Results:
+    check_destinations(request)
+    with Session(request.settings) as session:
+        evidence = gather(session, design)
+    by_topic, measured = judge(evidence), evidence.measured
+    claims = [claim for each in by_topic.values() for claim in each]
+    tables = {
+        "claims": claims_table(claims),
+        **sweep_tables.tables(measured),
+        **paper_tables(evidence),
+        "sensitivity": sensitivity_table(evidence),
+    }
+    params = {"games": design.size, "seed": design.default.seed, "scoutings": design.scoutings}
+    run = sweep_tables.parent_run(_TITLE, measured.fits, params | {"cells": len(design.games)})
+    counts = {f"claims.{verdict.name.lower()}": sum(each.verdict == verdict for each in claims) for verdict in Verdict}
+    outcome = Outcome(
+        _TITLE,
+        _findings(evidence, claims),
+        tables,
+        sections(evidence, by_topic, tables),
+        replace(run, metrics={**run.metrics, **counts}),
+        sweep_tables.child_runs(measured),
+    )
+    return deliver(request, outcome)
+
+
+def _findings(evidence: Evidence, claims: Sequence[Claim]) -> list[str]:
+    design, counts = evidence.design, Counter(claim.verdict for claim in claims)
+    furthest = max(abs(ours.mean - theirs.mean) for theirs, ours in table_6_rows(evidence).values())
+    reduced = "" if design.is_full_size else " That is less than the paper's size, so more claims can't be told."
+    return [
+        f"{counted(sum(design.games.values()), 'game')} in {counted(len(design.games), 'cell')}.{reduced}",
+        f"Verdicts on {len(claims)} claims: {'; '.join(f'{verdict}, {counts[verdict]}' for verdict in Verdict)}.",
+        f"Table 6's means are within {furthest:.2f} shots of the paper's. The defaults were chosen against that table, "
+        "so agreement is partly calibration.",
+        f"Default takes {evidence[design.default].mean:.2f} shots, against the paper's {published.DEFAULT.mean:.2f}. "
+        "The gap is unexplained.",
+        f"For {optimum_sentence(evidence.avoid_fit.curve)}",
+        f"Exponent 23 takes {evidence[design.weighted[OPTIMUM]].mean:.2f} shots against random ships, "
+        f"{evidence.avoided(OPTIMUM).value:.2f} against the paper's adversary, and "
+        f"{evidence[design.hardest[OPTIMUM]].mean:.2f} on the hardest layout found.",
+        *(f"Fails: {claim.claim}." for claim in claims if claim.verdict == Verdict.FAILS),
+    ]
