@@ -42,6 +42,8 @@ from sim.jit import Record
 HOPELESS = np.float32(-1e6)
 """The score of an open cell that no ship seems to cover. Closed cells score less still."""
 _LIKELY_HIDDEN = 0.3
+_DEEPEST_MARKDOWN = 0.6
+_SHARP, _MIDDLING, _SOFT = 2.0, 0.5, 0.2  # How fast a lattice loses favour with its cost.
 _ONE = np.float32(1)
 
 
@@ -128,13 +130,13 @@ def _price(state: Record, params: Record, shortest: int, scale: np.float32) -> N
     """
     feature, appeal = state.feature, state.score
     for at in range(MARGIN, params.stop, WIDTH):
-        plain = load(feature[_CHANCE], at) + load(feature[_SHORTEST], at) * params.tune[0]
-        store(appeal, at, plain + load(feature[_LATTICE], at) * params.tune[1])
+        plain = load(feature[_CHANCE], at) + load(feature[_SHORTEST], at)
+        store(appeal, at, plain + load(feature[_LATTICE], at) * 0.5)
     for short in range(_SHORTEST_PRICED, _SHORTEST_REPRICED + 1, 2):
         top = _ONE / _peak(appeal, params)
         for at in range(MARGIN, params.stop, WIDTH):
             soon = load(appeal, at) * top
-            store(state.factor, at, load(state.water, at) * (1 - soon * soon * params.tune[2]))
+            store(state.factor, at, load(state.water, at) * (1 - soon * soon * _DEEPEST_MARKDOWN))
             store(feature[short], at, filled(0))
             store(feature[short + 1], at, filled(0))
         for kind in range(params.kinds):
@@ -149,7 +151,7 @@ def _price(state: Record, params: Record, shortest: int, scale: np.float32) -> N
             own, longer = load(feature[short], at) * own_markdown, load(feature[short + 1], at) * own_markdown
             store(feature[short], at, own)
             store(feature[short + 1], at, longer)
-            store(appeal, at, own * (1 + params.tune[0]) + longer)
+            store(appeal, at, own * 2 + longer)
 
 
 @inner
@@ -174,7 +176,7 @@ def score_cells(state: Record, params: Record) -> np.float32:
         store(feature[_WOUNDED], at, wounded)
         store(feature[_WOUNDED_RELATIVE], at, wounded * relative)
         store(feature[_WOUNDED_SQUARED], at, wounded * wounded)
-    _lattice(state, params, shortest, own_scale, params.tune[3], np.int64(_LATTICE))
+    _lattice(state, params, shortest, own_scale, _SHARP, np.int64(_LATTICE))
     for at in range(MARGIN, params.stop, WIDTH):
         store(feature[_SHORTEST_ROOT], at, load(state.factor, at))
         store(feature[_LATTICE_ROOT], at, load(state.spread, at))
@@ -182,9 +184,8 @@ def score_cells(state: Record, params: Record) -> np.float32:
         other, other_scale = max(second, 0), scale * state.hidden[second] if second >= 0 else np.float32(0)
         for at in range(MARGIN, params.stop, WIDTH):
             store(feature[_SECOND], at, load(state.cover[other], at) * other_scale)
-        for index in range(2):
-            kind, kind_scale = (other, other_scale) if index else (shortest, own_scale)
-            _lattice(state, params, kind, kind_scale, params.tune[4 + index], _SOFT_LATTICE + index)
+        _lattice(state, params, shortest, own_scale, _SOFT, np.int64(_SOFT_LATTICE))
+        _lattice(state, params, other, other_scale, _MIDDLING, np.int64(_SECOND_LATTICE))
         _surroundings(state, params, shortest, own_scale)
         _price(state, params, shortest, scale)
 

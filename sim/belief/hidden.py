@@ -68,7 +68,7 @@ def sum_crowd(state: Record, params: Record) -> None:
 
 
 @inner
-def free_of_others(state: Record, params: Record, kind: int, at: int) -> Record:
+def _free_of_others(state: Record, params: Record, kind: int, at: int) -> Record:
     """For each cell, a stand-in for the chance that no other hidden ship is in the way of one of this kind."""
     others = load(state.crowd, at) - load(state.cover[kind], at) * min(state.hidden[kind], np.float32(1))
     return larger(1 - others * params.crowding, LEAST_FREE)
@@ -90,7 +90,8 @@ def locate_hidden(view: Record, state: Record, params: Record) -> None:
             state.room[kind] = 1
             continue
         for at in range(MARGIN, params.stop, WIDTH):
-            store(state.factor, at, load(state.water, at) * free_of_others(state, params, kind, at))
+            water = load(state.water, at)
+            store(state.factor, at, water * _free_of_others(state, params, kind, at) if params.crowding else water)
         room = spread(state, params, kind)
         state.room[kind], scale = room, np.float32(1) / max(room, TINY)
         for at in range(MARGIN, params.stop, WIDTH):

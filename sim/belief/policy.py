@@ -4,7 +4,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from importlib import resources
 from typing import Any
@@ -21,7 +21,6 @@ Priors = dict[str, float]
 NEAR = ((0, 1), (1, 1), (0, 2), (1, 2), (2, 2))
 CROWDING = 0.75
 """Ships in one line that overlap share several cells, so the chances on a position's cells overstate a clash."""
-TUNE = [1.0, 0.5, 0.6, 2.0, 0.2, 0.5, 0, 0]
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class Policy:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Policy":
-        return cls(**data | {"weights": weight_table(data["weights"])})
+        return replace(cls(**data), weights=weight_table(data["weights"]))
 
     def params(self, rules: Rules) -> Record:
         params, lengths = new_record(PARAMS), sorted(set(rules.fleet))
@@ -51,7 +50,6 @@ class Policy:
         params.weights[:] = self.weights
         params.features = len(FEATURES) if self.weights[:, BASIC_FEATURES:].any() else BASIC_FEATURES
         params.crowding = self.crowding
-        params.tune[:] = TUNE
         forbidden = TOUCHING.index(rules.touching)
         near = dict(zip(NEAR, [0.0] * forbidden + list(self.near_hit[forbidden:]), strict=True))
         gaps = np.abs(np.arange(-GAP, GAP + 1))
@@ -83,12 +81,12 @@ def class_name(rules: Rules, position: Position) -> str:
 
 
 def even_priors(rules: Rules) -> Priors:
-    """Weights that go part of the way to covering all cells alike, with a mean of 1 for each length."""
-    priors = {}
+    """Weights that cover all cells nearly alike, with a mean of 1 for each length."""
+    priors: Priors = {}
     for length in set(rules.fleet):
         positions = list(rules.positions(length))
         counts = Counter(square for position in positions for square in position.squares)
-        weights = [math.sqrt(length / sum(counts[square] for square in position.squares)) for position in positions]
+        weights = [1 / sum(counts[square] for square in position.squares) for position in positions]
         mean = math.fsum(weights) / len(weights)
         priors |= {class_name(rules, p): weight / mean for p, weight in zip(positions, weights, strict=True)}
     return priors
@@ -104,7 +102,7 @@ def _classes(rules: Rules) -> tuple[list[str], tuple[np.ndarray, ...]]:
 
 
 def is_classic(rules: Rules) -> bool:
-    """Whether the fits apply: the classic board and fleet, with touching allowed."""
+    """Whether fitted priors apply: the classic board and fleet, with touching allowed."""
     return (rules.size, sorted(rules.fleet), rules.touching) == ("10x10", sorted(CLASSIC_FLEET), "allowed")
 
 

@@ -29,17 +29,18 @@ FEATURES = (
     "wounded",  # The chance of hitting a wounded ship,
     "wounded_relative",  # over the highest chance of any hit,
     "wounded_squared",  # and squared.
-    "second",
+    # The rest cost more time, and `robust` does without.
+    "second",  # As `shortest`, for the next kind.
     "shortest_squared",
-    "soft_lattice",
+    "soft_lattice",  # As `lattice`, with more regard for the dearer lattices.
     "second_lattice",
-    "beside",
+    "beside",  # `chance`, times its mean over the cells at this distance.
     "diagonal",
     "two_away",
     "knight",
     "shortest_beside",
     "shortest_diagonal",
-    "shortest_priced",
+    "shortest_priced",  # See `features._price`.
     "longer_priced",
     "shortest_repriced",
     "longer_repriced",
@@ -63,7 +64,6 @@ PARAMS = np.dtype(
         ("kinds", np.int64),
         ("length", np.int64, MAX_SHIPS),
         ("kind_of", np.int64, MAX_SHIPS),
-        ("tune", np.float32, 8),
     ],
     align=True,
 )
@@ -104,6 +104,7 @@ STATE_FIELDS: list[tuple[object, ...]] = [
     ("lattice_cost", np.float32, 2 * WIDEST_LATTICE),
     ("seen", np.int64),
     ("stage", np.int64),
+    ("failures", np.int64),  # Of the search for explanations, in this game.
     ("options", OPTIONS),
 ]
 

@@ -20,7 +20,7 @@ def state_fields(rules: Rules) -> list[tuple[object, ...]]:
 
 @kernel
 def start(view: Record, state: Record, params: Record) -> None:
-    state.seen = 0
+    state.seen = state.failures = 0
     for row in range(view.rows):
         for column in range(view.columns):
             spot = spot_of(params, cell_at(row, column))
@@ -44,7 +44,7 @@ def survey(view: Record, state: Record, params: Record) -> np.float32:
 @kernel
 def choose(view: Record, state: Record, params: Record) -> int:
     best, at = survey(view, state, params), MARGIN
-    while not at_least(load(state.score, at), best):
+    while at < params.stop and not at_least(load(state.score, at), best):
         at += WIDTH
     return cell_of(params, at + lowest_bit(at_least(load(state.score, at), best)))
 

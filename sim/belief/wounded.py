@@ -32,6 +32,7 @@ from sim.view import NAMED, SILENT, SINKINGS
 
 _SUNK_KIND = MAX_SHIPS
 _MOST_STEPS = 20_000
+_MOST_FAILURES = 24
 _NEGLIGIBLE = 1e-3  # Of the weight of the best explanation so far.
 _GAIN_PER_HIT = 16.0
 
@@ -224,8 +225,11 @@ def locate_wounded(view: Record, state: Record, params: Record) -> None:
     clues = _number_clues(view, options, doubts)
     if clues == 0:
         return
-    everything = _explain_together(view, state, params, doubts, clues) if clues <= MOST_CLUES else 0.0
+    # With no sinkings, clues only pile up, so a search that keeps failing will go on failing.
+    feasible = clues <= MOST_CLUES and (view.feedback != SILENT or state.failures < _MOST_FAILURES)
+    everything = _explain_together(view, state, params, doubts, clues) if feasible else 0.0
     if everything == 0:
+        state.failures += 1
         for hit in range(view.hits):
             if _is_clue(view, hit):
                 options.count = 0

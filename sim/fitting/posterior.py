@@ -21,13 +21,13 @@ from sim.strategies.posterior import GENERAL
 
 Hider = Callable[[Rules], Sampler]
 
-_GAMES = {"named": 3_000_000, "sunk": 1_000_000}
+_GAMES = {"named": 2_000_000, "sunk": 500_000}
 _ROUNDS = 30
 _TASKS = 8
-_TEMPERATURE = 0.025  # In shots.
+_TEMPERATURE = 0.016  # In shots.
 _MEMORY = 0.9
-_NOISE_VARIANCE = 12.0
-_DRIFT = 0.05  # How far a weight is expected to be from its start, for each grouping of stages.
+_NOISE_VARIANCE = 5.0
+_DRIFT = 0.06  # How far a weight is expected to be from its start, for each grouping of stages.
 _FITTED = ["noise" not in name for name in FEATURES]  # Noise only breaks ties.
 
 

@@ -15,12 +15,9 @@ __all__ = ["VERSION", "choose", "heat", "prepare", "start", "state_fields"]
 
 VERSION = 1
 
+_WEIGHTS = {"chance": 1, "noise": 0.25, "scaled_noise": 0.4, "shortest": 0.5, "lattice_root": 0.4}
 GENERAL = Policy(
-    weight_table(
-        {"chance": 1, "scaled_noise": 0.3, "shortest": 0.5, "lattice_root": 0.4, "wounded_relative": 1.5, "wounded": 3}
-    ),
-    crowding=0,
-    near_hit=(1.2, 1.1, 1.05, 1.0, 1.0),
+    weight_table(_WEIGHTS | {"wounded_relative": 1.5, "wounded": 3}), crowding=0, near_hit=(1.15, 1.05, 1.04, 1.0, 1.0)
 )
 """Round numbers that serve on any rules, and where the fit starts."""
 
