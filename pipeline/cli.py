@@ -33,7 +33,8 @@ def _help(name: str | None = None) -> str:
     keys = _table({key: KEY_HELP[key] for key in command.keys})
     defaults = f"Unless you say otherwise: {' '.join(command.defaults)}\n" * bool(command.defaults)
     example = f"{_PROGRAM} {name} {command.example}".strip()
-    return f"usage: {_PROGRAM} {name} key=value ...\n\n{command.summary}\n\n{keys}\n\n{defaults}Example: {example}\n{_GRAMMAR}"
+    usage = f"usage: {_PROGRAM} {name} key=value ..."
+    return f"{usage}\n\n{command.summary}\n\n{keys}\n\n{defaults}Example: {example}\n{_GRAMMAR}"
 
 
 def _dispatch(arguments: Sequence[str]) -> int:

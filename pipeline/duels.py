@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from analysis.figures import win_matrix_figure
 from analysis.proportion import wilson
-from pipeline.cells import Duel
+from pipeline.cells import Duel, show
 from pipeline.config.grid import Grid
 from pipeline.config.request import Request
 from pipeline.delivery import check_destinations, deliver
@@ -40,12 +41,18 @@ def duel(request: Request, grid: Grid[Duel]) -> Results:
         session.fill(games, grid.label)
     others = [key for key in grid.swept if key.partition(".")[0] not in ("a", "b")]
     pairings = [
-        _Pairing(job, *_players(grid, job), grid.label(job, others), _tally(session.games(job, games[job])))
+        _Pairing(
+            job,
+            _player(grid, job, "a"),
+            _player(grid, job, "b"),
+            grid.label(job, others),
+            _tally(session.games(job, games[job])),
+        )
         for job in grid.jobs
     ]
     table = frame([key_values(each.duel, grid.columns) | each.results for each in pairings])
     findings = [f"{counted(sum(games.values()), 'duel')} in {counted(len(pairings), 'pairing')}."]
-    sections, tables = [], {"duel": table}
+    tables, sections = {"duel": table}, list[Section]()
     if len(pairings) > 1:
         tables["round_robin"], sections = _round_robin(pairings)
     findings += map(_sentence, pairings)
@@ -63,11 +70,12 @@ def duel(request: Request, grid: Grid[Duel]) -> Results:
     return deliver(request, Outcome(title, findings, tables, sections, parent, children))
 
 
-def _players(grid: Grid[Duel], job: Duel) -> list[str]:
-    """Each player's strategy, with the settings that the user gave for either player."""
+def _player(grid: Grid[Duel], job: Duel, side: str) -> str:
+    """A player's strategy, with the settings that the user gave for either player."""
     settings = dict.fromkeys(key[2:] for key in grid.mentioned if key.startswith(("a.", "b.")))
-    details = {name: grid.label(job, [f"{name}.{setting}" for setting in settings]) for name in "ab"}
-    return [f"{job.keys[name]} {f' {details[name]}'.replace(f' {name}.', ' ').strip()}".strip() for name in "ab"]
+    values = {setting: job.keys.get(f"{side}.{setting}") for setting in settings}
+    details = " ".join(f"{setting}={show(value)}" for setting, value in values.items() if value is not None)
+    return f"{job.keys[side]} ({details})" if details else job.keys[side]
 
 
 def _tally(shards: Iterable[Columns]) -> dict[str, Any]:
@@ -98,7 +106,7 @@ def _sentence(pairing: _Pairing) -> str:
     )
 
 
-def _round_robin(pairings: Sequence[_Pairing]) -> tuple[Any, list[Section]]:
+def _round_robin(pairings: Sequence[_Pairing]) -> tuple[pl.DataFrame, list[Section]]:
     names = list(dict.fromkeys(name for each in pairings for name in (each.a, each.b)))
     rows, sections = [], []
     for number, table in enumerate(dict.fromkeys(each.table for each in pairings), 1):

@@ -43,7 +43,8 @@ def read_layouts(path: Path, rules: Rules) -> dict[str, str]:
     for name, ships in layouts.items():
         if missing := [rules.ship_names[ship] for ship in range(len(rules.fleet)) if ship not in ships]:
             raise BadInput(
-                f"{path}, line {first_lines[name]}: Layout '{name}' has no {', '.join(missing)}. Add a row for each ship."
+                f"{path}, line {first_lines[name]}: Layout '{name}' has no {', '.join(missing)}. "
+                "Add a row for each ship."
             )
     return {name: layout_text([ships[ship] for ship in sorted(ships)]) for name, ships in layouts.items()}
 

@@ -40,7 +40,8 @@ def perfect_play(request: Request, all_rules: Sequence[Rules], grid: Grid[Cell] 
         for rules, found in solutions.items()
     ]
     findings = [
-        f"{_name(rules)}: the least possible mean is {found.mean} = {float(found.mean):.4f} shots, over {counted(found.layouts, 'layout')}."
+        f"{_name(rules)}: the least possible mean is {found.mean} = {float(found.mean):.4f} shots, "
+        f"over {counted(found.layouts, 'layout')}."
         for rules, found in solutions.items()
     ]
     tables = {"solve": frame(rows)}
@@ -54,7 +55,8 @@ def perfect_play(request: Request, all_rules: Sequence[Rules], grid: Grid[Cell] 
                 _keys(cell.rules) | key_values(cell, shooter) | {"mean": histogram.mean, "se": histogram.se, "gap": gap}
             )
             findings.append(
-                f"{_name(cell.rules)}: {grid.label(cell, shooter)} takes {gap:+.3f} shots more (standard error {histogram.se:.2g})."
+                f"{_name(cell.rules)}: {grid.label(cell, shooter)} takes {gap:+.3f} shots more "
+                f"(standard error {histogram.se:.2g})."
             )
         tables["gaps"] = frame(gaps)
         sections.append(

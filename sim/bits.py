@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from sim.jit import kernel
+from sim.jit import kernel, widen
 
 LINES = 64
 FIRST_COLUMN = 32
@@ -77,7 +77,7 @@ def cell_on(line: int, offset: int) -> int:
 @kernel
 def starts(mask: int, length: int) -> int:
     """The offsets at which a ship lies wholly on a line's set bits."""
-    fits = np.int64(mask)
+    fits = widen(mask)
     for k in range(1, length):
         fits &= mask >> k
     return fits

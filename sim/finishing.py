@@ -8,7 +8,7 @@ the first run scored under `room`.
 import numpy as np
 
 from sim.bits import FIRST_COLUMN, column_of, count_bits, leading_zeros, lowest_bit, row_of
-from sim.jit import Record, kernel
+from sim.jit import Record, kernel, widen
 from sim.rng import random_below
 from sim.view import HIT, is_live
 
@@ -43,7 +43,7 @@ def _room_after(mask: int, at: int) -> int:
 
 @kernel
 def _room_before(mask: int, at: int) -> int:
-    return leading_zeros(~(np.int64(mask) << (63 - at) << 1))
+    return leading_zeros(~(widen(mask) << (63 - at) << 1))
 
 
 @kernel
@@ -70,14 +70,14 @@ def finishing_shot(view: Record, finisher: Record, always_reverse: bool) -> int:
             return view.last_cell + finisher.step
         reverse = (finisher.run == _FIRST_RUN) & (always_reverse | (view.hits > finisher.hits_before))
         if reverse & is_live(view, finisher.oldest):
-            cell, step = np.int64(view.hit_cells[np.uint64(finisher.oldest)]), -finisher.step
+            cell, step = widen(view.hit_cells[np.uint64(finisher.oldest)]), -finisher.step
             right, down, left, up = _rooms(view, cell)
             room = (right if step == 1 else down) if step > 0 else (left if step == -1 else up)
             if room:
                 return _start_run(finisher, _SECOND_RUN, cell, step, room)
     while finisher.oldest < view.hits:
         if is_live(view, finisher.oldest):
-            cell = np.int64(view.hit_cells[np.uint64(finisher.oldest)])
+            cell = widen(view.hit_cells[np.uint64(finisher.oldest)])
             right, down, left, up = _rooms(view, cell)
             most = max(right, down, left, up)
             if most:

@@ -6,13 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from sim.jit import Record
-from sim.referee import fire, is_legal, set_up
+from sim.jit import Record, kernel, on_cache_lines
+from sim.referee import BOARD, fire, is_legal, set_up
 from sim.rng import game_key
-from sim.view import begin
+from sim.view import VIEW, begin
 
 VERSION = 1
 """Raise this with any change to how games are played or layouts drawn, so that old and new games are never pooled."""
+
+VACANT = -1
 
 
 @dataclass(frozen=True)
@@ -26,13 +28,21 @@ class Games:
     """The shot that sank each ship. It has no columns unless sinkings were asked for."""
 
 
-def game_loop(start: Callable[..., None], choose: Callable[..., int]) -> Callable[..., int]:
-    """The loop for one strategy, ready to compile. The strategy is handed the view, and never the board."""
+def seat_type(state: np.dtype) -> np.dtype:
+    """All that belongs to one game in progress. `known` is the shooter's view; Numba keeps that word for itself."""
+    fields = [("state", state), ("known", VIEW), ("board", BOARD), ("game", np.int64), ("cell", np.int64)]
+    return on_cache_lines(fields)
+
+
+def game_loop(start: Callable[..., None], choose: Callable[..., int], games_at_once: int) -> Callable[..., int]:
+    """The loop for one strategy, ready to compile. The strategy is handed the view, and never the board.
+
+    Where choosing is one long chain of steps, games take turns: the processor then works on one game's choice while
+    another's is still under way. Games don't affect one another, so the results are the same.
+    """
 
     def play(
-        board: Record,
-        view: Record,
-        state: Record,
+        seats: np.ndarray,
         params: Any,
         layouts: np.ndarray,
         key: np.uint64,
@@ -42,21 +52,35 @@ def game_loop(start: Callable[..., None], choose: Callable[..., int]) -> Callabl
         calls: np.ndarray,
         sunk_at: np.ndarray,
     ) -> int:
-        """An illegal shot stops play and is returned; `shots` is left at zero from that game on."""
-        for game in range(len(layouts)):
-            set_up(board, view, layouts[game])
-            begin(view, np.uint64(game_key(key, first_game + game)))
-            start(view, state, params)
-            while board.afloat and view.shots < shot_limit:
-                cell = choose(view, state, params)
-                if not is_legal(view, cell):
-                    return cell
-                fire(board, view, cell)
-            shots[game] = view.shots
-            for shot in range(min(calls.shape[1], view.shots)):
-                calls[game, shot] = view.calls[shot]
-            for ship in range(sunk_at.shape[1]):
-                sunk_at[game, ship] = board.sunk_at[ship]
-        return 0
+        """Returns -1, or the seat whose illegal shot stopped play."""
+        started = finished = 0
+        while finished < len(layouts):
+            for number in range(games_at_once):
+                seat = seats[number]
+                if seat.game != VACANT:
+                    if not is_legal(seat.known, seat.cell):
+                        return number
+                    fire(seat.board, seat.known, seat.cell)
+                    if (seat.board.afloat == 0) | (seat.known.shots == shot_limit):
+                        _write_down(seat, shots, calls, sunk_at)
+                        seat.game, finished = VACANT, finished + 1
+                if seat.game == VACANT:
+                    if started == len(layouts):
+                        continue
+                    seat.game, started = started, started + 1
+                    set_up(seat.board, seat.known, layouts[seat.game])
+                    begin(seat.known, np.uint64(game_key(key, first_game + seat.game)))
+                    start(seat.known, seat.state, params)
+                seat.cell = choose(seat.known, seat.state, params)
+        return -1
 
     return play
+
+
+@kernel
+def _write_down(seat: Record, shots: np.ndarray, calls: np.ndarray, sunk_at: np.ndarray) -> None:
+    shots[seat.game] = seat.known.shots
+    for shot in range(min(calls.shape[1], seat.known.shots)):
+        calls[seat.game, shot] = seat.known.calls[shot]
+    for ship in range(sunk_at.shape[1]):
+        sunk_at[seat.game, ship] = seat.board.sunk_at[ship]

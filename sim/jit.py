@@ -6,8 +6,9 @@ import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numba
 import numpy as np
@@ -18,6 +19,10 @@ from sim.source import source_digest
 Record: TypeAlias = Any
 """One element of a structured array. Numba passes it as a bare pointer, like a C struct."""
 
+widen = cast(Callable[[Any], int], np.int64)
+"""A narrow array element as a full integer, in compiled code."""
+
+_CACHE_LINE = 64
 _OPTIONS = {
     "_nrt": False,  # Kernels allocate nothing, so they need no reference counting.
     "error_model": "numpy",
@@ -69,9 +74,22 @@ def kernel(function: Callable[..., Any]) -> Any:
     return compiled
 
 
-def new_record(fields: Any) -> Record:
-    """A zeroed record that starts on a cache line."""
+def on_cache_lines(fields: list[tuple[str, Any]]) -> np.dtype:
+    """A record type in which each field starts a cache line, where vectors load fastest."""
+    names, formats = zip(*fields, strict=True)
+    *offsets, size = accumulate(
+        (-(-np.dtype(each).itemsize // _CACHE_LINE) * _CACHE_LINE for each in formats), initial=0
+    )
+    return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": size, "aligned": True})
+
+
+def new_records(fields: Any, count: int) -> np.recarray:
+    """Zeroed records, the first of which starts a cache line."""
     dtype = np.dtype(fields, align=True)
-    memory = np.zeros(dtype.itemsize + 64, np.uint8)
-    start = -memory.ctypes.data % 64
-    return memory[start : start + dtype.itemsize].view(dtype).view(np.recarray)[0]
+    memory = np.zeros(count * dtype.itemsize + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + count * dtype.itemsize].view(dtype).view(np.recarray)
+
+
+def new_record(fields: Any) -> Record:
+    return new_records(fields, 1)[0]

@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.bits import LINES, claim, clear, is_clear
 from sim.errors import SettingError
-from sim.jit import Record, kernel, new_record
+from sim.jit import Record, kernel, new_record, widen
 from sim.rng import game_key, random_below
 from sim.rules import TOUCHING, Layout, Position, Rules
 
@@ -83,15 +83,15 @@ def _fill_indices(dealer: Record, key: np.uint64, first: int, bound: int, indice
 @kernel
 def _free_position(dealer: Record, positions: np.ndarray, options: int, length: int, uniform: bool) -> int:
     for _ in range(1 if uniform else _BLIND_DRAWS):
-        position = np.int64(positions[np.uint64(random_below(dealer, options))])
+        position = widen(positions[np.uint64(random_below(dealer, options))])
         if is_clear(dealer.claimed, position, length):
             return position
     position, free = -1, 0
     for option in range(0 if uniform else options):
-        if is_clear(dealer.claimed, np.int64(positions[option]), length):
+        if is_clear(dealer.claimed, widen(positions[option]), length):
             free += 1
             if random_below(dealer, free) == 0:
-                position = np.int64(positions[option])
+                position = widen(positions[option])
     return position
 
 

@@ -7,7 +7,7 @@ beside the others. A hit is settled once every reading covers it. A later sinkin
 import numpy as np
 
 from sim.bits import FIRST_COLUMN, LINES, cell_on, claim, clear, column_of, is_clear, lowest_bit, row_of, span
-from sim.jit import Record, kernel
+from sim.jit import Record, kernel, widen
 from sim.rules import MAX_SHIPS, MAX_SIDE
 
 READINGS = np.dtype(
@@ -39,7 +39,7 @@ def note_sinking(view: Record, cell: int, length: int) -> None:
     doubts, readings.doubts = readings.doubts, 0
     for doubt in range(doubts):
         if readings.options[doubt] == 1:
-            position, size = np.int64(readings.position[doubt, 0]), readings.length[doubt]
+            position, size = widen(readings.position[doubt, 0]), readings.length[doubt]
             claim(readings.certain, position, size, view.touching)
             _settle(view, position, size)
         else:
@@ -85,7 +85,7 @@ def _search(view: Record) -> None:
         if readings.choice[depth] == readings.options[depth]:
             depth -= 1
             continue
-        position, length = np.int64(readings.position[depth, readings.choice[depth]]), readings.length[depth]
+        position, length = widen(readings.position[depth, readings.choice[depth]]), readings.length[depth]
         if not is_clear(readings.claimed[depth], position, length):
             continue
         if depth + 1 == readings.doubts:
@@ -98,7 +98,7 @@ def _search(view: Record) -> None:
         readings.choice[depth] = -1
 
     for row in range(view.rows):
-        cells = np.int64(readings.always[row] & ~view.settled[row])
+        cells = widen(readings.always[row] & ~view.settled[row])
         while cells:
             _settle(view, cell_on(row, lowest_bit(cells)), 1)
             cells &= cells - 1
@@ -115,6 +115,6 @@ def _note_reading(readings: Record) -> None:
     clear(readings.covered)
     for doubt in range(readings.doubts):
         readings.used[doubt] |= 1 << readings.choice[doubt]
-        claim(readings.covered, np.int64(readings.position[doubt, readings.choice[doubt]]), readings.length[doubt], 0)
+        claim(readings.covered, widen(readings.position[doubt, readings.choice[doubt]]), readings.length[doubt], 0)
     for line in range(LINES):
         readings.always[line] &= readings.covered[line]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sim.bits import CELL_SLOTS, FIRST_COLUMN, cell_on, clear, column_of, line_of, row_of
-from sim.jit import Record, kernel
+from sim.jit import Record, kernel, widen
 from sim.rules import MAX_SHIPS
 from sim.view import HIT, MISS, NAMED, SILENT, SUNK, UNKNOWN, hear
 
@@ -22,7 +22,7 @@ BOARD = np.dtype(
 def set_up(board: Record, view: Record, layout: np.ndarray) -> None:
     clear(board.occupant)
     for ship in range(view.ships):
-        position = np.int64(layout[ship])
+        position = widen(layout[ship])
         line = line_of(position)
         first, step = cell_on(line, position & 31), 1 if line < FIRST_COLUMN else 32
         for k in range(view.lengths[ship]):
@@ -41,7 +41,7 @@ def is_legal(view: Record, cell: int) -> bool:
 @kernel
 def fire(board: Record, view: Record, cell: int) -> None:
     """Answers a legal shot, with as much as the feedback rule allows."""
-    ship = np.int64(board.occupant[cell & CELL_SLOTS - 1]) - 1
+    ship = widen(board.occupant[cell & CELL_SLOTS - 1]) - 1
     if ship < 0:
         hear(view, cell, MISS, UNKNOWN)
         return

@@ -7,6 +7,7 @@ A strategy is a module with `choose(view, state, params)`, which returns the cel
 - `start(view, state, params)`, called before each game.
 - `heat(view, state, params)`, plain Python, which returns what the last `choose` thought of each cell.
 - `VERSION`, which is raised with any change to how it plays.
+- `GAMES_AT_ONCE`, for speed; see `sim.game.game_loop`.
 """
 
 from collections.abc import Mapping
@@ -17,9 +18,8 @@ import numpy as np
 
 from sim import plugins
 from sim.errors import PlayerError
-from sim.game import Games, game_loop
-from sim.jit import kernel, new_record, uncached_kernel
-from sim.referee import BOARD
+from sim.game import VACANT, Games, game_loop, seat_type
+from sim.jit import kernel, new_records, uncached_kernel
 from sim.rules import STRIDE, Rules, square_name
 from sim.view import new_view
 
@@ -37,6 +37,8 @@ class Strategy:
             self.params = prepare(rules, **settings) if prepare else plugins.settings_record(settings)
             fields = module.state_fields(rules) if hasattr(module, "state_fields") else []
             self.state_type = np.dtype(fields or [("unused", np.int64)], align=True)
+        self._seat_type, self._fresh_view = seat_type(self.state_type), new_view(rules)
+        self._games_at_once = 1 if plugins.is_own(module) else getattr(module, "GAMES_AT_ONCE", 1)
 
     def play(
         self, layouts: np.ndarray, key: np.uint64, first: int = 0, *, calls: int = 0, sinkings: bool = False
@@ -51,12 +53,13 @@ class Strategy:
             calls=np.full((count, calls), -1, np.int16),
             sunk_at=np.zeros((count, len(self.rules.fleet) * sinkings), np.uint16),
         )
-        records = new_record(BOARD), new_view(self.rules), new_record(self.state_type)
+        seats = new_records(self._seat_type, self._games_at_once)
+        seats["known"], seats["game"] = self._fresh_view, VACANT
         inputs = self.params, np.ascontiguousarray(layouts, np.int16), np.uint64(key), int(first)
-        with plugins.blamed(self.module, lambda: first + np.count_nonzero(games.shots)):
-            cell = self._loop()(*records, *inputs, calls or self.rules.cells, games.shots, games.calls, games.sunk_at)
-        if not games.shots.all():
-            raise self.illegal_shot(cell, first + np.count_nonzero(games.shots))
+        with plugins.blamed(self.module, lambda: first + seats[0].game):
+            stopped = self._loop()(seats, *inputs, calls or self.rules.cells, games.shots, games.calls, games.sunk_at)
+        if stopped >= 0:
+            raise self.illegal_shot(int(seats[stopped].cell), first + int(seats[stopped].game))
         return games
 
     def illegal_shot(self, cell: int, game: int) -> PlayerError:
@@ -72,7 +75,7 @@ class Strategy:
 
     def _loop(self) -> Any:
         if self.module not in _loops:
-            loop = game_loop(self.start, self.choose)
+            loop = game_loop(self.start, self.choose, self._games_at_once)
             if not plugins.is_own(self.module):
                 loop.__qualname__ = f"play_{self.module.__name__}"
                 loop = kernel(loop)

@@ -19,7 +19,7 @@ from sim.bits import (
     nth_bit,
     row_of,
 )
-from sim.jit import Record, kernel, new_record
+from sim.jit import Record, kernel, new_record, widen
 from sim.readings import READINGS, note_sinking
 from sim.rng import SHOT_STEP, random_below
 from sim.rules import FEEDBACK, MAX_SHIPS, MAX_SIDE, TOUCHING, Rules
@@ -167,7 +167,7 @@ def is_live(view: Record, hit: int) -> bool:
     """Whether the game's `hit`-th hit, counted from zero, may belong to a ship that is still afloat."""
     if view.feedback == NAMED:
         return view.afloat >> view.hit_ships[np.uint64(hit)] & 1 == 1
-    cell = np.int64(view.hit_cells[np.uint64(hit)])
+    cell = widen(view.hit_cells[np.uint64(hit)])
     return view.settled[row_of(cell)] >> column_of(cell) & 1 == 0
 
 

@@ -31,3 +31,9 @@ def command(folder, capsys):
         return Finished(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def no_figures(monkeypatch):
+    """Skips drawing, which is most of a tiny run's time, in tests that are about something else."""
+    monkeypatch.setattr("pipeline.report.files.render", lambda figure, kind: b"")

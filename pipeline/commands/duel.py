@@ -13,7 +13,8 @@ def run(request: Request) -> "Results | None":
     if request.settings.preview:
         from pipeline.preview import preview
 
-        return preview(request.settings, grid.games(request.settings.games), grid.label)
+        preview(request.settings, grid.games(request.settings.games), grid.label)
+        return None
     from pipeline.duels import duel
 
     return duel(request, grid)

@@ -27,7 +27,11 @@ def run(request: Request) -> "Results | None":
     if settings.preview:
         from pipeline.preview import preview
 
-        return preview(settings, grid.games(games), grid.label)
+        preview(settings, grid.games(games), grid.label)
+        return None
     from pipeline.nightly import night
 
-    return night.update(request, grid, games, path) if settings.regress.update else night.night(request, grid, path)
+    if settings.regress.update:
+        night.update(request, grid, games, path)
+        return None
+    return night.night(request, grid, path)

@@ -20,7 +20,9 @@ def run(request: Request) -> "Results | None":
         from pipeline.preview import preview
 
         print(f"{counted(len(sizes), 'rule set')} to solve, with up to {counted(max(sizes), 'layout')}.")
-        return preview(request.settings, grid.games(request.settings.games), grid.label) if grid else None
+        if grid:
+            preview(request.settings, grid.games(request.settings.games), grid.label)
+        return None
     from pipeline.perfect_play import perfect_play
 
     return perfect_play(request, all_rules, grid)

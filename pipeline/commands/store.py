@@ -19,9 +19,8 @@ def run(request: Request) -> None:
         games = sum(stop - first for first, stop in record["completed"])
         total += games
         damage += store.survey(folder, max((stop for _, stop in record["completed"]), default=0)).damage
-        print(
-            f"{games:>14,}  {record['code']:<11}  {record['provenance']['version']:<18}  {_describe(record['identity'])}"
-        )
+        version = record["provenance"]["version"]
+        print(f"{games:>14,}  {record['code']:<11}  {version:<18}  {_describe(record['identity'])}")
     print(f"{store.location} holds {counted(total, 'game')} in {counted(len(records), 'cell')}.")
     for fault in damage:
         warn(fault)
@@ -43,7 +42,8 @@ def _describe(identity: dict[str, Any]) -> str:
     if "a" in identity:
         a, b = identity["a"], identity["b"]
         turns = "Salvo" if identity["salvo"] else "duel"
-        who = f"{turns} of {part(a['strategy'])} in {part(b['placement'])} and {part(b['strategy'])} in {part(a['placement'])}"
+        players = (f"{part(own['strategy'])} in {part(other['placement'])}" for own, other in ((a, b), (b, a)))
+        who = f"{turns} of {' and '.join(players)}"
     else:
         who = f"{part(identity['strategy'])} against {part(identity['placement'])}" + ", paired" * identity["paired"]
     cell = identity.get("a", identity)

@@ -24,7 +24,8 @@ def run(request: Request) -> "Results | None":
     if settings.narrow.rounds:
         _check_narrowing(request, grid)
     if settings.preview:
-        return _preview(request, grid)
+        _preview(request, grid)
+        return None
     if settings.narrow.rounds:
         from pipeline.sweeps.narrow import narrow
 

@@ -38,7 +38,7 @@ class Grid(Generic[JobT]):
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
-        main = MAIN_KEYS if isinstance(self.jobs[0], Cell) else ("a", "b")
+        main: tuple[str, ...] = MAIN_KEYS if isinstance(self.jobs[0], Cell) else ("a", "b")
         return tuple(dict.fromkeys([*main, *self.swept]))
 
     def label(self, job: Job, keys: Iterable[str] | None = None) -> str:

@@ -21,6 +21,7 @@ from pipeline.progress import counted, warn
 from pipeline.report.files import check_folder
 from pipeline.results import Results
 from pipeline.session import Session
+from pipeline.sweeps.family import grouped
 from pipeline.sweeps.tables import frame, histogram_table, key_values, statistics
 
 SLOWEST_ALLOWED = 0.5
@@ -38,8 +39,8 @@ def labelled(grid: Grid[Cell]) -> dict[str, Cell]:
 
 def _speeds(cells: Mapping[str, Cell]) -> dict[str, float]:
     """One figure for each strategy's code, from its first cell."""
-    firsts = {cell.strategy.module: cell for cell in reversed(cells.values())}
-    return {cell.strategy.name: relative_speed(cell) for cell in reversed(firsts.values())}
+    firsts = (group[0] for group in grouped(cells.values(), lambda cell: cell.strategy.module))
+    return {cell.strategy.name: relative_speed(cell) for cell in firsts}
 
 
 def update(request: Request, grid: Grid[Cell], games: int, path: Path) -> None:
@@ -80,7 +81,8 @@ def night(request: Request, grid: Grid[Cell], path: Path) -> Results:
 
 
 def _fault(drift: Drift, changed: bool) -> str:
-    movement = f"mean {drift.shift:+.3f} shots (standard error {drift.se:.3f}), sd {drift.sd_ratio - 1:+.1%}, KS D {drift.ks_d:.4f}"
+    mean = f"mean {drift.shift:+.3f} shots (standard error {drift.se:.3f})"
+    movement = f"{mean}, sd {drift.sd_ratio - 1:+.1%}, KS D {drift.ks_d:.4f}"
     fingerprint = "its fixed games play differently"
     return (
         f"{drift.cell} moved: {movement}{f'; {fingerprint}' * changed}."
@@ -145,12 +147,8 @@ def _outcome(
     metrics |= {f"speed.{name}": speed for name, speed in speeds.items()}
     metrics |= {f"shift.{drift.cell.replace('=', '-')}": drift.shift for drift in drifts}
     children = [
-        Run(
-            row["cell"],
-            cells[row["cell"]].keys,
-            statistics(fresh[row["cell"]]) | {key: float(row[key]) for key in row if key != "cell"},
-        )
-        for row in rows
+        Run(label, cells[label].keys, statistics(fresh[label]) | {key: float(row[key]) for key in row if key != "cell"})
+        for label, row in zip(cells, rows, strict=True)
     ]
     title = f"Nightly regression, {time.strftime('%Y-%m-%d', time.gmtime())}"
     failure = "\n".join([f"Found {counted(len(faults), 'regression')}:", *faults]) if faults else None

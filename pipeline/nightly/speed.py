@@ -34,7 +34,8 @@ def _reference(steps: int) -> int:
 
 def relative_speed(cell: Cell) -> float:
     """The games that are played in the time of a million reference steps."""
-    code, ratios, games = worker.fingerprint(cell), [], 8
+    code, games = worker.fingerprint(cell), 8
+    ratios: list[float] = []
     _reference(1)
     while len(ratios) < _ROUNDS:
         began = time.thread_time()

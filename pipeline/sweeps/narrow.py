@@ -96,10 +96,12 @@ def _outcome(request: Request, grid: Grid[Cell], fit: Fitted, means: _Means, fre
         found["confirmation"] = table(fresh)
         (best, *ends) = found["confirmation"].to_dicts()
         findings.append(
-            f"On fresh games, exponent {show(best['exponent'])} takes {best['mean']:.3f} shots (standard error {best['se']:.2g})."
+            f"On fresh games, exponent {show(best['exponent'])} takes {best['mean']:.3f} shots "
+            f"(standard error {best['se']:.2g})."
         )
         findings += [
-            f"Exponent {show(end['exponent'])}, an end of the interval, differs from it by {end['mean'] - best['mean']:+.3f} "
+            f"Exponent {show(end['exponent'])}, an end of the interval, "
+            f"differs from it by {end['mean'] - best['mean']:+.3f} "
             f"(standard error {math.hypot(end['se'], best['se']):.2g})."
             for end in ends
         ]

@@ -104,8 +104,8 @@ def _adversaries(measured: Measured) -> Section | None:
         (
             "layout",
             "The hardest layouts found.",
-            "The mean on each hardest layout is measured on games that the search never saw. It is a lower bound on the worst "
-            "case, since a longer search may find a harder layout.",
+            "The mean on each hardest layout is measured on games that the search never saw. "
+            "It is a lower bound on the worst case, since a longer search may find a harder layout.",
         ),
     ):
         if cells := [cell for cell, study in measured.studies.items() if setting in study]:
@@ -137,9 +137,7 @@ def _frontier(measured: Measured) -> Section | None:
             points[shooter(measured, group[0])] = (usual[0], max(worst))
     if len(points) + len(curve) < 2:
         return None
-    caption = (
-        "Each strategy's mean against uniform layouts, and against the hardest layout found. Lower left is better."
-    )
+    caption = "Each strategy's mean against uniform layouts, and on the hardest found. Lower left is better."
     return Section(
         "Mean against worst case", [Picture("frontier", figures.frontier_figure(points, sorted(curve)), caption)]
     )
@@ -161,16 +159,15 @@ def _tests(measured: Measured, table: pl.DataFrame) -> Section:
     )
     form = "paired, since the cells share their boards" if measured.grid.jobs[0].paired else "for independent samples"
     text = (
-        f"The difference is a minus b, in shots, with its 95% interval. The tests are {form}: Kolmogorov-Smirnov, valid "
-        f"under ties, and randomization of the means, with {measured.redraws:,} redraws. Holm's correction covers all "
-        f"{family:,} pairs. The win probability is that of a beating b in a duel, averaged over who starts. The tally "
+        f"The difference is a minus b, in shots, with its 95% interval. The tests are {form}: "
+        f"Kolmogorov-Smirnov, valid under ties, and randomization of the means, with {measured.redraws:,} redraws. "
+        f"Holm's correction covers all {family:,} pairs. "
+        "The win probability is that of a beating b in a duel, averaged over who starts. The tally "
         "difference is the paper's sum of absolute differences, beside what noise alone would give."
     )
     return Section("Tests", [text, shown])
 
 
 def _cells(summary: pl.DataFrame) -> Section:
-    advice = (
-        "The lowest of many means is a little too low by luck. Confirm a winner with another seed before you quote it."
-    )
+    advice = "The lowest of many means is a little too low by luck. Confirm a winner with another seed."
     return Section("Every cell", [*[advice] * (summary.height > 2), summary.drop("cell", "id", "code")])

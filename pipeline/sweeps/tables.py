@@ -112,7 +112,8 @@ def layout_table(session: Session, measured: Measured) -> pl.DataFrame | None:
 
 
 def parent_run(name: str, fits: Sequence[Fitted], params: Mapping[str, object]) -> Run:
-    params, metrics, series = dict(params), {}, {}
+    params, series = dict(params), {}
+    metrics: dict[str, float | None] = {}
     for fit in fits[:200]:  # Beyond that, MLflow's tables are too wide to read; optimum.csv has them all.
         curve = (
             fit.curve.label.replace(" against ", ".").replace(" (", ".").replace("=", "-").rstrip(")").replace(" ", ".")

@@ -11,6 +11,7 @@ from pipeline.sweeps.family import same_opponent
 from pipeline.sweeps.measure import Measured, Tested
 
 _MOST_VERDICTS = 6
+_NONE = "no optimum can be named."
 
 
 def shots(histogram: Histogram) -> str:
@@ -39,11 +40,11 @@ def optimum_sentence(curve: Curve) -> str:
         interval = f"95% interval {show(found.low)} to {show(found.high)}"
         verdict = f"the best exponent is {found.exponent:.1f} ({interval}), at a mean of {found.mean:.2f} shots"
     elif found.status == "edge" and found.low is not None:
-        verdict = f"no optimum can be named. The mean falls until at least exponent {show(found.low)}, and shows no sure rise after that"
+        verdict = f"{_NONE} The mean surely falls beyond exponent {show(found.low)}, and never surely rises again"
     elif found.status == "edge":
-        verdict = f"no optimum can be named. The mean rises by exponent {show(found.high)}, and shows no sure fall before that"
+        verdict = f"{_NONE} The mean surely rises before exponent {show(found.high)}, with no sure fall first"
     elif found.status == "flat":
-        verdict = "no optimum can be named. These games show no sure slope in the mean"
+        verdict = f"{_NONE} These games show no sure slope in the mean"
     else:
         verdict = "too few exponents to fit an optimum. That takes three, other than 0 and inf"
     return f"{curve.label}: {verdict}."
@@ -60,7 +61,8 @@ def _verdict(measured: Measured, test: Tested) -> str:
         )
     relation = "takes fewer shots than" if found.mean_difference < 0 else "takes more shots than"
     relation = relation if test.randomization_p_holm <= 0.05 else "can't be told from"
-    return f"Against {opponent(measured, pair.a)}, {shooter(measured, pair.a)} {relation} {shooter(measured, pair.b)}: {evidence}."
+    a, b = shooter(measured, pair.a), shooter(measured, pair.b)
+    return f"Against {opponent(measured, pair.a)}, {a} {relation} {b}: {evidence}."
 
 
 def findings(measured: Measured) -> list[str]:

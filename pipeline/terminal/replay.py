@@ -22,7 +22,8 @@ def replay(request: Request, cell: Cell, label: str) -> None:
     if not record or not (stored := recorded_games(record)):
         if others := session.other_code(cell):
             raise BadInput(
-                f"This code can't replay {label}: {others[-1]}. Go back to that version, or to your file as it was, to replay them."
+                f"This code can't replay {label}: {others[-1]}. "
+                "Go back to that version, or to your file as it was, to replay them."
             )
         raise BadInput(f"{settings.store} has no games of {label}. Run `sweep` with the same keys first.")
     game, shots = _pick(

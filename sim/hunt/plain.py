@@ -5,7 +5,7 @@ import numpy as np
 from sim.bits import FIRST_COLUMN, LINES, clear, column_of, lowest_bit, row_of, starts
 from sim.hunt.draw import accepts, odd_floor, top_count
 from sim.hunt.tables import WIDEST_GAP, Tables
-from sim.jit import Record, kernel
+from sim.jit import Record, kernel, widen
 from sim.rng import random_bits, scale
 from sim.view import MAX_CELLS, is_afloat
 
@@ -60,7 +60,7 @@ def draw(view: Record, hunter: Record, tables: Tables) -> int:
     cells = len(tables.order)
     even_top = odd_top = 0
     for rank in range(cells):
-        count = hunter.counts[rank] = count_at(hunter, np.int64(tables.order[rank]))
+        count = hunter.counts[rank] = count_at(hunter, widen(tables.order[rank]))
         if rank & 1:
             odd_top = max(odd_top, count)
         else:
@@ -71,7 +71,7 @@ def draw(view: Record, hunter: Record, tables: Tables) -> int:
     for rank in range(cells):
         count = hunter.counts[rank]
         is_candidate = count > floor * (rank & 1)
-        total += is_candidate * np.int64(tables.bounds[top, min(abs(top - count), WIDEST_GAP)])
+        total += is_candidate * widen(tables.bounds[top, min(abs(top - count), WIDEST_GAP)])
         hunter.totals[rank] = total
     while True:
         bits = random_bits(view)
@@ -79,4 +79,4 @@ def draw(view: Record, hunter: Record, tables: Tables) -> int:
         for earlier in range(cells):
             rank += hunter.totals[earlier] <= ticket
         if accepts(tables, top, hunter.counts[rank], bits, total):
-            return np.int64(tables.order[rank])
+            return widen(tables.order[rank])

@@ -14,7 +14,7 @@ from sim import vectors
 from sim.bits import FIRST_COLUMN, LINES, column_of, row_of
 from sim.hunt.draw import accepts, odd_floor, top_count
 from sim.hunt.tables import WIDEST_GAP, LineTables, Tables, draw_order, highest_count
-from sim.jit import Record, kernel
+from sim.jit import Record, kernel, widen
 from sim.rng import random_bits, scale
 from sim.rules import STRIDE, Rules
 from sim.vectors import add, filled, halves, highest, join, load, load_table, lookup, minimum, subtract, where_above
@@ -131,4 +131,4 @@ def draw(view: Record, hunter: Record, tables: Tables) -> int:
         bits = random_bits(view)
         rank = np.uint64(vectors.count_at_most(totals, scale(bits, total)))
         if accepts(tables, top, hunter.counts[tables.lines.lane_of_rank[rank]], bits, total):
-            return np.int64(tables.order[rank])
+            return widen(tables.order[rank])

@@ -11,12 +11,13 @@ from sim.bits import CELL_SLOTS, FIRST_COLUMN, cell_on, column_of, count_bits, l
 from sim.finishing import NO_SHOT
 from sim.hunt import hunter_type, hunting_shot, prepare_hunt
 from sim.hunt.tables import Tables
-from sim.jit import Record, kernel
+from sim.jit import Record, kernel, widen
 from sim.rng import random_below
 from sim.rules import Rules
 from sim.view import MAX_CELLS, NAMED, is_afloat, is_live
 
 VERSION = 1
+GAMES_AT_ONCE = 2
 
 _BITS_PER_HIT = 5
 _MOST_HITS_REWARDED = 10  # Keeps a score within 64 bits.
@@ -64,7 +65,7 @@ def _score_wounded(view: Record, state: Record, ship: int, line: int, wounds: in
 @kernel
 def _score_named(view: Record, state: Record) -> None:
     for ship in range(view.ships):
-        rows, columns = np.int64(view.wound_rows[ship]), np.int64(view.wound_columns[ship])
+        rows, columns = widen(view.wound_rows[ship]), widen(view.wound_columns[ship])
         if rows and is_afloat(view, ship):
             if count_bits(rows) == 1:
                 _score_wounded(view, state, ship, lowest_bit(rows), columns)
@@ -107,7 +108,7 @@ def _take_best(view: Record, state: Record) -> int:
         state.scored_cells[tied] = cell
         tied += score == best
     state.scored = 0
-    return np.int64(state.scored_cells[random_below(view, tied)]) if tied else NO_SHOT
+    return widen(state.scored_cells[random_below(view, tied)]) if tied else NO_SHOT
 
 
 @kernel

@@ -13,7 +13,7 @@ import numpy as np
 from sim.bits import FIRST_COLUMN, column_of, row_of, starts
 from sim.finishing import FINISHER, NO_SHOT, finishing_shot, reset_finisher
 from sim.grids import parse_groups
-from sim.jit import Record, kernel
+from sim.jit import Record, kernel, widen
 from sim.rng import random_below
 from sim.rules import STRIDE, Rules
 from sim.view import MAX_CELLS, is_afloat, random_open_cell
@@ -77,7 +77,7 @@ def choose(view: Record, state: Record, params: Params) -> int:
         while state.left[group]:
             pick = np.uint64(first + random_below(view, state.left[group]))
             state.left[group] -= 1
-            cell, state.cells[pick] = np.int64(state.cells[pick]), state.cells[np.uint64(first + state.left[group])]
+            cell, state.cells[pick] = widen(state.cells[pick]), state.cells[np.uint64(first + state.left[group])]
             row, column = row_of(cell), column_of(cell)
             if view.open[row] >> column & 1 and (not params.skip_dead or _some_ship_fits(view, row, column)):
                 return cell

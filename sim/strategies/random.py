@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.jit import Record, kernel
+from sim.jit import Record, kernel, widen
 from sim.rng import random_below
 from sim.rules import STRIDE, Rules
 from sim.view import MAX_CELLS
@@ -29,4 +29,4 @@ def choose(view: Record, state: Record, cells: np.ndarray) -> int:
     left = len(cells) - view.shots
     pick = random_below(view, left)
     cell, state.unfired[pick] = state.unfired[pick], state.unfired[left - 1]
-    return np.int64(cell)
+    return widen(cell)

@@ -13,6 +13,7 @@ from sim.jit import Record, kernel
 from sim.rules import Rules
 
 VERSION = 1
+GAMES_AT_ONCE = 2
 
 
 class Params(NamedTuple):

@@ -1,0 +1,43 @@
+"""What depends on how the core is compiled. Each test starts cold, in a process of its own."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import ROOT
+
+pytestmark = pytest.mark.slow
+
+DIGEST = """
+import hashlib
+from sim import plugins, layouts, rng, rules, strategy
+digest = hashlib.sha256()
+for board in (rules.Rules(), rules.Rules(12, 12, feedback="sunk")):
+    for name, settings in (("weighted", dict(exponent=2.5, parity="prefer", finish="axis")), ("posterior", {})):
+        shooter = strategy.Strategy(plugins.load("sim.strategies." + name), board, settings)
+        games = shooter.play(layouts.dealt(board)(rng.stream(1), 0, 300), rng.stream(2), calls=board.cells)
+        digest.update(games.calls.tobytes())
+print(digest.hexdigest())
+"""
+
+
+def output(code, cwd, **environment):
+    return subprocess.check_output([sys.executable, "-c", code], cwd=cwd, env=os.environ | environment, text=True)
+
+
+def test_a_processor_without_vector_extensions_plays_the_same_games():
+    assert output(DIGEST, ROOT, NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="") == output(DIGEST, ROOT)
+
+
+def test_a_change_to_a_callee_is_never_served_from_the_cache(tmp_path):
+    shutil.copytree(ROOT / "sim", tmp_path / "sim")
+    code = "from sim import layouts, rng, rules; print(layouts.random_indices(rng.stream(1), 0, 9, 1000))"
+    cache = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+    before = output(code, tmp_path, **cache)
+    assert list((tmp_path / "cache").rglob("*.nbc"))
+    source = tmp_path / "sim" / "rng.py"
+    source.write_text(source.read_text().replace("np.uint64(30)", "np.uint64(29)"))
+    assert output(code, tmp_path, **cache) != before

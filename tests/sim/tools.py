@@ -1,0 +1,22 @@
+"""Short ways to play games in tests."""
+
+from sim import plugins
+from sim.layouts import dealt
+from sim.rng import stream
+from sim.rules import Rules
+from sim.strategy import Strategy
+
+HASBRO = Rules()
+
+
+def strategy(module, rules=HASBRO, **settings):
+    return Strategy(plugins.load(f"sim.strategies.{module}"), rules, settings)
+
+
+def weighted(exponent, rules=HASBRO, parity="prefer", finish="axis"):
+    return strategy("weighted", rules, exponent=exponent, parity=parity, finish=finish)
+
+
+def play(shooter, games, seed=0, sample=None, **options):
+    layouts = (sample or dealt(shooter.rules))(stream(seed, "layouts"), 0, games)
+    return shooter.play(layouts, stream(seed, "shots"), **options)
