@@ -46,7 +46,7 @@ def mean_of(histogram: Histogram) -> Estimate:
 
 
 def sd_of(histogram: Histogram) -> Estimate:
-    fourth = histogram.counts @ (np.arange(histogram.counts.size) - histogram.mean) ** 4 / histogram.games
+    fourth = float(histogram.counts @ (np.arange(histogram.counts.size) - histogram.mean) ** 4) / histogram.games
     variance_error = math.sqrt(max(fourth - histogram.sd**4, 0) / histogram.games)
     return Estimate.around(histogram.sd, variance_error / (2 * histogram.sd))
 

@@ -20,7 +20,6 @@ from sim.rng import stream
 from sim.rules import Square
 
 _WATCHED_EXPONENTS = (1.0, 5.0, published.OPTIMUM, published.MAX)
-_MOST_WATCHED_GAMES = 20_000
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,7 @@ def gather(session: Session, design: Design) -> Evidence:
 
 
 def _watch(cell: Cell, measured: Measured, size: int) -> Opening:
-    games, strategy = min(size, _MOST_WATCHED_GAMES), worker.strategy_of(cell.strategy, cell.rules)
+    games, strategy = min(size, published.ADVERSARY_GAMES), worker.strategy_of(cell.strategy, cell.rules)
     calls = opening_calls(strategy, stream(cell.id, "openings"), games, published.SCOUTED_SHOTS)
     banned = [cell.rules.parse_square(name) for name in measured.studies[cell]["banned"].split()]
     return Opening(games, calls / games, banned)

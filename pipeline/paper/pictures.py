@@ -56,7 +56,9 @@ def differences(evidence: Evidence) -> Picture:
 
 def ecdfs(evidence: Evidence) -> Picture:
     series = _games(table_5_rows(evidence)) | {"Exponent 100": evidence[evidence.design.weighted[100]]}
-    caption = "The share of games finished by each shot, for Table 5's strategies and exponent 100."
+    caption = (
+        "The share of games finished by each shot. Exponent 100 is drawn over Prob Max, and hides it where they agree."
+    )
     return Picture("ecdfs", figures.ecdf_figure(series), caption)
 
 

@@ -1,7 +1,6 @@
 """The report, as a short replication paper. Whatever it says about results is worked out from the evidence."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 
 import polars as pl
 
@@ -11,14 +10,11 @@ from pipeline.outcome import Section
 from pipeline.paper import pictures, published
 from pipeline.paper.evidence import Evidence
 from pipeline.paper.sensitivity import CONCLUSIONS, sensitivity_in_words
+from pipeline.paper.tables import claims_table
 from pipeline.paper.verdicts import AGREEMENT, Claim
 from pipeline.sweeps.words import optimum_sentence
 
 Tables = Mapping[str, pl.DataFrame]
-
-
-def claims_table(claims: Sequence[Claim]) -> pl.DataFrame:
-    return pl.DataFrame([asdict(claim) | {"verdict": claim.verdict.value} for claim in claims])
 
 
 def sections(evidence: Evidence, claims: Mapping[str, Sequence[Claim]], tables: Tables) -> list[Section]:
@@ -30,7 +26,7 @@ def sections(evidence: Evidence, claims: Mapping[str, Sequence[Claim]], tables: 
         _precision(evidence, tables),
         _sensitivity(tables["sensitivity"]),
         _default_gap(tables["default_readings"]),
-        *(Section(f"Verdicts on {topic}", [claims_table(each)]) for topic, each in claims.items()),
+        *(_verdicts(topic, each) for topic, each in claims.items()),
     ]
 
 
@@ -43,7 +39,7 @@ def _method(evidence: Evidence) -> Section:
             "compares fixed hunting patterns, then hunts in proportion to each cell's count of ship positions raised "
             "to an exponent, and concludes that 23 is the exponent that best withstands an adversary. Its code and "
             "its figures are not available, so everything here is rebuilt from its text.",
-            f"Each main cell has {design.size:,} games, where the paper has {published.GAMES:,}. The adversary "
+            f"Each main cell has {design.size:,} games (the paper's size is {published.GAMES:,}). The adversary "
             f"scouts each exponent {design.scoutings} times, where the paper scouts once, and each scouting is "
             f"followed by {design.games[design.avoided[1][0]]:,} games. Randomization tests have "
             f"{evidence.measured.redraws:,} redraws. Side experiments have fewer games; summary.csv lists them all.",
@@ -159,9 +155,9 @@ def _default_gap(table: pl.DataFrame) -> Section:
         "The gap in Default",
         [
             f"Our Default differs from the paper's by {ours['gap']:+.2f} shots. Two other readings can be tried. With "
-            "finish=room, a first miss leads to the roomiest direction left and not to the opposite one, which is "
-            "nearer to the text. With skip_dead, hunting passes over cells where no ship afloat fits, which the text "
-            "describes only for the exponents.",
+            "finish=room, a first miss is followed by the roomiest direction left, as the text says, and not always "
+            "by the opposite one. With skip_dead, hunting passes over cells where no ship afloat fits, which the "
+            "text describes only for the exponents.",
             table,
             f"The nearest reading is {nearest['reading']}. It leaves {nearest['gap']:+.2f} shots, {reach} the "
             f"{AGREEMENT} allowed. Its sd is {nearest['sd']:.2f}, against {ours['sd']:.2f} under the defaults and the "
@@ -174,3 +170,9 @@ def _default_gap(table: pl.DataFrame) -> Section:
             "unexplained. It carries over to every pattern's mean in Tables 1 and 5.",
         ],
     )
+
+
+def _verdicts(topic: str, claims: Sequence[Claim]) -> Section:
+    # Five columns of prose don't fit across the page.
+    ruled = pl.format("{}. Rule: {}", "claim", "rule")
+    return Section(f"Verdicts on {topic}", [claims_table(claims).select("verdict", ruled, "paper", "measured")])

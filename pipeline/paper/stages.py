@@ -12,9 +12,9 @@ from pipeline.paper.claims import judge
 from pipeline.paper.design import Design
 from pipeline.paper.evidence import Evidence, gather
 from pipeline.paper.published import OPTIMUM
-from pipeline.paper.sections import claims_table, sections
+from pipeline.paper.sections import sections
 from pipeline.paper.sensitivity import sensitivity_table
-from pipeline.paper.tables import paper_tables, table_6_rows
+from pipeline.paper.tables import claims_table, paper_tables, table_6_rows
 from pipeline.paper.verdicts import Claim, Verdict
 from pipeline.progress import counted
 from pipeline.results import Results
@@ -66,5 +66,5 @@ def _findings(evidence: Evidence, claims: Sequence[Claim]) -> list[str]:
         f"Exponent 23 takes {evidence[design.weighted[OPTIMUM]].mean:.2f} shots against random ships, "
         f"{evidence.avoided(OPTIMUM).value:.2f} against the paper's adversary, and "
         f"{evidence[design.hardest[OPTIMUM]].mean:.2f} on the hardest layout found.",
-        *(f"Fails: {claim.claim}." for claim in claims if claim.verdict == Verdict.FAILS),
+        *(f"{claim.verdict.capitalize()}: {claim.claim}." for claim in claims if claim.headline),
     ]

@@ -14,10 +14,15 @@ from pipeline.paper.design import EXPONENTS
 from pipeline.paper.estimates import Z
 from pipeline.paper.evidence import Evidence
 from pipeline.paper.published import PATTERNS, Statistics
+from pipeline.paper.verdicts import Claim
 from pipeline.sweeps.tables import frame, statistics
 
 Rows = Mapping[str, tuple[Statistics, Histogram]]
 """By the paper's name for a row: its figures, and our games."""
+
+
+def claims_table(claims: Sequence[Claim]) -> pl.DataFrame:
+    return pl.DataFrame([vars(claim) | {"verdict": claim.verdict.value} for claim in claims]).drop("headline")
 
 
 def table_1_rows(evidence: Evidence) -> Rows:

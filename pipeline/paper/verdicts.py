@@ -28,6 +28,7 @@ class Claim:
     measured: str
     verdict: Verdict
     rule: str
+    headline: bool = False
 
 
 def _decide(holds: bool, fails: bool) -> Verdict:

@@ -46,6 +46,7 @@ def _costs(evidence: Evidence) -> Iterator[Claim]:
         f"the least rise, at {show(least)}, is {costs[least]}",
         every(map(above, costs.values())),
         f"The rise, over {design.scoutings} scoutings, is above 0 at each of {len(costs)} exponents.",
+        headline=True,
     )
     ks = [evidence.test(design.avoided[x][0], design.weighted[x]).comparison.ks_p for x in EXPONENTS]
     yield Claim(
@@ -69,9 +70,10 @@ def _valley(evidence: Evidence) -> Iterator[Claim]:
     yield Claim(
         "Against the adversary, the curve turns up at 50 and 100",
         "both rise",
-        f"{rises[0]:+.2f} from 25 to 50; {rises[1]:+.2f} from 50 to 100",
+        f"by {rises[0]:.2f} from 25 to 50, and {rises[1]:.2f} from 50 to 100",
         every(map(above, rises)),
         "Both rises, over all scoutings, are above 0.",
+        headline=True,
     )
     optimum, place = evidence.avoid_fit.curve.optimum, EXPONENTS.index(OPTIMUM)
     neighbours = EXPONENTS[place - 1], EXPONENTS[place + 1]
@@ -83,6 +85,7 @@ def _valley(evidence: Evidence) -> Iterator[Claim]:
         pins(optimum.low, optimum.high, OPTIMUM, neighbours),
         f"The optimum's interval holds 23 and lies within {show(neighbours[0])} to {show(neighbours[1])}. "
         "It fails if the interval leaves 23 out.",
+        headline=True,
     )
     leads = {x: evidence.avoided(x) - evidence.avoided(OPTIMUM) for x in EXPONENTS if x != OPTIMUM}
     rival = min(leads, key=lambda exponent: leads[exponent].value)
@@ -92,6 +95,7 @@ def _valley(evidence: Evidence) -> Iterator[Claim]:
         f"23 takes {evidence.avoided(OPTIMUM)}; the best other, {show(rival)}, differs by {leads[rival]:+.3f}",
         every(above(lead, -NEGLIGIBLE) for lead in leads.values()),
         f"No other exponent saves {NEGLIGIBLE} shots, over all scoutings.",
+        headline=True,
     )
 
 
@@ -122,6 +126,7 @@ def _telling_23_from_25(evidence: Evidence) -> Claim:
         usually_rejects(across, difference, design.is_full_size),
         "p is below 0.01 in most scoutings (by Wilson's 95% interval), and the means over all scoutings differ. "
         "It fails if, at the paper's size, p is that low in fewer than half.",
+        headline=True,
     )
 
 
@@ -134,6 +139,7 @@ def _optimality(evidence: Evidence) -> Iterator[Claim]:
         f"{evidence.mean(ours)} against uniform layouts, where posterior takes {evidence.mean(rival)}",
         above(evidence.saving(ours, over=rival), -NEGLIGIBLE),
         f"The strategy posterior saves less than {NEGLIGIBLE} shots.",
+        headline=True,
     )
     worst = {exponent: evidence.mean(cell) for exponent, cell in design.hardest.items()}
     yield Claim(
@@ -143,6 +149,7 @@ def _optimality(evidence: Evidence) -> Iterator[Claim]:
         needs_full_size(above(evidence.avoided(OPTIMUM) - worst[OPTIMUM], -LARGE), design.is_full_size, Verdict.FAILS),
         f"The hardest layout found costs less than {LARGE:g} shot more than the paper's adversary. "
         "A reduced search can only refute this.",
+        headline=True,
     )
     others: dict[float, Estimate] = {exponent: mean for exponent, mean in worst.items() if exponent != OPTIMUM}
     yield Claim(

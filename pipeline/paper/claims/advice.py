@@ -37,8 +37,8 @@ def claims(evidence: Evidence) -> Iterator[Claim]:
         )
     hidden = design.density_against
     for claim, other in (
-        ("Hiding off the centre and not flush with the edges beats hiding at random", "random"),
-        ("Hiding not flush with the edges beats hiding on them", "edges"),
+        ("Against density, hiding off the centre and not flush with the edges beats hiding at random", "random"),
+        ("Against density, hiding that way beats hiding on the edges", "edges"),
     ):
         gain = evidence.mean(hidden["ring"]) - evidence.mean(hidden[other])
         yield Claim(

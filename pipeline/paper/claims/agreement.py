@@ -27,11 +27,12 @@ _REBUILT = " A disagreement depends on the reconstruction."
 def claims(evidence: Evidence) -> Iterator[Claim]:
     yield _default_mean(evidence)
     table_1, table_5, table_6 = table_1_rows(evidence), table_5_rows(evidence), table_6_rows(evidence)
+    full_size = evidence.design.is_full_size
     patterns = {name: row for name, row in table_1.items() if name != "Default"}
     yield _agreement("Table 1: the eight patterns' means", patterns, ["mean"], AGREEMENT, rebuilt=True)
     yield _agreement("Table 1: the medians", table_1, ["median"], _QUARTILE_SLACK, rebuilt=True)
     yield _agreement("Table 1: the standard deviations", table_1, ["sd"], AGREEMENT, rebuilt=True)
-    yield _extremes("Table 1: the shortest and longest games", table_1, evidence.design.is_full_size)
+    yield _extremes("Table 1: the shortest and longest games", table_1, ["min", "max"], full_size, rebuilt=True)
 
     for names, rebuilt in ((["Default", "Double Spiral"], True), (["Probabilities", "Prob Max"], False)):
         rows, both = {name: table_5[name] for name in names}, " and ".join(names)
@@ -42,6 +43,7 @@ def claims(evidence: Evidence) -> Iterator[Claim]:
     yield _agreement("Table 6: the nine means (agreement is partly calibration)", table_6, ["mean"], AGREEMENT)
     yield _agreement("Table 6: the quartiles", table_6, list(_SHARES), _QUARTILE_SLACK)
     yield _agreement("Table 6: the standard deviations", table_6, ["sd"], AGREEMENT)
+    yield _extremes("Table 6: the longest games", table_6, ["max"], full_size)
 
 
 def _default_mean(evidence: Evidence) -> Claim:
@@ -80,18 +82,18 @@ def _agreement(claim: str, rows: Rows, statistics: list[str], tolerance: float, 
     )
 
 
-def _extremes(claim: str, rows: Rows, full_size: bool) -> Claim:
+def _extremes(claim: str, rows: Rows, ends: list[str], full_size: bool, *, rebuilt: bool = False) -> Claim:
     def spans(side: int) -> str:
-        ends = {end: [getattr(row[side], end) for row in rows.values()] for end in ("min", "max")}
-        return "; ".join(f"{end} {min(values)} to {max(values)}" for end, values in ends.items())
+        found = {end: [getattr(row[side], end) for row in rows.values()] for end in ends}
+        return "; ".join(f"{end} {min(values)} to {max(values)}" for end, values in found.items())
 
-    gaps = [abs(getattr(ours, end) - getattr(theirs, end)) for theirs, ours in rows.values() for end in ("min", "max")]
-    verdict = Verdict.HOLDS if max(gaps) <= _EXTREME_SLACK else Verdict.FAILS
+    gaps = [abs(getattr(ours, end) - getattr(theirs, end)) for theirs, ours in rows.values() for end in ends]
+    verdict = needs_full_size(Verdict.HOLDS if max(gaps) <= _EXTREME_SLACK else Verdict.FAILS, full_size)
     return Claim(
         claim,
         spans(0),
         f"{spans(1)}; furthest by {max(gaps)}",
-        on_reconstruction(needs_full_size(verdict, full_size)),
+        on_reconstruction(verdict) if rebuilt else verdict,
         f"Each is within {_EXTREME_SLACK} of the paper's. Extremes have no interval, and need the paper's size."
-        + _REBUILT,
+        + _REBUILT * rebuilt,
     )

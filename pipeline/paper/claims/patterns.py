@@ -24,7 +24,8 @@ from pipeline.paper.verdicts import (
 
 _DIFFERING = [name for name, pattern in PATTERNS.items() if pattern.ks_differs]
 _ALIKE = [name for name in PATTERNS if name not in _DIFFERING]
-_REBUILT = " A disagreement depends on the reconstruction, as does any result that rests on a name alone."
+_REBUILT = " A disagreement depends on the reconstruction."
+_NAMED = " So does an agreement that rests on a name alone."
 _ROUNDING = 0.001  # Of a difference between two of Table 1's means.
 _POWER = 0.9
 
@@ -55,11 +56,11 @@ def _gains(evidence: Evidence) -> Iterator[Claim]:
     for name, pattern in PATTERNS.items():
         gain = _gain(evidence, name)
         yield Claim(
-            f"Table 1: {pattern.title}'s gain over Default",
-            f"{published.gain(name):.3f}",
-            f"{gain:.3f}",
+            f"Table 1: the gain of {pattern.title} over Default",
+            f"saves {published.gain(name):.3f}",
+            f"saves {gain:.3f}",
             on_reconstruction(within(gain - published.gain(name), NEGLIGIBLE), name_alone=name in NAME_ALONE),
-            f"Within {NEGLIGIBLE} shots of the paper's.{_REBUILT}",
+            f"Within {NEGLIGIBLE} shots of the paper's.{_REBUILT}" + _NAMED * (name in NAME_ALONE),
         )
     loss = _gain(evidence, "x_half") * -1
     yield Claim(
@@ -116,7 +117,7 @@ def _tests(evidence: Evidence) -> Iterator[Claim]:
         "not at 99%",
         f"p {', '.join(map(format_p, ks))}",
         on_reconstruction(every(does_not_reject(p, full_size) for p in ks), name_alone=True),
-        f"Each p is 0.01 or more, at the paper's size.{_REBUILT}",
+        f"Each p is 0.01 or more, at the paper's size.{_REBUILT}{_NAMED}",
     )
     redrawn = [_against_default(evidence, name).randomization_p for name in _DIFFERING]
     yield Claim(
@@ -161,6 +162,7 @@ def _ranking(evidence: Evidence) -> Iterator[Claim]:
         f"by at least {min(leads, key=lambda lead: lead.value):.3f}",
         on_reconstruction(every(map(above, leads))),
         f"Each lead is above 0.{_REBUILT}",
+        headline=True,
     )
     lead = evidence.saving(best, over=design.patterns["spiral"])
     yield Claim(
