@@ -4,14 +4,17 @@ A task plays part or all of one shard, and is sized to take about a second. Its 
 before them in the shard have arrived, so a shard always holds an unbroken run from its first game.
 """
 
+import threading
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from pipeline import worker
 from pipeline.cells import Job, Studies
+from pipeline.errors import BadInput, RunFailed
 from pipeline.executor.pool import Pool, Task, TaskQueue, drain
 from pipeline.progress import Progress
 from pipeline.store import shards
@@ -21,6 +24,7 @@ from pipeline.store.store import Gap, Store, Survey, code_folder
 _TASK_SECONDS = 1.0
 _FIRST_TASK_GAMES = 200
 _SAVE_SECONDS = 5.0
+_RESCUE_SECONDS = 5.0
 
 
 @dataclass(eq=False)
@@ -51,10 +55,17 @@ class Scheduler:
         self._queue.put_first(task for job, survey in surveys.items() for task in self._first_tasks(job, survey))
         try:
             drain(pool, self._queue)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, RunFailed):
+            # In a thread that can be left behind, because the store may be the very thing that has gone away.
+            rescue = threading.Thread(target=self._save_open_shards, daemon=True)
+            rescue.start()
+            rescue.join(_RESCUE_SECONDS)
+            raise
+
+    def _save_open_shards(self) -> None:
+        with suppress(BadInput, RunFailed):
             for shard in list(self._open):
                 self._save(shard)
-            raise
 
     def _first_tasks(self, job: Job, survey: Survey) -> Iterator[Task]:
         if survey.studies is not None:

@@ -4,14 +4,16 @@ import logging
 import math
 import os
 import re
-import socket
+import ssl
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
+from http.client import HTTPException
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.error import HTTPError, URLError
 from urllib.parse import urlsplit
-from urllib.request import getproxies
+from urllib.request import urlopen
 
 from filelock import FileLock
 
@@ -33,6 +35,7 @@ _DEFAULTS = {
 }
 _KEY = "battleship.key"
 _PARENT = "mlflow.parentRunId"
+_HEALTH_SECONDS = 5
 
 
 def database_path(uri: str) -> Path | None:
@@ -40,15 +43,25 @@ def database_path(uri: str) -> Path | None:
 
 
 def unreachable(uri: str) -> str | None:
-    """Why a server can't be reached, if it can't."""
+    """Why a server can't be reached, if it can't. It must answer: a hung one still accepts connections."""
+    if database_path(uri):
+        return None
     try:
         parts = urlsplit(uri)
-        if not database_path(uri) and parts.scheme not in getproxies():
-            socket.create_connection(
-                (parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)), 3
-            ).close()
-    except (OSError, ValueError) as error:
-        return str(error)
+        if not parts.hostname or parts.port == 0 or "@" in parts.path + parts.query + parts.fragment:
+            raise ValueError
+    except ValueError:  # Its own message could quote part of a password.
+        return "the address is malformed; in a password, write / ? # as %2F %3F %23"
+    try:
+        host = parts.netloc.rpartition("@")[2]
+        urlopen(f"{parts.scheme}://{host}{parts.path.rstrip('/')}/health", timeout=_HEALTH_SECONDS).close()
+    except HTTPError as error:
+        error.close()
+        return str(error) if error.code >= 500 else None  # A refusal is an answer: no credentials were sent.
+    except (OSError, HTTPException, ValueError) as error:
+        cause = error.reason if isinstance(error, URLError) else error
+        # MLflow has settings of its own for certificates, and may well accept this one.
+        return None if isinstance(cause, ssl.SSLError) else str(cause)
     return None
 
 
@@ -71,7 +84,7 @@ def find_experiment(uri: str, name: str | None) -> str:
     try:
         ids = {found.name: found.experiment_id for found in _client(uri).search_experiments()}
     except Exception as error:
-        raise RunFailed(f"Can't read MLflow's runs at {uri}: {_brief(error)}") from None
+        raise RunFailed(redact(f"Can't read MLflow's runs at {uri}: {_brief(error)}")) from None
     if name and name not in ids:
         raise unknown("MLflow experiment", name, ids)
     return ids.get(name or EXPERIMENT) or next(iter(ids.values()), "0")
@@ -93,7 +106,7 @@ def publish(
             raise OSError(reason)
         if database := database_path(uri):
             database.parent.mkdir(parents=True, exist_ok=True)
-        # Two first users of one SQLite file would crash its migration, and two loggers would each miss the other's runs.
+        # Two first users of one SQLite file would crash its migration, and two loggers would miss each other's runs.
         with FileLock(f"{database}.lock") if database else nullcontext():
             client = _client(uri)
             experiment_id = _experiment_id(client, experiment, database)

@@ -11,6 +11,12 @@ from contextlib import suppress
 
 import psutil
 
+# Ray ends a driver without a word when its head or its node is gone.
+_LAST_WORDS = (
+    "error: The run was cut off: it was killed, or Ray lost its head or this node. "
+    "Run the same command again; the games stored so far are kept."
+)
+
 
 def clear_away(folder: str, driver: int) -> None:
     quiet_rounds = 0
@@ -26,5 +32,7 @@ def clear_away(folder: str, driver: int) -> None:
 
 
 if __name__ == "__main__":
-    sys.stdin.read()  # Ends when the driver closes the pipe, or dies.
+    if not sys.stdin.read():  # Ends when the driver says goodbye, or dies.
+        with suppress(OSError):
+            print(_LAST_WORDS, file=sys.stderr, flush=True)
     clear_away(os.path.realpath(sys.argv[1]), int(sys.argv[2]))

@@ -1,10 +1,11 @@
 """Starts a private Ray that talks to nothing beyond loopback, or joins a running cluster."""
 
+import atexit
 import json
 import logging
 import os
+import re
 import secrets
-import signal
 import site
 import socket
 import subprocess
@@ -12,13 +13,15 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, chdir, contextmanager
+from contextlib import ExitStack, chdir, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from pipeline.config.settings import Cluster
-from pipeline.errors import BadInput, RunFailed
+from pipeline.errors import BadInput, RunFailed, redact
+from pipeline.executor.census import Census
+from pipeline.executor.interrupts import kept_interruptible
 from pipeline.executor.pool import Pool
 from pipeline.provenance import PACKAGE_ROOT
 
@@ -27,7 +30,9 @@ QUIET = {
     "RAY_USAGE_STATS_REPORT_URL": "disabled",
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
     "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",
+    "RAY_DISABLE_FAILURE_SIGNAL_HANDLER": "1",  # It answers SIGTERM with a stack dump.
 }
+_SHUTDOWN_SECONDS = 15
 _LONGEST_SOCKET_FOLDER = 25  # Ray adds some 70 characters, and a socket's path may have about 100.
 
 
@@ -62,22 +67,29 @@ def private_environment(home: Path) -> dict[str, str]:
 @contextmanager
 def ray_pool(cluster: Cluster) -> Iterator[Pool]:
     with ExitStack() as stack:
-        parent = tempfile.gettempdir()
-        folder = Path(tempfile.mkdtemp(prefix="bs", dir=parent if len(parent) <= _LONGEST_SOCKET_FOLDER else "/tmp"))
+        folder = _private_folder()
         janitor = subprocess.Popen(
             [sys.executable, "-P", str(Path(__file__).with_name("janitor.py")), str(folder), str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             start_new_session=True,
         )
-        stack.callback(janitor.communicate)
-        if cluster.kind == "local":
-            _start_local(cluster, folder, stack)
-        else:
-            _join(cluster, folder, stack)
-        from pipeline.executor.ray_pool import RayPool
+        stack.callback(janitor.communicate, b"goodbye")
+        with kept_interruptible():
+            (_start_local if cluster.kind == "local" else _join)(cluster, folder, stack)
+            from pipeline.executor.ray_pool import RayPool, count_cpus
 
-        yield RayPool(cluster.patience)
+        census = Census(count_cpus)
+        stack.callback(census.stop)
+        yield RayPool(census, cluster.patience)
+
+
+def _private_folder() -> Path:
+    try:
+        parent = tempfile.gettempdir()
+        return Path(tempfile.mkdtemp(prefix="bs", dir=parent if len(parent) <= _LONGEST_SOCKET_FOLDER else "/tmp"))
+    except OSError as error:
+        raise RunFailed(f"Ray needs a temporary folder: {error}. Free some space, or set TMPDIR.") from None
 
 
 def _start_local(cluster: Cluster, folder: Path, stack: ExitStack) -> None:
@@ -119,10 +131,20 @@ def _join(cluster: Cluster, folder: Path, stack: ExitStack) -> None:
     try:
         _init(folder, stack, address=address, runtime_env=runtime)
     except Exception as error:
-        raise RunFailed(
-            f"Can't join the Ray cluster at {address}: {' '.join(str(error).split()[:60])}\n"
-            "Check RAY_AUTH_TOKEN, and that Python and Ray have the same versions here as there."
-        ) from None
+        raise RunFailed(redact(f"Can't join the Ray cluster at {address}: {_why_not_joined(error)}")) from None
+
+
+def _why_not_joined(error: Exception) -> str:
+    if "token" in str(error).lower():
+        return (
+            "the token is missing or wrong. Set RAY_AUTH_TOKEN to what `ray get-auth-token` prints on the head, "
+            "or RAY_AUTH_MODE=disabled if the cluster has none."
+        )
+    # A ray:// server sends its whole traceback, which ends with the cause.
+    cause = re.split(r"\n {2,}File .*(?:\n {4,}.*)*", str(error))[-1]
+    return (
+        f"{' '.join(cause.split()[:60])}\nCheck the port, and that Python and Ray have the same versions here as there."
+    )
 
 
 def cluster_address(cluster: Cluster) -> str:
@@ -133,6 +155,8 @@ def cluster_address(cluster: Cluster) -> str:
         raise BadInput(f"cluster=remote needs cluster.address or RAY_ADDRESS. {forms}")
     if address == "auto":
         return address
+    if "@" in address:
+        raise BadInput("The cluster's address can't hold credentials. Put its token in RAY_AUTH_TOKEN.")
     try:
         parts = urlsplit(address if "://" in address else f"ray://{address}")
         if parts.scheme != "ray" or not parts.hostname or not parts.port:
@@ -150,10 +174,22 @@ def _init(folder: Path, stack: ExitStack, **options: Any) -> None:
     import ray
 
     ray._raylet.AuthenticationTokenLoader.instance().reset_cache()
-    stack.callback(ray.shutdown)
-    on_terminate = signal.getsignal(signal.SIGTERM)
+    stack.callback(_shut_down)
     # Workers import from the driver's working folder, where a user's analysis.py would hide our package.
     with chdir(folder):
         ray.init(logging_level=logging.ERROR, log_to_driver=False, **options)
-    if threading.current_thread() is threading.main_thread() and on_terminate is not None:
-        signal.signal(signal.SIGTERM, on_terminate)
+
+
+def _shut_down() -> None:
+    """With its head gone, Ray would block here for a minute and then end the process, before any message."""
+    import ray
+
+    def quietly() -> None:
+        with suppress(Exception):  # A Ray that only half started can fail to stop. The janitor sees to it.
+            ray.shutdown()
+
+    thread = threading.Thread(target=quietly, daemon=True)
+    thread.start()
+    thread.join(_SHUTDOWN_SECONDS)
+    if thread.is_alive():
+        atexit.unregister(ray.shutdown)

@@ -76,5 +76,5 @@ class Folder:
             (self._root / ".probe").unlink(missing_ok=True)
         except OSError as error:
             raise BadInput(
-                f"Can't write to the store at {self._root}: {error.strerror}. Mend that, or choose another with store=..."
+                f"Can't write to the store at {self._root}: {error.strerror}. Mend that, or give another store=..."
             ) from None

@@ -1,5 +1,6 @@
 """A store's files in an S3 bucket. Conditional writes stand in for a folder's lock."""
 
+import threading
 import time
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
@@ -29,7 +30,7 @@ class Bucket:
         self._bucket, _, prefix = location.removeprefix("s3://").partition("/")
         self._prefix = f"{prefix.strip('/')}/".lstrip("/")
         if not self._bucket or "@" in location:
-            raise BadInput(f"store={location} is not s3://bucket/prefix. Credentials go in the environment. {_ACCESS}")
+            raise BadInput(f"The store must be s3://bucket/prefix, with credentials in the environment. {_ACCESS}")
         self._has_answered = False
         config = Config(connect_timeout=5, read_timeout=30, retries={"total_max_attempts": 2}, max_pool_connections=16)
         try:
@@ -99,12 +100,17 @@ class Bucket:
                 if deadline is None and _may_pass(error):
                     deadline = time.monotonic() + self._patience
                     warn(f"{self._location} does not answer. Trying again for {self._patience:g} seconds.")
-                if deadline is None or time.monotonic() > deadline:
+                if deadline is None or time.monotonic() > deadline or _is_exiting():
                     raise RunFailed(
                         f"Can't use {self._location}: {error}. Mend that, then run the same command again; "
                         "the games stored so far are kept."
                     ) from None
                 time.sleep(1)
+
+
+def _is_exiting() -> bool:
+    """After Ctrl-C, Python waits for the threads that read the store. It has no public way to tell them."""
+    return getattr(threading, "_SHUTTING_DOWN", False)
 
 
 def _may_pass(error: Exception) -> bool:

@@ -1,0 +1,135 @@
+"""`tracking.uri=http://...`, against a real MLflow server."""
+
+import base64
+import json
+import secrets
+import shlex
+import urllib.request
+from pathlib import Path
+
+import pytest
+
+from tests.cluster.relay import Relay
+from tests.cluster.servers import answers, mlflow_server
+from tests.support import free_port
+
+pytestmark = pytest.mark.slow
+
+_AWS_SECRETS = ("ACCESS_KEY_ID", "SECRET_ACCESS_KEY")
+CELLS = 3
+SWEEP = ("sweep", "exponent=1,5,23", "placement=random", "games=300", "redraws=100", "cluster=inline", "out=out")
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder, port = tmp_path_factory.mktemp("mlflow"), free_port()
+    with mlflow_server(folder, port) as process:
+        process.port, process.folder = port, folder
+        process.wait_for(lambda: answers(f"http://127.0.0.1:{port}/health"), "MLflow answered", 0.3)
+        yield process
+
+
+@pytest.fixture
+def relay(server):
+    with Relay(server.port) as relay:
+        yield relay
+
+
+@pytest.fixture
+def sweep(command, folder):
+    return lambda uri: command(*SWEEP, f"tracking.uri={uri}", f"tracking.experiment={folder.name}")
+
+
+def _ask(server, path, body=None):
+    url, data = f"http://127.0.0.1:{server.port}/api/2.0/mlflow/{path}", body and json.dumps(body).encode()
+    with urllib.request.urlopen(urllib.request.Request(url, data, {"Content-Type": "application/json"})) as reply:
+        return json.load(reply)
+
+
+def _assert_logged_once(server, name):
+    experiment = _ask(server, f"experiments/get-by-name?experiment_name={name}")["experiment"]["experiment_id"]
+    runs = _ask(server, "runs/search", {"experiment_ids": [experiment]})["runs"]
+    assert [run["info"]["status"] for run in runs] == ["FINISHED"] * (1 + CELLS)
+    assert all(run["data"]["params"] and run["data"]["metrics"] for run in runs if "parentRunId" in str(run))
+    (report,) = (server.folder / "artifacts" / experiment).glob("*/artifacts/report.html")
+    assert report.stat().st_size > 0
+
+
+def _publish_as_told(command, failed):
+    assert failed.status == 1
+    assert Path("out/report.html").is_file()
+    words = shlex.split(failed.err.partition("run: python -m pipeline ")[2])
+    assert words[0] == "analyze"
+    return command(*words)
+
+
+def test_a_sweep_is_logged_once_however_often_it_runs(server, sweep, folder):
+    for _ in range(2):
+        done = sweep(f"http://127.0.0.1:{server.port}")
+        assert done.status == 0, done.err
+        assert f"MLflow: http://127.0.0.1:{server.port}/#/experiments/" in done.out
+    _assert_logged_once(server, folder.name)
+    assert sorted(path.name for path in folder.iterdir()) == ["out", "results"]
+
+
+def test_a_closed_port_is_heard_of_before_any_game(sweep):
+    done = sweep(f"http://127.0.0.1:{free_port()}")
+    assert done.status == 1
+    assert done.err.index("can't be reached") < done.err.index("Playing")
+    assert Path("out/report.html").is_file()
+
+
+@pytest.mark.parametrize("fault", ["hang", 503])
+def test_a_server_that_accepts_but_is_down_is_heard_of_before_any_game(server, relay, sweep, command, folder, fault):
+    relay.fault = lambda path: fault
+    failed = sweep(f"http://{relay.address}")
+    assert failed.err.index("can't be reached") < failed.err.index("Playing")
+    assert len(relay.paths) == 2  # One at the start and one at the end, with no retries to wait for.
+    relay.fault = lambda path: None
+    assert _publish_as_told(command, failed).status == 0
+    _assert_logged_once(server, folder.name)
+
+
+@pytest.mark.parametrize(("call", "allowed"), [("runs/create", 2), ("runs/log-batch", 2), ("mlflow-artifacts", 1)])
+def test_logging_that_was_cut_off_is_finished_later(server, relay, sweep, command, folder, call, allowed):
+    relay.fault = lambda _: 502 if sum(call in path for path in relay.paths) > allowed else None
+    failed = sweep(f"http://{relay.address}")
+    relay.fault = lambda path: None
+    assert _publish_as_told(command, failed).status == 0
+    _assert_logged_once(server, folder.name)
+
+
+def test_credentials_reach_the_servers_and_nothing_else(server, relay, command, s3_server, s3_store, folder):
+    password = secrets.token_hex(8)
+    words = (f"tracking.uri=http://ada:{password}@{relay.address}", f"tracking.experiment={folder.name}")
+    said = []
+    for fault, status in ((401, 1), (503, 1), (None, 0)):
+        relay.fault = lambda path: fault  # noqa: B023
+        done = command(*SWEEP, *words, f"store={s3_store}")
+        assert done.status == status, done.err
+        said += [done.out.encode(), done.err.encode()]
+    basic = base64.b64encode(f"ada:{password}".encode()).decode()
+    assert f"Basic {basic}" in relay.credentials
+    _assert_logged_once(server, folder.name)
+
+    files = [path for root in (folder, server.folder) for path in root.rglob("*") if path.is_file()]
+    assert {"config.json", "report.html", "mlflow.db"} <= {path.name for path in files}
+    everything = b"".join([*said, *map(Path.read_bytes, files)])
+    for secret in (password, basic, *(s3_server.environment[f"AWS_{name}"] for name in _AWS_SECRETS)):
+        assert secret.encode() not in everything
+
+
+@pytest.mark.parametrize("password", ["hunter2/x", "hunter2@x", "hunter2?x"])
+def test_an_unescaped_password_is_not_shown(command, password, monkeypatch):
+    # The user's name is one that can only lead to loopback, should it be taken for the host.
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"http://localhost:{password}@127.0.0.1:{free_port()}")
+    done = command(*SWEEP)
+    assert done.status == 1
+    assert "hunter2" not in done.out + done.err + Path("out/config.json").read_text()
+
+
+def test_a_cluster_address_with_a_password_is_refused_unseen(command):
+    done = command("sweep", "games=10", "cluster=remote", f"cluster.address=ada:hunter2@127.0.0.1:{free_port()}")
+    assert done.status == 2
+    assert "RAY_AUTH_TOKEN" in done.err
+    assert "hunter2" not in done.err
