@@ -6,9 +6,9 @@ import sys
 import textwrap
 from collections.abc import Sequence
 
-from pipeline.commands import COMMANDS, KEY_HELP
 from pipeline.errors import BadInput, RunFailed, unknown
 from pipeline.progress import note
+from pipeline.usage import COMMANDS, KEY_HELP
 from pipeline.version import __version__
 
 _PROGRAM = "python -m pipeline"

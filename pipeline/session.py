@@ -8,7 +8,6 @@ from types import TracebackType
 from typing import Any, Self, TypeVar
 
 from analysis.histogram import Histogram
-from pipeline import worker
 from pipeline.cells import Cell, Job, Studies
 from pipeline.config.grid import JobT
 from pipeline.config.settings import Settings
@@ -19,6 +18,7 @@ from pipeline.progress import Progress, counted, duration, note, warn
 from pipeline.scheduler import Scheduler
 from pipeline.store.shards import Columns
 from pipeline.store.store import Store, Survey, code_folder, job_folder, recorded_games
+from pipeline.trial import trial
 
 T = TypeVar("T")
 _MOST_LISTED = 10
@@ -63,7 +63,7 @@ class Session:
     def code(self, job: Job) -> str:
         """The fingerprint of the code whose games are used. Working it out also tries the job's settings."""
         if job not in self._codes:
-            self._codes[job] = self._stored_code(job, self.settings.code) or worker.fingerprint(job)
+            self._codes[job] = self._stored_code(job, self.settings.code) or trial(job)
         return self._codes[job]
 
     def _stored_code(self, job: Job, wanted: str | None) -> str | None:

@@ -25,6 +25,9 @@ from sim.rules import Layout, Rules
 
 def build_sampler(module: ModuleType, rules: Rules, settings: Mapping[str, Any]) -> Sampler:
     with plugins.blamed(module):
+        for name, inputs in (("sampler", 1), ("allows", 2), ("place", 2)):
+            if hasattr(module, name):
+                plugins.check_settings(getattr(module, name), inputs, settings)
         if hasattr(module, "sampler"):
             return module.sampler(rules, **settings)
         if hasattr(module, "allows"):

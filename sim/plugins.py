@@ -1,6 +1,7 @@
 """Loads strategies and placements, ours or a user's own, and reports the faults of the latter in the user's terms."""
 
 import importlib
+import inspect
 import linecache
 import re
 import sys
@@ -21,6 +22,7 @@ from sim.jit import Record, new_record
 
 _PREFIX = "battleship_own_"
 _DEBUG_SUFFIX = "_uncompiled"
+_NOT_A_CELL = "`choose` must return a cell, such as cell_at(row, column)."
 
 
 @cache
@@ -51,6 +53,17 @@ def compiled(function: Callable[..., Any]) -> Any:
     if function.__module__.endswith(_DEBUG_SUFFIX):
         return function
     return numba.njit(boundscheck=True, nogil=True, _nrt=True)(function)
+
+
+def check_settings(function: Callable[..., Any], inputs: int, settings: Mapping[str, Any]) -> None:
+    """Refuses settings that a function does not take, or that leave it short, after its first few inputs."""
+    try:
+        inspect.signature(function).bind(*[None] * inputs, **settings)
+    except TypeError as error:
+        where = f"`{function.__name__}` in {function.__code__.co_filename}"
+        raise SettingError(
+            f"The settings don't suit {where}: {error}. Make its YAML and its arguments agree."
+        ) from None
 
 
 def settings_record(settings: Mapping[str, Any]) -> Record:
@@ -100,7 +113,7 @@ def _wipe(record: Record) -> None:
 
 
 @contextmanager
-def blamed(module: ModuleType, game: Callable[[], object] | None = None) -> Iterator[None]:
+def blamed(module: ModuleType, game: Callable[[], int] | None = None) -> Iterator[None]:
     """Turns any failure of a user's file into a message with the file, the line and the game."""
     try:
         yield
@@ -112,20 +125,31 @@ def blamed(module: ModuleType, game: Callable[[], object] | None = None) -> Iter
         raise PlayerError(_explain(error, str(module.__file__), game() if game else None)) from error
 
 
-def _explain(error: Exception, path: str, game: object) -> str:
+def _explain(error: Exception, path: str, game: int | None) -> str:
     if isinstance(error, SyntaxError):
         return f"{path}, line {error.lineno}: {error.msg}."
-    if isinstance(error, NumbaError):
-        text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-        lines = re.findall(rf'{re.escape(path.rpartition("/")[2])}", line (\d+)', text)
-        if not lines and "or_" in text:
-            return f"{path} does not compile: `choose` must return a cell, such as cell_at(row, column)."
-        causes = [line.strip() for line in text.splitlines() if line.strip() and not line.startswith("Failed in")]
-        cause = " ".join(causes[:2]) if causes[0].endswith(":") else causes[0]
-        where = f"{path}, line {lines[0]}," if lines else path
-        return f"{where} does not compile: {cause}\nAdd debug=true to run it as plain Python."
-    own_lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
+    frames = traceback.extract_tb(error.__traceback__)
+    if isinstance(error, NumbaError) or any(frame.name == "_compile_for_args" for frame in frames):
+        return _explain_compiling(error, path)
+    own_lines = [frame.lineno for frame in frames if frame.filename == path]
+    if isinstance(error, TypeError) and not own_lines and "for |" in str(error):
+        return f"{path}, in game {game}: {_NOT_A_CELL}"
     where = f"{path}, line {own_lines[-1]}," if own_lines else path
     when = "" if game is None else f" in game {game}"
     remedy = "" if own_lines or game is None else "\nAdd debug=true to run it as plain Python and see the line."
     return f"{where} raised {type(error).__name__}{when}: {error}{remedy}"
+
+
+def _explain_compiling(error: Exception, path: str) -> str:
+    """Numba's own message runs to many lines, mostly about our loop."""
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    lines = re.findall(rf'{re.escape(path.rpartition("/")[2])}", line (\d+)', text)
+    if not lines and "or_" in text:
+        return f"{path} does not compile: {_NOT_A_CELL}"
+    causes = [line.strip() for line in text.splitlines() if line.strip() and not line.startswith("Failed in")] or [text]
+    cause = " ".join(causes[:2]) if causes[0].endswith(":") else causes[0]
+    cause = f"the view, the state or the params have no field {cause}" if isinstance(error, KeyError) else cause
+    if not lines and (name := re.search(r"'(\w+)'", cause)):
+        lines = [n for n, line in enumerate(linecache.getlines(path), 1) if re.search(rf"\b{name[1]}\b", line)]
+    where = f"{path}, line {lines[0]}," if lines else path
+    return f"{where} does not compile: {cause}\nAdd debug=true to run it as plain Python."

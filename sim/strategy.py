@@ -33,7 +33,8 @@ class Strategy:
         self.module, self.rules = module, rules
         with plugins.blamed(module):
             self.start, self.choose = plugins.strategy_functions(module)
-            prepare = getattr(module, "prepare", None)
+            if prepare := getattr(module, "prepare", None):
+                plugins.check_settings(prepare, 1, settings)
             self.params = prepare(rules, **settings) if prepare else plugins.settings_record(settings)
             fields = module.state_fields(rules) if hasattr(module, "state_fields") else []
             self.state_type = np.dtype(fields or [("unused", np.int64)], align=True)

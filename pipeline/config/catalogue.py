@@ -7,6 +7,7 @@ from typing import Any
 
 from hydra._internal.config_loader_impl import ConfigLoaderImpl
 from hydra._internal.utils import create_config_search_path
+from hydra.core.config_search_path import SearchPathQuery
 from hydra.types import RunMode
 from omegaconf import OmegaConf
 
@@ -48,8 +49,8 @@ class Catalogue:
         self._folders = list(dict.fromkeys([BUILT_IN, own_folder.resolve()]))
         # Hydra's public entry points keep global state, which would clash with a caller that uses Hydra too.
         search_path = create_config_search_path(f"file://{BUILT_IN}")
-        if own_folder.is_dir():
-            search_path.append("user", f"file://{self._folders[-1]}")
+        for folder in filter(Path.is_dir, self._folders[1:]):
+            search_path.append("user", f"file://{folder}", anchor=SearchPathQuery(provider="main"))
         self._loader = ConfigLoaderImpl(search_path)
         self.defaults = self._compose("config", BUILT_IN / "config.yaml")
         self._choices = self.defaults.pop(_DEFAULT_CHOICES)

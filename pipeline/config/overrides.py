@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Glob, Override, RangeSweep
+from hydra.core.override_parser.types import Glob, Override, RangeSweep, Sweep
 from hydra.errors import HydraException
 
 from pipeline.errors import BadInput
@@ -73,16 +73,15 @@ def _parser() -> OverridesParser:
 
 
 def _values(key: str, text: str) -> list[Any] | Wildcard:
-    if _INCLUSIVE_RANGE.search(text):
-        return _with_inclusive_ranges(key, text)
+    spelt_out = _INCLUSIVE_RANGE.sub(lambda ends: f"range({ends[1]},{int(ends[2]) + 1})", text)
     try:
-        override = _parser().parse_override(f"key={text}")
+        override = _parser().parse_override(f"key={spelt_out}")
     except (HydraException, RecursionError):
         if re.fullmatch(r"\w[\w.-]*(,\w[\w.-]*)*", text):  # Hydra's grammar has no letters beyond ASCII.
             return list(text.split(","))
         raise BadInput(
             f"Can't read '{key}={text}'. Give a value, a list such as 1,2,inf or 1..4,inf, or one of "
-            "range(1,101) and glob(*), quoted for the shell. A range(...) can't be part of a list."
+            "range(1,101) and glob(*), quoted for the shell."
         ) from None
     value = override.value()
     if isinstance(value, Glob):
@@ -93,15 +92,14 @@ def _values(key: str, text: str) -> list[Any] | Wildcard:
         return [value]
     if not override.is_choice_sweep():
         raise BadInput(f"'{key}={text}' has no end of values. Use a list or range(start,stop,step).")
-    return [Override._convert_value(choice) for choice in override.sweep_iterator()]
-
-
-def _with_inclusive_ranges(key: str, text: str) -> list[Any]:
     values: list[Any] = []
-    for item in text.split(","):
-        ends = _INCLUSIVE_RANGE.fullmatch(item)
-        found = _range(key, item, int(ends[1]), int(ends[2]) + 1, 1) if ends else _values(key, item)
-        values += found if isinstance(found, list) else [item]
+    for choice in override.sweep_iterator():
+        if isinstance(choice, RangeSweep):
+            values += _range(key, text, choice.start, choice.stop, choice.step)
+        elif isinstance(choice, Sweep | Glob):
+            raise BadInput(f"'{key}={text}' has a sweep inside a list. Only range(...) and 1..4 can stand in one.")
+        else:
+            values.append(Override._convert_value(choice))
     return values
 
 

@@ -14,6 +14,7 @@ from sim.grids import parse_groups
 from sim.rules import Rules
 
 _PATTERN = "sim.strategies.pattern"
+_AVOID = "sim.placements.avoid"
 _LAYOUT_FILE = "sim.placements.file"
 
 
@@ -31,6 +32,11 @@ def build_part(option: Option, settings: Mapping[str, Any], rules: Rules, *, deb
     if module == _LAYOUT_FILE:
         path = _find(option, str(settings.pop("path")))
         names, settings["layouts"] = _layouts(path, path.stat().st_mtime_ns, rules)
+    elif module == _AVOID and settings["banned"] is None and rules.cells - settings["bans"] < sum(rules.fleet):
+        raise BadInput(
+            f"Banning {settings['bans']} of {rules.cells} cells leaves no layout for a fleet of {sum(rules.fleet)} "
+            "cells. Lower placement.bans, or use placement=random."
+        )
     elif module == _PATTERN:
         if grid_file := settings.pop("path", None):
             settings["grid"] = read_grid(_find(option, str(grid_file)), rules)
@@ -47,7 +53,7 @@ def _layouts(path: Path, _modified: int, rules: Rules) -> tuple[Any, str]:
 
 
 def _find(option: Option, name: str) -> Path:
-    for folder in (option.path.parent, Path.cwd()):
+    for folder in (option.path.parent, Path.cwd())[:: 1 if option.is_own else -1]:
         if (path := folder / Path(name).expanduser()).is_file():
             return path
     raise BadInput(

@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.cells import Cell, Duel
-from pipeline.commands import COMMANDS
 from pipeline.config.catalogue import Catalogue
 from pipeline.config.grid import Grid, expand_cells, expand_duels
 from pipeline.config.overrides import Overrides, chosen, parse
 from pipeline.config.settings import KINDS, Settings, build_settings
 from pipeline.errors import BadInput, redact, unknown
+from pipeline.usage import COMMANDS
 from sim.rules import Rules
 
+_GRID_KEYS = ("strategy", "exponent", "placement", "rules", "share")
 _OFTEN_MEANT = {"strategy.parity", "strategy.finish", "placement.bans", "placement.path"} | {
     f"rules.{key}" for key in Rules.__dataclass_fields__
 }
@@ -115,14 +116,14 @@ def _experiment(catalogue: Catalogue, command: str, name: Any) -> tuple[Override
         raise BadInput(f"In {option.path}, `overrides` and each of `grids` must be a list of key=value texts.")
     common, *grids = (parse(map(str, overrides)) for overrides in lists)
     for overrides in (common, *grids):
-        _check_keys(command, {key: overrides[key] for key in overrides if key != "share"})
+        _check_keys(command, overrides, _GRID_KEYS if command == "regress" else ("share",))
     for key in (key for grid in grids for key in grid if key in KINDS):
         raise BadInput(f"In {option.path}, {key} can't differ between grids. Move it to `overrides`.")
     return common, grids
 
 
-def _check_keys(command: str, overrides: Overrides) -> None:
-    accepted = COMMANDS[command].keys
+def _check_keys(command: str, overrides: Overrides, also: tuple[str, ...] = ()) -> None:
+    accepted = COMMANDS[command].keys + also
     known = {key for key in KINDS if key.partition(".")[0] in accepted} | set(accepted) - {
         "tracking",
         "narrow",

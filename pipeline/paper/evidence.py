@@ -14,7 +14,7 @@ from pipeline.paper.design import Design
 from pipeline.paper.estimates import Estimate, mean_of, mean_over
 from pipeline.session import Session
 from pipeline.sweeps.measure import Fitted, Measured, Tested, measure
-from pipeline.sweeps.narrow import _curve as curve_over_seeds
+from pipeline.sweeps.narrow import pooled_curve as curve_over_seeds
 from sim.placements.avoid import opening_calls
 from sim.rng import stream
 from sim.rules import Square

@@ -10,7 +10,7 @@ from pipeline.paper import published
 from pipeline.paper.evidence import Evidence
 from pipeline.paper.published import MAX, NAME_ALONE, PATTERNS
 from pipeline.paper.tables import Rows, table_1_rows, table_5_rows
-from pipeline.sweeps.sections import _board as studied_board
+from pipeline.sweeps.sections import study_board as studied_board
 from sim.grids import parse_groups
 
 

@@ -55,7 +55,7 @@ def narrow(request: Request, grid: Grid[Cell]) -> Results:
 
         for number in range(rounds):
             play(exponents, number, means)
-            curve = _curve(curve_label(grid, first), means)
+            curve = pooled_curve(curve_label(grid, first), means)
             note(f"Round {number + 1} of {rounds}: {optimum_sentence(curve)}")
             exponents = next_exponents(curve.optimum, min(finite), max(finite), EXPONENTS_PER_ROUND)
         found, fresh = curve.optimum, dict[float, list[float]]()
@@ -68,7 +68,7 @@ def _error(means: Sequence[float]) -> float:
     return float(np.std(means, ddof=1) / math.sqrt(len(means)))
 
 
-def _curve(label: str, means: _Means) -> Curve:
+def pooled_curve(label: str, means: _Means) -> Curve:
     exponents = sorted(means)
     pooled = [float(np.mean(means[exponent])) for exponent in exponents]
     errors = [_error(means[exponent]) for exponent in exponents]

@@ -82,7 +82,7 @@ def _distributions(measured: Measured) -> Section:
     return Section("Shots to sink the fleet", pictures)
 
 
-def _board(cell: Cell, study: Mapping[str, str]) -> figures.Board:
+def study_board(cell: Cell, study: Mapping[str, str]) -> figures.Board:
     rules = cell.rules
     values = np.full((rules.rows, rules.columns), np.nan)
     for ship, position in enumerate(rules.parse_layout(study["layout"]) if "layout" in study else ()):
@@ -110,7 +110,7 @@ def _adversaries(measured: Measured) -> Section | None:
     ):
         if cells := [cell for cell, study in measured.studies.items() if setting in study]:
             boards = {
-                _short(measured, cell): _board(cell, measured.studies[cell])
+                _short(measured, cell): study_board(cell, measured.studies[cell])
                 for cell in _spread_out(cells, _MOST_BOARDS)
             }
             content += [Picture(setting, figures.board_figure(boards), caption), caveat]

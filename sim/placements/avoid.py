@@ -42,13 +42,8 @@ def study(
     return " ".join(square_name(squares[index]) for index in sorted(most_called))
 
 
-def sampler(rules: Rules, *, bans: int, banned: str | Sequence[str] | None, **_: Any) -> Sampler:
+def sampler(rules: Rules, *, banned: str | Sequence[str] | None, **_: Any) -> Sampler:
     if banned is None:
-        if rules.cells - bans < sum(rules.fleet):
-            raise SettingError(
-                f"Banning {bans} of {rules.cells} cells leaves no layout for a fleet of {sum(rules.fleet)} cells. "
-                "Lower placement.bans, or use placement=random."
-            )
         return dealt(rules)
     names = banned.split() if isinstance(banned, str) else [str(name) for name in banned]
     squares = {rules.parse_square(name) for name in names}

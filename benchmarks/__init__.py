@@ -1,0 +1,1 @@
+"""Measurements of speed and scale. docs/performance.md gives the commands and the figures."""

@@ -1,0 +1,126 @@
+"""Whole commands, in an empty folder: `python -m benchmarks.commands NAME ...`, with names from BENCHMARKS."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import chdir, suppress
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import polars as pl
+import psutil
+
+from benchmarks.core import play
+from pipeline.config.request import read_request
+
+HEADLINE = "sweep exponent=range(1,101)"
+CORES = os.cpu_count() or 1
+
+
+class Cost(NamedTuple):
+    seconds: float
+    driver_seconds: float
+    driver_megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s; driver {self.driver_seconds:.1f} s of processor, {self.driver_megabytes:.0f} MB"
+
+
+def run(line: str, status: int = 0) -> Cost:
+    began, memory, seconds = time.perf_counter(), 0, 0.0
+    with tempfile.TemporaryFile("w+") as log:
+        driver = psutil.Popen([sys.executable, "-m", "pipeline", *line.split()], stdout=log, stderr=subprocess.STDOUT)
+        while driver.poll() is None:
+            with suppress(psutil.Error):
+                memory, seconds = max(memory, driver.memory_info().rss), sum(driver.cpu_times()[:2])
+            time.sleep(0.02)
+        log.seek(0)
+        if driver.returncode != status:
+            sys.exit(log.read())
+    return Cost(time.perf_counter() - began, seconds, memory / 1e6)
+
+
+def core_seconds(line: str) -> float:
+    """What one core would need for a sweep's games, from a sample of each cell. Scouting is not counted."""
+    request = read_request("sweep", line.split()[1:])
+    cells = request.cells().jobs
+    sample = cells[:: max(len(cells) // 100, 1)]
+    return sum(play(cell, 30_000)[0] for cell in sample) / 30_000 * request.settings.games * len(cells) / len(sample)
+
+
+def against_the_core(line: str) -> Cost:
+    before, cost, after = core_seconds(line), run(line), core_seconds(line)
+    ideal = (before + after) / 2 / CORES
+    print(f"{line}: {cost}.")
+    print(f"The core alone, over {CORES} cores: {ideal:.1f} s; 1.2 times that plus 20: {1.2 * ideal + 20:.1f} s.")
+    return cost
+
+
+def headline() -> None:
+    against_the_core(HEADLINE)
+    size = sum(path.stat().st_size for path in Path("results/games").rglob("*") if path.is_file())
+    print(f"Store: {size / 40e6:.2f} bytes a game. Repeated: {run(HEADLINE)}")
+
+
+def million() -> None:
+    against_the_core(f"{HEADLINE} games=1e6")
+
+
+def many_cells() -> None:
+    against_the_core("sweep exponent=range(1,101,0.1)")
+
+
+def many_games() -> None:
+    against_the_core(f"{HEADLINE} games=2e6")
+
+
+def billion() -> None:
+    """One ship of length 1 among three cells, where the true mean is exactly 2 and the variance 2/3."""
+    rules = "rules.rows=1 rules.columns=3 rules.fleet=[1]"
+    cost = run(f"sweep strategy=random,hunt_target placement=random {rules} games=1.05e9 out=out")
+    print(
+        cost,
+        pl.read_csv("out/summary.csv")["games", "mean", "sd", "se"],
+        pl.read_csv("out/comparisons.csv").row(0, named=True),
+    )
+    shots = pl.scan_parquet("results/games/strategy=random/**/*.parquet")
+    print(
+        "Read without the package:",
+        shots.select(pl.col("shots").cast(pl.Int64).sum()).collect(engine="streaming").item() / 1.05e9,
+    )
+
+
+def start_up() -> None:
+    for line, status in (
+        ("--help", 0),
+        ("sweep exponent=-1", 2),
+        ("sweep strategy=wieghted", 2),
+        ("sweep store=/dev/null/x", 2),
+    ):
+        print(f"{line}: {median(run(line, status).seconds for _ in range(5)):.2f} s")
+
+
+def driver() -> None:
+    """The driver's cost of each further shard, from two runs that differ only in their number of shards."""
+    line = "sweep strategy=checkerboard placement=random tracking.enabled=false cluster.task_games=250000"
+    few, many = run(f"{line} games=5e6 store=few"), run(f"{line} games=1.05e8 store=many")
+    again_few, again_many = run(f"{line} games=5e6 store=few"), run(f"{line} games=1.05e8 store=many")
+    reading = (again_many.driver_seconds - again_few.driver_seconds) / 400
+    whole = (many.driver_seconds - few.driver_seconds) / 400
+    shard = core_seconds("sweep placement=random games=250000")
+    print(f"Each shard: {whole * 1000:.1f} ms in all; a rerun reads it twice in {reading * 1000:.1f} ms.")
+    print(f"A core plays a shard of weighted in {shard * 1000:.0f} ms, so one driver feeds {shard / whole:.0f} cores.")
+
+
+BENCHMARKS: list[Callable[[], None]] = [start_up, headline, million, many_cells, many_games, billion, driver]
+
+if __name__ == "__main__":
+    for benchmark in BENCHMARKS:
+        if benchmark.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            with tempfile.TemporaryDirectory() as folder, chdir(folder):
+                print(f"== {benchmark.__name__}", flush=True)
+                benchmark()
