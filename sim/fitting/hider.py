@@ -23,7 +23,7 @@ from sim.rules import Rules
 from sim.strategies import posterior
 from sim.strategy import Strategy
 
-_TURNS = ((30, 200_000), (24, 500_000))  # Rounds of the hider, then games of the shooter's fit.
+_TURNS = ((20, 100_000), (12, 250_000))  # Rounds of the hider, then games of the shooter's fit.
 _TASKS = 4
 _GAMES_PER_TASK = 4_000
 _STEPS = np.append(0.025 * LENGTH, [0.025] * len(NEAR))  # For each shot gained. Long ships matter less.

@@ -21,14 +21,16 @@ from sim.strategies.posterior import GENERAL
 
 Hider = Callable[[Rules], Sampler]
 
-_GAMES = {"named": 2_000_000, "sunk": 500_000}
+_GAMES = {"named": 600_000, "sunk": 150_000}
 _ROUNDS = 30
 _TASKS = 8
-_TEMPERATURE = 0.016  # In shots.
+_TEMPERATURE = 0.025  # In shots.
 _MEMORY = 0.9
-_NOISE_VARIANCE = 5.0
-_DRIFT = 0.06  # How far a weight is expected to be from its start, for each grouping of stages.
+_NOISE_VARIANCE = 12.0
+_DRIFT = 0.05  # How far a weight is expected to be from its start, for each grouping of stages.
 _FITTED = ["noise" not in name for name in FEATURES]  # Noise only breaks ties.
+_FLOORS = {"wounded": 1.0, "wounded_relative": 0.2, "wounded_squared": 0.0}
+"""Putting off a hit for one shot costs almost nothing, so these weights would fade. Always doing so costs much."""
 
 
 def fit_posterior(run: Run, seed: int, effort: float = 1.0) -> dict[str, Any]:
@@ -75,4 +77,5 @@ def _savings(products: np.ndarray, start: np.ndarray) -> np.ndarray:
     kinship = sum(stages[:, None] // group == stages // group for group in (1, 4, 12, 24))
     spread = np.kron(kinship, np.diag(_FITTED)) * _DRIFT**2 / _NOISE_VARIANCE
     change = np.linalg.solve(spread @ gram + np.eye(len(gram)), spread @ pull.ravel())
-    return (start + change.reshape(STAGES, size)).round(4) + 0.0
+    floors = [_FLOORS.get(name, -np.inf) for name in FEATURES]
+    return np.maximum(start + change.reshape(STAGES, size), floors).round(4) + 0.0

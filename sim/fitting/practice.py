@@ -31,7 +31,9 @@ _CANDIDATES = [("count", np.int64), ("spot", np.int64, SPOTS), ("odds", np.float
 
 def practise(rules: Rules, policy: Policy, layouts: np.ndarray, key: np.uint64, temperature: float) -> np.ndarray:
     """For each stage, the sums of products of the regression's columns."""
-    records = new_record(BOARD), new_view(rules), new_record(STATE_FIELDS), policy.params(rules)
+    params = policy.params(rules)
+    params.features = len(FEATURES)  # Those that have no weight yet may earn one.
+    records = new_record(BOARD), new_view(rules), new_record(STATE_FIELDS), params
     rows, stages = np.zeros((_BATCH * rules.cells, COLUMNS)), np.zeros(_BATCH * rules.cells, np.int64)
     candidates, products = new_record(_CANDIDATES), np.zeros((STAGES, COLUMNS, COLUMNS))
     for first in range(0, len(layouts), _BATCH):

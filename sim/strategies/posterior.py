@@ -11,7 +11,7 @@ VERSION = 1
 
 GENERAL = Policy(
     weight_table(
-        {"chance": 0.3, "noise": 1e-4, "shortest": 0.1, "lattice": 0.1, "wounded_relative": 0.4, "wounded": 1.1}
+        {"chance": 0.4, "noise": 1e-4, "shortest": 0.2, "lattice": 0.16, "wounded_relative": 0.6, "wounded": 1.2}
     )
 )
 """Round numbers that serve on any rules, and where the fit starts."""
