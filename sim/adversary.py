@@ -16,45 +16,46 @@ from sim.rng import stream
 from sim.rules import Layout
 from sim.strategy import Strategy
 
-_BREEDING_SHARE = 0.6
-_FOUNDERS = 64  # Few, because a crowded fleet is slow to draw.
-_SURVIVING_SHARE = 0.25
-_MUTATION_RATES = (0.1, 0.2, 0.4)  # Low suits a noisy strategy and high a predictable one, so restarts differ.
-_CROSSING_RATE = 0.5
-_MOST_RACES = 8
+_BREEDING_SHARE = 0.45
+_GAMES_PER_POPULATION = 90_000  # A larger budget buys both more populations and more games for each.
+_MUTATION_RATES = (0.03, 0.05, 0.1)  # Low suits a noisy strategy and high a predictable one, so populations differ.
+_CROSSING_RATE = 0.3
 
 
 def climb(strategy: Strategy, key: np.uint64, games: int) -> Layout:
     """One restart of the search, which plays about `games` games."""
-    rules = strategy.rules
     breeding = int(games * _BREEDING_SHARE)
-    population = _breed(strategy, stream(key, "breed"), breeding)
-    races = min(max(isqrt(games) // 64, 1), _MOST_RACES)
-    each = (games - breeding) // (races + 1)
-    entrants = max(isqrt(each) // 2, 2)
-    best = _race(strategy, _commonest(population, entrants), stream(key, "heat"), each)
+    populations = max(isqrt(breeding // _GAMES_PER_POPULATION), 1)
+    races = max(isqrt(isqrt(games)) // 2 - 1, 1)
+    each = (games - breeding) // (races + 2)
+    entrants = max(isqrt(each) * 2 // 3, 2)
+
+    bred = [_breed(strategy, stream(key, "breed", number), breeding // populations) for number in range(populations)]
+    favourites = [_commonest(survivors, max(entrants // (4 * populations), 2)) for survivors in bred]
+    winners = [_race(strategy, np.vstack(favourites), stream(key, "heat"), each)]
     for race in range(races):
-        mutants = offspring(rules, best[None], stream(key, "mutants", race), entrants, crossing=0, mutation=1)
-        best = _race(strategy, np.unique(np.vstack([best, mutants]), axis=0), stream(key, "race", race), each)
-    return rules.decode(best.tolist())
+        best = winners[-1][None]
+        mutants = offspring(strategy.rules, best, stream(key, "mutants", race), entrants, crossing=0, mutation=1)
+        winners.append(_race(strategy, np.vstack([best, mutants]), stream(key, "race", race), each))
+    # A good layout can lose an early round by bad luck, so past winners get a second chance.
+    return strategy.rules.decode(_race(strategy, np.array(winners), stream(key, "final"), each).tolist())
 
 
 def hardest_of(strategy: Strategy, layouts: Sequence[Layout], key: np.uint64, games: int) -> Layout:
     """The layout that costs most, judged on about `games` games in all."""
-    best = _race(strategy, np.unique(encode(list(layouts)), axis=0), key, games)
+    best = _race(strategy, encode(list(layouts)), key, games)
     return strategy.rules.decode(best.tolist())
 
 
 def _breed(strategy: Strategy, key: np.uint64, games: int) -> np.ndarray:
     """The survivors of the last generation."""
-    rules, size = strategy.rules, max(isqrt(2 * games), 4)
+    rules, size = strategy.rules, max(isqrt(games // 4), 4)
     rate = _MUTATION_RATES[int(key) % len(_MUTATION_RATES)]
-    survivors = dealt(rules)(stream(key, "founders"), 0, min(size, _FOUNDERS))
+    survivors = dealt(rules)(stream(key, "founders"), 0, size)
     for generation in range(games // size):
-        mutation = rate if generation else 1.0
-        layouts = offspring(rules, survivors, stream(key, generation), size, crossing=_CROSSING_RATE, mutation=mutation)
+        layouts = offspring(rules, survivors, stream(key, generation), size, crossing=_CROSSING_RATE, mutation=rate)
         shots = strategy.play(layouts, key, generation * size).shots
-        survivors = layouts[_best_first(shots)[: int(size * _SURVIVING_SHARE)]]
+        survivors = layouts[_best_first(shots)[: size // 2]]
     return survivors
 
 
@@ -69,6 +70,7 @@ def _best_first(scores: np.ndarray) -> np.ndarray:
 
 def _race(strategy: Strategy, layouts: np.ndarray, key: np.uint64, games: int) -> np.ndarray:
     """Successive halving. Every layout meets the same random numbers, which sharpens the comparison."""
+    layouts = np.unique(layouts, axis=0)
     rounds = (len(layouts) - 1).bit_length()
     totals, played = np.zeros(len(layouts), np.int64), 0
     for _ in range(rounds):

@@ -34,7 +34,7 @@ class Policy:
 
     def to_json(self) -> dict[str, Any]:
         columns = {name: column.tolist() for name, column in zip(FEATURES, self.weights.T, strict=True) if column.any()}
-        return vars(self) | {"weights": columns}
+        return vars(self) | {"weights": columns, "near_hit": list(self.near_hit)}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Policy":

@@ -1,0 +1,91 @@
+from collections import Counter
+from itertools import product
+
+import numpy as np
+import pytest
+from scipy.stats import chisquare
+
+from sim.adversary import climb
+from sim.belief.policy import NEAR, class_name, even_priors
+from sim.errors import SettingError
+from sim.hider import Hider
+from sim.layouts import dealt, encode
+from sim.placements import equilibrium
+from sim.rng import stream
+from sim.rules import FEEDBACK, TOUCHING, Position, Rules
+from sim.strategies import posterior, robust
+from sim.strategy import Strategy
+
+
+def mean_shots(module, layouts, rules=None):
+    return Strategy(module, rules or Rules(), {}).play(layouts, stream("shots")).shots.mean()
+
+
+def hardest_found(module, rules, games):
+    layout = climb(Strategy(module, rules, {}), stream("search"), games)
+    return mean_shots(module, np.tile(encode([layout]), (4_000, 1)), rules)
+
+
+def test_mean_against_uniform():
+    assert mean_shots(robust, dealt(Rules(), uniform=True)(stream(1), 0, 30_000)) < 46.5
+
+
+@pytest.mark.slow
+def test_it_withstands_a_search_that_hurts_posterior():
+    assert hardest_found(robust, Rules(), 200_000) < 52
+    assert hardest_found(posterior, Rules(), 20_000) > 55
+
+
+def test_it_withstands_a_search_better_on_a_board_it_was_not_fitted_for():
+    rules = Rules(7, 7, (4, 3, 2))
+    assert hardest_found(robust, rules, 20_000) < hardest_found(posterior, rules, 20_000) - 1
+
+
+@pytest.mark.parametrize(("feedback", "touching"), list(product(FEEDBACK, TOUCHING)))
+def test_a_game_does_not_depend_on_earlier_ones(feedback, touching):
+    rules = Rules(feedback=feedback, touching=touching)
+    strategy, layouts = Strategy(robust, rules, {}), dealt(rules)(stream(2), 0, 20)
+    together = strategy.play(layouts, stream(3), calls=100).calls
+    assert np.array_equal(together[10:], strategy.play(layouts[10:], stream(3), 10, calls=100).calls)
+
+
+def test_a_class_holds_the_images_of_a_position():
+    rules = Rules()
+    images = {Position(1, 2, 3), Position(8, 2, 3), Position(1, 5, 3), Position(8, 5, 3)}
+    images |= {Position(image.column, image.row, 3, True) for image in images}
+    assert {p for p in rules.positions(3) if class_name(rules, p) == "3:1:2"} == images
+
+
+def test_hider_draws_layouts_in_proportion_to_their_weights():
+    rules, near = Rules(3, 4, (3, 2)), (1.3, 0.8, 1.1, 1.0, 0.9)
+    priors, factors, weights = even_priors(rules), dict(zip(NEAR, near, strict=True)) | {(0, 0): 0}, {}
+    for long, short in product(rules.positions(3), rules.positions(2)):
+        gaps = [tuple(sorted(np.abs(np.subtract(a, b)))) for a, b in product(long.squares, short.squares)]
+        if affinity := np.prod([factors.get(gap, 1) for gap in gaps]):
+            weights[long.code, short.code] = (
+                affinity * priors[class_name(rules, long)] * priors[class_name(rules, short)]
+            )
+    drawn = Counter(map(tuple, Hider(rules).sampler(priors, near)(stream(4), 0, 50_000).tolist()))
+    assert drawn.keys() == weights.keys()
+    expected = np.array(list(weights.values()))
+    assert chisquare([drawn[layout] for layout in weights], expected * 50_000 / expected.sum()).pvalue > 0.001
+
+
+def test_equilibrium_layouts_are_legal_and_depend_on_the_game_alone():
+    rules = Rules(fleet=(2, 3, 5, 3, 4), feedback="sunk")
+    sample = equilibrium.sampler(rules)
+    layouts = sample(stream(5), 0, 200)
+    assert np.array_equal(layouts[150:], sample(stream(5), 150, 50))
+    for codes in layouts:
+        rules.check_layout(rules.decode(codes))
+
+
+def test_equilibrium_is_harder_than_uniform():
+    hard, plain = equilibrium.sampler(Rules()), dealt(Rules(), uniform=True)
+    assert mean_shots(posterior, hard(stream(6), 0, 5_000)) > mean_shots(posterior, plain(stream(6), 0, 5_000)) + 1
+
+
+@pytest.mark.parametrize("rules", [Rules(9, 10), Rules(fleet=(5, 4, 3)), Rules(touching="never")], ids=str)
+def test_equilibrium_refuses_other_rules(rules):
+    with pytest.raises(SettingError, match=r"was fitted for .* placement=hardest"):
+        equilibrium.sampler(rules)
