@@ -18,6 +18,8 @@ from tests.cluster.processes import program
 from tests.deploy.files import DEPLOY, WORKFLOW, image_environment, load, pipeline_commands, words
 from tests.support import ROOT
 
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:kubernetes_validate")
+
 _KUBERNETES = "1.33"
 
 
