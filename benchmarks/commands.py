@@ -71,7 +71,7 @@ def million() -> None:
 
 
 def many_cells() -> None:
-    against_the_core("sweep exponent=range(1,101,0.1)")
+    against_the_core("sweep exponent=range(1,101,0.1) games=20000")
 
 
 def many_games() -> None:

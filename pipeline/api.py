@@ -55,7 +55,7 @@ def scan_games(store: str | os.PathLike[str] = "results/games") -> pl.LazyFrame:
         ("strategy", "placement", "rules", "cell", "code"), pl.String
     )
     return pl.scan_parquet(
-        f"{location}/strategy=*/**/games-??????.parquet", hive_partitioning=True, hive_schema=partitions
+        f"{location}/strategy=*/**/games-{'[0-9]' * 6}.parquet", hive_partitioning=True, hive_schema=partitions
     )
 
 

@@ -62,13 +62,15 @@ def _dispatch(arguments: Sequence[str]) -> int:
 def main(arguments: Sequence[str] | None = None) -> int:
     # A spot machine's notice, or a scheduler's, should keep the finished games just as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    words = sys.argv[1:] if arguments is None else arguments
     try:
-        return _dispatch(sys.argv[1:] if arguments is None else arguments)
+        return _dispatch(words)
     except (BadInput, RunFailed) as error:
         note(f"error: {error}")
         return 2 if isinstance(error, BadInput) else 1
     except KeyboardInterrupt:
-        note("\nInterrupted. Finished games are kept, and the same command carries on from them.")
+        plays = words and words[0] in COMMANDS and "preview" in COMMANDS[words[0]].keys
+        note("\nInterrupted. Finished games are kept, and the same command carries on from them." if plays else "")
         return 130
     except BrokenPipeError:  # As in `... | head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

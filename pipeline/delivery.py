@@ -9,23 +9,9 @@ from pipeline.cells import digest
 from pipeline.config.request import Request
 from pipeline.errors import RunFailed, redact
 from pipeline.outcome import Outcome
-from pipeline.progress import note, warn
-from pipeline.report.files import check_folder, check_out, csv_text, write_out
+from pipeline.progress import note
+from pipeline.report.files import csv_text, write_out
 from pipeline.results import Results
-
-
-def check_destinations(request: Request) -> None:
-    """Says now, before any game is played, what would go wrong at the end."""
-    check_out(request)
-    settings = request.settings.tracking
-    if not settings.enabled:
-        return
-    if database := tracking.database_path(settings.uri):
-        check_folder(database.parent, "tracking.uri")
-    elif reason := tracking.unreachable(settings.uri):
-        warn(
-            f"MLflow at {settings.uri} can't be reached ({reason}). The games and the report will be kept all the same."
-        )
 
 
 def deliver(request: Request, outcome: Outcome) -> Results:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pipeline.config.request import read_request
+from pipeline.destinations import check_destinations
 from pipeline.errors import BadInput, translated
 
 if TYPE_CHECKING:
@@ -19,4 +20,5 @@ def execute(command: str, arguments: Sequence[str]) -> "Results | None":
         )
     with translated():
         request = read_request(command, arguments)
+        check_destinations(request)
         return importlib.import_module(f"pipeline.commands.{command}").run(request)

@@ -13,7 +13,7 @@ from analysis.proportion import wilson
 from pipeline.cells import Duel, show
 from pipeline.config.grid import Grid
 from pipeline.config.request import Request
-from pipeline.delivery import check_destinations, deliver
+from pipeline.delivery import deliver
 from pipeline.outcome import Outcome, Picture, Run, Section
 from pipeline.progress import counted
 from pipeline.results import Results
@@ -35,7 +35,6 @@ class _Pairing:
 
 
 def duel(request: Request, grid: Grid[Duel]) -> Results:
-    check_destinations(request)
     games = grid.games(request.settings.games)
     with Session(request.settings, may_play=request.settings.code is None) as session:
         session.fill(games, grid.label)

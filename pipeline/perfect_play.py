@@ -7,7 +7,7 @@ from typing import Any
 from pipeline.cells import Cell, show
 from pipeline.config.grid import Grid
 from pipeline.config.request import Request
-from pipeline.delivery import check_destinations, deliver
+from pipeline.delivery import deliver
 from pipeline.outcome import Outcome, Run, Section
 from pipeline.progress import counted, note
 from pipeline.results import Results
@@ -27,7 +27,6 @@ def _keys(rules: Rules) -> dict[str, Any]:
 
 
 def perfect_play(request: Request, all_rules: Sequence[Rules], grid: Grid[Cell] | None) -> Results:
-    check_destinations(request)
     note(f"Solving {counted(len(all_rules), 'rule set')}.")
     with Session(request.settings) as session:
         histograms = play(session, grid) if grid else {}

@@ -13,10 +13,9 @@ def run(request: Request) -> None:
     cell = request.cell()
     if (name := cell.strategy.name) not in _FITTED:
         raise BadInput(f"{name} has no weights to fit. Give strategy={' or strategy='.join(_FITTED)}.")
-    from pipeline.report.files import check_out, make_out
+    from pipeline.report.files import make_out
     from pipeline.session import Session
 
-    check_out(request)
     fit = getattr(importlib.import_module(f"sim.fitting.{name}"), f"fit_{name}")
     with Session(request.settings) as session:
         weights = fit(session.run, cell.seed, request.settings.effort)

@@ -45,6 +45,9 @@ class Grid(Generic[JobT]):
         keys = self.columns if keys is None else keys
         return " ".join(f"{key}={show(job.keys[key])}" for key in keys if job.keys.get(key) is not None)
 
+    def short_label(self, job: Job) -> str:
+        return self.label(job, self.swept or None)
+
     def games(self, games: int) -> dict[JobT, int]:
         return {job: max(round(games * self.shares.get(job, 1)), 1) for job in self.jobs}
 

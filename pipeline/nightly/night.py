@@ -11,14 +11,14 @@ from pipeline import worker
 from pipeline.cells import Cell
 from pipeline.config.grid import MAIN_KEYS, Grid
 from pipeline.config.request import Request
-from pipeline.delivery import check_destinations, deliver
+from pipeline.delivery import deliver
+from pipeline.destinations import check_folder
 from pipeline.errors import BadInput
 from pipeline.nightly import baseline as baselines
 from pipeline.nightly.baseline import Baseline, Entry
 from pipeline.nightly.speed import processor, relative_speed
 from pipeline.outcome import Outcome, Run, Section
 from pipeline.progress import counted, warn
-from pipeline.report.files import check_folder
 from pipeline.results import Results
 from pipeline.session import Session
 from pipeline.sweeps.family import grouped
@@ -61,7 +61,6 @@ def night(request: Request, grid: Grid[Cell], path: Path) -> Results:
     baseline.require(list(cells), path)
     if (seed := grid.jobs[0].seed) == baseline.seed:
         raise BadInput(f"seed={seed} is the baseline's own, so its games would not be fresh. Leave the seed out.")
-    check_destinations(request)
     # A new scouting would move the mean by several standard errors, so adversaries keep the baseline's decision.
     pinned = {
         label: replace(cell, placement=cell.placement.with_options(baseline.cells[label].study))

@@ -14,7 +14,7 @@ from pipeline.paper.design import Design
 from pipeline.paper.estimates import Estimate, mean_of, mean_over
 from pipeline.session import Session
 from pipeline.sweeps.measure import Fitted, Measured, Tested, measure
-from pipeline.sweeps.narrow import pooled_curve as curve_over_seeds
+from pipeline.sweeps.narrow import pooled_curve
 from sim.placements.avoid import opening_calls
 from sim.rng import stream
 from sim.rules import Square
@@ -76,7 +76,7 @@ def gather(session: Session, design: Design) -> Evidence:
     means = {exponent: [measured.histograms[cell].mean for cell in cells] for exponent, cells in design.avoided.items()}
     fits = [
         replace(plain, curve=replace(plain.curve, label="weighted against random")),
-        Fitted([design.avoided[1][0]], curve_over_seeds("weighted against avoid", means)),
+        Fitted([design.avoided[1][0]], pooled_curve("weighted against avoid", means)),
     ]
     sizes = [10**power for power in range(1, len(str(design.size)))]
     return Evidence(

@@ -10,7 +10,7 @@ from pipeline.paper import published
 from pipeline.paper.evidence import Evidence
 from pipeline.paper.published import MAX, NAME_ALONE, PATTERNS
 from pipeline.paper.tables import Rows, table_1_rows, table_5_rows
-from pipeline.sweeps.sections import study_board as studied_board
+from pipeline.sweeps.sections import study_board
 from sim.grids import parse_groups
 
 
@@ -83,7 +83,7 @@ def openings(evidence: Evidence) -> Picture:
 
 def hardest(evidence: Evidence) -> Picture:
     boards = {
-        f"{_exponent_title(exponent)}: {evidence[cell].mean:.1f} shots": studied_board(
+        f"{_exponent_title(exponent)}: {evidence[cell].mean:.1f} shots": study_board(
             cell, evidence.measured.studies[cell]
         )
         for exponent, cell in evidence.design.hardest.items()

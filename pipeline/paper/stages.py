@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pipeline.config.request import Request
-from pipeline.delivery import check_destinations, deliver
+from pipeline.delivery import deliver
 from pipeline.outcome import Outcome
 from pipeline.paper import published
 from pipeline.paper.claims import judge
@@ -26,7 +26,6 @@ _TITLE = "A replication of Bennage's Battleship paper"
 
 
 def reproduce(request: Request, design: Design) -> Results:
-    check_destinations(request)
     with Session(request.settings) as session:
         evidence = gather(session, design)
     by_topic, measured = judge(evidence), evidence.measured

@@ -1,7 +1,6 @@
 """Writes an outcome to its folder."""
 
 import json
-import os
 import time
 from itertools import count
 from pathlib import Path
@@ -11,29 +10,11 @@ import polars.selectors as cs
 
 from analysis.figures import render
 from pipeline.config.request import Request
-from pipeline.errors import BadInput, RunFailed
+from pipeline.destinations import RESULTS
+from pipeline.errors import RunFailed
 from pipeline.outcome import Outcome
 from pipeline.provenance import provenance
 from pipeline.report.page import page
-
-_RESULTS = Path("results")
-
-
-def check_folder(folder: Path, key: str) -> None:
-    """Refuses a folder that could not be made or written to, without making it."""
-    try:
-        nearest = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
-        usable = nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)
-    except OSError:
-        usable = False
-    if not usable:
-        raise BadInput(f"Can't write to the folder {folder}. Choose another with {key}=...")
-
-
-def check_out(request: Request) -> None:
-    if "://" in (request.settings.out or ""):
-        raise BadInput(f"out={request.settings.out} is not a folder. Give a local one; MLflow keeps a copy of it.")
-    check_folder(Path(request.settings.out or _RESULTS).expanduser(), "out")
 
 
 def make_out(request: Request) -> Path:
@@ -43,7 +24,7 @@ def make_out(request: Request) -> Path:
         return folder
     stem = f"{request.command}-{time.strftime('%Y%m%d-%H%M%S')}"
     for attempt in count(1):
-        folder = _RESULTS / (stem if attempt == 1 else f"{stem}-{attempt}")
+        folder = RESULTS / (stem if attempt == 1 else f"{stem}-{attempt}")
         try:
             folder.mkdir(parents=True)
             break

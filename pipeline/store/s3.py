@@ -1,6 +1,5 @@
 """A store's files in an S3 bucket. Conditional writes stand in for a folder's lock."""
 
-import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -33,8 +32,6 @@ class Bucket:
         if not self._bucket or "@" in location:
             raise BadInput(f"The store must be s3://bucket/prefix, with credentials in the environment. {_ACCESS}")
         self._has_answered = False
-        # Importing polars makes waits resume after Ctrl-C, and a wait for a thread that is in here can be long.
-        signal.siginterrupt(signal.SIGINT, True)
         config = Config(connect_timeout=5, read_timeout=30, retries={"total_max_attempts": 2}, max_pool_connections=16)
         try:
             self._client = boto3.Session().client("s3", config=config)

@@ -1,6 +1,7 @@
 """Where each job's games are, what is missing, and how games are added."""
 
 import json
+import signal
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -94,6 +95,8 @@ def _merged(ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
 class Store:
     def __init__(self, location: str, patience: float = 0) -> None:
         self.location = location.rstrip("/") or "/"
+        # Importing polars makes waits resume after Ctrl-C, so that a wait for a thread or a key could not be broken.
+        signal.siginterrupt(signal.SIGINT, True)
         self._files: Files
         if location.startswith("s3://"):
             from pipeline.store.s3 import Bucket

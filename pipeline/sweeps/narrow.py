@@ -16,7 +16,7 @@ from analysis.optimum import fit_optimum, next_exponents
 from pipeline.cells import Cell, show
 from pipeline.config.grid import Grid
 from pipeline.config.request import Request
-from pipeline.delivery import check_destinations, deliver
+from pipeline.delivery import deliver
 from pipeline.outcome import Outcome, Run, Section
 from pipeline.progress import counted, note
 from pipeline.results import Results
@@ -40,7 +40,6 @@ def round_grid(request: Request, first: Cell, exponents: Sequence[float], number
 
 
 def narrow(request: Request, grid: Grid[Cell]) -> Results:
-    check_destinations(request)
     first, rounds = grid.jobs[0], request.settings.narrow.rounds
     exponents = listed = [cell.exponent or 0.0 for cell in grid.jobs]
     finite = [exponent for exponent in listed if 0 < exponent < math.inf]

@@ -33,10 +33,6 @@ def sections(measured: Measured, tables: Mapping[str, pl.DataFrame]) -> list[Sec
     return [section for section in found if section]
 
 
-def _short(measured: Measured, cell: Cell) -> str:
-    return measured.grid.label(cell, measured.grid.swept or None)
-
-
 def _spread_out(cells: Sequence[Cell], count: int) -> list[Cell]:
     return [cells[index] for index in np.unique(np.linspace(0, len(cells) - 1, count).round().astype(int))]
 
@@ -71,13 +67,14 @@ def _distributions(measured: Measured) -> Section:
         )
 
     def series(chosen: Sequence[Cell]) -> dict[str, Histogram]:
-        return {_short(measured, cell): histograms[cell] for cell in chosen}
+        return {measured.grid.short_label(cell): histograms[cell] for cell in chosen}
 
     pictures = [
         Picture("histograms", figures.histogram_figure(series(shown)), f"The share of games of each length.{caption}"),
         Picture("ecdfs", figures.ecdf_figure(series(shown)), "The share of games finished by each shot."),
     ]
-    if 1 < len(cells) <= _MOST_MEANS:
+    is_all_curves = sum(len(fit.cells) for fit in measured.fits if len(fit.cells) > 3) == len(cells)
+    if 1 < len(cells) <= _MOST_MEANS and not is_all_curves:
         pictures.insert(0, Picture("means", figures.means_figure(series(cells)), "Mean shots, with 95% intervals."))
     return Section("Shots to sink the fleet", pictures)
 
@@ -110,7 +107,7 @@ def _adversaries(measured: Measured) -> Section | None:
     ):
         if cells := [cell for cell, study in measured.studies.items() if setting in study]:
             boards = {
-                _short(measured, cell): study_board(cell, measured.studies[cell])
+                measured.grid.short_label(cell): study_board(cell, measured.studies[cell])
                 for cell in _spread_out(cells, _MOST_BOARDS)
             }
             content += [Picture(setting, figures.board_figure(boards), caption), caveat]
@@ -152,8 +149,8 @@ def _tests(measured: Measured, table: pl.DataFrame) -> Section:
         "randomization_p_holm": least * family,
     }
     shown = table.drop("kind", "redraws", "first_mover_wins").with_columns(
-        pl.Series("a", [_short(measured, test.pair.a) for test in measured.tests]),
-        pl.Series("b", [_short(measured, test.pair.b) for test in measured.tests]),
+        pl.Series("a", [measured.grid.short_label(test.pair.a) for test in measured.tests]),
+        pl.Series("b", [measured.grid.short_label(test.pair.b) for test in measured.tests]),
         *(pl.Series(column, [format_p(p, floor) for p in table[column]]) for column, floor in floors.items()),
         pl.col("tally_difference", "tally_noise").round().cast(pl.Int64),
     )

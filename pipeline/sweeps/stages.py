@@ -6,7 +6,7 @@ from pipeline.cells import Cell
 from pipeline.config.grid import Grid
 from pipeline.config.request import Request
 from pipeline.config.settings import MAX_GAMES
-from pipeline.delivery import check_destinations, deliver
+from pipeline.delivery import deliver
 from pipeline.outcome import Outcome
 from pipeline.results import Results
 from pipeline.session import Session
@@ -22,7 +22,6 @@ def sweep(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) -> Results:
 
 def play_and_measure(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) -> tuple[Measured, Outcome]:
     settings = request.settings
-    check_destinations(request)
     with Session(settings, may_play=request.command != "analyze") as session:
         histograms = play(session, grid, settings.games if "games" in request.given else MAX_GAMES)
     measured = measure(session, grid, histograms, pairs)

@@ -137,8 +137,9 @@ def child_runs(measured: Measured) -> list[Run]:
             metrics[test.pair.a] |= {prefix + name: value for name, value in _test_values(test).items()}
     return [
         Run(
-            measured.grid.label(cell),
+            measured.grid.short_label(cell),
             {
+                "cell": measured.grid.label(cell),
                 **cell.keys,
                 **measured.studies[cell],
                 "games": metrics[cell]["games"],

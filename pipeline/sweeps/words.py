@@ -40,9 +40,9 @@ def optimum_sentence(curve: Curve) -> str:
         interval = f"95% interval {show(found.low)} to {show(found.high)}"
         verdict = f"the best exponent is {found.exponent:.1f} ({interval}), at a mean of {found.mean:.2f} shots"
     elif found.status == "edge" and found.low is not None:
-        verdict = f"{_NONE} The mean surely falls beyond exponent {show(found.low)}, and never surely rises again"
+        verdict = f"{_NONE} The best is above {show(found.low)}, but the games show no sure rise beyond it"
     elif found.status == "edge":
-        verdict = f"{_NONE} The mean surely rises before exponent {show(found.high)}, with no sure fall first"
+        verdict = f"{_NONE} The best is below {show(found.high)}, but the games show no sure fall before it"
     elif found.status == "flat":
         verdict = f"{_NONE} These games show no sure slope in the mean"
     else:

@@ -116,7 +116,9 @@ def test_help(command, name):
     assert name in command("--help").out
 
 
-@pytest.mark.parametrize("arguments", [["--help"], ["sweep", "exponent=-1"], ["duel", "a=nobody"], ["solve"]])
+@pytest.mark.parametrize(
+    "arguments", [["--help"], ["sweep", "exponent=-1"], ["duel", "a=nobody"], ["sweep", "store=/dev/null/x"], ["solve"]]
+)
 def test_help_and_refusals_load_nothing_heavy(tmp_path, arguments):
     heavy = "{'numba', 'polars', 'ray', 'mlflow', 'scipy', 'matplotlib'}"
     code = f"import sys; from pipeline.cli import main; main({arguments}); print(sorted({heavy} & set(sys.modules)))"

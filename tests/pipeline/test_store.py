@@ -114,7 +114,7 @@ def test_stray_files_do_no_harm_to_us_or_to_plain_readers(command, folder):
     games = pipeline.scan_games().collect()
     assert games.height == 600
     assert set(games["exponent"]) == {2.5, float("inf"), None}
-    query = f"select count(*), sum(shots) from '{STORE}/strategy=*/**/games-??????.parquet'"
+    query = f"select count(*), sum(shots) from '{STORE}/strategy=*/**/games-*[0-9].parquet'"
     assert duckdb.sql(query).fetchall() == [(600, games["shots"].sum())]
 
 

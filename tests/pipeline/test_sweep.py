@@ -57,7 +57,7 @@ def test_tables_report_and_mlflow(command, folder):
     assert {"report.html", "config.json", "summary.csv", "figures"} <= {
         a.path for a in client.list_artifacts(parent.info.run_id)
     }
-    children = {run.info.run_name: run.data for run in runs if run is not parent}
+    children = {run.data.params["cell"]: run.data for run in runs if run is not parent}
     assert {name: data.metrics["mean"] for name, data in children.items()} == dict(
         tables["summary"]["cell", "mean"].rows()
     )

@@ -1,0 +1,104 @@
+"""The package as a newcomer meets it: installed, in an empty folder, following the docs."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+import sysconfig
+import venv
+
+import pytest
+
+from tests.support import ROOT
+
+pytestmark = pytest.mark.slow
+
+BLOCK = re.compile(r"(?:^`(?P<file>[^`\n]+)`:\n\n)?^```(?P<language>\w+)\n(?P<text>.*?)^```", re.MULTILINE | re.DOTALL)
+PLAYING = {"sweep", "analyze", "duel", "exploit", "solve", "reproduce", "regress"}
+
+
+def install(folder, source):
+    """A new environment that borrows this one's dependencies, but not its link to the checkout."""
+    venv.create(folder)
+    (packages,) = folder.glob("lib/python*/site-packages")
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    pip = [folder / "bin/python", "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation", "--no-index"]
+    subprocess.run([*pip, "--ignore-installed", source], check=True, cwd=folder)
+    environment = os.environ | {"PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+    assert run("python -c 'import sim; print(sim.__file__)'", folder, environment).startswith(str(folder))
+    return environment
+
+
+def run(line, folder, environment):
+    done = subprocess.run(["bash", "-c", line], cwd=folder, env=environment, input="", capture_output=True, text=True)
+    assert done.returncode == 0, f"{line}\n{done.stderr}"
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True)
+    return install(folder / "environment", next(folder.glob("*.whl")))
+
+
+def shrunk(line):
+    """The same command, with few games and no Ray."""
+    words = shlex.split(line, comments=True)
+    command = words[3]
+    small = {"games": "300", "cluster": "inline", "tracking.enabled": "false"} if command in PLAYING else {}
+    small |= {"effort": "0.002", "cluster": "inline"} if command in ("fit", "exploit") else {}
+    small |= {"regress.baseline": "baseline.json", "regress.update": "true"} if command == "regress" else {}
+    small |= {"placement.effort": "0.002"} if re.search("hardest|frontier", line) else {}
+    small |= {"narrow.scoutings": "4", "narrow.rounds": "1"} if "narrow" in line else {}
+    small |= {"rules.rows": "3"} if command == "solve" else {}
+    kept = [word for word in words if word.partition("=")[0] not in small]
+    return shlex.join([*kept, *(f"{key}={value}" for key, value in small.items())])
+
+
+def follow(page, folder, environment, change=lambda line: line):
+    """Writes the files that a page shows, runs its commands and programs, and checks the output that it quotes."""
+    output = ""
+    for block in BLOCK.finditer((ROOT / page).read_text()):
+        if block["file"]:
+            (folder / block["file"]).parent.mkdir(parents=True, exist_ok=True)
+            (folder / block["file"]).write_text(block["text"])
+        elif block["language"] == "python":
+            output += run(f"python -c {shlex.quote(block['text'])}", folder, environment)
+        elif block["language"] == "sh":
+            lines = [line for line in block["text"].splitlines() if re.match(r"python -m pipeline (?!ui)", line)]
+            output += "".join(run(change(line), folder, environment) for line in lines)
+        elif block["text"].endswith("...\n"):
+            assert block["text"].removesuffix("...\n") in output
+    return output
+
+
+def test_the_tutorial_word_for_word(installed, tmp_path):
+    for name in ("analysis.py", "conf.py", "sim.py"):
+        (tmp_path / name).write_text("raise SystemExit('A file of the user has hidden ours.')")
+    output = follow("docs/tutorial.md", tmp_path, installed)
+    assert len((tmp_path / "conf/strategy/best_of.py").read_text().splitlines()) < 30
+    assert all(text in output for text in ("best_of: passes", "takes more shots than weighted", "Shot 60:"))
+    assert run("battleship store", tmp_path, installed).endswith("150,000 games in 3 cells.\n")
+
+
+PAGES = sorted(
+    {"README.md", *(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))} - {"docs/tutorial.md", "docs/cluster.md"}
+)
+
+
+def test_every_other_example(installed, tmp_path):
+    """The cluster page needs servers, and has tests of its own."""
+    outputs = {page: follow(page, tmp_path, installed, shrunk) for page in PAGES}
+    assert "north" in outputs["docs/own-work.md"]
+    assert "avg(shots)" in outputs["docs/store.md"]
+    assert (tmp_path / "curves.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_from_a_git_url(tmp_path):
+    environment = install(tmp_path / "environment", f"git+{ROOT.as_uri()}")
+    (empty := tmp_path / "empty").mkdir()
+    assert "Report:" in run("battleship sweep strategy=random games=1000 tracking.enabled=false", empty, environment)
+    commit = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=ROOT, text=True)[:12]
+    assert commit in next(empty.rglob("cell.json")).read_text()
