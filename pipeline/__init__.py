@@ -3,13 +3,13 @@
 The names in `__all__`, and those of `sim.api`, are public and keep working in every later release. Nothing else is.
 """
 
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from pipeline.errors import BadInput, RunFailed
 from pipeline.version import __version__
 
 if TYPE_CHECKING:
-    from pipeline.api import Results, analyze, duel, exploit, scan_games, sweep
+    from pipeline.api import BadInput, Results, RunFailed, analyze, duel, exploit, scan_games, sweep
 
 __all__ = ["BadInput", "Results", "RunFailed", "__version__", "analyze", "duel", "exploit", "scan_games", "sweep"]
 
@@ -18,6 +18,9 @@ def __getattr__(name: str) -> Any:
     # Loaded on first use, so that `--help` and workers don't wait for polars.
     if name not in __all__:
         raise AttributeError(f"module 'pipeline' has no attribute '{name}'")
+    for package in ("analysis", "sim"):
+        if (found := find_spec(package)) and found.submodule_search_locations is None:
+            raise ImportError(f"{found.origin} hides this project's package `{package}`. Rename that file.")
     from pipeline import api
 
     return getattr(api, name)

@@ -7,12 +7,12 @@ import polars as pl
 
 from pipeline.cells import show
 from pipeline.dispatch import execute
-from pipeline.errors import BadInput
+from pipeline.errors import BadInput, RunFailed
 from pipeline.progress import warn
 from pipeline.results import Results
 from pipeline.store.store import Store
 
-__all__ = ["Results", "analyze", "duel", "exploit", "scan_games", "sweep"]
+__all__ = ["BadInput", "Results", "RunFailed", "analyze", "duel", "exploit", "scan_games", "sweep"]
 
 _LIST_KEYS = ("rules.fleet", "placement.banned")
 

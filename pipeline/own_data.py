@@ -24,7 +24,9 @@ def read_layouts(path: Path, rules: Rules) -> dict[str, str]:
     """Each layout's name, and its ships as text."""
     layouts: dict[str, dict[int, Position]] = {}
     first_lines: dict[str, int] = {}
-    for line, (name, ship_name, start, end) in _records(path):
+    spellings: dict[str, str] = {}
+    for line, (typed, ship_name, start, end) in _records(path):
+        name = spellings.setdefault(unicodedata.normalize("NFKC", typed).casefold(), typed)
         try:
             if not name:
                 raise SettingError("The layout has no name. Repeat it on each ship's row.")
@@ -101,21 +103,27 @@ def _plain(name: str) -> str:
 
 def _records(path: Path) -> Iterator[_Row]:
     """The four fields of each row below the header."""
-    text = _text(path)
+    header, rows = _header(path, _text(path))
+    for line, row in rows:
+        fields = [(row + [""] * len(header))[header.index(column)] for column in COLUMNS]
+        is_remark = sum(map(bool, fields)) <= 1 and row and row[0].startswith(("#", "```"))
+        if any(fields) and not is_remark and tuple(map(_plain, fields)) != COLUMNS:
+            yield line, fields
+
+
+def _header(path: Path, text: str) -> tuple[list[str], Iterator[_Row]]:
+    """The first row that names all four columns, under any delimiter, and the rows after it."""
+    fault = f"line 1: There is no header. Add a row with the columns {', '.join(COLUMNS)}."
     for delimiter in _DELIMITERS:
         rows = _rows(path, text, delimiter)
         for line, row in rows:
             header = [_plain(field) for field in row]
-            if set(COLUMNS) <= set(header):
-                if repeated := [column for column in COLUMNS if header.count(column) > 1]:
-                    raise BadInput(f"{path}, line {line}: The column '{repeated[0]}' appears twice. Remove one.")
-                for line, row in rows:
-                    fields = [(row + [""] * len(header))[header.index(column)] for column in COLUMNS]
-                    is_comment = sum(map(bool, fields)) <= 1 and row and row[0].startswith("#")
-                    if any(fields) and not is_comment and tuple(map(_plain, fields)) != COLUMNS:
-                        yield line, fields
-                return
-    raise BadInput(f"{path}, line 1: There is no header. Add a row with the columns {', '.join(COLUMNS)}.")
+            wrong = [column for column in COLUMNS if header.count(column) != 1]
+            if not wrong:
+                return header, rows
+            if len(wrong) <= 2:
+                fault = f"line {line}: The header needs exactly one column called {' and one called '.join(wrong)}."
+    raise BadInput(f"{path}, {fault}")
 
 
 def _ship_number(name: str, rules: Rules) -> int:

@@ -1,5 +1,6 @@
 """Progress and warnings, on standard error: a live bar on a terminal, and plain lines elsewhere."""
 
+import re
 import sys
 import time
 from collections import deque
@@ -14,7 +15,8 @@ _RATE_WINDOW_SECONDS = 30
 
 
 def note(message: str) -> None:
-    print(redact(message), file=sys.stderr, flush=True)
+    # Messages quote users' files, whose control characters a terminal would obey.
+    print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", redact(message)), file=sys.stderr, flush=True)
 
 
 def warn(message: str) -> None:

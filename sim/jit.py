@@ -26,6 +26,7 @@ _CACHE_LINE = 64
 _OPTIONS = {
     "_nrt": False,  # Kernels allocate nothing, so they need no reference counting.
     "error_model": "numpy",
+    "fastmath": False,  # Stated, or it would be inherited from a caller.
     "forceinline": True,
     "no_cfunc_wrapper": True,
     "nogil": True,

@@ -52,7 +52,7 @@ def compiled(function: Callable[..., Any]) -> Any:
     """Compiles a function of your strategy with Numba, with indices checked. Under `debug=true` it stays Python."""
     if function.__module__.endswith(_DEBUG_SUFFIX):
         return function
-    return numba.njit(boundscheck=True, nogil=True, _nrt=True)(function)
+    return numba.njit(boundscheck=True, error_model="python", nogil=True, _nrt=True)(function)
 
 
 def check_settings(function: Callable[..., Any], inputs: int, settings: Mapping[str, Any]) -> None:

@@ -1,6 +1,7 @@
 """`regress`: the nightly regression sweep."""
 
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,8 +18,9 @@ _BASELINE_MULTIPLE = 2
 
 def run(request: Request) -> "Results | None":
     settings = request.settings
-    # The clock gives every run a seed that no earlier one had.
-    grid = request.cells(*[f"seed={time.time_ns() // 1000}"] * ("seed" not in request.given))
+    # The clock gives every run a seed that no earlier one had. It joins the arguments, so that the night can be rerun.
+    fresh = [] if "seed" in request.given else [f"seed={time.time_ns() // 1000}"]
+    request, grid = replace(request, arguments=(*request.arguments, *fresh)), request.cells(*fresh)
     if "seed" in grid.swept:
         raise BadInput("`regress` plays one seed. Give one, or leave the key out for fresh games.")
     path = Path(settings.regress.baseline or BASELINE).expanduser()
