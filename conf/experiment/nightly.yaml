@@ -1,6 +1,6 @@
 description: Every strategy, placement and rule family, for the nightly regression sweep
 command: regress
-overrides: [games=1000000]
+overrides: [games=3000000]
 grids:  # `share` is the part of `games` that a grid's cells play, for those that are slow.
   - ['exponent=23,0,1,5,inf', 'placement=random,avoid']
   - ['strategy.parity=only,ignore']

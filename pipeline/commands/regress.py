@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from pipeline.results import Results
 
 BASELINE = BUILT_IN / "baseline.json"
-_BASELINE_MULTIPLE = 2
 
 
 def run(request: Request) -> "Results | None":
@@ -24,16 +24,14 @@ def run(request: Request) -> "Results | None":
     if "seed" in grid.swept:
         raise BadInput("`regress` plays one seed. Give one, or leave the key out for fresh games.")
     path = Path(settings.regress.baseline or BASELINE).expanduser()
-    is_typed = any(argument.startswith("games=") for argument in request.arguments)
-    games = settings.games * (_BASELINE_MULTIPLE if settings.regress.update and not is_typed else 1)
+    from pipeline.nightly import night
+
     if settings.preview:
         from pipeline.preview import preview
 
-        preview(settings, grid.games(games), grid.label)
-        return None
-    from pipeline.nightly import night
-
-    if settings.regress.update:
-        night.update(request, grid, games, path)
-        return None
-    return night.night(request, grid, path)
+        preview(settings, grid.games(settings.games), partial(night.cell_label, grid))
+    elif settings.regress.update:
+        night.update(request, grid, path)
+    else:
+        return night.night(request, grid, path)
+    return None

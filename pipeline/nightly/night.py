@@ -8,7 +8,7 @@ from pathlib import Path
 from analysis.histogram import Histogram
 from analysis.nightly import Drift, judge
 from pipeline import worker
-from pipeline.cells import Cell
+from pipeline.cells import Cell, Job
 from pipeline.config.grid import MAIN_KEYS, Grid
 from pipeline.config.request import Request
 from pipeline.delivery import deliver
@@ -27,14 +27,14 @@ from pipeline.sweeps.tables import frame, histogram_table, key_values, statistic
 SLOWEST_ALLOWED = 0.5
 
 
+def cell_label(grid: Grid[Cell], cell: Job) -> str:
+    """Leaves out what is as in the first cell, such as the seed, so it stays the same from night to night."""
+    usual = grid.jobs[0].keys
+    return grid.label(cell, [key for key in grid.columns if key in MAIN_KEYS or cell.keys.get(key) != usual.get(key)])
+
+
 def labelled(grid: Grid[Cell]) -> dict[str, Cell]:
-    """Labels leave out the seed, so they stay the same from night to night, and what is as in the first cell."""
-
-    def keys(cell: Cell) -> list[str]:
-        usual = grid.jobs[0].keys
-        return [key for key in grid.columns if key in MAIN_KEYS or cell.keys.get(key) != usual.get(key)]
-
-    return {grid.label(cell, keys(cell)): cell for cell in grid.jobs}
+    return {cell_label(grid, cell): cell for cell in grid.jobs}
 
 
 def _speeds(cells: Mapping[str, Cell]) -> dict[str, float]:
@@ -43,9 +43,9 @@ def _speeds(cells: Mapping[str, Cell]) -> dict[str, float]:
     return {cell.strategy.name: relative_speed(cell) for cell in firsts}
 
 
-def update(request: Request, grid: Grid[Cell], games: int, path: Path) -> None:
+def update(request: Request, grid: Grid[Cell], path: Path) -> None:
     check_folder(path.parent, "regress.baseline")
-    cells, wanted = labelled(grid), grid.games(games)
+    cells, wanted = labelled(grid), grid.games(request.settings.games)
     with Session(request.settings) as session:
         session.fill(wanted, grid.label)
     histograms = session.histograms(wanted)
