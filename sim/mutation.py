@@ -10,7 +10,6 @@ from sim.rules import MAX_SHIPS, TOUCHING, Rules
 _TRIES = 24
 _OFF_BOARD = -1
 _BREEDER = [
-    ("rng", np.uint64),
     ("claimed", np.int32, LINES),
     ("rows", np.int64),
     ("columns", np.int64),
@@ -18,6 +17,7 @@ _BREEDER = [
     ("ships", np.int64),
     ("lengths", np.int64, MAX_SHIPS),
     ("trial", np.int64, MAX_SHIPS),
+    ("rng", np.uint64),  # Last, or Numba takes a record of just this field for our base type, and warns.
 ]
 
 

@@ -63,7 +63,11 @@ def test_the_games_of_an_unfinished_shard_are_kept(command, monkeypatch, stop, s
 
 
 def test_a_full_temporary_folder_is_named(command, monkeypatch):
-    def no_space(*_, **__):
+    mkdtemp = tempfile.mkdtemp
+
+    def no_space(**options):
+        if options["prefix"] != "bs":  # Only Ray's folder.
+            return mkdtemp(**options)
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(tempfile, "mkdtemp", no_space)
