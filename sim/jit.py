@@ -12,7 +12,7 @@ from typing import Any, TypeAlias, cast
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 from sim.source import source_digest
 
@@ -52,6 +52,9 @@ class _SharedCache(FunctionCache):
             super().__init__(function)
         finally:
             numba.config.CACHE_DIR = before
+        # Numba would go by the source's path and date, and so compile again for every install and every Ray job.
+        name = f"{function.__module__}.{self._impl.filename_base}"
+        self._cache_file = IndexDataCacheFile(str(_cache_folder()), name, source_stamp=0)
 
     def _index_key(self, signature: Any, codegen: Any) -> tuple[Any, Any]:
         # The folder already tells code apart, and the function's name tells closures apart.

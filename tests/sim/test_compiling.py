@@ -32,12 +32,16 @@ def test_a_processor_without_vector_extensions_plays_the_same_games():
     assert output(DIGEST, ROOT, NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="") == output(DIGEST, ROOT)
 
 
-def test_a_change_to_a_callee_is_never_served_from_the_cache(tmp_path):
+def test_the_cache_serves_a_copy_of_the_source_but_never_a_changed_callee(tmp_path):
     shutil.copytree(ROOT / "sim", tmp_path / "sim")
     code = "from sim import layouts, rng, rules; print(layouts.random_indices(rng.stream(1), 0, 9, 1000))"
     cache = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
     before = output(code, tmp_path, **cache)
     assert list((tmp_path / "cache").rglob("*.nbc"))
+    cached = {path: path.stat().st_mtime_ns for path in (tmp_path / "cache").rglob("*.nb?")}
+    shutil.copytree(tmp_path / "sim", tmp_path / "elsewhere/sim", copy_function=shutil.copy)
+    assert output(code, tmp_path / "elsewhere", **cache) == before
+    assert cached == {path: path.stat().st_mtime_ns for path in (tmp_path / "cache").rglob("*.nb?")}
     source = tmp_path / "sim" / "rng.py"
     source.write_text(source.read_text().replace("np.uint64(30)", "np.uint64(29)"))
     assert output(code, tmp_path, **cache) != before
