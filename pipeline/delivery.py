@@ -7,7 +7,7 @@ from pathlib import Path
 from pipeline import tracking
 from pipeline.cells import digest
 from pipeline.config.request import Request
-from pipeline.errors import RunFailed, redact
+from pipeline.errors import RunFailed, without_credentials
 from pipeline.outcome import Outcome
 from pipeline.progress import note
 from pipeline.report.files import csv_text, write_out
@@ -41,5 +41,5 @@ def _publish(request: Request, outcome: Outcome, results: Results, files: list[P
         words = [word for word in request.arguments if word.startswith(("tracking.uri=", "tracking.experiment="))]
         where = shlex.join(["python", "-m", "pipeline", "ui", *words])
     else:
-        where = redact(tracking.runs_link(settings.uri, experiment_id)).replace("***@", "")
+        where = without_credentials(tracking.runs_link(settings.uri, experiment_id))
     return replace(results, run_id=run_id, _where=(f"MLflow: {where}",))

@@ -44,3 +44,8 @@ def redact(text: str) -> str:
         if len(value) >= 8 and _SECRET_VARIABLES.match(name):
             text = text.replace(value, "***")
     return text
+
+
+def without_credentials(address: str) -> str:
+    """An address that is safe to print, and that still works as a link."""
+    return redact(address).replace("***@", "")

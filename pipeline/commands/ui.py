@@ -14,7 +14,7 @@ import psutil
 
 from pipeline import tracking
 from pipeline.config.request import Request
-from pipeline.errors import BadInput, RunFailed, redact
+from pipeline.errors import BadInput, RunFailed, without_credentials
 from pipeline.progress import note
 
 _HOST = "127.0.0.1"
@@ -23,7 +23,7 @@ _HOST = "127.0.0.1"
 def run(request: Request) -> None:
     uri, port = request.settings.tracking.uri, request.settings.port
     if not (database := tracking.database_path(uri)):
-        return print(f"These runs are on a server, which has the UI: {redact(uri).replace('***@', '')}")
+        return print(f"These runs are on a server, which has the UI: {without_credentials(uri)}")
     if not database.is_file():
         raise BadInput(f"There are no runs at {database}. Run a sweep from this folder first, or give tracking.uri.")
     try:
