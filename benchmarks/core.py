@@ -10,9 +10,10 @@ import time
 from pathlib import Path
 from statistics import median
 
-from pipeline import worker
 from pipeline.cells import Cell, show
 from pipeline.config.request import read_request
+from pipeline.run import worker
+from pipeline.run.fingerprint import fingerprint
 
 ROUNDS = 9
 ROUND_SECONDS = 0.25
@@ -44,7 +45,7 @@ def cell_of(keys: str) -> Cell:
 
 def play(cell: Cell, games: int) -> tuple[float, int]:
     """The processor time, and the shots fired."""
-    code = worker.fingerprint(cell)
+    code = fingerprint(cell)
     began = time.process_time()
     shots = worker.play(cell, code, ({},), 0, games).columns["shots"]
     return time.process_time() - began, int(shots.sum())

@@ -1,7 +1,8 @@
 """How many times fewer games `paired=true` needs for the same error in a difference: `python -m benchmarks.pairing`."""
 
 from benchmarks.core import cell_of
-from pipeline import worker
+from pipeline.run import worker
+from pipeline.run.fingerprint import fingerprint
 
 GAMES = 200_000
 PAIRS = [
@@ -18,5 +19,5 @@ if __name__ == "__main__":
     print("| a | b | Saving |\n|---|---|--:|")
     for pair in PAIRS:
         cells = (cell_of(f"{keys} paired=true") for keys in pair)
-        a, b = (worker.play(cell, worker.fingerprint(cell), ({},), 0, GAMES).columns["shots"] * 1.0 for cell in cells)
+        a, b = (worker.play(cell, fingerprint(cell), ({},), 0, GAMES).columns["shots"] * 1.0 for cell in cells)
         print(f"| `{pair[0]}` | `{pair[1]}` | {(a.var() + b.var()) / (a - b).var():.1f} |")

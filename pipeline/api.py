@@ -1,31 +1,40 @@
 """The commands as Python functions, for notebooks and scripts."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from pipeline.cells import show
-from pipeline.dispatch import execute
+from pipeline.cli.commands import execute
 from pipeline.errors import BadInput, RunFailed
-from pipeline.progress import warn
-from pipeline.results import Results
+from pipeline.output.results import Results
 from pipeline.store.store import Store
+from pipeline.support.messages import warn
 
 __all__ = ["BadInput", "Results", "RunFailed", "analyze", "duel", "exploit", "scan_games", "sweep"]
-
-_LIST_KEYS = ("rules.fleet", "placement.banned")
 
 
 def sweep(*overrides: str, **keys: object) -> Results:
     """Plays a grid's missing games, analyses them, writes the report and logs to MLflow.
 
-    Overrides are as on the command line. As keywords, a list or a range sweeps a key, and a dict gives dotted keys:
+    Args:
+        overrides: Texts, as on the command line, such as `"strategy=glob(*spiral)"`.
+        keys: The same keys as values. A list, a range or an array sweeps a key, and a dict gives dotted keys.
 
-        sweep("strategy=glob(*spiral)", placement="uniform", games=10_000)
-        sweep(exponent=range(1, 101), rules={"rows": 8, "fleet": [4, 3, 2]})
+    Returns:
+        The findings, tables and figures. If only MLflow fails, this warns and sets `Results.failure`.
 
-    Raises BadInput or RunFailed. If only MLflow fails, it warns and sets `Results.failure`.
+    Raises:
+        BadInput: The request can't be carried out as given.
+        RunFailed: The run could not go on. Finished games are kept.
+
+    Example:
+        >>> small = {"rows": 6, "columns": 6, "fleet": [3, 2]}
+        >>> results = sweep("placement=uniform", exponent=[0, 10], rules=small, games=2000, cluster="inline")
+        >>> results.summary["exponent"].to_list()
+        [0.0, 10.0]
+        >>> results.comparisons["high"].item() < 0
+        True
     """
     return _run("sweep", overrides, keys)
 
@@ -36,7 +45,12 @@ def analyze(*overrides: str, **keys: object) -> Results:
 
 
 def duel(*overrides: str, **keys: object) -> Results:
-    """Plays `a` against `b`. The win rates are in `tables["duel"]`."""
+    """Plays `a` against `b`. The win rates are in `tables["duel"]`. Arguments are as for `sweep`.
+
+    Example:
+        >>> duel(a="density", b="random", games=100, cluster="inline").tables["duel"]["a_wins"].item()
+        1.0
+    """
     return _run("duel", overrides, keys)
 
 
@@ -49,6 +63,11 @@ def scan_games(store: str | os.PathLike[str] = "results/games") -> pl.LazyFrame:
     """Every stored game: `shots`, with `strategy`, `exponent`, `placement`, `rules`, `seed`, `cell` and `code`.
 
     `cell` and `code` match `id` and `code` in a summary. Group by both, so that unlike games are never pooled.
+
+    Example:
+        >>> _ = sweep(strategy="random", placement="uniform", games=50, cluster="inline")
+        >>> scan_games().group_by("strategy", "placement").len().collect().rows()
+        [('random', 'uniform', 50)]
     """
     location = Store(os.path.expanduser(store)).location
     partitions = {"exponent": pl.Float64, "seed": pl.Int64} | dict.fromkeys(
@@ -59,23 +78,10 @@ def scan_games(store: str | os.PathLike[str] = "results/games") -> pl.LazyFrame:
     )
 
 
-def _run(command: str, overrides: Iterable[str], keys: Mapping[str, object]) -> Results:
-    results = execute(command, [*overrides, *_as_overrides("", keys)])
+def _run(command: str, overrides: Sequence[str], keys: Mapping[str, object]) -> Results:
+    results = execute(command, overrides, keys)
     if results is None:
         raise BadInput("A preview has no results to return. Use preview=true on the command line.")
     if results.failure:
         warn(results.failure)
     return results
-
-
-def _as_overrides(prefix: str, keys: Mapping[str, object]) -> Iterator[str]:
-    for name, value in keys.items():
-        key = prefix + name
-        if isinstance(value, Mapping):
-            yield from _as_overrides(f"{key}.", value)
-        elif isinstance(value, Iterable) and not isinstance(value, str):
-            values = value.tolist() if hasattr(value, "tolist") else list(value)
-            is_one_list = key in _LIST_KEYS and not any(isinstance(item, list | tuple) for item in values)
-            yield f"{key}={show(values) if is_one_list else ','.join(map(show, values))}"
-        else:
-            yield f"{key}={show(value)}"

@@ -1,13 +1,25 @@
-"""What is played: cells and duels, as frozen values with an identity."""
+"""What is played, as frozen values with an identity.
+
+A *cell* is one point of a sweep's grid: a strategy against a placement, under one set of rules. A *job* is a cell or a
+duel. A job says where its games are filed and which columns they have, so workers and the store treat both alike.
+"""
 
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from sim.rules import Rules
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from sim.engine.game import Games
+
+Columns = dict[str, "np.ndarray"]
+"""Results by the name of their column in the store, with an entry for each game."""
 
 
 def digest(value: object, length: int = 16) -> str:
@@ -15,7 +27,11 @@ def digest(value: object, length: int = 16) -> str:
 
 
 def show(value: object) -> str:
-    """A value as it would be typed. `1` and `1.0` look the same."""
+    """A value as it would be typed. `1` and `1.0` look the same.
+
+    >>> show(23.0), show((5, 4)), show(None)
+    ('23', '[5,4]', 'null')
+    """
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
@@ -64,6 +80,8 @@ class Cell:
     """Keeps the two sides of a duel independent of each other and of solo games."""
     keys: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
     """The value of every key of the model, as the user would give it."""
+    table: ClassVar[str] = "games"
+    needs_sinkings: ClassVar[bool] = False
 
     @property
     def sides(self) -> tuple["Cell", ...]:
@@ -75,6 +93,13 @@ class Cell:
         return self.strategy.name, self.placement.name, self.rules
 
     @property
+    def partitions(self) -> dict[str, object]:
+        return {"strategy": self.strategy.name, "exponent": self.exponent, "placement": self.placement.name}
+
+    def columns(self, *sides: "Games") -> Columns:
+        return {"shots": sides[0].shots}
+
+    @property
     def exponent(self) -> float | None:
         value = self.strategy.options.get("exponent")
         return float(value) if isinstance(value, int | float) else None
@@ -84,7 +109,7 @@ class Cell:
         return {
             "strategy": self.strategy.identity,
             "placement": self.placement.identity,
-            "rules": asdict(self.rules),
+            "rules": self.rules.identity,
             "seed": self.seed,
             "paired": self.paired,
             "role": self.role,
@@ -108,6 +133,7 @@ class Duel:
     b: Cell
     salvo: bool
     keys: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    table: ClassVar[str] = "duels"
 
     @classmethod
     def between(cls, a: Cell, b: Cell, salvo: bool, keys: Mapping[str, Any]) -> "Duel":
@@ -125,6 +151,20 @@ class Duel:
     def kind(self) -> object:
         return self.a.kind, self.b.kind
 
+    @property
+    def partitions(self) -> dict[str, object]:
+        return {"a": self.a.strategy.name, "b": self.b.strategy.name, "salvo": self.salvo}
+
+    @property
+    def needs_sinkings(self) -> bool:
+        return self.salvo
+
+    def columns(self, *sides: "Games") -> Columns:
+        a, b = sides
+        a_starts = a.numbers % 2 == 0
+        wins = a.beats(b, a_starts, salvo=self.salvo)
+        return {"a_shots": a.shots, "b_shots": b.shots, "a_starts": a_starts, "a_wins": wins}
+
     @cached_property
     def identity(self) -> dict[str, Any]:
         return {"a": self.a.identity, "b": self.b.identity, "salvo": self.salvo}
@@ -136,5 +176,5 @@ class Duel:
 
 Job = Cell | Duel
 
-Studies = tuple[Mapping[str, Any], ...]
+Decisions = tuple[Mapping[str, Any], ...]
 """For each side of a job, what its adversary decided, as settings of the placement."""

@@ -1,1 +1,4 @@
-"""The game of Battleship, in NumPy and Numba. Only `sim.api` is public."""
+"""The game of Battleship, in NumPy and Numba. Only `sim.api` is public.
+
+Start with `sim.rules`, which explains the board, and then `sim.engine`.
+"""

@@ -2,13 +2,25 @@
 
 import numpy as np
 
-from sim.bits import FIRST_COLUMN, cell_at, column_of, row_of
-from sim.finishing import FINISHER, NO_SHOT, finishing_shot
-from sim.jit import Record, kernel
-from sim.plugins import compiled
-from sim.rng import random_below, random_fraction
+from sim.compiling.jit import kernel
+from sim.engine.bits import FIRST_COLUMN, cell_at, column_of, row_of
+from sim.engine.rng import random_below, random_fraction
+from sim.engine.view import (
+    HIT,
+    MISS,
+    SUNK,
+    UNKNOWN,
+    View,
+    is_afloat,
+    is_fired,
+    is_hit,
+    is_live,
+    is_open,
+    random_open_cell,
+)
+from sim.plugins.loading import compiled
 from sim.rules import Position, Rules
-from sim.view import HIT, MISS, SUNK, UNKNOWN, is_afloat, is_fired, is_hit, is_live, is_open, random_open_cell
+from sim.strategies.finishing import FINISHER, NO_SHOT, finishing_shot
 
 __all__ = [
     "FINISHER",
@@ -37,7 +49,7 @@ __all__ = [
 
 
 @kernel
-def position_count(view: Record, row: int, column: int) -> int:
+def position_count(view: View, row: int, column: int) -> int:
     """The number of positions that cover a cell and lie wholly on open cells, summed over the ships afloat."""
     if not is_open(view, row, column):
         return 0

@@ -1,15 +1,20 @@
 """Boards, fleets and ship positions as plain values. Needs no Numba, so bad input is refused at once.
 
-Compiled code packs both a cell and a position into one integer:
+Rows are letters and columns numbers, so the square `D7` is `(3, 6)`. A *position* is where one ship lies, and a
+*layout* is a position for each ship of the fleet. Compiled code packs a square or a position into one integer:
+see `SquareCode`, `Line` and `PositionCode`. Where `sim.api` and messages say *cell* of a board, they mean a square.
 
-- a *cell* is `row * 32 + column`;
-- a *line* is a row (0 to 25) or a column (32 to 57), and bit k of a line's mask is its k-th cell;
-- a *position code* is `line * 32 + offset of the ship's first cell along that line`.
+>>> rules = Rules(rows=4, columns=4, fleet=(3, 2))
+>>> long, short = rules.parse_layout("A1-A3 C4-D4")
+>>> short.squares, short.vertical
+([(2, 3), (3, 3)], True)
+>>> layout_text(rules.decode([long.code, short.code]))
+'A1-A3 C4-D4'
 """
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from string import ascii_uppercase
 
 from sim.errors import SettingError
@@ -17,13 +22,25 @@ from sim.errors import SettingError
 MAX_SIDE = 26
 MAX_SHIPS = 20
 STRIDE = 32
+"""The room that codes leave for a row: the least power of two that holds the longest side."""
 TOUCHING = ("allowed", "corners", "never")
 FEEDBACK = ("named", "sunk", "silent")
 CLASSIC_FLEET = (5, 4, 3, 3, 2)
 CLASSIC_NAMES = ("Carrier", "Battleship", "Destroyer", "Submarine", "Patrol Boat")
+_ALWAYS_IN_IDENTITY = ("rows", "columns", "fleet", "touching", "feedback")
 
 Square = tuple[int, int]
 """A row and a column, each counted from zero."""
+SquareCode = int
+"""`row * STRIDE + column`."""
+Line = int
+"""A row's number, or `STRIDE` plus a column's. In a line's *mask*, bit k stands for its k-th square."""
+PositionCode = int
+"""`line * STRIDE + offset`, where the ship's first square is `offset` squares along the line."""
+
+
+def square_code(square: Square) -> SquareCode:
+    return square[0] * STRIDE + square[1]
 
 
 def square_name(square: Square) -> str:
@@ -41,7 +58,7 @@ class Position:
     vertical: bool = False
 
     @classmethod
-    def from_code(cls, code: int, length: int) -> "Position":
+    def from_code(cls, code: PositionCode, length: int) -> "Position":
         line, offset = divmod(int(code), STRIDE)
         return cls(offset, line - STRIDE, length, True) if line >= STRIDE else cls(line, offset, length)
 
@@ -56,7 +73,7 @@ class Position:
         return cls(top, left, bottom - top + right - left + 1, top != bottom)
 
     @property
-    def code(self) -> int:
+    def code(self) -> PositionCode:
         if self.vertical and self.length > 1:
             return (STRIDE + self.column) * STRIDE + self.row
         return self.row * STRIDE + self.column
@@ -113,6 +130,15 @@ class Rules:
             raise SettingError(
                 f"The fleet {list(self.fleet)} can't fit on a {self.size} board with touching={self.touching}. {remedy}"
             )
+
+    @property
+    def identity(self) -> dict[str, object]:
+        """What stored games are known by. A field that is added later is left out while it has its default."""
+        return {
+            field.name: getattr(self, field.name)
+            for field in fields(self)
+            if field.name in _ALWAYS_IN_IDENTITY or getattr(self, field.name) != field.default
+        }
 
     @property
     def size(self) -> str:

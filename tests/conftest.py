@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from pipeline import tracking
 from pipeline.cli import main
-from pipeline.executor import ray_session
+from pipeline.output import tracking
+from pipeline.run.cluster import ray_session
 from tests.support import Finished
 
 # No test may reach a developer's own servers, nor anything beyond loopback.
@@ -36,4 +36,4 @@ def command(folder, capsys):
 @pytest.fixture
 def no_figures(monkeypatch):
     """Skips drawing, which is most of a tiny run's time, in tests that are about something else."""
-    monkeypatch.setattr("pipeline.report.files.render", lambda figure, kind: b"")
+    monkeypatch.setattr("pipeline.output.folder.render", lambda figure, kind: b"")

@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +45,12 @@ class Option:
         return self.content.get("allowed", {}).get(key)
 
 
+def _is_copy(own: Path, built_in: Path) -> bool:
+    """Whether a user's file is ours, as it is now or as some release shipped it."""
+    entry = f"{sha256(own.read_bytes()).hexdigest()[:16]} {built_in.relative_to(BUILT_IN).as_posix()}"
+    return own.read_bytes() == built_in.read_bytes() or entry in (BUILT_IN / "released.txt").read_text().splitlines()
+
+
 class Catalogue:
     def __init__(self, own_folder: Path) -> None:
         self._folders = list(dict.fromkeys([BUILT_IN, own_folder.resolve()]))
@@ -76,7 +83,7 @@ class Catalogue:
                     raise BadInput(f"{stray} must end in .yaml. Rename it.")
             raise unknown(group, name, self.names(group))
         path, *others = [path for folder in self._folders if (path := folder / group / f"{name}.yaml").is_file()]
-        if others and others[0].read_bytes() != path.read_bytes():
+        if others and not _is_copy(others[0], path):
             raise BadInput(f"{others[0]} has the name of a built-in {group}. Rename it.")
         root = self.defaults if name == self._choices.get(group) else self._compose(f"{group}/{name}.yaml", path)
         content = root.get(group) or {}

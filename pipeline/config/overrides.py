@@ -13,21 +13,12 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Glob, Override, RangeSweep, Sweep
 from hydra.errors import HydraException
 
+from pipeline.cells import show
+from pipeline.config.settings import KEYS
 from pipeline.errors import BadInput
 
 MAX_CELLS = 10_000
 
-# Paths and addresses hold characters that mean something to Hydra, so they are taken as typed.
-_TEXT_KEYS = {
-    "store",
-    "out",
-    "conf",
-    "code",
-    "tracking.uri",
-    "tracking.experiment",
-    "cluster.address",
-    "regress.baseline",
-}
 _INCLUSIVE_RANGE = re.compile(r"(?<![^,])\s*(-?\d+)\.\.(-?\d+)\s*(?![^,])")
 
 
@@ -49,16 +40,45 @@ def parse(arguments: Iterable[str]) -> Overrides:
         key = key.strip().lstrip("+")
         if not equals or not key or key[0] in "-~":
             raise BadInput(f"Can't read '{argument}'. Arguments are key=value, such as games=1000, with no spaces.")
-        if key in overrides:
-            raise BadInput(
-                f"'{key}' is given more than once. Give it once, as {key}=a,b or {key}=1..3. "
-                "(The shell turns {1..3} into repeated keys.)"
-            )
-        if not text.strip():
-            raise BadInput(f"'{key}=' has no value. Give one, or leave the key out.")
-        is_text = key in _TEXT_KEYS or (key.endswith(".path") and (os.path.exists(text) or "," not in text))
-        overrides[key] = [_unquoted(text)] if is_text else _values(key, text)
+        _add(overrides, key, read_text(key, text))
     return overrides
+
+
+def _add(overrides: Overrides, key: str, values: list[Any] | Wildcard) -> None:
+    if key in overrides:
+        raise BadInput(
+            f"'{key}' is given more than once. Give it once, as {key}=a,b or {key}=1..3. "
+            "(The shell turns {1..3} into repeated keys.)"
+        )
+    overrides[key] = values
+
+
+def joined(*parts: Overrides) -> Overrides:
+    """Overrides that must not share a key."""
+    overrides: Overrides = {}
+    for key, values in (item for part in parts for item in part.items()):
+        _add(overrides, key, values)
+    return overrides
+
+
+def read_text(key: str, text: str) -> list[Any] | Wildcard:
+    """The values that a key's text stands for.
+
+    >>> read_text("exponent", "1..3,inf"), read_text("store", "1..3,inf")
+    ([1, 2, 3, inf], ['1..3,inf'])
+    """
+    if not text.strip():
+        raise BadInput(f"'{key}=' has no value. Give one, or leave the key out.")
+    is_path = key.endswith(".path") and (os.path.exists(text) or "," not in text)
+    return [_unquoted(text)] if is_path or (key in KEYS and KEYS[key].verbatim) else _values(key, text)
+
+
+def spelt(overrides: Overrides) -> list[str]:
+    """As they would be typed, to show how to run a command again."""
+    return [
+        f"{key}={values.text if isinstance(values, Wildcard) else ','.join(map(show, values))}"
+        for key, values in overrides.items()
+    ]
 
 
 def _unquoted(text: str) -> str | None:

@@ -2,18 +2,19 @@
 
 import os
 import shlex
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from pipeline.cells import Cell, Duel
 from pipeline.config.catalogue import Catalogue
+from pipeline.config.commands import COMMANDS
 from pipeline.config.grid import Grid, expand_cells, expand_duels
-from pipeline.config.overrides import Overrides, chosen, parse
-from pipeline.config.settings import KINDS, Settings, build_settings
+from pipeline.config.keywords import from_keywords
+from pipeline.config.overrides import Overrides, chosen, joined, parse, spelt
+from pipeline.config.settings import KEYS, SETTINGS, Settings, build_settings
 from pipeline.errors import BadInput, redact, unknown
-from pipeline.usage import COMMANDS
 from sim.rules import Rules
 
 _GRID_KEYS = ("strategy", "exponent", "placement", "rules", "share")
@@ -34,13 +35,14 @@ class Request:
     given: frozenset[str]
     """The keys that the user or the experiment set."""
 
-    def cells(self, *arguments: str) -> Grid[Cell]:
-        """The grid, with these overrides on top of the user's."""
-        return expand_cells(self.catalogue, self.settings, [grid | parse(arguments) for grid in self.grids])
+    def cells(self, changes: Overrides | None = None) -> Grid[Cell]:
+        """The grid, with these values in place of the user's."""
+        return expand_cells(self.catalogue, self.settings, [grid | (changes or {}) for grid in self.grids])
 
-    def union(self, *grids: Sequence[str]) -> Grid[Cell]:
-        """The cells of several grids, each given as overrides on top of the user's."""
-        return expand_cells(self.catalogue, self.settings, [self.grids[0] | parse(grid) for grid in grids])
+    def with_values(self, changes: Overrides) -> "Request":
+        """As if the user had given these keys of the model too."""
+        grids, arguments = tuple(grid | changes for grid in self.grids), (*self.arguments, *spelt(changes))
+        return replace(self, grids=grids, arguments=arguments, given=self.given | set(changes))
 
     def cell(self) -> Cell:
         first, *others = self.cells().jobs
@@ -64,35 +66,36 @@ class Request:
         return {"command": self.command_line(), **settings, "baseline": self.baseline}
 
 
-def read_request(command: str, arguments: Sequence[str]) -> Request:
-    typed = parse(arguments)
+def read_request(command: str, arguments: Sequence[str], keywords: Mapping[str, object] | None = None) -> Request:
+    from_python = from_keywords(keywords or {})
+    typed = joined(parse(arguments), from_python)
     _check_keys(command, typed)
-    folder = Path(str(_single(typed, "conf") or "conf")).expanduser()
+    folder = Path(str(_single(typed, "conf") or KEYS["conf"].default)).expanduser()
     if "conf" in typed and not folder.is_dir():
         raise BadInput(f"conf={folder} is not a folder. Give the folder that holds strategy/ or placement/.")
     catalogue = Catalogue(folder)
 
-    defaults = parse(COMMANDS[command].defaults)
+    defaults = cast(Overrides, dict(COMMANDS[command].defaults))
     common, grids = _experiment(catalogue, command, _single(defaults | typed, "experiment"))
     given = frozenset([*common, *typed, *(key for grid in grids for key in grid)])
     merged = defaults | common | typed
     # Inside a submitted job, the cluster that runs it is the one that is meant.
     cluster = "remote" if "RAY_JOB_CONFIG_JSON_ENV_VAR" in os.environ else catalogue.default("cluster")
     base = catalogue.defaults | {"cluster": catalogue.option("cluster", _single(merged, "cluster") or cluster).settings}
-    settings = build_settings(base, {key: chosen(key, merged[key], []) for key in merged if key in KINDS})
+    settings = build_settings(base, {key: chosen(key, merged[key], []) for key in merged if key in SETTINGS})
     if settings.cluster.address and settings.cluster.kind == "local":
         raise BadInput("cluster.address is for a cluster that is already running. Add cluster=remote.")
 
     def model(overrides: Overrides) -> Overrides:
         apart = ("baseline", "cluster", "conf", "experiment")
-        return {key: overrides[key] for key in overrides if key not in KINDS and key.partition(".")[0] not in apart}
+        return {key: overrides[key] for key in overrides if key not in SETTINGS and key.partition(".")[0] not in apart}
 
-    usual: Overrides = {key: [catalogue.defaults[key]] for key in ("seed", "salvo")}
+    usual: Overrides = {key: [catalogue.defaults.get(key, KEYS[key].default)] for key in ("seed", "salvo")}
     baseline = {
         key.partition(".")[2] or "strategy": _single(merged, key) for key in merged if key.startswith("baseline")
     }
     expanded = tuple(model(usual | defaults | common | grid | typed) for grid in grids)
-    return Request(command, tuple(arguments), settings, catalogue, expanded, baseline, given)
+    return Request(command, (*arguments, *spelt(from_python)), settings, catalogue, expanded, baseline, given)
 
 
 def _single(overrides: Overrides, key: str) -> Any:
@@ -110,29 +113,33 @@ def _experiment(catalogue: Catalogue, command: str, name: Any) -> tuple[Override
         raise unknown(f"key in {option.path}:", key, ["command", "description", "grids", "overrides"])
     meant = option.settings.get("command", "sweep")
     if meant != command.replace("analyze", meant):
-        raise BadInput(f"experiment={name} belongs to `{meant}`. Run: python -m pipeline {meant} experiment={name}")
+        raise BadInput(
+            f"experiment={name} belongs to `{meant}`. TrackedRun: python -m pipeline {meant} experiment={name}"
+        )
     lists = [option.settings.get("overrides", []), *(option.settings.get("grids") or [[]])]
     if not all(isinstance(overrides, list) for overrides in lists):
         raise BadInput(f"In {option.path}, `overrides` and each of `grids` must be a list of key=value texts.")
     common, *grids = (parse(map(str, overrides)) for overrides in lists)
     for overrides in (common, *grids):
         _check_keys(command, overrides, _GRID_KEYS if command == "regress" else ("share",))
-    for key in (key for grid in grids for key in grid if key in KINDS):
+    for key in (key for grid in grids for key in grid if key in SETTINGS):
         raise BadInput(f"In {option.path}, {key} can't differ between grids. Move it to `overrides`.")
     return common, grids
 
 
+def _first_names(keys: Iterable[str]) -> set[str]:
+    return {key.partition(".")[0] for key in keys}
+
+
 def _check_keys(command: str, overrides: Overrides, also: tuple[str, ...] = ()) -> None:
-    accepted = COMMANDS[command].keys + also
-    known = {key for key in KINDS if key.partition(".")[0] in accepted} | set(accepted) - {
-        "tracking",
-        "narrow",
-        "regress",
-    }
+    known = {*COMMANDS[command].keys, *also}
+    accepted = _first_names(known)
     for key in overrides:
         first = key.partition(".")[0]
         if key in known or (first in accepted and first in ("strategy", "placement", "rules", "baseline", "a", "b")):
             continue
-        if first not in accepted and (users := [name for name in COMMANDS if first in COMMANDS[name].keys]):
+        if first not in accepted and (
+            users := [name for name in COMMANDS if first in _first_names(COMMANDS[name].keys)]
+        ):
             raise BadInput(f"`{command}` has no use for '{key}', which is for: {', '.join(users)}. Leave it out.")
         raise unknown("key", key, known | {name for name in _OFTEN_MEANT if name.partition(".")[0] in accepted})

@@ -1,129 +1,113 @@
-"""The keys that say how a command runs, as opposed to what it plays."""
+"""The keys that say how a command runs, as opposed to what it plays.
+
+Each is declared once, as a field below. Its type, its default, its check, its line of `--help` and the commands that
+take it all follow from that. A strategy's or a placement's settings are declared in its YAML file.
+"""
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from pipeline.config.values import checked
+from pipeline.config.declaring import Key, Topic, build, keys_of, section, setting
 from pipeline.errors import BadInput
 
 MAX_GAMES = 10_000_000_000
 SEEDS = {"min": 0, "max": 2**63 - 1}
 
-# For each key, a value of its type, and what is allowed. The defaults are in conf/.
-KINDS: dict[str, tuple[Any, Any]] = {
-    "games": (0, {"min": 1, "max": MAX_GAMES}),
-    "precision": (0.0, {"min": 0.0001, "max": 100}),
-    "paired": (False, None),
-    "compare": ("", ["baseline", "neighbours", "all", "none"]),
-    "redraws": (0, {"min": 100, "max": 10_000_000}),
-    "code": ("", None),
-    "store": ("", None),
-    "out": ("", None),
-    "figures": (["png", "svg", "pdf"], None),
-    "tracking.uri": ("", None),
-    "tracking.experiment": ("", None),
-    "tracking.enabled": (False, None),
-    "cluster.kind": ("", ["local", "remote", "inline"]),
-    "cluster.workers": (0, {"min": 1, "max": 1024}),
-    "cluster.address": ("", None),
-    "cluster.patience": (0.0, {"min": 1, "max": 604_800}),
-    "cluster.task_games": (0, {"min": 1, "max": MAX_GAMES}),
-    "debug": (False, None),
-    "preview": (False, None),
-    "narrow.rounds": (0, {"min": 0, "max": 20}),
-    "narrow.scoutings": (0, {"min": 4, "max": 1000}),
-    "regress.baseline": ("", None),
-    "regress.update": (False, None),
-    "regress.false_alarm_rate": (0.0, {"min": 0.000001, "max": 0.5}),
-    "game": ("", None),
-    "shot": (0, {"min": 1, "max": 676}),
-    "port": (0, {"min": 1, "max": 65535}),
-    "effort": (0.0, {"min": 0.001, "max": 1000}),
-}
-
 
 @dataclass(frozen=True)
 class Cluster:
-    kind: str
-    workers: int | None
-    address: str | None
-    patience: float
-    task_games: int | None
+    kind: str = setting("local", "what `cluster` sets", ["local", "remote", "inline"])
+    workers: int | None = setting(None, "of a local Ray; by default one for each core", {"min": 1, "max": 1024})
+    address: str | None = setting(None, "of a remote Ray; by default RAY_ADDRESS", verbatim=True)
+    patience: float = setting(300.0, "seconds to wait for a CPU or for an S3 server", {"min": 1, "max": 604_800})
+    task_games: int | None = setting(None, "in a task; by default a second's worth", {"min": 1, "max": MAX_GAMES})
 
 
 @dataclass(frozen=True)
 class Tracking:
-    uri: str
-    experiment: str | None
-    enabled: bool
+    uri: str = setting(None, "of MLflow; by default MLFLOW_TRACKING_URI, or sqlite:///results/mlflow.db", verbatim=True)
+    experiment: str | None = setting(None, "MLflow's experiment; by default battleship", verbatim=True)
+    enabled: bool = setting(True, "false to log nothing to MLflow")
 
 
 @dataclass(frozen=True)
 class Narrow:
-    rounds: int
-    scoutings: int
+    rounds: int = setting(0, "of closing in on the best exponent", {"min": 0, "max": 20})
+    scoutings: int = setting(40, "for each exponent in each round", {"min": 4, "max": 1000})
 
 
 @dataclass(frozen=True)
 class Regress:
-    baseline: str | None
-    update: bool
-    false_alarm_rate: float
+    baseline: str | None = setting(None, "the baseline's file; by default the one that is shipped", verbatim=True)
+    update: bool = setting(False, "true to write a new baseline")
+    false_alarm_rate: float = setting(0.001, "for the whole grid", {"min": 0.000001, "max": 0.5})
 
 
 @dataclass(frozen=True)
 class Settings:
-    games: int
-    precision: float | None
-    paired: bool
-    compare: str
-    redraws: int
-    code: str | None
-    store: str
-    out: str | None
-    figures: tuple[str, ...]
-    debug: bool
-    preview: bool
-    game: str
-    shot: int | None
-    port: int
-    effort: float
-    cluster: Cluster
-    tracking: Tracking
-    narrow: Narrow
-    regress: Regress
+    games: int = setting(200_000, "for each cell; 1e6 works too", {"min": 1, "max": MAX_GAMES}, Topic.RUN)
+    store: str = setting("results/games", "a folder, or s3://bucket/prefix", topic=Topic.RUN, verbatim=True)
+    preview: bool = setting(False, "true to list the cells and their cost, and play nothing", topic=Topic.RUN)
+    cluster: Cluster = section(Topic.RUN)
 
-
-def build_settings(defaults: Mapping[str, Any], given: Mapping[str, list[Any]]) -> Settings:
-    flat: dict[str, Any] = {}
-    for key, (like, allowed) in KINDS.items():
-        section, _, name = key.rpartition(".")
-        default = (defaults[section] if section else defaults).get(name)
-        values = given.get(key, [default])
-        if key == "figures":
-            names = values[0] if isinstance(values[0], list) else values
-            flat[key] = tuple(checked(key, name, "", like) for name in names)
-        elif len(values) > 1:
-            raise BadInput(f"{key} takes one value, and can't be swept. Write thousands as 10000, 10_000 or 1e4.")
-        else:
-            flat[key] = None if values[0] is None and default is None else checked(key, values[0], like, allowed)
-    flat["tracking.uri"] = _tracking_uri(flat["tracking.uri"] or os.environ.get("MLFLOW_TRACKING_URI"))
-    if flat["debug"]:
-        flat["cluster.kind"] = "inline"
-
-    def within(section: str) -> dict[str, Any]:
-        return {key.rpartition(".")[2]: value for key, value in flat.items() if key.rpartition(".")[0] == section}
-
-    return Settings(
-        **within(""),
-        cluster=Cluster(**within("cluster")),
-        tracking=Tracking(**within("tracking")),
-        narrow=Narrow(**within("narrow")),
-        regress=Regress(**within("regress")),
+    compare: str = setting("baseline", "which pairs are tested", ["baseline", "neighbours", "all", "none"], Topic.TESTS)
+    redraws: int = setting(10_000, "of each randomization test", {"min": 100, "max": 10_000_000}, Topic.TESTS)
+    paired: bool = setting(False, "true to share boards and random draws between cells", topic=Topic.TESTS)
+    precision: float | None = setting(
+        None,
+        "play each cell until its standard error is this small; games, if given, is then a cap",
+        {"min": 0.0001, "max": 100},
+        Topic.TESTS,
     )
+
+    out: str | None = setting(
+        None, "where tables and the report go; by default a new folder in results", topic=Topic.OUTPUT, verbatim=True
+    )
+    figures: tuple[str, ...] = setting(("png",), "the formats of figures", ["png", "svg", "pdf"], Topic.OUTPUT)
+    tracking: Tracking = section(Topic.OUTPUT)
+
+    debug: bool = setting(False, "true to run your own files as plain Python, in this process", topic=Topic.OWN_WORK)
+
+    code: str | None = setting(
+        None, "read games that other code played: newest, a fingerprint, a version or a commit", verbatim=True
+    )
+    narrow: Narrow = section()
+    regress: Regress = section()
+    effort: float = setting(1.0, "scales the games that the search or the fit plays", {"min": 0.001, "max": 1000})
+    game: str = setting("0", "a game's number, counted from 0, or longest or shortest")
+    shot: int | None = setting(None, "show this shot alone", {"min": 1, "max": 676})
+    port: int = setting(5000, "where the UI listens", {"min": 1, "max": 65535})
+
+
+SETTINGS = keys_of(Settings)
+
+KEYS = {
+    "strategy": Key("who shoots (weighted); its settings are strategy.NAME", Topic.MODEL),
+    "exponent": Key("for the strategies that have one (23); any number from 0 up, or inf", Topic.MODEL),
+    "placement": Key("who hides; its settings are placement.NAME", Topic.MODEL),
+    "rules": Key("a rule set (hasbro), or rules.rows, .columns, .fleet, .touching and .feedback", Topic.MODEL),
+    "seed": Key("which games are played", Topic.MODEL, default=0),
+    "a": Key("the first player's strategy; its settings are a.NAME, and its placement a.placement"),
+    "b": Key("the second player, likewise"),
+    "salvo": Key("true for one shot a turn for each of your own ships afloat", default=False),
+    "experiment": Key("a named grid; see the list command"),
+    "cluster": Key("local, remote or inline", Topic.RUN),
+    "baseline": Key(
+        "what cells are tested against, as baseline.strategy or baseline.exponent (the first listed)", Topic.TESTS
+    ),
+    "conf": Key("the folder of your strategies, placements and experiments", Topic.OWN_WORK, "conf", verbatim=True),
+} | SETTINGS
+"""Every key. Those that are not settings pick YAML files or are swept, and `request` and `grid` read them."""
+
+
+def build_settings(from_yaml: Mapping[str, Any], given: Mapping[str, list[Any]]) -> Settings:
+    settings = build(Settings, from_yaml, given)
+    uri = _tracking_uri(settings.tracking.uri or os.environ.get("MLFLOW_TRACKING_URI"))
+    cluster = replace(settings.cluster, kind="inline") if settings.debug else settings.cluster
+    return replace(settings, cluster=cluster, tracking=replace(settings.tracking, uri=uri))
 
 
 def _tracking_uri(uri: str | None) -> str:

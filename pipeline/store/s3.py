@@ -16,8 +16,8 @@ from botocore.exceptions import (
 )
 
 from pipeline.errors import BadInput, RunFailed
-from pipeline.progress import warn
 from pipeline.store.files import Change
+from pipeline.support.messages import warn
 
 T = TypeVar("T")
 _LOST_RACE = {"PreconditionFailed", "ConditionalRequestConflict", "NoSuchKey"}

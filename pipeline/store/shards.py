@@ -6,9 +6,9 @@ import zlib
 import numpy as np
 import polars as pl
 
-SHARD_GAMES = 250_000
+from pipeline.cells import Columns
 
-Columns = dict[str, np.ndarray]
+SHARD_GAMES = 250_000
 
 
 def rows(columns: Columns | None) -> int:

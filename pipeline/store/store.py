@@ -1,7 +1,6 @@
 """Where each job's games are, what is missing, and how games are added."""
 
 import json
-import signal
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -9,18 +8,18 @@ from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote
 
-from pipeline.cells import Cell, Job, Studies, show
+from pipeline.cells import Columns, Decisions, Job, show
 from pipeline.errors import BadInput, RunFailed
-from pipeline.provenance import provenance
 from pipeline.store import shards
 from pipeline.store.files import Files, Folder
-from pipeline.store.shards import SHARD_GAMES, Columns
+from pipeline.store.shards import SHARD_GAMES
+from pipeline.support.provenance import provenance
 
 FORMAT = 1
 _MARKER = "store.json"
 _RECORD = "cell.json"
-_DUELS = "duels"
-NO_EXPONENT = "__HIVE_DEFAULT_PARTITION__"
+_MAIN_TABLE = "games"
+_NULL = "__HIVE_DEFAULT_PARTITION__"
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class Gap:
 
 @dataclass
 class Survey:
-    studies: Studies | None = None
+    decisions: Decisions | None = None
     gaps: list[Gap] = field(default_factory=list)
     damage: list[str] = field(default_factory=list)
     unrecorded: list[tuple[int, int]] = field(default_factory=list)
@@ -48,15 +47,10 @@ class Survey:
 def job_folder(job: Job) -> str:
     first = job.sides[0]
     rules = first.rules
-    if isinstance(job, Cell):
-        exponent = NO_EXPONENT if job.exponent is None else show(job.exponent)
-        parts = {"strategy": job.strategy.name, "exponent": exponent, "placement": job.placement.name}
-    else:
-        parts = {"a": job.a.strategy.name, "b": job.b.strategy.name, "salvo": show(job.salvo)}
-    parts["rules"] = f"{rules.size}_{'-'.join(map(str, rules.fleet))}_{rules.touching}_{rules.feedback}"
-    parts |= {"seed": str(first.seed), "cell": f"c{job.id}"}
-    path = "/".join(f"{key}={quote(value, safe='')}" for key, value in parts.items())
-    return path if isinstance(job, Cell) else f"{_DUELS}/{path}"
+    board = f"{rules.size}_{'-'.join(map(str, rules.fleet))}_{rules.touching}_{rules.feedback}"
+    parts = job.partitions | {"rules": board, "seed": first.seed, "cell": f"c{job.id}"}
+    path = "/".join(f"{key}={_NULL if value is None else quote(show(value), safe='')}" for key, value in parts.items())
+    return path if job.table == _MAIN_TABLE else f"{job.table}/{path}"
 
 
 def code_folder(job: Job, code: str) -> str:
@@ -65,8 +59,9 @@ def code_folder(job: Job, code: str) -> str:
 
 
 def _shard_path(folder: str, shard: int) -> str:
-    # Duels have other columns. Their own suffix keeps them out of a reader's `**/*.parquet`.
-    return f"{folder}/duels-{shard:06}.parq" if folder.startswith(_DUELS) else f"{folder}/games-{shard:06}.parquet"
+    # Other tables have other columns. Their own suffix keeps them out of a reader's `**/*.parquet`.
+    top = folder.partition("/")[0]
+    return f"{folder}/{_MAIN_TABLE}-{shard:06}.parquet" if "=" in top else f"{folder}/{top}-{shard:06}.parq"
 
 
 def recorded_games(record: dict[str, Any]) -> int:
@@ -95,8 +90,6 @@ def _merged(ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
 class Store:
     def __init__(self, location: str, patience: float = 0) -> None:
         self.location = location.rstrip("/") or "/"
-        # Importing polars makes waits resume after Ctrl-C, so that a wait for a thread or a key could not be broken.
-        signal.siginterrupt(signal.SIGINT, True)
         self._files: Files
         if location.startswith("s3://"):
             from pipeline.store.s3 import Bucket
@@ -138,7 +131,7 @@ class Store:
         data = self._files.read(f"{folder}/{_RECORD}")
         record, survey = _parse_record(data), Survey()
         if record:
-            survey.studies = tuple(record["studies"])
+            survey.decisions = tuple(record["studies"])
         elif data is not None:
             survey.damage.append(f"{self.location}/{folder}/{_RECORD} is unreadable")
         for shard, first in enumerate(range(0, games, SHARD_GAMES)):
@@ -179,7 +172,7 @@ class Store:
 
         self._files.update(path, extended)
 
-    def note(self, job: Job, code: str, studies: Studies, completed: list[tuple[int, int]]) -> None:
+    def note(self, job: Job, code: str, decisions: Decisions, completed: list[tuple[int, int]]) -> None:
         """Writes a job's record, or adds completed ranges of games to it."""
 
         def noted(data: bytes | None) -> bytes:
@@ -187,7 +180,7 @@ class Store:
                 "format": FORMAT,
                 "identity": job.identity,
                 "code": code,
-                "studies": list(studies),
+                "studies": list(decisions),
                 "provenance": provenance(),
                 "created": datetime.now(UTC).isoformat(timespec="microseconds"),
                 "completed": [],

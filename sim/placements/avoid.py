@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from sim.bits import CELL_SLOTS
+from sim.engine.bits import CELL_SLOTS
+from sim.engine.layouts import Sampler, dealt
+from sim.engine.rng import stream
 from sim.errors import SettingError
-from sim.layouts import Sampler, dealt
-from sim.rng import stream
+from sim.plugins.shooting import Strategy
 from sim.rules import STRIDE, Rules, square_name
-from sim.strategy import Strategy
 
 VERSION = 1
 STUDIED = "banned"

@@ -1,10 +1,10 @@
-"""The layouts that cost most to a shooter who knows how they are drawn, as far as `sim.fitting.hider` can tell."""
+"""The layouts that cost most to a shooter who knows how they are drawn, as far as its fit can tell."""
 
-from sim.belief.policy import fitted, is_classic
+from sim.engine.layouts import Sampler
 from sim.errors import SettingError
-from sim.hider import Hider
-from sim.layouts import Sampler
 from sim.rules import Rules
+from sim.search.hider import Hider
+from sim.strategies.belief.policy import is_classic, shipped_weights
 
 VERSION = 1
 
@@ -16,5 +16,5 @@ def sampler(rules: Rules) -> Sampler:
             f"not for {rules.size}, {list(rules.fleet)} and touching={rules.touching}. "
             "Use those rules, or placement=hardest, which works under any."
         )
-    hider = fitted("robust")["hider"]
+    hider = shipped_weights("robust")["hider"]
     return Hider(rules).sampler(hider["priors"], hider["near_hit"])

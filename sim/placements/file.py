@@ -1,6 +1,6 @@
 """A uniform choice among given layouts, one on each line of `layouts`."""
 
-from sim.layouts import Sampler, encode, listed
+from sim.engine.layouts import Sampler, encode, listed
 from sim.rules import Rules
 
 VERSION = 1

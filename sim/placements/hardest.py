@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from sim.adversary import climb, hardest_of
-from sim.layouts import Sampler, dealt, encode, listed
+from sim.engine.layouts import Sampler, dealt, encode, listed
+from sim.plugins.shooting import Strategy
 from sim.rules import Layout, Rules, layout_text
-from sim.strategy import Strategy
+from sim.search.adversary import climb, hardest_of
 
 VERSION = 1
 STUDIED = "layout"

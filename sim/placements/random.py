@@ -1,6 +1,6 @@
 """Ships in fleet order, each uniform among the positions that the earlier ones leave."""
 
-from sim.layouts import Sampler, dealt
+from sim.engine.layouts import Sampler, dealt
 from sim.rules import Rules
 
 VERSION = 1

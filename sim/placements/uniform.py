@@ -1,6 +1,6 @@
 """Every legal layout equally likely."""
 
-from sim.layouts import Sampler, dealt
+from sim.engine.layouts import Sampler, dealt
 from sim.rules import Rules
 
 VERSION = 1

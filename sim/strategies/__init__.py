@@ -1,1 +1,1 @@
-"""One module for each way of shooting. `sim.strategy` says what a module holds."""
+"""One module for each way of shooting, beside the code that they share. `sim.plugins.shooting` says what one holds."""

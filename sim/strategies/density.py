@@ -7,14 +7,16 @@ explain any live hit, and a position counts 32 times over for each hit that it e
 
 import numpy as np
 
-from sim.bits import CELL_SLOTS, FIRST_COLUMN, cell_on, column_of, count_bits, lowest_bit, row_of, span, starts
-from sim.finishing import NO_SHOT
-from sim.hunt import hunter_type, hunting_shot, prepare_hunt
-from sim.hunt.tables import Tables
-from sim.jit import Record, kernel, widen
-from sim.rng import random_below
-from sim.rules import Rules
-from sim.view import MAX_CELLS, NAMED, is_afloat, is_live
+from sim.compiling.instructions import count_bits, lowest_bit
+from sim.compiling.jit import kernel
+from sim.compiling.records import Record, widen
+from sim.engine.bits import CELL_SLOTS, FIRST_COLUMN, cell_on, column_of, row_of, span, starts
+from sim.engine.rng import random_below
+from sim.engine.view import MAX_CELLS, NAMED, View, is_afloat, is_live
+from sim.rules import Line, Rules, SquareCode
+from sim.strategies.finishing import NO_SHOT
+from sim.strategies.hunt import hunter_type, hunting_shot, prepare_hunt
+from sim.strategies.hunt.tables import Tables
 
 VERSION = 1
 GAMES_AT_ONCE = 2
@@ -38,12 +40,12 @@ def state_fields(rules: Rules) -> list[tuple[object, ...]]:
 
 
 @kernel
-def start(view: Record, state: Record, tables: Tables) -> None:
+def start(view: View, state: Record, tables: Tables) -> None:
     state.hunter.seen, state.oldest = -1, 0
 
 
 @kernel
-def _score(state: Record, line: int, cells: int, weight: int) -> None:
+def _score(state: Record, line: Line, cells: int, weight: int) -> None:
     while cells:
         cell = cell_on(line, lowest_bit(cells)) & CELL_SLOTS - 1
         state.scored_cells[np.uint64(state.scored)] = cell
@@ -53,7 +55,7 @@ def _score(state: Record, line: int, cells: int, weight: int) -> None:
 
 
 @kernel
-def _score_wounded(view: Record, state: Record, ship: int, line: int, wounds: int) -> None:
+def _score_wounded(view: View, state: Record, ship: int, line: Line, wounds: int) -> None:
     fits = starts(view.open[line] | wounds, view.lengths[ship])
     while fits:
         cells = span(lowest_bit(fits), view.lengths[ship])
@@ -63,7 +65,7 @@ def _score_wounded(view: Record, state: Record, ship: int, line: int, wounds: in
 
 
 @kernel
-def _score_named(view: Record, state: Record) -> None:
+def _score_named(view: View, state: Record) -> None:
     for ship in range(view.ships):
         rows, columns = widen(view.wound_rows[ship]), widen(view.wound_columns[ship])
         if rows and is_afloat(view, ship):
@@ -74,7 +76,7 @@ def _score_named(view: Record, state: Record) -> None:
 
 
 @kernel
-def _score_through(view: Record, state: Record, line: int, at: int) -> None:
+def _score_through(view: View, state: Record, line: Line, at: int) -> None:
     """Scores the positions along a line whose first live hit is at this offset."""
     live = view.hit[line] & ~view.settled[line]
     usable = view.open[line] | live & -(1 << at)
@@ -89,7 +91,7 @@ def _score_through(view: Record, state: Record, line: int, at: int) -> None:
 
 
 @kernel
-def _score_unnamed(view: Record, state: Record) -> None:
+def _score_unnamed(view: View, state: Record) -> None:
     for hit in range(state.oldest, view.hits):
         if is_live(view, hit):
             row, column = row_of(view.hit_cells[hit]), column_of(view.hit_cells[hit])
@@ -98,7 +100,7 @@ def _score_unnamed(view: Record, state: Record) -> None:
 
 
 @kernel
-def _take_best(view: Record, state: Record) -> int:
+def _take_best(view: View, state: Record) -> SquareCode:
     best = tied = 0
     for index in range(state.scored):
         cell = state.scored_cells[index]
@@ -112,7 +114,7 @@ def _take_best(view: Record, state: Record) -> int:
 
 
 @kernel
-def choose(view: Record, state: Record, tables: Tables) -> int:
+def choose(view: View, state: Record, tables: Tables) -> SquareCode:
     if state.oldest < view.hits:
         if view.feedback == NAMED:
             _score_named(view, state)

@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.bits import FIRST_COLUMN, column_of, row_of, starts
-from sim.finishing import FINISHER, NO_SHOT, finishing_shot, reset_finisher
-from sim.grids import parse_groups
-from sim.jit import Record, kernel, widen
-from sim.rng import random_below
-from sim.rules import STRIDE, Rules
-from sim.view import MAX_CELLS, is_afloat, random_open_cell
+from sim.compiling.jit import kernel
+from sim.compiling.records import Record, widen
+from sim.engine.bits import FIRST_COLUMN, column_of, row_of, starts
+from sim.engine.rng import random_below
+from sim.engine.view import MAX_CELLS, View, is_afloat, random_open_cell
+from sim.rules import STRIDE, Rules, SquareCode
+from sim.strategies.finishing import FINISHER, NO_SHOT, finishing_shot, reset_finisher
+from sim.strategies.pattern_settings import parse_groups
 
 VERSION = 1
 
@@ -42,7 +43,7 @@ def state_fields(rules: Rules) -> list[tuple[object, ...]]:
 
 
 @kernel
-def start(view: Record, state: Record, params: Params) -> None:
+def start(view: View, state: Record, params: Params) -> None:
     for index in range(len(params.cells)):
         state.cells[index] = params.cells[index]
     for group in range(len(params.sizes)):
@@ -52,19 +53,19 @@ def start(view: Record, state: Record, params: Params) -> None:
 
 
 @kernel
-def _some_ship_fits(view: Record, row: int, column: int) -> bool:
+def _some_ship_fits(view: View, row: int, column: int) -> bool:
     for ship in range(view.ships):
         length = view.lengths[ship]
-        # Bit k is set when a ship starting at k covers offset 31.
-        reach = ((1 << length) - 1) << (32 - length)
+        # Bit k is set when a ship starting at k covers the last offset.
+        reach = ((1 << length) - 1) << (STRIDE - length)
         across, down = starts(view.open[row], length), starts(view.open[FIRST_COLUMN + column], length)
-        if is_afloat(view, ship) and (across << (31 - column) | down << (31 - row)) & reach:
+        if is_afloat(view, ship) and (across << (STRIDE - 1 - column) | down << (STRIDE - 1 - row)) & reach:
             return True
     return False
 
 
 @kernel
-def choose(view: Record, state: Record, params: Params) -> int:
+def choose(view: View, state: Record, params: Params) -> SquareCode:
     cell = finishing_shot(view, state.finisher, params.always_reverse)
     if cell != NO_SHOT:
         return cell

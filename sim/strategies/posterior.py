@@ -1,9 +1,9 @@
-"""Aims at the lowest mean against uniform layouts. `sim.belief` plays, with weights from `sim.fitting.posterior`."""
+"""Aims at the lowest mean against uniform layouts. `belief` plays, with weights from `sim.search.fits.posterior`."""
 
-from sim.belief.policy import Policy, fitted, weight_table
-from sim.belief.shooter import choose, heat, start, state_fields
-from sim.jit import Record
 from sim.rules import Rules
+from sim.strategies.belief.policy import Policy, shipped_weights, weight_table
+from sim.strategies.belief.records import Params
+from sim.strategies.belief.shooter import choose, heat, start, state_fields
 
 __all__ = ["VERSION", "choose", "heat", "prepare", "start", "state_fields"]
 
@@ -17,10 +17,9 @@ GENERAL = Policy(
 """Round numbers that serve on any rules, and where the fit starts."""
 
 
-def prepare(rules: Rules, *, weights: str | None = None) -> Record:
+def prepare(rules: Rules, *, weights: str | None = None) -> Params:
     """`weights` is the JSON text of a fit, to use instead of the shipped one."""
     if rules.size != Rules().size:  # The fitted weights suit other fleets and touching rules, but not other boards.
         return GENERAL.params(rules)
-    return Policy.from_json(fitted("posterior", weights)["named" if rules.feedback == "named" else "sunk"]).params(
-        rules
-    )
+    policies = shipped_weights("posterior", weights)
+    return Policy.from_json(policies["named" if rules.feedback == "named" else "sunk"]).params(rules)

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from sim.jit import Record, kernel, widen
-from sim.rng import random_below
-from sim.rules import STRIDE, Rules
-from sim.view import MAX_CELLS
+from sim.compiling.jit import kernel
+from sim.compiling.records import Record, widen
+from sim.engine.rng import random_below
+from sim.engine.view import MAX_CELLS, View
+from sim.rules import STRIDE, Rules, SquareCode
 
 VERSION = 1
 
@@ -19,13 +20,13 @@ def state_fields(rules: Rules) -> list[tuple[str, object, int]]:
 
 
 @kernel
-def start(view: Record, state: Record, cells: np.ndarray) -> None:
+def start(view: View, state: Record, cells: np.ndarray) -> None:
     for index in range(len(cells)):
         state.unfired[index] = cells[index]
 
 
 @kernel
-def choose(view: Record, state: Record, cells: np.ndarray) -> int:
+def choose(view: View, state: Record, cells: np.ndarray) -> SquareCode:
     left = len(cells) - view.shots
     pick = random_below(view, left)
     cell, state.unfired[pick] = state.unfired[pick], state.unfired[left - 1]

@@ -1,4 +1,4 @@
-"""Aims at the lowest worst case over layouts. `sim.belief` plays, with numbers from `sim.fitting.robust`.
+"""Aims at the lowest worst case over layouts. `belief` plays, with numbers from `sim.search.fits.robust`.
 
 It differs from `posterior` in expecting ships near the border and near each other, in caring less for the likeliest
 cell, and in giving each cell a random bonus that lasts for a game.
@@ -6,10 +6,10 @@ cell, and in giving each cell a random bonus that lasts for a game.
 
 from dataclasses import replace
 
-from sim.belief.policy import Policy, even_priors, fitted, is_classic, weight_table
-from sim.belief.shooter import choose, heat, start, state_fields
-from sim.jit import Record
 from sim.rules import Rules
+from sim.strategies.belief.policy import Policy, even_priors, is_classic, shipped_weights, weight_table
+from sim.strategies.belief.records import Params
+from sim.strategies.belief.shooter import choose, heat, start, state_fields
 
 __all__ = ["VERSION", "choose", "heat", "prepare", "start", "state_fields"]
 
@@ -22,8 +22,8 @@ GENERAL = Policy(
 """Round numbers that serve on any rules, and where the fit starts."""
 
 
-def prepare(rules: Rules, *, weights: str | None = None) -> Record:
+def prepare(rules: Rules, *, weights: str | None = None) -> Params:
     """`weights` is the JSON text of a fit, to use instead of the shipped one."""
     if is_classic(rules):
-        return Policy.from_json(fitted("robust", weights)["shooter"]).params(rules)
+        return Policy.from_json(shipped_weights("robust", weights)["shooter"]).params(rules)
     return replace(GENERAL, priors=even_priors(rules)).params(rules)

@@ -6,11 +6,13 @@ no even cell has a count. `ignore`: every cell with a count.
 
 from typing import NamedTuple
 
-from sim.finishing import FINISHER, NO_SHOT, finishing_shot, reset_finisher
-from sim.hunt import hunter_type, hunting_shot, prepare_hunt
-from sim.hunt.tables import Tables
-from sim.jit import Record, kernel
-from sim.rules import Rules
+from sim.compiling.jit import kernel
+from sim.compiling.records import Record
+from sim.engine.view import View
+from sim.rules import Rules, SquareCode
+from sim.strategies.finishing import FINISHER, NO_SHOT, finishing_shot, reset_finisher
+from sim.strategies.hunt import hunter_type, hunting_shot, prepare_hunt
+from sim.strategies.hunt.tables import Tables
 
 VERSION = 1
 GAMES_AT_ONCE = 2
@@ -30,12 +32,12 @@ def state_fields(rules: Rules) -> list[tuple[str, object]]:
 
 
 @kernel
-def start(view: Record, state: Record, params: Params) -> None:
+def start(view: View, state: Record, params: Params) -> None:
     state.hunter.seen = -1
     reset_finisher(state.finisher)
 
 
 @kernel
-def choose(view: Record, state: Record, params: Params) -> int:
+def choose(view: View, state: Record, params: Params) -> SquareCode:
     cell = finishing_shot(view, state.finisher, params.always_reverse)
     return hunting_shot(view, state.hunter, params.tables) if cell == NO_SHOT else cell

@@ -75,8 +75,15 @@ def test_zero_and_infinity_stand_at_the_ends_of_the_axis():
 
 @pytest.mark.parametrize("exponents", [[], [0, math.inf], [23], [22.5, 23, 23.5]])
 def test_curves_with_little_to_draw(exponents):
-    for figure in (figures.curve_figure([curve_of("a", exponents)]), figures.optimum_figure(curve_of("a", exponents))):
+    curve = curve_of("a", exponents)
+    whole, close = figures.curve_figure([curve]), figures.optimum_figure(curve)
+    for figure, points in ((whole, len(exponents)), (close, sum(0 < each < math.inf for each in exponents))):
         figure.draw_without_rendering()
+        (axes,) = figure.axes
+        (dots,) = (line for line in axes.lines if line.get_marker() == "o")
+        assert len(dots.get_xdata()) == points
+        assert all(axes.bbox.contains(*place) for place in axes.transData.transform(dots.get_xydata()))
+    assert close.axes[0].get_title() == ("a: no clear slope" if len(exponents) == 3 else "a: too few points to fit")
 
 
 def test_the_frontier_names_every_strategy_without_overlaps():

@@ -2,7 +2,7 @@ from contextlib import ExitStack, chdir
 
 import pytest
 
-from pipeline.dispatch import execute
+from pipeline.cli.commands import execute
 from tests.cluster.processes import Tree
 from tests.cluster.servers import S3Server
 from tests.cluster.sweeps import CELLS, GAMES, GRID, STORE

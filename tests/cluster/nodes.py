@@ -8,7 +8,7 @@ import venv
 from contextlib import ExitStack
 from pathlib import Path
 
-from pipeline.executor.ray_session import private_environment
+from pipeline.run.cluster.ray_session import private_environment
 from tests.cluster.processes import Tree, wait_until
 from tests.support import free_port
 

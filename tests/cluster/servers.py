@@ -9,7 +9,7 @@ import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
-from pipeline import tracking
+from pipeline.output import tracking
 from tests.cluster.processes import Tree, program
 from tests.support import free_port, stored_games
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 import psutil
 
-from pipeline import tracking
-from pipeline.executor import ray_session
+from pipeline.output import tracking
+from pipeline.run.cluster import ray_session
 from tests.cluster.processes import wait_until, works
 from tests.cluster.sweeps import GRID, STORE
 from tests.support import stored_games

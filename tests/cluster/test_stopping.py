@@ -8,8 +8,8 @@ from contextlib import suppress
 import pytest
 
 from pipeline.errors import RunFailed
-from pipeline.executor.interrupts import kept_interruptible
-from pipeline.executor.pool import InlinePool
+from pipeline.run.cluster.interrupts import kept_interruptible
+from pipeline.run.pool import InlinePool
 from tests.cluster.sweeps import STORE
 from tests.support import QUICK, stored_games
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.executor.ray_session import private_environment
+from pipeline.run.cluster.ray_session import private_environment
 from tests.cluster.nodes import NODE
 from tests.cluster.processes import Tree, program
 from tests.cluster.servers import answers, weed_ports

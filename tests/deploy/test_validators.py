@@ -12,8 +12,8 @@ import kubernetes_validate
 import pytest
 from ray.scripts.scripts import start
 
-from pipeline import tracking
 from pipeline.config.request import read_request
+from pipeline.output import tracking
 from tests.cluster.processes import program
 from tests.deploy.files import DEPLOY, WORKFLOW, image_environment, load, pipeline_commands, words
 from tests.support import ROOT

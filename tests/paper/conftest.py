@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from pipeline.config.request import read_request
-from pipeline.paper.design import design_for
+from pipeline.studies.paper.design import design_for
 
 
 @pytest.fixture(scope="session")

@@ -7,13 +7,13 @@ from analysis.comparison import compare
 from analysis.figures import Curve
 from analysis.histogram import Histogram
 from analysis.optimum import Optimum
-from pipeline.paper import published
-from pipeline.paper.claims import judge
-from pipeline.paper.evidence import Evidence, Opening
-from pipeline.paper.published import MAX, PATTERNS, TABLE_6
-from pipeline.paper.sensitivity import CONCLUSIONS, sensitivity_in_words, sensitivity_table
-from pipeline.paper.verdicts import Verdict
-from pipeline.sweeps import measure
+from pipeline.studies.paper import published
+from pipeline.studies.paper.claims import judge
+from pipeline.studies.paper.evidence import Evidence, Opening
+from pipeline.studies.paper.published import MAX, PATTERNS, TABLE_6
+from pipeline.studies.paper.sensitivity import CONCLUSIONS, sensitivity_in_words, sensitivity_table
+from pipeline.studies.paper.verdicts import Verdict
+from pipeline.studies.sweep import measure
 
 PLAIN = {exponent: row.mean for exponent, row in TABLE_6.items()} | {16: 45, 20: 44.9, 23: 44.8, 30: 44.7, 40: 44.7}
 PLAIN |= {50: 44.65, 100: 44.6, 200: 44.6, MAX: 44.6}
@@ -44,9 +44,9 @@ def as_the_paper_says(cell):
 
 def evidence_of(design, histogram_of, optimum, concentration):
     histograms = {cell: histogram_of(cell, games) for cell, games in design.games.items()}
-    tests = [measure.Tested(pair, compare(histograms[pair.a], histograms[pair.b]), 1, 1) for pair in design.pairs]
-    fit = measure.Fitted([], Curve("", [], [], [], optimum))
-    measured = measure.Measured(design.grid, histograms, {}, {}, tests, [fit, fit], 10_000)
+    tests = [measure.PairTest(pair, compare(histograms[pair.a], histograms[pair.b]), 1, 1) for pair in design.pairs]
+    fit = measure.FittedCurve([], Curve("", [], [], [], optimum))
+    measured = measure.Measurements(design.grid, histograms, {}, {}, tests, [fit, fit], 10_000)
     banned = [(index, index) for index in range(10)]
     openings = {x: Opening(20_000, np.eye(10) * share, banned) for x, share in ((1, 0.2), (MAX, concentration))}
     return Evidence(design, measured, openings, {})

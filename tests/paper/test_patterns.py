@@ -5,9 +5,9 @@ from statistics import mean
 
 import pytest
 
-from pipeline.paper.published import NAME_ALONE, PATTERNS
-from sim.grids import parse_groups
+from pipeline.studies.paper.published import NAME_ALONE, PATTERNS
 from sim.rules import Rules
+from sim.strategies.pattern_settings import parse_groups
 
 EVEN = [square for square in Rules().squares() if sum(square) % 2 == 0]
 

@@ -3,9 +3,9 @@
 import polars as pl
 import pytest
 
-from pipeline.dispatch import execute
-from pipeline.paper import published
-from pipeline.paper.verdicts import Verdict
+from pipeline.cli.commands import execute
+from pipeline.studies.paper import published
+from pipeline.studies.paper.verdicts import Verdict
 from tests.support import QUICK
 
 TABLES = ("table1", "table2", "table5", "table6", "ks", "randomization", "adversary", "sensitivity", "precision")

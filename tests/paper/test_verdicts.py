@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from analysis.histogram import Histogram
-from pipeline.paper import verdicts as rules
-from pipeline.paper.claims.patterns import implied_p
-from pipeline.paper.estimates import Estimate, mean_of, mean_over, noise_in_tallies, quantile_of, sd_of
-from pipeline.paper.published import PATTERNS
-from pipeline.paper.verdicts import Verdict
+from pipeline.studies.paper import verdicts as rules
+from pipeline.studies.paper.claims.patterns import implied_p
+from pipeline.studies.paper.estimates import Estimate, mean_of, mean_over, noise_in_tallies, quantile_of, sd_of
+from pipeline.studies.paper.published import PATTERNS
+from pipeline.studies.paper.verdicts import Verdict
 
 HOLDS, FAILS, UNTOLD, DEPENDS = Verdict
 POSITIVE, NEGATIVE, UNSURE = Estimate(1, 0.5, 1.5), Estimate(-1, -1.5, -0.5), Estimate(0.1, -0.4, 0.6)

@@ -3,7 +3,8 @@ import sys
 
 import pytest
 
-from pipeline.usage import COMMANDS, KEY_HELP
+from pipeline.config.commands import COMMANDS
+from pipeline.config.settings import KEYS
 from tests.support import ROOT
 
 TWENTY_FOURS = f"rules.fleet=[{','.join('4' * 20)}]"
@@ -112,7 +113,7 @@ def test_bans_that_scouting_shows_to_leave_no_layout(command):
 def test_help(command, name):
     status, out, _ = command(name, "--help")
     assert status == 0
-    assert all(KEY_HELP[key][:20] in out for key in COMMANDS[name].keys)
+    assert all(KEYS[key].help[:20] in out for key in COMMANDS[name].keys)
     assert name in command("--help").out
 
 

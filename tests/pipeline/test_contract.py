@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from pipeline.config.request import read_request
-from sim import contract
 from sim.errors import PlayerError
+from sim.plugins import contract
 from sim.rules import STRIDE
 from tests.sim.tools import strategy
 

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import pipeline
-from tests.support import QUICK
+from tests.support import QUICK, ROOT
 
 pytestmark = pytest.mark.usefixtures("folder", "no_figures")
 
@@ -63,5 +63,5 @@ def test_solve_gives_each_strategys_gap(command):
 @pytest.mark.slow
 def test_fit_writes_weights_of_the_shipped_shape(command, folder):
     assert command("fit", "strategy=robust", "effort=0.002", "out=weights", "cluster=inline").status == 0
-    shipped = json.loads((pipeline.provenance.PACKAGE_ROOT / "sim/fitted/robust.json").read_text())
+    shipped = json.loads((ROOT / "sim/strategies/weights/robust.json").read_text())
     assert json.loads((folder / "weights/robust.json").read_text()).keys() == shipped.keys()

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from pipeline.config.request import read_request
-from pipeline.sweeps.family import family
+from pipeline.studies.sweep.family import family
 
 pytestmark = pytest.mark.usefixtures("folder")
 

@@ -57,6 +57,8 @@ def test_editing_the_file_never_pools_old_games_with_new(write, command):
     pipeline.sweep(*ONE_CELL, "debug=true")
     write(RANDOM_OPEN + "# A change that fixed games might not show.\n")
     assert command("replay", "strategy=mine", "debug=true").status == 2
+    out = command("analyze", *ONE_CELL, "debug=true").out
+    assert "mine.py as it was before the file changed." in out
     assert "Playing 300 games" in command("sweep", *ONE_CELL, "debug=true").err
     assert len(stored_games("results/games")) == 2
 
@@ -153,8 +155,8 @@ def test_a_yaml_can_build_on_one_of_ours(write):
 
 
 def test_a_file_that_never_answers_is_refused(write, command, monkeypatch):
-    monkeypatch.setattr("pipeline.trial.MOST_SECONDS", 0.1)
-    monkeypatch.setattr("pipeline.trial._QUIET_SECONDS", 0.1)
+    monkeypatch.setattr("pipeline.run.trial.MOST_SECONDS", 0.1)
+    monkeypatch.setattr("pipeline.run.trial._QUIET_SECONDS", 0.1)
     write("import threading\nthreading.Event().wait()\n")
     status, _, err = command("sweep", *ONE_CELL)
     assert (status, "mine.py did not finish" in err) == (2, True)

@@ -7,10 +7,10 @@ import polars as pl
 import pytest
 from mlflow import MlflowClient
 
-from pipeline.commands.regress import BASELINE
+from pipeline.cli.commands.regress import BASELINE
 from pipeline.config.request import read_request
-from pipeline.nightly import baseline
-from pipeline.nightly.night import labelled
+from pipeline.studies.nightly import baseline
+from pipeline.studies.nightly.night import labelled
 from sim.rules import FEEDBACK, TOUCHING
 from tests.support import PIPELINE, QUICK, ROOT
 
@@ -86,13 +86,14 @@ def test_a_planted_bug_is_caught_and_named(tmp_path, planted, shift, spread):
     """The bug spares the fingerprint, so only the statistics can catch it. The baseline is the committed one."""
     for package in ("analysis", "conf", "pipeline", "sim"):
         shutil.copytree(ROOT / package, tmp_path / package)
-    source = tmp_path / "pipeline/worker.py"
-    honest = '        columns = {"shots": results[0].shots}\n'
-    bug = f"""        if job.exponent == 5 and job.placement.name == "random":
-            numbers = np.arange(first, first + games)
-            columns["shots"] = (columns["shots"] + {planted}).astype(np.uint16)\n"""
+    source = tmp_path / "pipeline/run/worker.py"
+    honest = "    return Played("
+    bug = f"""    if job.exponent == 5 and job.placement.name == "random":
+        import numpy as np
+        numbers = results[0].numbers
+        results[0].shots[:] = results[0].shots + {planted}\n"""
     assert honest in source.read_text()
-    source.write_text(source.read_text().replace(honest, honest + bug))
+    source.write_text(source.read_text().replace(honest, bug + honest))
     (tmp_path / "conf/experiment/small.yaml").write_text(SMALL)
     arguments = ["regress", "experiment=small", "games=100000", "seed=1", "out=night", *QUICK]
     done = subprocess.run([*PIPELINE, *arguments], cwd=tmp_path, env=os.environ, capture_output=True, text=True)

@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import duckdb
 import numpy as np
@@ -7,10 +8,11 @@ import polars as pl
 import pytest
 
 import pipeline
-from pipeline import worker
+from pipeline.run import worker
+from pipeline.run.fingerprint import _fingerprint
 from pipeline.store import shards
 from pipeline.store.store import FORMAT, Store
-from sim import game
+from sim.engine import game
 from tests.support import QUICK, ROOT, stored_games
 
 pytestmark = pytest.mark.usefixtures("no_figures")
@@ -120,10 +122,10 @@ def test_stray_files_do_no_harm_to_us_or_to_plain_readers(command, folder):
 
 def test_a_shard_never_shrinks_when_a_smaller_sweep_finishes_later(folder):
     store, shots = Store(STORE), np.arange(100, dtype=np.uint16)
-    store.extend("cell", 0, 0, {"shots": shots[:60]})
-    store.extend("cell", 0, 0, {"shots": shots[:30]})
-    store.extend("cell", 0, 30, {"shots": shots[30:80]})
-    assert next(store.read("cell", 80))["shots"].tolist() == list(range(80))
+    store.extend("cell=c", 0, 0, {"shots": shots[:60]})
+    store.extend("cell=c", 0, 0, {"shots": shots[:30]})
+    store.extend("cell=c", 0, 30, {"shots": shots[30:80]})
+    assert next(store.read("cell=c", 80))["shots"].tolist() == list(range(80))
 
 
 def test_size_and_provenance(command, folder):
@@ -145,15 +147,21 @@ def test_boards_of_over_255_cells_keep_their_long_games(command):
 def test_games_of_other_code_are_never_pooled_but_stay_readable(command, monkeypatch, request):
     sweep(command, *FAST, "games=100")
     monkeypatch.setattr(game, "VERSION", game.VERSION + 1)
-    worker._fingerprint.cache_clear()
-    request.addfinalizer(worker._fingerprint.cache_clear)
-    for name, more in (("analyze", ("games=100", *QUICK)), ("replay", ())):
-        status, _, err = command(name, *FAST, *more)
-        assert status == 2
-        assert f"version {pipeline.__version__}+" in err
+    _fingerprint.cache_clear()
+    request.addfinalizer(_fingerprint.cache_clear)
+    status, _, err = command("replay", *FAST)
+    assert (status, f"version {pipeline.__version__}+" in err) == (2, True)
+    status, out, _ = command("analyze", *FAST, "games=100", "out=old", *QUICK)
+    assert status == 0
+    for text in (out, Path("old/report.html").read_text()):
+        assert f"These results use those that were played by version {pipeline.__version__}+" in text
+    assert command("analyze", *FAST, "games=101", *QUICK).status == 2
     assert command("analyze", *FAST, "games=100", "code=newest", *QUICK).status == 0
-    assert "Playing 100 games" in sweep(command, *FAST, "games=100").err
+    assert "Playing 60 games" in sweep(command, *FAST, "games=60").err
     assert len(stored_games(STORE)) == 2
+    assert "These results use" not in command("analyze", *FAST, "games=60", *QUICK).out
+    status, _, err = command("analyze", *FAST, "games=100", *QUICK)
+    assert (status, "40 missing" in err, "code=newest" in err) == (2, True, True)
 
 
 def test_a_newer_format_is_refused(command, folder):

@@ -9,7 +9,7 @@ from scipy.stats import ks_2samp, ttest_ind, ttest_rel
 
 import pipeline
 from pipeline.config.request import read_request
-from pipeline.progress import Progress
+from pipeline.run.progress import Progress
 from tests.support import QUICK, stored_games
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -155,7 +155,7 @@ def test_list_names_everything(command):
 
 def test_progress_off_a_terminal_is_plain_lines_with_rate_and_time_left(capsys, monkeypatch):
     clock = iter([0, 4, 10])
-    monkeypatch.setattr("pipeline.progress.time", type("Clock", (), {"monotonic": lambda: next(clock)}))
+    monkeypatch.setattr("pipeline.run.progress.time", type("Clock", (), {"monotonic": lambda: next(clock)}))
     with Progress(1000) as progress:
         progress.advance(100)
         progress.advance(150)

@@ -3,14 +3,14 @@ from itertools import product
 import numpy as np
 import pytest
 
-from sim.adversary import climb, hardest_of
+from sim.engine.layouts import dealt, encode
+from sim.engine.rng import stream
 from sim.errors import SettingError
-from sim.layouts import dealt, encode
-from sim.mutation import offspring
-from sim.rng import stream
+from sim.plugins.shooting import Strategy
 from sim.rules import Rules
+from sim.search.adversary import climb, hardest_of
+from sim.search.mutation import offspring
 from sim.strategies import weighted
-from sim.strategy import Strategy
 
 AWKWARD_RULES = [
     Rules(1, 1, (1,)),

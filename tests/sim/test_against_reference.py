@@ -5,11 +5,13 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from sim.grids import parse_groups
-from sim.layouts import dealt
-from sim.rng import stream
+from sim.engine.layouts import dealt
+from sim.engine.rng import stream
+from sim.engine.stepwise import Fleet, tell
+from sim.engine.view import begin, new_view
+from sim.plugins.live import Shooter
 from sim.rules import FEEDBACK, STRIDE, TOUCHING, Rules
-from sim.stepwise import Shooter, Target
+from sim.strategies.pattern_settings import parse_groups
 from tests.sim.reference import Knowledge, follow
 from tests.sim.tools import play, strategy, weighted
 
@@ -66,12 +68,13 @@ def test_skip_dead_hunts_only_where_a_ship_fits():
 def test_hits_are_settled_exactly_when_every_reading_covers_them(touching):
     rules, doubtful = crowded(touching, "sunk"), 0
     for knowledge, calls in games(strategy("random", rules), 60):
-        target = Target(rules, knowledge.layout)
+        fleet, view = Fleet(rules, knowledge.layout), new_view(rules)
+        begin(view, np.uint64(0))
         for square in calls:
-            target.fire(square)
+            tell(view, square, fleet.fire(square))
             if knowledge.fire(square) == "sunk":
                 for field, expected in (("settled", knowledge.done), ("open", knowledge.open())):
-                    assert {(r, c) for r, c in rules.squares() if target.view[field][r] >> c & 1} == expected
+                    assert {(r, c) for r, c in rules.squares() if view[field][r] >> c & 1} == expected
                 doubtful += len(knowledge.done) < sum(rules.fleet[ship] for ship in knowledge.options)
     assert doubtful > 20 or touching != "allowed"
 
@@ -104,8 +107,9 @@ def test_a_game_taken_shot_by_shot_is_the_same_game():
     shooter, key = weighted(5), stream("steps")
     codes = dealt(shooter.rules)(key, 7, 1)
     whole = shooter.play(codes, key, 7, calls=100)
-    steps = Shooter(shooter, shooter.rules.decode(codes[0]), key, 7)
+    steps, fleet = Shooter(shooter, key, 7), Fleet(shooter.rules, shooter.rules.decode(codes[0]))
     assert steps.heat().sum() == pytest.approx(1)
-    squares = [steps.shoot()[0] for _ in range(whole.shots[0])]
-    assert [row * STRIDE + column for row, column in squares] == whole.calls[0, : len(squares)].tolist()
-    assert steps.target.ships_afloat == 0
+    while fleet.ships_afloat:
+        square = steps.aim()
+        steps.hear(square, fleet.fire(square))
+    assert [row * STRIDE + column for row, column in fleet.answers] == whole.calls[0, : whole.shots[0]].tolist()

@@ -13,11 +13,13 @@ pytestmark = pytest.mark.slow
 
 DIGEST = """
 import hashlib
-from sim import plugins, layouts, rng, rules, strategy
+from sim import rules
+from sim.engine import layouts, rng
+from sim.plugins import loading, shooting
 digest = hashlib.sha256()
 for board in (rules.Rules(), rules.Rules(12, 12, feedback="sunk")):
     for name, settings in (("weighted", dict(exponent=2.5, parity="prefer", finish="axis")), ("posterior", {})):
-        shooter = strategy.Strategy(plugins.load("sim.strategies." + name), board, settings)
+        shooter = shooting.Strategy(loading.load("sim.strategies." + name), board, settings)
         games = shooter.play(layouts.dealt(board)(rng.stream(1), 0, 300), rng.stream(2), calls=board.cells)
         digest.update(games.calls.tobytes())
 print(digest.hexdigest())
@@ -34,7 +36,7 @@ def test_a_processor_without_vector_extensions_plays_the_same_games():
 
 def test_the_cache_serves_a_copy_of_the_source_but_never_a_changed_callee(tmp_path):
     shutil.copytree(ROOT / "sim", tmp_path / "sim")
-    code = "from sim import layouts, rng, rules; print(layouts.random_indices(rng.stream(1), 0, 9, 1000))"
+    code = "from sim.engine import layouts, rng; print(layouts.random_indices(rng.stream(1), 0, 9, 1000))"
     cache = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
     before = output(code, tmp_path, **cache)
     assert list((tmp_path / "cache").rglob("*.nbc"))
@@ -42,6 +44,6 @@ def test_the_cache_serves_a_copy_of_the_source_but_never_a_changed_callee(tmp_pa
     shutil.copytree(tmp_path / "sim", tmp_path / "elsewhere/sim", copy_function=shutil.copy)
     assert output(code, tmp_path / "elsewhere", **cache) == before
     assert cached == {path: path.stat().st_mtime_ns for path in (tmp_path / "cache").rglob("*.nb?")}
-    source = tmp_path / "sim" / "rng.py"
+    source = tmp_path / "sim" / "engine" / "rng.py"
     source.write_text(source.read_text().replace("np.uint64(30)", "np.uint64(29)"))
     assert output(code, tmp_path, **cache) != before

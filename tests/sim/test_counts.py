@@ -5,11 +5,11 @@ import pytest
 from scipy.stats import chisquare
 
 from sim.api import position_count
-from sim.hunt import plain, vector
-from sim.jit import new_record
-from sim.layouts import dealt, encode, listed
+from sim.compiling.records import new_record
+from sim.engine.layouts import dealt, encode, listed
+from sim.engine.view import MISS, SUNK, UNKNOWN, begin, hear, new_view
 from sim.rules import STRIDE, Rules
-from sim.view import MISS, SUNK, UNKNOWN, begin, hear, new_view
+from sim.strategies.hunt import plain, vector
 from tests.sim.reference import Knowledge
 from tests.sim.tools import HASBRO, play, weighted
 

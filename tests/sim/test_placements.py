@@ -5,21 +5,21 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from sim import plugins
+from sim.engine.layouts import dealt
+from sim.engine.rng import stream
 from sim.errors import SettingError
-from sim.layouts import dealt
-from sim.placement import build_sampler
 from sim.placements import avoid
-from sim.rng import stream
+from sim.plugins import loading
+from sim.plugins.hiding import build_sampler
 from sim.rules import TOUCHING, Rules
-from sim.solver import all_layouts
+from sim.search.solver import all_layouts
 from tests.sim.tools import HASBRO, weighted
 
 KEY = stream("placements")
 
 
 def draw(name, count, rules=HASBRO, **settings):
-    sample = build_sampler(plugins.load(f"sim.placements.{name}"), rules, settings)
+    sample = build_sampler(loading.load(f"sim.placements.{name}"), rules, settings)
     return [rules.decode(codes) for codes in sample(KEY, 0, count)]
 
 

@@ -4,15 +4,15 @@ from itertools import product
 import numpy as np
 import pytest
 
-from sim.belief.records import MARGIN
-from sim.jit import new_record
-from sim.layouts import dealt, encode
-from sim.referee import BOARD, fire, set_up
-from sim.rng import stream
+from sim.compiling.records import new_record
+from sim.engine.layouts import dealt, encode
+from sim.engine.referee import BOARD, fire, set_up
+from sim.engine.rng import stream
+from sim.engine.view import begin, new_view
+from sim.plugins.shooting import Strategy
 from sim.rules import FEEDBACK, STRIDE, TOUCHING, Rules
 from sim.strategies import density, posterior
-from sim.strategy import Strategy
-from sim.view import begin, new_view
+from sim.strategies.belief.records import MARGIN
 
 
 def mean_shots(module, rules, games, **settings):

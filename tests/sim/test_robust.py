@@ -5,16 +5,16 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from sim.adversary import climb
-from sim.belief.policy import NEAR, class_name, even_priors
+from sim.engine.layouts import dealt, encode
+from sim.engine.rng import stream
 from sim.errors import SettingError
-from sim.hider import Hider
-from sim.layouts import dealt, encode
 from sim.placements import equilibrium
-from sim.rng import stream
+from sim.plugins.shooting import Strategy
 from sim.rules import FEEDBACK, TOUCHING, Position, Rules
+from sim.search.adversary import climb
+from sim.search.hider import Hider
 from sim.strategies import posterior, robust
-from sim.strategy import Strategy
+from sim.strategies.belief.policy import NEAR, class_name, even_priors
 
 
 def mean_shots(module, layouts, rules=None):

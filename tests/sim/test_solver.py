@@ -5,7 +5,7 @@ import pytest
 
 from sim.errors import SettingError
 from sim.rules import FEEDBACK, Rules
-from sim.solver import all_layouts, solve
+from sim.search.solver import all_layouts, solve
 
 
 @pytest.mark.parametrize(

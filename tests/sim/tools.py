@@ -1,16 +1,16 @@
 """Short ways to play games in tests."""
 
-from sim import plugins
-from sim.layouts import dealt
-from sim.rng import stream
+from sim.engine.layouts import dealt
+from sim.engine.rng import stream
+from sim.plugins import loading
+from sim.plugins.shooting import Strategy
 from sim.rules import Rules
-from sim.strategy import Strategy
 
 HASBRO = Rules()
 
 
 def strategy(module, rules=HASBRO, **settings):
-    return Strategy(plugins.load(f"sim.strategies.{module}"), rules, settings)
+    return Strategy(loading.load(f"sim.strategies.{module}"), rules, settings)
 
 
 def weighted(exponent, rules=HASBRO, parity="prefer", finish="axis"):

@@ -1,0 +1,54 @@
+"""`check`: the contract suite, on any strategy or placement."""
+
+from collections.abc import Callable
+from functools import partial
+
+from pipeline.cells import Part
+from pipeline.config.request import Request
+from pipeline.errors import RunFailed
+from pipeline.support.messages import counted
+from sim.errors import PlayerError, SettingError
+from sim.rules import Rules
+
+
+def run(request: Request) -> None:
+    cells = request.cells().jobs
+    from pipeline.run import players
+    from sim.plugins import contract
+
+    def strategy(part: Part, seed: int, rules: Rules) -> None:
+        contract.check_strategy(players.strategy_of(part, rules), seed)
+
+    def placement(part: Part, seed: int, rules: Rules) -> None:
+        contract.check_placement(part.module, players.sampler_of(part, rules), rules, seed)
+
+    named = {"placement" for key in request.given if key.startswith("placement")}
+    named |= {"strategy" for key in request.given if key.startswith(("strategy", "exponent"))}
+    checks = {"strategy": strategy, "placement": placement}
+    subjects = dict.fromkeys(
+        (group, getattr(cell, group), cell.rules, cell.seed)
+        for group in sorted(named or checks, reverse=True)
+        for cell in cells
+    )
+    failures = 0
+    for group, part, home, seed in subjects:
+        verdict, passed = _verdict(partial(checks[group], part, seed), list(contract.trial_rules(home, seed)))
+        print(f"{group}={part.name}: {verdict}", flush=True)
+        failures += not passed
+    if failures:
+        raise RunFailed(f"{failures} of {counted(len(subjects), 'check')} failed.")
+
+
+def _verdict(check: Callable[[Rules], None], trials: list[Rules]) -> tuple[str, bool]:
+    refusals = []
+    for rules in trials:
+        try:
+            check(rules)
+        except SettingError as error:
+            refusals.append(str(error))
+        except PlayerError as error:
+            return f"FAILED on {rules}. {error}", False
+    if len(refusals) == len(trials):
+        return f"FAILED. It refuses every rule set: {refusals[0]}", False
+    refused = f", and refuses {len(refusals)} that it does not suit" * bool(refusals)
+    return f"passes under {counted(len(trials) - len(refusals), 'rule set')}{refused}.", True

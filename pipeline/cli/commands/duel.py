@@ -1,0 +1,20 @@
+"""`duel`: two players head to head."""
+
+from typing import TYPE_CHECKING
+
+from pipeline.config.request import Request
+
+if TYPE_CHECKING:
+    from pipeline.output.results import Results
+
+
+def run(request: Request) -> "Results | None":
+    grid = request.duels()
+    if request.settings.preview:
+        from pipeline.run.preview import preview
+
+        preview(request.settings, grid.games(request.settings.games), grid.label)
+        return None
+    from pipeline.studies.duel import duel
+
+    return duel(request, grid)

@@ -1,0 +1,18 @@
+"""`play`: a person against a strategy."""
+
+import secrets
+from dataclasses import replace
+
+from pipeline.config.grid import turns
+from pipeline.config.request import Request
+from pipeline.errors import BadInput
+
+
+def run(request: Request) -> None:
+    cell = request.cell()
+    salvo, *others = turns(request.grids[0])
+    if others:
+        raise BadInput("`play` is one game. Give salvo=true or salvo=false.")
+    from pipeline.cli.terminal.match import match
+
+    match(cell if "seed" in request.given else replace(cell, seed=secrets.randbelow(10**6)), salvo=salvo)

@@ -1,0 +1,28 @@
+"""`solve`: exact best play on small boards."""
+
+from typing import TYPE_CHECKING
+
+from pipeline.config.grid import rule_sets
+from pipeline.config.request import Request
+from pipeline.support.messages import counted
+from sim.search.solver import solvable_layouts
+
+if TYPE_CHECKING:
+    from pipeline.output.results import Results
+
+
+def run(request: Request) -> "Results | None":
+    all_rules = list(dict.fromkeys(rules for grid in request.grids for rules in rule_sets(request.catalogue, grid)))
+    sizes = [len(solvable_layouts(rules)) for rules in all_rules]
+    plays = any(key.partition(".")[0] in ("strategy", "exponent") for key in request.given)
+    grid = request.cells({"placement": ["uniform"]}) if plays else None
+    if request.settings.preview:
+        from pipeline.run.preview import preview
+
+        print(f"{counted(len(sizes), 'rule set')} to solve, with up to {counted(max(sizes), 'layout')}.")
+        if grid:
+            preview(request.settings, grid.games(request.settings.games), grid.label)
+        return None
+    from pipeline.studies.perfect_play import perfect_play
+
+    return perfect_play(request, all_rules, grid)

@@ -1,0 +1,52 @@
+"""`store`: what the store holds, with every shard checked."""
+
+from typing import Any
+
+from pipeline.cells import show
+from pipeline.config.request import Request
+from pipeline.errors import RunFailed
+from pipeline.support.messages import counted, warn
+
+
+def run(request: Request) -> None:
+    from pipeline.store.store import Store
+
+    store = Store(request.settings.store, request.settings.cluster.patience)
+    records, total, damage = store.records(), 0, []
+    if records:
+        print(f"{'games':>14}  {'code':<11}  {'version':<18}  cell")
+    for folder, record in sorted(records.items(), key=lambda entry: _order(entry[1]["identity"])):
+        games = sum(stop - first for first, stop in record["completed"])
+        total += games
+        damage += store.survey(folder, max((stop for _, stop in record["completed"]), default=0)).damage
+        version = record["provenance"]["version"]
+        print(f"{games:>14,}  {record['code']:<11}  {version:<18}  {_describe(record['identity'])}")
+    print(f"{store.location} holds {counted(total, 'game')} in {counted(len(records), 'cell')}.")
+    for fault in damage:
+        warn(fault)
+    if damage:
+        raise RunFailed(f"The store has {counted(len(damage), 'damaged file')}. Sweep those cells again to mend them.")
+
+
+def _order(identity: dict[str, Any]) -> tuple[object, ...]:
+    cell = identity.get("a", identity)
+    exponent = float(cell["strategy"]["settings"].get("exponent", 0))
+    return "a" in identity, cell["strategy"]["name"], cell["placement"]["name"], cell["seed"], exponent
+
+
+def _describe(identity: dict[str, Any]) -> str:
+    def part(of: dict[str, Any]) -> str:
+        short = [f"{key}={value}" for key, value in of["settings"].items() if len(value) < 50 and "\n" not in value]
+        return of["name"] + (f"({' '.join(short)})" if short else "")
+
+    if "a" in identity:
+        a, b = identity["a"], identity["b"]
+        turns = "Salvo" if identity["salvo"] else "duel"
+        players = (f"{part(own['strategy'])} in {part(other['placement'])}" for own, other in ((a, b), (b, a)))
+        who = f"{turns} of {' and '.join(players)}"
+    else:
+        who = f"{part(identity['strategy'])} against {part(identity['placement'])}" + ", paired" * identity["paired"]
+    cell = identity.get("a", identity)
+    rules = cell["rules"]
+    board = f"{rules['rows']}x{rules['columns']} {show(rules['fleet'])} {rules['touching']} {rules['feedback']}"
+    return f"{who}, {board}, seed {cell['seed']}"

@@ -1,0 +1,62 @@
+"""`sweep`: checks the grid, and only then loads what it takes to play it."""
+
+import math
+from typing import TYPE_CHECKING
+
+from pipeline.cells import Cell
+from pipeline.config.grid import Grid
+from pipeline.config.overrides import check_size
+from pipeline.config.request import Request
+from pipeline.errors import BadInput
+from pipeline.studies.sweep.family import curves, family
+
+if TYPE_CHECKING:
+    from pipeline.output.results import Results
+
+MAX_PAIRED_EXPONENTS = 500
+
+
+def run(request: Request) -> "Results | None":
+    settings, grid = request.settings, request.cells()
+    pairs = family(grid, settings.compare, request.baseline)
+    if settings.paired and max(map(len, curves(grid.jobs)), default=0) > MAX_PAIRED_EXPONENTS:
+        raise BadInput(f"paired=true takes up to {MAX_PAIRED_EXPONENTS} exponents on one curve. Use a coarser grid.")
+    if settings.narrow.rounds:
+        _check_narrowing(request, grid)
+    if settings.preview:
+        _preview(request, grid)
+        return None
+    if settings.narrow.rounds:
+        from pipeline.studies.sweep.narrow import narrow
+
+        return narrow(request, grid)
+    from pipeline.studies.sweep.stages import sweep
+
+    return sweep(request, grid, pairs)
+
+
+def _check_narrowing(request: Request, grid: Grid[Cell]) -> None:
+    usable = [cell for cell in grid.jobs if 0 < (cell.exponent or 0) < math.inf]
+    if grid.swept != ("exponent",) or len(usable) < 3:
+        raise BadInput(
+            "Narrowing follows one curve. Sweep three or more exponents, and give every other key one value."
+        )
+    if request.settings.paired or request.settings.precision:
+        raise BadInput("Narrowing sets its own precision, from independent seeds. Leave out paired and precision.")
+    check_size(len(grid.jobs) * request.settings.narrow.scoutings)
+
+
+def _preview(request: Request, grid: Grid[Cell]) -> None:
+    from pipeline.run.preview import games_for_precision, preview
+
+    settings = request.settings
+    if settings.narrow.rounds:
+        from pipeline.studies.sweep.narrow import round_grid
+
+        grid = round_grid(request, grid.jobs[0], [cell.exponent or 0.0 for cell in grid.jobs], 0)
+        print(f"This is the first of {settings.narrow.rounds} rounds. Later ones choose their own exponents.")
+    games = grid.games(settings.games)
+    if settings.precision:
+        needed = games_for_precision(grid.jobs, settings.precision)
+        games = {cell: min(needed[cell], games[cell]) for cell in games} if "games" in request.given else needed
+    preview(settings, games, grid.label)

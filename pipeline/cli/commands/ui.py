@@ -1,0 +1,71 @@
+"""`ui`: serves MLflow's UI on loopback until it is stopped."""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import webbrowser
+from contextlib import suppress
+from http.client import HTTPConnection, HTTPException
+
+import psutil
+
+from pipeline.config.request import Request
+from pipeline.errors import BadInput, RunFailed, without_credentials
+from pipeline.output import tracking
+from pipeline.support.messages import note
+
+_HOST = "127.0.0.1"
+
+
+def run(request: Request) -> None:
+    uri, port = request.settings.tracking.uri, request.settings.port
+    if not (database := tracking.database_path(uri)):
+        return print(f"These runs are on a server, which has the UI: {without_credentials(uri)}")
+    if not database.is_file():
+        raise BadInput(f"There are no runs at {database}. Run a sweep from this folder first, or give tracking.uri.")
+    try:
+        socket.create_server((_HOST, port)).close()
+    except OSError as error:
+        raise BadInput(
+            f"Can't listen on port {port}: {error.strerror}. Choose another, such as port={port + 1}."
+        ) from None
+
+    link = tracking.runs_link(
+        f"http://{_HOST}:{port}", tracking.find_experiment(uri, request.settings.tracking.experiment)
+    )
+    command = [sys.executable, "-P", "-m", "mlflow", "server", "--backend-store-uri", uri, "--workers", "1"]
+    command += ["--host", _HOST, "--port", str(port), "--no-serve-artifacts"]
+    environment = os.environ | tracking.QUIET | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
+    note("Starting the MLflow UI. Ctrl-C stops it.")
+    with tempfile.TemporaryFile("w+") as log, tempfile.TemporaryDirectory() as empty:
+        server = psutil.Popen(command, env=environment, cwd=empty, stdout=log, stderr=subprocess.STDOUT)
+        try:
+            while server.poll() is None and not _is_up(port):
+                time.sleep(0.3)
+            if server.poll() is None:
+                print(link, flush=True)
+                if sys.stdout.isatty() and (
+                    sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
+                ):
+                    webbrowser.open(link)
+            server.wait()
+        finally:
+            with suppress(psutil.Error):
+                for process in (*server.children(recursive=True), server):
+                    process.terminate()
+        log.seek(0)
+        raise RunFailed(f"The MLflow UI stopped. Its last words were:\n{''.join(log.readlines()[-5:])}")
+
+
+def _is_up(port: int) -> bool:
+    connection = HTTPConnection(_HOST, port, timeout=2)
+    try:
+        connection.request("GET", "/health")
+        return connection.getresponse().status == 200
+    except (OSError, HTTPException):
+        return False
+    finally:
+        connection.close()

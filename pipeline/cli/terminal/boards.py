@@ -1,0 +1,56 @@
+"""Boards and answers as text. Colour only repeats what the characters say."""
+
+from collections.abc import Sequence
+from string import ascii_uppercase
+
+import numpy as np
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from sim.engine.stepwise import Answer
+from sim.rules import Layout, Rules, Square
+
+LEGEND = "X hit, o miss, # ship"
+_HEAT_COLOURS = (236, 237, 23, 24, 30, 31, 37, 136, 172, 166)
+
+
+def spoken(rules: Rules, answer: Answer) -> str:
+    """Hasbro's calls."""
+    if answer.ship is None:
+        return "Hit." if answer.hit else "Miss."
+    return f"Hit. {rules.ship_names[answer.ship]}." + " Sunk!" * answer.sunk
+
+
+def board(
+    rules: Rules,
+    answers: dict[Square, Answer],
+    *,
+    layout: Layout = (),
+    heat: np.ndarray | None = None,
+    aim: Square | None = None,
+) -> Text:
+    """Heat is shown from 0 to 9, where 9 is the highest on the board."""
+    ships = {square for position in layout for square in position.squares}
+    text = Text(" " + "".join(f"{column + 1:>3}" for column in range(rules.columns)), no_wrap=True)
+    for row in range(rules.rows):
+        text.append(f"\n{ascii_uppercase[row]} ")
+        for square in ((row, column) for column in range(rules.columns)):
+            mark, style = ("#", "bold") if square in ships else (".", "dim")
+            if square in answers:
+                mark, style = ("X", "bold red") if answers[square].hit else ("o", "cyan")
+            elif heat is not None and heat[square] > 0:
+                level = round(9 * heat[square] / np.nanmax(heat))
+                mark, style = str(level), f"bright_white on color({_HEAT_COLOURS[level]})"
+            text.append(f"[{mark}]" if square == aim else f" {mark} ", style)
+    return text
+
+
+def show_boards(console: Console, boards: Sequence[tuple[str, Text]]) -> None:
+    """Side by side where there is room."""
+    panels = [Text.assemble((title, "bold"), "\n", text, no_wrap=True) for title, text in boards]
+    if sum(max(map(len, panel.plain.splitlines())) + 4 for panel in panels) > console.width:
+        return console.print(*panels, sep="\n", crop=False)
+    row = Table.grid(padding=(0, 4))
+    row.add_row(*panels)
+    console.print(row)

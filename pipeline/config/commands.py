@@ -1,0 +1,82 @@
+"""The commands and the keys that each takes: what `--help` shows, and what arguments are checked against."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pipeline.config.declaring import Topic
+from pipeline.config.settings import KEYS
+
+_MODEL, _CODE = (Topic.MODEL,), (Topic.OWN_WORK,)
+_RUN = (Topic.RUN, Topic.OUTPUT, Topic.OWN_WORK)
+_SWEEP = (*_MODEL, *_RUN, Topic.TESTS, "experiment", "narrow")
+
+
+@dataclass(frozen=True)
+class Command:
+    summary: str
+    example: str
+    takes: tuple[Topic | str, ...]
+    """Whole topics, and single keys. A key brings those that are dotted under it."""
+    defaults: Mapping[str, list[Any]] = field(default_factory=dict)
+    """Values that apply unless the user gives the key."""
+
+    @property
+    def keys(self) -> list[str]:
+        return [name for name, key in KEYS.items() if key.topic in self.takes or name.partition(".")[0] in self.takes]
+
+
+COMMANDS = {
+    "sweep": Command(
+        "Play a grid's missing games, analyse them, write the report and log to MLflow.",
+        "'exponent=range(1,101)'",
+        _SWEEP,
+        {"placement": ["random", "avoid"]},
+    ),
+    "analyze": Command(
+        "The same as sweep, from stored games alone and with no Ray.",
+        "exponent=1..100 baseline.exponent=23",
+        (*_SWEEP, "code"),
+        {"placement": ["random", "avoid"]},
+    ),
+    "ui": Command("Open the MLflow UI on this project's runs, on loopback.", "port=5000", ("tracking", "port")),
+    "reproduce": Command(
+        "Run the whole paper, and judge each of its claims.", "games=20000", ("seed", "redraws", *_RUN)
+    ),
+    "duel": Command(
+        "Play two players head to head, in classic or Salvo turns.",
+        "a=weighted a.exponent=23 b=density b.placement=ring salvo=true",
+        ("a", "b", "salvo", "rules", "seed", "experiment", "code", *_RUN),
+    ),
+    "regress": Command(
+        "Play fresh games on the nightly grid, and judge them against the baseline.",
+        "games=50000",
+        ("seed", "experiment", "regress", *_RUN),
+        {"experiment": ["nightly"]},
+    ),
+    "exploit": Command(
+        "Search for the layout that a strategy finds hardest.",
+        "strategy=weighted exponent=23",
+        (*_MODEL, *_RUN, "effort", "experiment"),
+        {"placement": ["hardest"]},
+    ),
+    "solve": Command(
+        "Work out the least possible mean on a small board, and how far any named strategy is from it.",
+        "rules.rows=4 rules.columns=4 'rules.fleet=[3,2]' strategy=density,posterior",
+        ("strategy", "exponent", "rules", "seed", "experiment", *_RUN),
+    ),
+    "replay": Command(
+        "Show one stored game, shot by shot, with the shooter's heat map.",
+        "exponent=23 placement=avoid game=longest",
+        (*_MODEL, *_CODE, "paired", "games", "store", "game", "shot"),
+    ),
+    "play": Command("Play a strategy in the terminal.", "strategy=density salvo=true", (*_MODEL, *_CODE, "salvo")),
+    "list": Command("List the strategies, placements, rule sets and experiments.", "", ("conf",)),
+    "store": Command("Show what the store holds, and check every shard.", "store=results/games", ("store",)),
+    "check": Command("Run the contract suite on a strategy or a placement.", "strategy=density", (*_MODEL, *_CODE)),
+    "fit": Command(
+        "Fit the weights of posterior or robust again.",
+        "strategy=robust effort=1",
+        ("strategy", "seed", "effort", "cluster", "out"),
+    ),
+}

@@ -1,1 +1,0 @@
-"""Runs tasks, in this process or on Ray, with a bounded number in flight."""

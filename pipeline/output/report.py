@@ -1,0 +1,51 @@
+"""What a study has found, in a form that the output folder and MLflow can both take."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+from matplotlib.figure import Figure
+
+from pipeline.store.ledger import GamesUsed
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    """The file's name, without a suffix."""
+    figure: Figure
+    caption: str
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    content: Sequence[str | Picture | pl.DataFrame]
+    """Paragraphs of plain text, pictures and tables, in reading order."""
+
+
+@dataclass(frozen=True)
+class TrackedRun:
+    """One run in MLflow."""
+
+    name: str
+    params: Mapping[str, object] = field(default_factory=dict)
+    metrics: Mapping[str, float | None] = field(default_factory=dict)
+    series: Mapping[str, Mapping[int, float]] = field(default_factory=dict)
+    """Metrics with a value for each step."""
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    findings: Sequence[str]
+    tables: Mapping[str, pl.DataFrame]
+    sections: Sequence[Section]
+    run: TrackedRun
+    used: Sequence[GamesUsed]
+    children: Sequence[TrackedRun] = ()
+    failure: str | None = None
+
+    @property
+    def pictures(self) -> list[Picture]:
+        return [item for section in self.sections for item in section.content if isinstance(item, Picture)]

@@ -1,0 +1,30 @@
+"""The pieces that every study builds its tables from."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import polars as pl
+
+from analysis.histogram import Histogram
+from pipeline.cells import Job, show
+
+
+def frame(rows: Sequence[Mapping[str, Any]], **types: Any) -> pl.DataFrame:
+    return pl.DataFrame(rows, infer_schema_length=None, schema_overrides=types).fill_nan(None)
+
+
+def key_values(job: Job, keys: Iterable[str]) -> dict[str, Any]:
+    """Numbers stay numbers, so that a column can be plotted."""
+    values = {key: job.keys.get(key) for key in keys}
+    return {key: show(value) if isinstance(value, tuple) else value for key, value in values.items()}
+
+
+def statistics(histogram: Histogram) -> dict[str, float]:
+    spread = {"games": histogram.games, "mean": histogram.mean, "sd": histogram.sd, "se": histogram.se}
+    quartiles = {name: histogram.quantile(share) for name, share in (("q1", 0.25), ("median", 0.5), ("q3", 0.75))}
+    return spread | {"min": histogram.min} | quartiles | {"max": histogram.max}
+
+
+def histogram_table(histograms: Mapping[str, Histogram]) -> pl.DataFrame:
+    rows = [(label, *tally) for label, histogram in histograms.items() for tally in histogram.tallies().items()]
+    return pl.DataFrame(rows, {"cell": pl.String, "shots": pl.Int64, "games": pl.Int64}, orient="row")

@@ -1,1 +1,0 @@
-"""Findings as files: CSV tables, figures and one self-contained page."""

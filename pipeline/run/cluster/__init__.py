@@ -1,0 +1,1 @@
+"""Ray: starting or joining it, feeding it tasks, and leaving nothing behind."""

@@ -1,0 +1,118 @@
+"""A pool of Ray workers. Import it only once `ray_session` has prepared the environment."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import ray
+
+from pipeline.errors import RunFailed
+from pipeline.run.cluster.census import Census
+from pipeline.run.pool import Task
+from pipeline.support.messages import counted, warn
+from sim.errors import PlayerError, SettingError
+
+_RETRIES = 8
+_POLL_SECONDS = 0.5
+_WARN_SECONDS = 15
+_RESUME = "Run the same command again; the games stored so far are kept."
+
+
+def _run(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[str, Any]:
+    return ray.get_runtime_context().get_node_id(), function(*arguments)
+
+
+def count_cpus() -> int:
+    return int(ray.cluster_resources().get("CPU", 0))
+
+
+class RayPool:
+    def __init__(self, census: Census, patience: float) -> None:
+        self._census, self._patience = census, patience
+        self._remote = ray.remote(num_cpus=1, max_retries=_RETRIES, retry_exceptions=[OSError])(_run)
+        self._flying: dict[Any, Task] = {}
+        self._tasks_by_node: Counter[str] = Counter()
+        self._starved_since: float | None = None
+        self._has_run = False
+        self._warnings: set[str] = set()
+        # Until a task has run, CPUs that another job holds are as good as none.
+        self.submit(Task(int, (), lambda _: None))
+        while not list(self.collect()):
+            pass
+        self._has_run = True
+        self._tasks_by_node.clear()
+
+    @property
+    def room(self) -> int:
+        # Twice the CPUs keeps workers busy while the driver writes, and shows an autoscaler that there is demand.
+        return 2 * self._census.cpus + 2 - len(self._flying)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._flying)
+
+    def submit(self, task: Task) -> None:
+        with _contact():
+            self._flying[self._remote.remote(task.function, task.arguments)] = task
+
+    def collect(self) -> Iterator[tuple[Task, Any]]:
+        with _contact():
+            ready, _ = ray.wait(list(self._flying), timeout=_POLL_SECONDS)
+            ready = ready and ray.wait(list(self._flying), num_returns=len(self._flying), timeout=0)[0]
+        if not ready and self._census.silent_seconds > _WARN_SECONDS:
+            self._warn_once("Ray's head does not answer. Unless it comes back within a minute, the run will stop.")
+        if ready or (self._has_run and self._census.cpus):
+            self._starved_since = None
+        else:
+            self._starve()
+        for reference in ready:
+            node, result = _fetch(reference)
+            self._tasks_by_node[node] += 1
+            yield self._flying.pop(reference), result
+
+    def describe(self) -> str:
+        tasks = ", ".join(f"{count:,}" for _, count in self._tasks_by_node.most_common())
+        return f"on {counted(len(self._tasks_by_node), 'Ray node')} (tasks by node: {tasks})"
+
+    def _starve(self) -> None:
+        self._starved_since = self._starved_since or time.monotonic()
+        waited = time.monotonic() - self._starved_since
+        if waited > self._patience:
+            raise RunFailed(
+                f"No CPU came free on the Ray cluster for {self._patience:g} seconds. Add workers, or raise "
+                "cluster.patience, then run the same command again; the games stored so far are kept."
+            )
+        if waited > _WARN_SECONDS:
+            self._warn_once(f"No CPU is free on the Ray cluster. Waiting for up to {self._patience:g} seconds.")
+
+    def _warn_once(self, message: str) -> None:
+        if message not in self._warnings:
+            self._warnings.add(message)
+            warn(message)
+
+
+def _line(error: BaseException, which: int) -> str:
+    return (str(error).strip().splitlines() or [type(error).__name__])[which].rstrip(".")
+
+
+@contextmanager
+def _contact() -> Iterator[None]:
+    try:
+        yield
+    except (ray.exceptions.RayError, OSError) as error:
+        raise RunFailed(f"The Ray cluster failed: {_line(error, 0)}. {_RESUME}") from None
+
+
+def _fetch(reference: Any) -> tuple[str, Any]:
+    with _contact():
+        try:
+            return ray.get(reference)
+        except ray.exceptions.RayTaskError as error:
+            if isinstance(error.cause, RunFailed | PlayerError | SettingError):
+                raise error.cause from None
+            raise RunFailed(
+                f"A worker failed with {type(error.cause).__name__}: {_line(error.cause, -1)}. "
+                "Check that every node has this project's dependencies."
+            ) from None

@@ -1,0 +1,186 @@
+"""Starts a private Ray that talks to nothing beyond loopback, or joins a running cluster."""
+
+import atexit
+import json
+import logging
+import os
+import re
+import secrets
+import site
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, chdir, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from pipeline.config.settings import Cluster
+from pipeline.errors import BadInput, RunFailed, redact
+from pipeline.run.cluster.census import Census
+from pipeline.run.cluster.interrupts import kept_interruptible
+from pipeline.run.pool import Pool
+from pipeline.support.environment import temporary_environment
+from pipeline.support.provenance import PACKAGE_ROOT
+
+QUIET = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_USAGE_STATS_REPORT_URL": "disabled",
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
+    "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",
+    "RAY_DISABLE_FAILURE_SIGNAL_HANDLER": "1",  # It answers SIGTERM with a stack dump.
+}
+_SHUTDOWN_SECONDS = 15
+_LONGEST_SOCKET_FOLDER = 25  # Ray adds some 70 characters, and a socket's path may have about 100.
+
+
+def private_environment(home: Path) -> dict[str, str]:
+    """What Ray's processes need to stay on loopback. This writes one file in `home`."""
+    # Without this file, every Ray head asks the clouds' metadata services where it is running.
+    (home / "ray_bootstrap_config.yaml").write_text("{}")
+    return QUIET | {
+        "HOME": str(home),
+        "PYTHONUSERBASE": site.getuserbase(),
+        "XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"),
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+        "RAY_AUTH_MODE": "token",
+        "RAY_AUTH_TOKEN": secrets.token_hex(32),
+        "NUMBA_NUM_THREADS": "1",
+        "OPENBLAS_NUM_THREADS": "1",
+        "POLARS_MAX_THREADS": "1",
+    }
+
+
+@contextmanager
+def ray_pool(cluster: Cluster) -> Iterator[Pool]:
+    with ExitStack() as stack:
+        folder = _private_folder()
+        janitor = subprocess.Popen(
+            [sys.executable, "-P", str(Path(__file__).with_name("janitor.py")), str(folder), str(os.getpid())],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        stack.callback(janitor.communicate, b"goodbye")
+        with kept_interruptible():
+            (_start_local if cluster.kind == "local" else _join)(cluster, folder, stack)
+            from pipeline.run.cluster.ray_pool import RayPool, count_cpus
+
+        census = Census(count_cpus)
+        stack.callback(census.stop)
+        yield RayPool(census, cluster.patience)
+
+
+def _private_folder() -> Path:
+    try:
+        parent = tempfile.gettempdir()
+        return Path(tempfile.mkdtemp(prefix="bs", dir=parent if len(parent) <= _LONGEST_SOCKET_FOLDER else "/tmp"))
+    except OSError as error:
+        raise RunFailed(f"Ray needs a temporary folder: {error}. Free some space, or set TMPDIR.") from None
+
+
+def _start_local(cluster: Cluster, folder: Path, stack: ExitStack) -> None:
+    search_path = os.pathsep.join(filter(None, [str(PACKAGE_ROOT), os.environ.get("PYTHONPATH")]))
+    with temporary_environment(private_environment(folder) | {"PYTHONPATH": search_path}):
+        import ray
+
+        from pipeline.run.cluster import internals
+
+        if ray.is_initialized():
+            raise BadInput("This process is already connected to Ray. Use that cluster with cluster=remote.")
+        stack.enter_context(internals.held_to_loopback())
+        try:
+            _init(
+                folder,
+                stack,
+                address="local",
+                num_cpus=cluster.workers,
+                num_gpus=0,
+                include_dashboard=False,
+                object_store_memory=max(cluster.workers or os.cpu_count() or 1, 25) * 8_000_000,
+                **internals.files_in(folder),
+            )
+        except Exception as error:
+            raise RunFailed(f"Ray did not start: {error}. To play without it, add cluster=inline.") from None
+
+
+def _join(cluster: Cluster, folder: Path, stack: ExitStack) -> None:
+    stack.enter_context(temporary_environment(QUIET))
+    import ray
+
+    if ray.is_initialized():
+        return
+    address = cluster_address(cluster)
+    job = json.loads(os.environ.get("RAY_JOB_CONFIG_JSON_ENV_VAR", "{}")).get("runtime_env") or {}
+    code = [str(PACKAGE_ROOT / package) for package in ("pipeline", "sim", "analysis")]
+    runtime = {} if "py_modules" in job else {"py_modules": code}
+    try:
+        _init(folder, stack, address=address, runtime_env=runtime)
+    except Exception as error:
+        raise RunFailed(redact(f"Can't join the Ray cluster at {address}: {_why_not_joined(error)}")) from None
+
+
+def _why_not_joined(error: Exception) -> str:
+    if "token" in str(error).lower():
+        return (
+            "the token is missing or wrong. Set RAY_AUTH_TOKEN to what `ray get-auth-token` prints on the head, "
+            "or RAY_AUTH_MODE=disabled if the cluster has none."
+        )
+    # A ray:// server sends its whole traceback, which ends with the cause.
+    cause = re.split(r"\n {2,}File .*(?:\n {4,}.*)*", str(error))[-1]
+    return (
+        f"{' '.join(cause.split()[:60])}\nCheck the port, and that Python and Ray have the same versions here as there."
+    )
+
+
+def cluster_address(cluster: Cluster) -> str:
+    """The address to join, once something is known to listen there. Ray itself would try for minutes."""
+    address = cluster.address or os.environ.get("RAY_ADDRESS")
+    forms = "Give HOST:6379 on a node of the cluster, or ray://HOST:10001 elsewhere."
+    if not address:
+        raise BadInput(f"cluster=remote needs cluster.address or RAY_ADDRESS. {forms}")
+    if address == "auto":
+        return address
+    if "@" in address:
+        raise BadInput("The cluster's address can't hold credentials. Put its token in RAY_AUTH_TOKEN.")
+    try:
+        parts = urlsplit(address if "://" in address else f"ray://{address}")
+        if parts.scheme != "ray" or not parts.hostname or not parts.port:
+            raise ValueError(address)
+    except ValueError:
+        raise BadInput(f"'{address}' is not an address to join. {forms}") from None
+    try:
+        socket.create_connection((parts.hostname, parts.port), timeout=5).close()
+    except OSError as error:
+        raise RunFailed(f"Nothing answers at {address} ({error}). Start the cluster, or check the address.") from None
+    return address
+
+
+def _init(folder: Path, stack: ExitStack, **options: Any) -> None:
+    import ray
+
+    from pipeline.run.cluster import internals
+
+    internals.forget_token()
+    stack.callback(_shut_down)
+    # Workers import from the driver's working folder, where a user's analysis.py would hide our package.
+    with chdir(folder):
+        ray.init(logging_level=logging.ERROR, log_to_driver=False, **options)
+
+
+def _shut_down() -> None:
+    """With its head gone, Ray would block here for a minute and then end the process, before any message."""
+    import ray
+
+    def quietly() -> None:
+        with suppress(Exception):  # A Ray that only half started can fail to stop. The janitor sees to it.
+            ray.shutdown()
+
+    thread = threading.Thread(target=quietly, daemon=True)
+    thread.start()
+    thread.join(_SHUTDOWN_SECONDS)
+    if thread.is_alive():
+        atexit.unregister(ray.shutdown)

@@ -1,0 +1,93 @@
+"""Tasks, the queue that they wait in, and the loop that feeds them to a pool."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Protocol
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    done: Callable[[Any], None]
+    """Runs on the driver with the result. It may queue more tasks."""
+
+
+class Pool(Protocol):
+    @property
+    def room(self) -> int:
+        """How many more tasks may be in flight."""
+
+    @property
+    def busy(self) -> bool: ...
+
+    def submit(self, task: Task) -> None: ...
+
+    def collect(self) -> Iterator[tuple[Task, Any]]:
+        """Waits a short while, and gives the tasks that have finished, with their results."""
+
+    def describe(self) -> str:
+        """Who did the work."""
+
+
+class TaskQueue:
+    """Tasks are made only as they are needed, so a grid of any size costs the same memory."""
+
+    def __init__(self, tasks: Iterable[Task] = ()) -> None:
+        self._sources = deque([iter(tasks)])
+
+    def put_first(self, tasks: Iterable[Task]) -> None:
+        self._sources.appendleft(iter(tasks))
+
+    def take(self) -> Task | None:
+        while self._sources:
+            if task := next(self._sources[0], None):
+                return task
+            self._sources.popleft()
+        return None
+
+
+def drain(pool: Pool, queue: TaskQueue) -> None:
+    """Runs every task. Results may come in any order, and only a task's first counts."""
+    awaited: set[Task] = set()
+    while True:
+        while pool.room > 0 and (task := queue.take()):
+            awaited.add(task)
+            pool.submit(task)
+        if not pool.busy:
+            return
+        for task, result in pool.collect():
+            if task in awaited:
+                awaited.remove(task)
+                task.done(result)
+
+
+def run_all(pool: Pool, function: Callable[..., Any], arguments: Sequence[tuple[Any, ...]]) -> list[Any]:
+    results: list[Any] = [None] * len(arguments)
+    drain(pool, TaskQueue(Task(function, each, partial(results.__setitem__, k)) for k, each in enumerate(arguments)))
+    return results
+
+
+class InlinePool:
+    def __init__(self) -> None:
+        self._waiting: list[Task] = []
+
+    @property
+    def room(self) -> int:
+        return 1 - len(self._waiting)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._waiting)
+
+    def submit(self, task: Task) -> None:
+        self._waiting.append(task)
+
+    def collect(self) -> Iterator[tuple[Task, Any]]:
+        task = self._waiting.pop()
+        yield task, task.function(*task.arguments)
+
+    def describe(self) -> str:
+        return "in this process"

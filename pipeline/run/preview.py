@@ -1,0 +1,60 @@
+"""Lists what a command would play, and what that would cost, without playing it."""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Mapping
+
+from pipeline.cells import Cell, Job
+from pipeline.config.grid import JobT
+from pipeline.config.settings import MAX_GAMES, Settings
+from pipeline.run import players, worker
+from pipeline.run.fingerprint import fingerprint
+from pipeline.run.session import Session
+from pipeline.support.messages import counted, duration
+
+_BYTES_PER_RESULT = 0.9
+_TRIAL_SECONDS = 0.05
+_TRIAL_GAMES = 1000
+
+
+def preview(settings: Settings, games: Mapping[JobT, int], label: Callable[[Job], str]) -> None:
+    session = Session(settings)
+    surveys = session.survey(games)
+    costs: dict[object, float] = {}
+    seconds = results = 0.0
+    print(f"{'games':>14} {'to play':>14}  cell")
+    for job, wanted in games.items():
+        survey = surveys[job]
+        print(f"{wanted:>14,} {survey.missing:>14,}  {label(job)}")
+        if survey.missing:
+            if job.kind not in costs:
+                costs[job.kind] = _seconds_per_game(job, session.code(job))
+            study = sum(players.study_games(side) for side in job.sides) if survey.decisions is None else 0
+            seconds += (survey.missing + study) * costs[job.kind]
+            results += survey.missing * len(job.sides)
+    cores = 1 if settings.cluster.kind == "inline" else settings.cluster.workers or os.cpu_count() or 1
+    missing = sum(survey.missing for survey in surveys.values())
+    print(f"\n{counted(len(games), 'cell')}; {missing:,} of {counted(sum(games.values()), 'game')} still to play.")
+    print(
+        f"At this machine's speed that is about {duration(seconds / cores)} on {counted(cores, 'core')}, "
+        f"apart from starting up and reporting, and {results * _BYTES_PER_RESULT / 1e6:,.1f} MB in the store."
+    )
+
+
+def games_for_precision(cells: Iterable[Cell], precision: float) -> dict[Cell, int]:
+    """A rough figure, from the spread of a few games."""
+
+    def spread(cell: Cell) -> float:
+        return float(worker.play(cell, fingerprint(cell), ({},), 0, _TRIAL_GAMES).columns["shots"].std())
+
+    return {cell: min(max(round((spread(cell) / precision) ** 2), _TRIAL_GAMES), MAX_GAMES) for cell in cells}
+
+
+def _seconds_per_game(job: Job, code: str) -> float:
+    games = 10
+    while True:
+        began = time.perf_counter()
+        worker.play(job, code, tuple({} for _ in job.sides), 0, games)
+        if (seconds := time.perf_counter() - began) > _TRIAL_SECONDS and games > 10:
+            return seconds / games
+        games *= 4

@@ -1,0 +1,55 @@
+"""Progress, on standard error: a live bar on a terminal, and plain lines elsewhere."""
+
+import sys
+import time
+from collections import deque
+from types import TracebackType
+from typing import Any, Self
+
+from pipeline.support.messages import duration, note
+
+_SECONDS_BETWEEN_LINES = 10
+_RATE_WINDOW_SECONDS = 30
+
+
+class Progress:
+    def __init__(self, total: int) -> None:
+        self._total, self.done, self._searches = total, 0, 0
+        self._last_line = time.monotonic()
+        self._history = deque([(self._last_line, 0)])
+        self._bar: Any = None
+
+    def __enter__(self) -> Self:
+        if sys.stderr.isatty():
+            from rich import console, progress
+
+            columns = progress.BarColumn(20), progress.TaskProgressColumn(), progress.TextColumn("{task.description}")
+            self._bar = progress.Progress(*columns, console=console.Console(stderr=True), transient=True)
+            self._task = self._bar.add_task(self._status(), total=self._total)
+            self._bar.start()
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
+        if self._bar:
+            self._bar.stop()
+
+    def advance(self, games: int = 0, searches: int = 0) -> None:
+        now = time.monotonic()
+        self.done += games
+        self._searches += searches
+        self._history.append((now, self.done))
+        while len(self._history) > 2 and now - self._history[1][0] > _RATE_WINDOW_SECONDS:
+            self._history.popleft()
+        if self._bar:
+            self._bar.update(self._task, completed=self.done, description=self._status())
+        elif now - self._last_line >= _SECONDS_BETWEEN_LINES:
+            self._last_line = now
+            note(f"{self.done / max(self._total, 1):4.0%} {self._status()}")
+
+    def _status(self) -> str:
+        (then, done_then), (now, done) = self._history[0], self._history[-1]
+        status = f"{done:,} of {self._total:,} games"
+        if done > done_then:
+            rate = (done - done_then) / (now - then)
+            status += f", {rate:,.0f} a second, {duration((self._total - done) / rate)} left"
+        return status + (f"; searches done: {self._searches:,}" if self._searches else "")

@@ -1,0 +1,169 @@
+"""One night's run, and the making of a baseline."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from analysis.histogram import Histogram
+from analysis.nightly import Drift, judge
+from pipeline.cells import Cell, Job, show
+from pipeline.config.grid import MAIN_KEYS, Grid
+from pipeline.config.request import Request
+from pipeline.errors import BadInput
+from pipeline.output.preflight import check_folder
+from pipeline.output.publish import publish
+from pipeline.output.report import Report, Section, TrackedRun
+from pipeline.output.results import Results
+from pipeline.output.tables import frame, histogram_table, key_values, statistics
+from pipeline.run.fingerprint import fingerprint
+from pipeline.run.session import Session
+from pipeline.studies.nightly import baseline as baselines
+from pipeline.studies.nightly.baseline import Baseline, Entry
+from pipeline.studies.nightly.speed import relative_speed
+from pipeline.studies.sweep.family import grouped
+from pipeline.support.messages import counted, warn
+from sim.compiling.jit import processor
+
+SLOWEST_ALLOWED = 0.5
+
+
+def _telling_keys(grid: Grid[Cell], cell: Job) -> list[str]:
+    """Leaves out what is as in the first cell, such as the seed, so they stay the same from night to night."""
+    usual = grid.jobs[0].keys
+    telling = (key for key in grid.columns if key in MAIN_KEYS or cell.keys.get(key) != usual.get(key))
+    return [key for key in telling if cell.keys.get(key) is not None]
+
+
+def cell_label(grid: Grid[Cell], cell: Job) -> str:
+    return grid.label(cell, _telling_keys(grid, cell))
+
+
+def _shift_metric(grid: Grid[Cell], cell: Cell) -> str:
+    """MLflow refuses `=` in a name."""
+    return "shift." + " ".join(f"{key}-{show(cell.keys[key])}" for key in _telling_keys(grid, cell))
+
+
+def labelled(grid: Grid[Cell]) -> dict[str, Cell]:
+    return {cell_label(grid, cell): cell for cell in grid.jobs}
+
+
+def _speeds(cells: Mapping[str, Cell]) -> dict[str, float]:
+    """One figure for each strategy's code, from its first cell."""
+    firsts = (group[0] for group in grouped(cells.values(), lambda cell: cell.strategy.module))
+    return {cell.strategy.name: relative_speed(cell) for cell in firsts}
+
+
+def update(request: Request, grid: Grid[Cell], path: Path) -> None:
+    check_folder(path.parent, "regress.baseline")
+    cells, wanted = labelled(grid), grid.games(request.settings.games)
+    with Session(request.settings) as session:
+        session.fill(wanted, grid.label)
+    histograms = session.histograms(wanted)
+    entries = {
+        label: Entry(histograms[cell], session.code(cell), session.decisions(cell)[0]) for label, cell in cells.items()
+    }
+    baselines.write(path, Baseline(entries, _speeds(cells), processor(), grid.jobs[0].seed))
+    print(f"Wrote a baseline of {counted(len(entries), 'cell')} and {counted(sum(wanted.values()), 'game')} to {path}.")
+
+
+def night(request: Request, grid: Grid[Cell], path: Path) -> Results:
+    settings, cells, baseline = request.settings, labelled(grid), baselines.read(path)
+    baseline.require(list(cells), path)
+    if (seed := grid.jobs[0].seed) == baseline.seed:
+        raise BadInput(f"seed={seed} is the baseline's own, so its games would not be fresh. Leave the seed out.")
+    # A new scouting would move the mean by several standard errors, so adversaries keep the baseline's decision.
+    pinned = {
+        label: replace(cell, placement=cell.placement.with_options(baseline.cells[label].study))
+        for label, cell in cells.items()
+    }
+    shares = grid.games(settings.games)
+    games = {pinned[label]: shares[cell] for label, cell in cells.items()}
+    with Session(settings) as session:
+        session.fill(games, grid.label)
+    by_cell = session.histograms(games)
+    fresh = {label: by_cell[cell] for label, cell in pinned.items()}
+    old = {label: baseline.cells[label].histogram for label in cells}
+    drifts = judge(fresh, old, false_alarm_rate=settings.regress.false_alarm_rate)
+    changed = {label for label, cell in cells.items() if fingerprint(cell) != baseline.cells[label].fingerprint}
+    report = _report(grid, cells, fresh, drifts, changed, _speeds(cells), baseline, session)
+    return publish(request, report)
+
+
+def _fault(drift: Drift, changed: bool) -> str:
+    mean = f"mean {drift.shift:+.3f} shots (standard error {drift.se:.3f})"
+    movement = f"{mean}, sd {drift.sd_ratio - 1:+.1%}, KS D {drift.ks_d:.4f}"
+    fingerprint = "its fixed games play differently"
+    return (
+        f"{drift.cell} moved: {movement}{f'; {fingerprint}' * changed}."
+        if drift.moved
+        else f"{drift.cell}: {fingerprint}; {movement}."
+    )
+
+
+def _speed_faults(speeds: Mapping[str, float], baseline: Baseline) -> list[str]:
+    ratios = {name: speed / baseline.speeds[name] for name, speed in speeds.items() if name in baseline.speeds}
+    slow = [
+        f"{name} runs at {ratio:.0%} of the baseline's speed."
+        for name, ratio in ratios.items()
+        if ratio < SLOWEST_ALLOWED
+    ]
+    if processor() == baseline.processor:
+        return slow
+    for line in slow:
+        warn(f"{line} That is no failure, since the baseline was made on another kind of processor.")
+    return []
+
+
+def _report(
+    grid: Grid[Cell],
+    cells: Mapping[str, Cell],
+    fresh: Mapping[str, Histogram],
+    drifts: list[Drift],
+    changed: set[str],
+    speeds: Mapping[str, float],
+    baseline: Baseline,
+    session: Session,
+) -> Report:
+    seed, total = grid.jobs[0].seed, sum(histogram.games for histogram in fresh.values())
+    moved = sorted(
+        (drift for drift in drifts if drift.moved or drift.cell in changed), key=lambda drift: not drift.moved
+    )
+    faults = [_fault(drift, drift.cell in changed) for drift in moved] + _speed_faults(speeds, baseline)
+    findings = [f"{counted(total, 'fresh game')} in {counted(len(cells), 'cell')}, with seed={seed}."]
+    findings += faults or ["No regression: every cell agrees with the baseline, and every fingerprint matches."]
+    rows = [asdict(drift) | {"fingerprint_changed": drift.cell in changed} for drift in drifts]
+    speed_rows = [
+        {"strategy": name, "speed": speed, "baseline": baseline.speeds.get(name)} for name, speed in speeds.items()
+    ]
+    tables = {
+        "regress": frame(rows),
+        "speed": frame(speed_rows),
+        "summary": frame(
+            [
+                {"cell": label, **key_values(cell, grid.columns), **statistics(fresh[label])}
+                for label, cell in cells.items()
+            ]
+        ),
+        "histograms": histogram_table(fresh),
+    }
+    sections = [
+        Section(
+            "Against the baseline",
+            ["The shift is tonight's mean less the baseline's. The p-values are not adjusted.", tables["regress"]],
+        ),
+        Section("Speed", ["Games played in the time that a fixed piece of reference work takes.", tables["speed"]]),
+    ]
+    metrics = {"regressions": len(faults), "largest_shift": max(abs(drift.shift) for drift in drifts)}
+    metrics |= {f"speed.{name}": speed for name, speed in speeds.items()}
+    metrics |= {_shift_metric(grid, cells[drift.cell]): drift.shift for drift in drifts}
+    children = [
+        TrackedRun(
+            label, cells[label].keys, statistics(fresh[label]) | {key: float(row[key]) for key in row if key != "cell"}
+        )
+        for label, row in zip(cells, rows, strict=True)
+    ]
+    title = f"Nightly regression, {time.strftime('%Y-%m-%d', time.gmtime())}"
+    failure = "\n".join([f"Found {counted(len(faults), 'regression')}:", *faults]) if faults else None
+    run = TrackedRun(title, {"seed": seed, "cells": len(cells), "processor": processor()}, metrics)
+    return Report(title, findings, tables, sections, run, session.used, children, failure)

@@ -1,0 +1,45 @@
+"""Speed as a ratio to a fixed piece of work, measured turn about, so that a busy or slow machine cancels out."""
+
+import time
+from statistics import median
+
+import numpy as np
+
+from pipeline.cells import Cell
+from pipeline.run import worker
+from pipeline.run.fingerprint import fingerprint
+from sim.compiling.jit import ordinary
+
+_ROUNDS = 9
+_ROUND_SECONDS = 0.02
+_REFERENCE_STEPS = 1_000_000
+
+
+@ordinary
+def _reference(steps: int) -> int:
+    """Table look-ups and unpredictable branches, as in a game. It must never change, nor use the game's code."""
+    table, state, total = np.arange(4096), 1, 0
+    for _ in range(steps):
+        state = (state * 1103515245 + 12345) & 0x7FFFFFFF
+        if state >> 20 & 1:
+            table[state >> 8 & 4095] += total & 7
+        else:
+            total += table[state >> 12 & 4095] & 255
+    return total
+
+
+def relative_speed(cell: Cell) -> float:
+    """The games that are played in the time of a million reference steps."""
+    code, games = fingerprint(cell), 8
+    ratios: list[float] = []
+    _reference(1)
+    while len(ratios) < _ROUNDS:
+        began = time.thread_time()
+        worker.play(cell, code, ({},), 0, games)
+        played = time.thread_time()
+        _reference(_REFERENCE_STEPS)
+        if played - began < _ROUND_SECONDS and not ratios:
+            games *= 2
+        else:
+            ratios.append(games * (time.thread_time() - played) / (played - began))
+    return float(f"{median(ratios):.4g}")

@@ -1,0 +1,179 @@
+"""Which cells the replication plays, how many games each gets, and which pairs are tested."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from pipeline.cells import Cell, show
+from pipeline.config.grid import Grid
+from pipeline.config.request import Request
+from pipeline.config.settings import SEEDS, SETTINGS
+from pipeline.errors import BadInput
+from pipeline.studies.paper import published
+from pipeline.studies.paper.published import MAX, OPTIMUM
+from pipeline.studies.sweep.family import Pair
+
+# The paper's exponents, 200 for its guess about 200, and 16 and 40 to outline the valley.
+EXPONENTS = tuple(sorted({*published.TABLE_6, 16.0, 20.0, OPTIMUM, 30.0, 40.0, 200.0, MAX}))
+SEARCHED_EXPONENTS = (1.0, 5.0, OPTIMUM)
+VARIED_EXPONENTS = (1.0, 25.0, MAX)
+AS_SHIPPED = "defaults"
+
+LEAST_GAMES = 30
+"""Below this, the intervals' normal approximation is poor."""
+_LEAST_SHARE_GAMES = 200
+_LEAST_SCOUTINGS, _MOST_SCOUTINGS = 4, 12
+_SEEDS_APART = 1_000_000
+_ADVERSARY_SHARE = published.ADVERSARY_GAMES / published.GAMES
+_SIDE_SHARE, _SLOW_SHARE = 0.2, 0.05
+
+_Keys = dict[str, Any]
+"""A value for each key, or a list of them to sweep it."""
+_VARIATIONS: list[_Keys] = [
+    *({"strategy.parity": "only"}, {"strategy.parity": "ignore"}, {"strategy.finish": "room"}),
+    *({"placement": "uniform"}, {"placement": "edges"}, {"placement": "ring"}),
+    *({"rules.feedback": "sunk"}, {"rules.feedback": "silent"}),
+]
+_DEFAULT: _Keys = {"strategy": "checkerboard"}
+_DEFAULT_READINGS: list[_Keys] = [
+    {"strategy.finish": "room"},
+    {"strategy.skip_dead": True},
+    {"strategy.finish": "room", "strategy.skip_dead": True},
+]
+
+Scoutings = Mapping[float, Sequence[Cell]]
+"""For each exponent, cells against `avoid` that differ only in their seed."""
+
+
+@dataclass(frozen=True)
+class Variation:
+    """The cells behind the paper's main conclusions, with one setting changed."""
+
+    default: Cell
+    double_spiral: Cell
+    weighted: Mapping[float, Cell]
+    avoided: Scoutings
+    """Empty if the setting is the placement."""
+
+
+@dataclass(frozen=True)
+class Design:
+    size: int
+    """The games in a cell for which the paper played a million."""
+    grid: Grid[Cell]
+    games: Mapping[Cell, int]
+    default: Cell
+    default_again: Cell
+    default_readings: Mapping[str, Cell]
+    patterns: Mapping[str, Cell]
+    weighted: Mapping[float, Cell]
+    avoided: Scoutings
+    hardest: Mapping[float, Cell]
+    hunt_target: Cell
+    density_against: Mapping[str, Cell]
+    density_told: Mapping[str, Cell]
+    on_uniform: Mapping[str, Cell]
+    variations: Mapping[str, Variation]
+
+    @property
+    def is_full_size(self) -> bool:
+        return self.size >= published.GAMES
+
+    @property
+    def scoutings(self) -> int:
+        return len(self.avoided[OPTIMUM])
+
+    @property
+    def pairs(self) -> list[Pair]:
+        avoided, weighted = self.avoided, self.weighted
+        return [
+            *(Pair(cell, self.default, "baseline") for cell in (self.default_again, *self.patterns.values())),
+            *(Pair(weighted[b], weighted[a], "neighbour") for a, b in pairwise(EXPONENTS)),
+            *(Pair(avoided[exponent][0], weighted[exponent], "placement") for exponent in EXPONENTS),
+            *(Pair(b, a, "neighbour") for a, b in zip(avoided[OPTIMUM], avoided[25], strict=True)),
+            *(Pair(b, a, "other") for a, b in self.rescoutings),
+        ]
+
+    @property
+    def rescoutings(self) -> list[tuple[Cell, Cell]]:
+        """Pairs with one exponent and two scoutings: what KS finds in them is not the exponent's doing."""
+        return [
+            pair
+            for cells in (self.avoided[OPTIMUM], self.avoided[25])
+            for pair in zip(cells[::2], cells[1::2], strict=False)
+        ]
+
+
+class _Plan:
+    """Collects cells. One that serves several experiments gets the most games that any of them asks for."""
+
+    def __init__(self, request: Request, size: int) -> None:
+        self._request, self._size, self._seed = request, size, request.cell().seed
+        self.games: dict[Cell, int] = {}
+        self.keys: dict[str, None] = {}
+
+    def cells(self, share: float, keys: _Keys) -> tuple[Cell, ...]:
+        grid = self._request.cells({key: value if isinstance(value, list) else [value] for key, value in keys.items()})
+        games = max(round(self._size * share), min(self._size, _LEAST_SHARE_GAMES))
+        self.games |= {cell: max(games, self.games.get(cell, 0)) for cell in grid.jobs}
+        self.keys |= dict.fromkeys(grid.mentioned)
+        return grid.jobs
+
+    def cell(self, share: float, keys: _Keys) -> Cell:
+        return self.cells(share, keys)[0]
+
+    def each(self, share: float, key: str, values: Sequence[Any], keys: _Keys) -> dict[Any, Cell]:
+        return dict(zip(values, self.cells(share, {key: list(values)} | keys), strict=True))
+
+    def seed(self, repeat: int) -> _Keys:
+        """Repeats lie far apart, so that runs with neighbouring seeds share no games."""
+        return {"seed": (self._seed + repeat * _SEEDS_APART) % (SEEDS["max"] + 1)}
+
+    def scoutings(self, share: float, exponents: Sequence[float], count: int, keys: _Keys) -> Scoutings:
+        against = [{"placement": "avoid"} | self.seed(repeat) | keys for repeat in range(count)]
+        curves = [self.each(share, "exponent", exponents, each) for each in against]
+        return {exponent: [curve[exponent] for curve in curves] for exponent in exponents}
+
+    def variation(self, changed: _Keys) -> Variation:
+        for_patterns = {key: value for key, value in changed.items() if key != "strategy.parity"}
+        default, double_spiral = self.cells(_SIDE_SHARE, {"strategy": ["checkerboard", "double_spiral"]} | for_patterns)
+        weighted = self.each(_SIDE_SHARE, "exponent", VARIED_EXPONENTS, changed)
+        if "placement" in changed:
+            return Variation(default, double_spiral, weighted, {})
+        avoided = self.scoutings(_SLOW_SHARE, VARIED_EXPONENTS, _LEAST_SCOUTINGS, changed)
+        return Variation(default, double_spiral, weighted, avoided)
+
+
+def _name(keys: _Keys) -> str:
+    return " ".join(f"{key}={show(value)}" for key, value in keys.items()) or AS_SHIPPED
+
+
+def design_for(request: Request) -> Design:
+    size = request.settings.games if "games" in request.given else published.GAMES
+    if size < LEAST_GAMES:
+        raise BadInput(f"games={size} is too few for an interval. `reproduce` needs at least games={LEAST_GAMES}.")
+    plan, scale = _Plan(request, size), min(size / published.GAMES, 1)
+    scoutings = max(round(_MOST_SCOUTINGS * math.sqrt(scale)), _LEAST_SCOUTINGS)
+    searching = {"placement": "hardest", "placement.effort": max(scale, SETTINGS["effort"].allowed["min"])}
+    density, uniform = {"strategy": "density"}, {"placement": "uniform"}
+    return Design(
+        size=size,
+        default=plan.cell(1, _DEFAULT),
+        patterns=plan.each(1, "strategy", list(published.PATTERNS), {}),
+        default_again=plan.cell(1, _DEFAULT | plan.seed(1)),
+        default_readings={_name(reading): plan.cell(1, _DEFAULT | reading) for reading in [{}, *_DEFAULT_READINGS]},
+        weighted=plan.each(1, "exponent", EXPONENTS, {}),
+        avoided=plan.scoutings(_ADVERSARY_SHARE, EXPONENTS, scoutings, {}),
+        hardest=plan.each(_SLOW_SHARE, "exponent", SEARCHED_EXPONENTS, searching),
+        hunt_target=plan.cell(_SIDE_SHARE, {"strategy": "hunt_target"}),
+        density_against=plan.each(_SIDE_SHARE, "placement", ["random", "ring", "edges"], density),
+        density_told=plan.each(_SIDE_SHARE, "rules.feedback", ["named", "sunk", "silent"], density),
+        on_uniform=plan.each(_SLOW_SHARE, "strategy", ["density", "posterior"], uniform)
+        | {"weighted": plan.cell(_SIDE_SHARE, {"exponent": OPTIMUM, **uniform})},
+        variations={_name(changed): plan.variation(changed) for changed in [{}, *_VARIATIONS]},
+        # Last, once the plan holds every cell.
+        grid=Grid(tuple(plan.games), tuple(plan.keys)),
+        games=plan.games,
+    )

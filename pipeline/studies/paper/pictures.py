@@ -1,0 +1,99 @@
+"""The figures that the paper describes, drawn from our games."""
+
+import numpy as np
+
+from analysis import figures
+from analysis.histogram import Histogram
+from pipeline.cells import Cell, show
+from pipeline.output.report import Picture
+from pipeline.studies.paper import published
+from pipeline.studies.paper.evidence import Evidence
+from pipeline.studies.paper.published import MAX, NAME_ALONE, PATTERNS
+from pipeline.studies.paper.tables import Rows, table_1_rows, table_5_rows
+from pipeline.studies.sweep.sections import study_board
+from sim.strategies.pattern_settings import parse_groups
+
+
+def _exponent_title(exponent: float) -> str:
+    return "Max" if exponent == MAX else f"Exponent {show(exponent)}"
+
+
+def _pattern_board(cell: Cell) -> figures.Board:
+    values = np.full((cell.rules.rows, cell.rules.columns), np.nan)
+    for number, group in enumerate(parse_groups(cell.rules, cell.strategy.options["grid"]), 1):
+        values[tuple(zip(*group, strict=True))] = number
+    labels = [["" if np.isnan(value) else f"{value:.0f}" for value in row] for row in values]
+    return figures.Board(values, labels=labels, categorical=True)
+
+
+def patterns(evidence: Evidence) -> Picture:
+    boards = {"Default": _pattern_board(evidence.design.default)} | {
+        PATTERNS[name].title + " (name alone)" * (name in NAME_ALONE): _pattern_board(cell)
+        for name, cell in evidence.design.patterns.items()
+    }
+    caption = "Default and the eight reconstructed patterns. Hunting takes one cell from each numbered group in turn."
+    return Picture("patterns", figures.board_figure(boards), caption)
+
+
+def _games(rows: Rows) -> dict[str, Histogram]:
+    return {name: histogram for name, (_, histogram) in rows.items()}
+
+
+def histograms(evidence: Evidence) -> Picture:
+    figure = figures.histogram_figure(_games(table_1_rows(evidence)))
+    return Picture("histograms", figure, "The share of games of each length, for Default and the patterns.")
+
+
+def differences(evidence: Evidence) -> Picture:
+    others = _games(table_1_rows(evidence))
+    figure = figures.difference_figure(others.pop("Default"), others)
+    caption = (
+        "Each pattern's tallies less Default's (the paper subtracts the other way). "
+        "A better pattern has more short games and fewer long ones."
+    )
+    return Picture("differences", figure, caption)
+
+
+def ecdfs(evidence: Evidence) -> Picture:
+    series = _games(table_5_rows(evidence)) | {"Exponent 100": evidence[evidence.design.weighted[100]]}
+    caption = (
+        "The share of games finished by each shot. Exponent 100 is drawn over Prob Max, and hides it where they agree."
+    )
+    return Picture("ecdfs", figures.ecdf_figure(series), caption)
+
+
+def curves(evidence: Evidence) -> Picture:
+    caption = "Mean shots against the exponent, with 95% intervals. Points against avoid average over the scoutings."
+    return Picture("curves", figures.curve_figure([fit.curve for fit in evidence.measured.fits]), caption)
+
+
+def optimum(evidence: Evidence) -> Picture:
+    caption = "The minimum against the adversary, with the paper's parabola if it opens upward."
+    return Picture("optimum", figures.optimum_figure(evidence.avoid_fit.curve), caption)
+
+
+def openings(evidence: Evidence) -> Picture:
+    boards = {_exponent_title(x): figures.Board(each.called, each.banned) for x, each in evidence.openings.items()}
+    caption = (
+        f"The share of games in which each cell is among the first {published.SCOUTED_SHOTS} shots. "
+        "The cells that the first scouting banned are outlined."
+    )
+    return Picture("openings", figures.board_figure(boards), caption)
+
+
+def hardest(evidence: Evidence) -> Picture:
+    boards = {
+        f"{_exponent_title(exponent)}: {evidence[cell].mean:.1f} shots": study_board(
+            cell, evidence.measured.decisions[cell]
+        )
+        for exponent, cell in evidence.design.hardest.items()
+    }
+    caption = "The hardest layouts found, measured on games that the search never saw. Longer searches may find harder."
+    return Picture("hardest", figures.board_figure(boards), caption)
+
+
+def precision(evidence: Evidence) -> Picture:
+    design = evidence.design
+    errors = {size: games.mean - evidence[design.default_again].mean for size, games in evidence.first_games.items()}
+    caption = "Precision against games. A dot is the mean of Default's first so many games, less that of a second run."
+    return Picture("precision", figures.precision_figure(evidence[design.default].sd, errors), caption)

@@ -1,0 +1,178 @@
+"""The report, as a short replication paper. Whatever it says about results is worked out from the evidence."""
+
+from collections.abc import Mapping, Sequence
+
+import polars as pl
+
+from analysis.comparison import format_p
+from analysis.ks import KS_FLOOR
+from pipeline.output.report import Section
+from pipeline.studies.paper import pictures, published
+from pipeline.studies.paper.evidence import Evidence
+from pipeline.studies.paper.sensitivity import CONCLUSIONS, sensitivity_in_words
+from pipeline.studies.paper.tables import claims_table
+from pipeline.studies.paper.verdicts import AGREEMENT, Claim
+from pipeline.studies.sweep.words import optimum_sentence
+
+Tables = Mapping[str, pl.DataFrame]
+
+
+def sections(evidence: Evidence, claims: Mapping[str, Sequence[Claim]], tables: Tables) -> list[Section]:
+    return [
+        _method(evidence),
+        _patterns(evidence, tables),
+        _exponents(evidence, tables),
+        _adversary(evidence, tables),
+        _precision(evidence, tables),
+        _sensitivity(tables["sensitivity"]),
+        _default_gap(tables["default_readings"]),
+        *(_verdicts(topic, each) for topic, each in claims.items()),
+    ]
+
+
+def _method(evidence: Evidence) -> Section:
+    design = evidence.design
+    return Section(
+        "Method",
+        [
+            f"This replicates {published.CITATION}, and tests the advice of a summary of Hasbro's rules. The paper "
+            "compares fixed hunting patterns, then hunts in proportion to each cell's count of ship positions raised "
+            "to an exponent, and concludes that 23 is the exponent that best withstands an adversary. Its code and "
+            "its figures are not available, so everything here is rebuilt from its text.",
+            f"Each main cell has {design.size:,} games (the paper's size is {published.GAMES:,}). The adversary "
+            f"scouts each exponent {design.scoutings} times, where the paper scouts once, and each scouting is "
+            f"followed by {design.games[design.avoided[1][0]]:,} games. Randomization tests have "
+            f"{evidence.measured.redraws:,} redraws. Side experiments have fewer games; summary.csv lists them all.",
+            "The text leaves open how parity and finishing work. The defaults were chosen among sixteen readings, "
+            "against Table 6, so agreement with that table is partly calibration. The curve against the adversary "
+            "played no part in the choice.",
+            "In the verdicts, brackets hold 99% intervals. A claim holds if its whole interval meets its rule, fails "
+            "if none of it does, and otherwise can't be told. A claim with several parts is as weak as its weakest. "
+            "It depends on a reconstruction when what decides it is something that we had to guess.",
+        ],
+    )
+
+
+def _with_bounds(table: pl.DataFrame, column: str, floor: float, family: int) -> pl.DataFrame:
+    floors = {column: floor, f"{column}_holm": floor * family}
+    return table.with_columns(
+        pl.Series(name, [format_p(p, least) for p in table[name]]) for name, least in floors.items()
+    )
+
+
+def _patterns(evidence: Evidence, tables: Tables) -> Section:
+    family, least = len(evidence.measured.tests), 1 / (evidence.measured.redraws + 1)
+    theirs = pl.Series(
+        "paper_p",
+        [None if p is None else format_p(p, 1 / published.REDRAWS) for p in tables["randomization"]["paper_p"]],
+    )
+    return Section(
+        "Patterns",
+        [
+            "The paper's pictures of its patterns are lost. Five are rebuilt from what its text says of them, and "
+            "three from their names alone. None was adjusted to match a published figure.",
+            pictures.patterns(evidence),
+            "Table 1. Shots to sink the fleet. The gain over Default is the fairer comparison, since it leaves out "
+            "the gap in Default itself.",
+            tables["table1"],
+            pictures.histograms(evidence),
+            "Table 2. Summed absolute differences from Default's tallies, beside what noise alone averages. "
+            f"The sums grow with the number of games, and the paper's are for {published.GAMES:,}.",
+            tables["table2"],
+            pictures.differences(evidence),
+            "Kolmogorov-Smirnov tests against Default, valid under ties. Of the paper's own table, only which patterns "
+            f"differed at 99% is known. Holm's correction covers all {family} pairs in comparisons.csv.",
+            _with_bounds(tables["ks"], "ks_p", KS_FLOOR, family),
+            "Randomization tests of each mean less Default's, with its 95% interval.",
+            _with_bounds(tables["randomization"], "randomization_p", least, family).with_columns(theirs),
+        ],
+    )
+
+
+def _exponents(evidence: Evidence, tables: Tables) -> Section:
+    return Section(
+        "Exponents",
+        [
+            "Table 5. Probabilities is exponent 1, and Prob Max always fires at a highest count.",
+            tables["table5"],
+            pictures.ecdfs(evidence),
+            "Table 6. The exponents, against ships placed at random. The defaults were chosen against these means.",
+            tables["table6"],
+        ],
+    )
+
+
+def _adversary(evidence: Evidence, tables: Tables) -> Section:
+    return Section(
+        "The adversary",
+        [
+            "The paper's adversary watches a shooter's openings, then keeps its ships off the ten cells called most.",
+            pictures.openings(evidence),
+            pictures.curves(evidence),
+            *(f"For {optimum_sentence(fit.curve)}" for fit in evidence.measured.fits),
+            pictures.optimum(evidence),
+            "Two scoutings can ban different cells, which moves the mean. Low and high are the 99% interval of the "
+            "mean over all of them.",
+            tables["adversary"],
+            "An adversary need not stop at ten cells. A hill-climb over whole layouts gives a lower bound on each "
+            "exponent's worst case.",
+            pictures.hardest(evidence),
+        ],
+    )
+
+
+def _precision(evidence: Evidence, tables: Tables) -> Section:
+    text = (
+        "What each size buys, in shots: the 95% margin of one mean, and the least difference between two that is "
+        "significant at 99%."
+    )
+    return Section("How many games", [text, tables["precision"], pictures.precision(evidence)])
+
+
+def _sensitivity(table: pl.DataFrame) -> Section:
+    return Section(
+        "Sensitivity",
+        [
+            "Mean shots with one setting changed at a time. Parity applies to the exponents alone, and the adversary "
+            "replaces any other placement.",
+            table.drop(*CONCLUSIONS),
+            "The same settings' effect on the main conclusions.",
+            table.select("setting", *CONCLUSIONS),
+            *sensitivity_in_words(table),
+        ],
+    )
+
+
+def _default_gap(table: pl.DataFrame) -> Section:
+    theirs, ours, *_ = rows = table.to_dicts()
+    nearest = min(rows[1:], key=lambda row: abs(row["gap"]))
+
+    def quartiles(row: Mapping[str, float]) -> str:
+        return f"{row['q1']}, {row['median']} and {row['q3']}"
+
+    reach = "within" if abs(nearest["gap"]) <= AGREEMENT else "outside"
+    return Section(
+        "The gap in Default",
+        [
+            f"Our Default differs from the paper's by {ours['gap']:+.2f} shots. Two other readings can be tried. With "
+            "finish=room, a first miss is followed by the roomiest direction left, as the text says, and not always "
+            "by the opposite one. With skip_dead, hunting passes over cells where no ship afloat fits, which the "
+            "text describes only for the exponents.",
+            table,
+            f"The nearest reading is {nearest['reading']}. It leaves {nearest['gap']:+.2f} shots, {reach} the "
+            f"{AGREEMENT} allowed. Its sd is {nearest['sd']:.2f}, against {ours['sd']:.2f} under the defaults and the "
+            f"paper's {theirs['sd']:.2f}. Its quartiles are {quartiles(nearest)} against {quartiles(theirs)}, and its "
+            f"longest game is {nearest['max']} against {theirs['max']}.",
+            "The appendix can't settle it. It shows Prob Max alone, so it says nothing of how Default hunts. On "
+            "finishing it is split: after a first miss, games 2 and 3 reverse, and games 4, 5 and 8 don't. Its hits "
+            "and misses are model-labelled, since the paper lists only the cells.",
+            "The text supports no reading that closes the gap, as far as we have found, and its cause stays "
+            "unexplained. It carries over to every pattern's mean in Tables 1 and 5.",
+        ],
+    )
+
+
+def _verdicts(topic: str, claims: Sequence[Claim]) -> Section:
+    # Five columns of prose don't fit across the page.
+    ruled = pl.format("{}. Rule: {}", "claim", "rule")
+    return Section(f"Verdicts on {topic}", [claims_table(claims).select("verdict", ruled, "paper", "measured")])

@@ -1,0 +1,66 @@
+"""What parity, finishing, placement and feedback each do to the paper's main conclusions."""
+
+import polars as pl
+
+from pipeline.cells import show
+from pipeline.output.tables import frame
+from pipeline.studies.paper.design import AS_SHIPPED, Variation
+from pipeline.studies.paper.evidence import Evidence
+from pipeline.studies.paper.published import MAX, TABLE_6
+from pipeline.studies.paper.verdicts import AGREEMENT, Verdict, above, every, within
+
+CONCLUSIONS = {
+    "centre_out_helps": "Double Spiral beats Default",
+    "counting_helps": "exponent 1 beats Double Spiral",
+    "exponent_helps": "exponent 25 beats exponent 1",
+    "valley": "against the adversary, 25 beats both 1 and Max",
+    "matches_table_6": f"exponents 1 and 25 are within {AGREEMENT} shots of Table 6",
+}
+
+
+def _means(evidence: Evidence, cells: Variation) -> dict[str, float]:
+    return (
+        {"default": evidence[cells.default].mean, "double_spiral": evidence[cells.double_spiral].mean}
+        | {f"exponent_{show(exponent)}": evidence[cell].mean for exponent, cell in cells.weighted.items()}
+        | {f"avoid_{show(exponent)}": evidence.pooled(each).value for exponent, each in cells.avoided.items()}
+    )
+
+
+def _verdicts(evidence: Evidence, cells: Variation) -> dict[str, Verdict]:
+    weighted, avoided = cells.weighted, {exponent: evidence.pooled(each) for exponent, each in cells.avoided.items()}
+    verdicts = {
+        "centre_out_helps": above(evidence.saving(cells.double_spiral, over=cells.default)),
+        "counting_helps": above(evidence.saving(weighted[1], over=cells.double_spiral)),
+        "exponent_helps": above(evidence.saving(weighted[25], over=weighted[1])),
+    }
+    if avoided:
+        verdicts["valley"] = every(above(avoided[end] - avoided[25]) for end in (1, MAX))
+    gaps = (evidence.mean(weighted[exponent]) - TABLE_6[exponent].mean for exponent in (1, 25))
+    return verdicts | {"matches_table_6": every(within(gap, AGREEMENT) for gap in gaps)}
+
+
+def sensitivity_table(evidence: Evidence) -> pl.DataFrame:
+    return frame(
+        [
+            {"setting": setting}
+            | _means(evidence, cells)
+            | {name: verdict.value for name, verdict in _verdicts(evidence, cells).items()}
+            for setting, cells in evidence.design.variations.items()
+        ]
+    )
+
+
+def sensitivity_in_words(table: pl.DataFrame) -> list[str]:
+    """A sentence for each conclusion."""
+    sentences = []
+    for column, conclusion in CONCLUSIONS.items():
+        verdicts = dict(table.select("setting", column).drop_nulls().iter_rows())
+        usual = verdicts.pop(AS_SHIPPED)
+        changes = [
+            f"{verdict} under {', '.join(settings)}"
+            for verdict in Verdict
+            if verdict != usual and (settings := [setting for setting in verdicts if verdicts[setting] == verdict])
+        ]
+        ending = f", but {' and '.join(changes)}" if changes else " and under every other setting tried"
+        sentences.append(f"That {conclusion} {usual} under the defaults{ending}.")
+    return sentences

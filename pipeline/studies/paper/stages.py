@@ -1,0 +1,71 @@
+"""The replication from start to finish."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pipeline.config.request import Request
+from pipeline.output.publish import publish
+from pipeline.output.report import Report
+from pipeline.output.results import Results
+from pipeline.run.session import Session
+from pipeline.studies.paper import published
+from pipeline.studies.paper.claims import judge
+from pipeline.studies.paper.design import Design
+from pipeline.studies.paper.evidence import Evidence, gather
+from pipeline.studies.paper.published import OPTIMUM
+from pipeline.studies.paper.sections import sections
+from pipeline.studies.paper.sensitivity import sensitivity_table
+from pipeline.studies.paper.tables import claims_table, paper_tables, table_6_rows
+from pipeline.studies.paper.verdicts import Claim, Verdict
+from pipeline.studies.sweep import runs
+from pipeline.studies.sweep import tables as sweep_tables
+from pipeline.studies.sweep.words import optimum_sentence
+from pipeline.support.messages import counted
+
+_TITLE = "A replication of Bennage's Battleship paper"
+
+
+def reproduce(request: Request, design: Design) -> Results:
+    with Session(request.settings) as session:
+        evidence = gather(session, design)
+    by_topic, measured = judge(evidence), evidence.measured
+    claims = [claim for each in by_topic.values() for claim in each]
+    tables = {
+        "claims": claims_table(claims),
+        **sweep_tables.tables(measured),
+        **paper_tables(evidence),
+        "sensitivity": sensitivity_table(evidence),
+    }
+    params = {"games": design.size, "seed": design.default.seed, "scoutings": design.scoutings}
+    run = runs.parent_run(_TITLE, measured.fits, params | {"cells": len(design.games)})
+    counts = {f"claims.{verdict.name.lower()}": sum(each.verdict == verdict for each in claims) for verdict in Verdict}
+    report = Report(
+        _TITLE,
+        _findings(evidence, claims),
+        tables,
+        sections(evidence, by_topic, tables),
+        replace(run, metrics={**run.metrics, **counts}),
+        session.used,
+        runs.child_runs(measured),
+    )
+    return publish(request, report)
+
+
+def _findings(evidence: Evidence, claims: Sequence[Claim]) -> list[str]:
+    design, counts = evidence.design, Counter(claim.verdict for claim in claims)
+    furthest = max(abs(ours.mean - theirs.mean) for theirs, ours in table_6_rows(evidence).values())
+    reduced = "" if design.is_full_size else " That is less than the paper's size, so more claims can't be told."
+    return [
+        f"{counted(sum(design.games.values()), 'game')} in {counted(len(design.games), 'cell')}.{reduced}",
+        f"Verdicts on {len(claims)} claims: {'; '.join(f'{verdict}, {counts[verdict]}' for verdict in Verdict)}.",
+        f"Table 6's means are within {furthest:.2f} shots of the paper's. The defaults were chosen against that table, "
+        "so agreement is partly calibration.",
+        f"Default takes {evidence[design.default].mean:.2f} shots, against the paper's {published.DEFAULT.mean:.2f}. "
+        "The gap is unexplained.",
+        f"For {optimum_sentence(evidence.avoid_fit.curve)}",
+        f"Exponent 23 takes {evidence[design.weighted[OPTIMUM]].mean:.2f} shots against random ships, "
+        f"{evidence.avoided(OPTIMUM).value:.2f} against the paper's adversary, and "
+        f"{evidence[design.hardest[OPTIMUM]].mean:.2f} on the hardest layout found.",
+        *(f"{claim.verdict.capitalize()}: {claim.claim}." for claim in claims if claim.headline),
+    ]

@@ -1,0 +1,70 @@
+"""Solves small rule sets, and measures how far strategies fall short of that."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from pipeline.cells import Cell, show
+from pipeline.config.grid import Grid
+from pipeline.config.request import Request
+from pipeline.output.publish import publish
+from pipeline.output.report import Report, Section, TrackedRun
+from pipeline.output.results import Results
+from pipeline.output.tables import frame, key_values
+from pipeline.run.session import Session
+from pipeline.studies.sweep.measure import play
+from pipeline.support.messages import counted, note
+from sim.rules import Rules
+from sim.search.solver import solve
+
+
+def _name(rules: Rules) -> str:
+    return f"{rules.size} {show(rules.fleet)}, touching={rules.touching}, feedback={rules.feedback}"
+
+
+def _keys(rules: Rules) -> dict[str, Any]:
+    return {f"rules.{key}": value for key, value in (asdict(rules) | {"fleet": show(rules.fleet)}).items()}
+
+
+def perfect_play(request: Request, all_rules: Sequence[Rules], grid: Grid[Cell] | None) -> Results:
+    note(f"Solving {counted(len(all_rules), 'rule set')}.")
+    with Session(request.settings) as session:
+        histograms = play(session, grid) if grid else {}
+        arguments = [(rules,) for rules in all_rules]
+        # One rule set is one task, and not worth starting Ray for.
+        solved = session.run(solve, arguments) if len(arguments) > 1 else [solve(all_rules[0])]
+    solutions = dict(zip(all_rules, solved, strict=True))
+    rows = [
+        _keys(rules) | {"layouts": found.layouts, "mean": float(found.mean), "exact": str(found.mean)}
+        for rules, found in solutions.items()
+    ]
+    findings = [
+        f"{_name(rules)}: the least possible mean is {found.mean} = {float(found.mean):.4f} shots, "
+        f"over {counted(found.layouts, 'layout')}."
+        for rules, found in solutions.items()
+    ]
+    tables = {"solve": frame(rows)}
+    sections = [Section("Perfect play", ["Every legal layout is equally likely.", tables["solve"]])]
+    if grid:
+        shooter = [key for key in grid.columns if key.partition(".")[0] in ("strategy", "exponent", "seed")]
+        gaps = []
+        for cell, histogram in histograms.items():
+            gap = histogram.mean - float(solutions[cell.rules].mean)
+            gaps.append(
+                _keys(cell.rules) | key_values(cell, shooter) | {"mean": histogram.mean, "se": histogram.se, "gap": gap}
+            )
+            findings.append(
+                f"{_name(cell.rules)}: {grid.label(cell, shooter)} takes {gap:+.3f} shots more "
+                f"(standard error {histogram.se:.2g})."
+            )
+        tables["gaps"] = frame(gaps)
+        sections.append(
+            Section("Strategies", ["The gap is a strategy's mean less the least possible.", tables["gaps"]])
+        )
+    children = [
+        TrackedRun(_name(rules), _keys(rules), {"mean": float(found.mean), "layouts": found.layouts})
+        for rules, found in solutions.items()
+    ]
+    return publish(
+        request, Report("Perfect play", findings, tables, sections, TrackedRun("Perfect play"), session.used, children)
+    )

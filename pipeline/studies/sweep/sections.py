@@ -1,0 +1,170 @@
+"""The sections of a sweep's report."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import polars as pl
+
+from analysis import figures
+from analysis.comparison import format_p
+from analysis.histogram import Histogram
+from analysis.ks import KS_FLOOR
+from pipeline.cells import Cell
+from pipeline.output.report import Picture, Section
+from pipeline.run import players
+from pipeline.studies.sweep.family import grouped, same_opponent
+from pipeline.studies.sweep.measure import FittedCurve, Measurements
+from pipeline.studies.sweep.words import shooter
+
+_MOST_CURVES, _MOST_ZOOMS, _MOST_SERIES, _MOST_MEANS, _MOST_BOARDS = 8, 3, 8, 40, 8
+
+
+def sections(measured: Measurements, tables: Mapping[str, pl.DataFrame]) -> list[Section]:
+    fits = [fit for fit in measured.fits if len(fit.cells) > 1]
+    found = [
+        _frontier(measured),
+        exponent_section(fits, tables["optimum"]) if fits else None,
+        _distributions(measured),
+        _adversaries(measured),
+        Section("Your layouts", ["The hardest come first.", tables["layouts"]]) if "layouts" in tables else None,
+        _tests(measured, tables["comparisons"]) if measured.tests else None,
+        _cells(tables["summary"]),
+    ]
+    return [section for section in found if section]
+
+
+def _spread_out(cells: Sequence[Cell], count: int) -> list[Cell]:
+    return [cells[index] for index in np.unique(np.linspace(0, len(cells) - 1, count).round().astype(int))]
+
+
+def exponent_section(fits: Sequence[FittedCurve], table: pl.DataFrame) -> Section:
+    curves = [fit.curve for fit in fits]
+    caption = "Mean shots against the exponent, with 95% intervals, and the fitted optimum where there is one."
+    caption += f" These are the first {_MOST_CURVES} curves." * (len(curves) > _MOST_CURVES)
+    interior = [curve for curve in curves if curve.optimum.status == "interior"][:_MOST_ZOOMS]
+    zooms = [
+        Picture(f"optimum-{number}", figures.optimum_figure(curve), f"The minimum of {curve.label}, close up.")
+        for number, curve in enumerate(interior, 1)
+    ]
+    method = (
+        "The optimum is the vertex of a weighted parabola in log exponent, fitted near the lowest point. Its interval "
+        "runs from the last stretch where the mean surely falls to the first where it surely rises, so it does not "
+        "depend on the parabola being right. The paper's parabola goes through exponents 20, 25 and 30 alone."
+    )
+    picture = Picture("curves", figures.curve_figure(curves[:_MOST_CURVES]), caption)
+    return Section("The exponent", [picture, *zooms, method, table])
+
+
+def _distributions(measured: Measurements) -> Section:
+    cells, histograms = list(measured.grid.jobs), measured.histograms
+    shown, caption = cells, ""
+    if len(cells) > _MOST_SERIES:
+        groups = same_opponent(cells)
+        ends = [(group[0], min(group, key=lambda cell: histograms[cell].mean), group[-1]) for group in groups]
+        shown = list(dict.fromkeys(cell for three in ends for cell in three))[:_MOST_SERIES]
+        caption = (
+            " Shown are the first, the best and the last cell against each placement; histograms.csv has them all."
+        )
+
+    def series(chosen: Sequence[Cell]) -> dict[str, Histogram]:
+        return {measured.grid.short_label(cell): histograms[cell] for cell in chosen}
+
+    pictures = [
+        Picture("histograms", figures.histogram_figure(series(shown)), f"The share of games of each length.{caption}"),
+        Picture("ecdfs", figures.ecdf_figure(series(shown)), "The share of games finished by each shot."),
+    ]
+    is_all_curves = sum(len(fit.cells) for fit in measured.fits if len(fit.cells) > 3) == len(cells)
+    if 1 < len(cells) <= _MOST_MEANS and not is_all_curves:
+        pictures.insert(0, Picture("means", figures.means_figure(series(cells)), "Mean shots, with 95% intervals."))
+    return Section("Shots to sink the fleet", pictures)
+
+
+def study_board(cell: Cell, study: Mapping[str, str]) -> figures.Board:
+    rules = cell.rules
+    values = np.full((rules.rows, rules.columns), np.nan)
+    for ship, position in enumerate(rules.parse_layout(study["layout"]) if "layout" in study else ()):
+        values[tuple(zip(*position.squares, strict=True))] = ship
+    banned = [rules.parse_square(name) for name in study.get("banned", "").split()]
+    return figures.Board(values, banned, categorical=True)
+
+
+def _adversaries(measured: Measurements) -> Section | None:
+    content: list[str | Picture] = []
+    for setting, caption, caveat in (
+        (
+            "banned",
+            "The cells that the adversary keeps off are outlined.",
+            "Each avoid cell has a scouting of its own, and its standard error and tests hold for its banned cells "
+            "only. Another scouting can move the mean by more than that error. The fitted optimum allows for this. "
+            "To compare two exponents directly, sweep several seeds.",
+        ),
+        (
+            "layout",
+            "The hardest layouts found.",
+            "The mean on each hardest layout is measured on games that the search never saw. "
+            "It is a lower bound on the worst case, since a longer search may find a harder layout.",
+        ),
+    ):
+        if cells := [cell for cell, study in measured.decisions.items() if setting in study]:
+            boards = {
+                measured.grid.short_label(cell): study_board(cell, measured.decisions[cell])
+                for cell in _spread_out(cells, _MOST_BOARDS)
+            }
+            content += [Picture(setting, figures.board_figure(boards), caption), caveat]
+    return Section("The adversary", content) if content else None
+
+
+def _frontier(measured: Measurements) -> Section | None:
+    """Drawn when strategies meet both `uniform` and `hardest`, under one set of rules."""
+    if len({(cell.rules, cell.seed) for cell in measured.grid.jobs}) > 1:
+        return None
+    points, curve = {}, []
+    longest = max((fit.cells for fit in measured.fits if len(fit.cells) > 2), key=len, default=())
+    on_curve = {cell.strategy for cell in longest}
+    for group in grouped(measured.grid.jobs, lambda cell: cell.strategy):
+        usual = [measured.histograms[cell].mean for cell in group if cell.placement.name == "uniform"]
+        worst = [
+            measured.histograms[cell].mean
+            for cell in group
+            if cell.placement.name == "hardest" and players.needs_study(cell)
+        ]
+        if usual and worst and group[0].strategy in on_curve:
+            curve.append((group[0].exponent or 0.0, usual[0], max(worst)))
+        elif usual and worst:
+            points[shooter(measured, group[0])] = (usual[0], max(worst))
+    if len(points) + len(curve) < 2:
+        return None
+    caption = "Each strategy's mean against uniform layouts, and on the hardest found. Lower left is better."
+    return Section(
+        "Mean against worst case", [Picture("frontier", figures.frontier_figure(points, sorted(curve)), caption)]
+    )
+
+
+def _tests(measured: Measurements, table: pl.DataFrame) -> Section:
+    family, least = len(measured.tests), 1 / (measured.redraws + 1)
+    floors = {
+        "ks_p": KS_FLOOR,
+        "ks_p_holm": KS_FLOOR * family,
+        "randomization_p": least,
+        "randomization_p_holm": least * family,
+    }
+    shown = table.drop("kind", "redraws", "first_mover_wins").with_columns(
+        pl.Series("a", [measured.grid.short_label(test.pair.a) for test in measured.tests]),
+        pl.Series("b", [measured.grid.short_label(test.pair.b) for test in measured.tests]),
+        *(pl.Series(column, [format_p(p, floor) for p in table[column]]) for column, floor in floors.items()),
+        pl.col("tally_difference", "tally_noise").round().cast(pl.Int64),
+    )
+    form = "paired, since the cells share their boards" if measured.grid.jobs[0].paired else "for independent samples"
+    text = (
+        f"The difference is a minus b, in shots, with its 95% interval. The tests are {form}: "
+        f"Kolmogorov-Smirnov, valid under ties, and randomization of the means, with {measured.redraws:,} redraws. "
+        f"Holm's correction covers all {family:,} pairs. "
+        "The win probability is that of a beating b in a duel, averaged over who starts. The tally "
+        "difference is the paper's sum of absolute differences, beside what noise alone would give."
+    )
+    return Section("Tests", [text, shown])
+
+
+def _cells(summary: pl.DataFrame) -> Section:
+    advice = "The lowest of many means is a little too low by luck. Confirm a winner with another seed."
+    return Section("Every cell", [*[advice] * (summary.height > 2), summary.drop("cell", "id", "code")])

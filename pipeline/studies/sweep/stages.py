@@ -1,0 +1,41 @@
+"""A sweep from start to finish."""
+
+from collections.abc import Sequence
+
+from pipeline.cells import Cell
+from pipeline.config.grid import Grid
+from pipeline.config.request import Request
+from pipeline.config.settings import MAX_GAMES
+from pipeline.output.publish import publish
+from pipeline.output.report import Report
+from pipeline.output.results import Results
+from pipeline.run.session import Session
+from pipeline.studies.sweep import runs, tables, words
+from pipeline.studies.sweep.family import Pair
+from pipeline.studies.sweep.measure import Measurements, measure, play
+from pipeline.studies.sweep.sections import sections
+
+
+def sweep(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) -> Results:
+    return publish(request, play_and_measure(request, grid, pairs)[1])
+
+
+def play_and_measure(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) -> tuple[Measurements, Report]:
+    settings = request.settings
+    with Session(settings, may_play=request.command != "analyze") as session:
+        histograms = play(session, grid, settings.games if "games" in request.given else MAX_GAMES)
+    measured = measure(session, grid, histograms, pairs)
+    found = tables.tables(measured)
+    if (layouts := tables.layout_table(session, measured)) is not None:
+        found["layouts"] = layouts
+
+    title = f"Sweep of {', '.join(grid.swept)}" if grid.swept else grid.label(grid.jobs[0])
+    shared = {
+        key: value for key, value in grid.jobs[0].keys.items() if all(cell.keys.get(key) == value for cell in grid.jobs)
+    }
+    params = shared | {"cells": len(grid.jobs), "paired": settings.paired, "precision": settings.precision}
+    params["games"] = None if settings.precision else settings.games
+    run = runs.parent_run(title, [fit for fit in measured.fits if len(fit.cells) > 1], params)
+    return measured, Report(
+        title, words.findings(measured), found, sections(measured, found), run, session.used, runs.child_runs(measured)
+    )

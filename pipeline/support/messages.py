@@ -1,0 +1,24 @@
+"""Notes and warnings, on standard error, and the wording of numbers in them."""
+
+import re
+import sys
+from datetime import timedelta
+
+from pipeline.errors import redact
+
+
+def note(message: str) -> None:
+    # Messages quote users' files, whose control characters a terminal would obey.
+    print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", redact(message)), file=sys.stderr, flush=True)
+
+
+def warn(message: str) -> None:
+    note(f"warning: {message}")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def duration(seconds: float) -> str:
+    return str(timedelta(seconds=round(seconds)))

@@ -1,0 +1,131 @@
+"""Draws layouts. A batch of layouts is an array of position codes: a row for each game, a column for each ship."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+
+from sim.compiling.jit import kernel
+from sim.compiling.records import Record, new_record, widen
+from sim.engine.bits import LINES, claim, clear, is_clear
+from sim.engine.rng import game_key, random_below
+from sim.errors import SettingError
+from sim.rules import TOUCHING, Layout, Position, PositionCode, Rules
+
+Sampler = Callable[[np.uint64, int, int], np.ndarray]
+"""Given a stream, a first game and a number of games, gives their layouts."""
+
+MOST_TRIES = 50_000
+"""A fleet that needs more tries than this for each layout, on average, is too crowded to draw."""
+_TRIAL_LAYOUTS = 16
+_BLIND_DRAWS = 16
+_DEALER = [("claimed", np.int32, LINES), ("rng", np.uint64)]
+
+
+class Dealer(Record):
+    """The squares that the ships placed so far deny to the next, and a random state."""
+
+
+def encode(layouts: list[Layout]) -> np.ndarray:
+    return np.array([[position.code for position in layout] for layout in layouts], np.int16)
+
+
+@lru_cache(maxsize=16)
+def dealt(rules: Rules, allows: Callable[[Position], bool] = lambda _: True, *, uniform: bool = False) -> Sampler:
+    """Places ships in fleet order, each uniform among the allowed positions that the earlier ones leave.
+
+    With `uniform`, any clash starts the layout again instead, which makes every legal layout equally likely.
+    """
+    by_length = {length: [p.code for p in rules.positions(length) if allows(p)] for length in set(rules.fleet)}
+    options = np.array([len(by_length[length]) for length in rules.fleet])
+    if not options.all():
+        raise SettingError(
+            f"The placement leaves no position for a ship of length {rules.fleet[options.argmin()]} "
+            f"on a {rules.size} board. Use a larger board, fewer banned cells or another placement."
+        )
+    positions = np.zeros((len(rules.fleet), options.max()), np.int16)
+    for ship, length in enumerate(rules.fleet):
+        positions[ship, : options[ship]] = by_length[length]
+    fleet = (positions, options, np.array(rules.fleet), TOUCHING.index(rules.touching), uniform)
+
+    def sample(key: np.uint64, first: int, games: int, tries: int = 100 * MOST_TRIES) -> np.ndarray:
+        layouts = np.empty((games, len(rules.fleet)), np.int16)
+        if not _deal(new_record(_DEALER), *fleet, key, first, tries * games, layouts):
+            raise SettingError(
+                f"The fleet {list(rules.fleet)} is too crowded to draw on a {rules.size} board with "
+                f"touching={rules.touching} and this placement: fewer than one try in {MOST_TRIES:,} gives a layout. "
+                "Use a larger board, a smaller fleet or fewer banned cells."
+            )
+        return layouts
+
+    sample(np.uint64(0), 0, _TRIAL_LAYOUTS, MOST_TRIES)
+    return sample
+
+
+def listed(layouts: np.ndarray) -> Sampler:
+    """Draws uniformly from a batch of layouts."""
+
+    def sample(key: np.uint64, first: int, games: int) -> np.ndarray:
+        return layouts[random_indices(key, first, games, len(layouts))]
+
+    return sample
+
+
+def random_indices(key: np.uint64, first: int, games: int, bound: int) -> np.ndarray:
+    """One uniform number below `bound` for each game."""
+    indices = np.empty(games, np.int64)
+    _fill_indices(new_record(_DEALER), key, first, bound, indices)
+    return indices
+
+
+@kernel
+def _fill_indices(dealer: Dealer, key: np.uint64, first: int, bound: int, indices: np.ndarray) -> None:
+    for game in range(len(indices)):
+        dealer.rng = game_key(key, first + game)
+        indices[game] = random_below(dealer, bound)
+
+
+@kernel
+def _free_position(dealer: Dealer, positions: np.ndarray, options: int, length: int, uniform: bool) -> PositionCode:
+    for _ in range(1 if uniform else _BLIND_DRAWS):
+        position = widen(positions[np.uint64(random_below(dealer, options))])
+        if is_clear(dealer.claimed, position, length):
+            return position
+    position, free = -1, 0
+    for option in range(0 if uniform else options):
+        if is_clear(dealer.claimed, widen(positions[option]), length):
+            free += 1
+            if random_below(dealer, free) == 0:
+                position = widen(positions[option])
+    return position
+
+
+@kernel
+def _deal(
+    dealer: Dealer,
+    positions: np.ndarray,
+    options: np.ndarray,
+    lengths: np.ndarray,
+    touching: int,
+    uniform: bool,
+    key: np.uint64,
+    first: int,
+    tries: int,
+    layouts: np.ndarray,
+) -> bool:
+    for game in range(len(layouts)):
+        dealer.rng = game_key(key, first + game)
+        placed = 0
+        while placed < len(lengths):
+            tries -= 1
+            if tries < 0:
+                return False
+            clear(dealer.claimed)
+            for ship in range(len(lengths)):
+                position = _free_position(dealer, positions[ship], options[ship], lengths[ship], uniform)
+                if position < 0:
+                    break
+                claim(dealer.claimed, position, lengths[ship], touching)
+                layouts[game, ship] = position
+                placed = ship + 1
+    return True

@@ -1,0 +1,68 @@
+"""The hidden side of a game: where the ships are, and what a shot is told."""
+
+import numpy as np
+
+from sim.compiling.jit import kernel
+from sim.compiling.records import Record, widen
+from sim.engine.bits import (
+    CELL_SLOTS,
+    FIRST_COLUMN,
+    cell_on,
+    clear,
+    column_of,
+    line_of,
+    offset_of,
+    row_of,
+)
+from sim.engine.view import HIT, MISS, NAMED, SILENT, SUNK, UNKNOWN, View, hear
+from sim.rules import MAX_SHIPS, STRIDE, SquareCode
+
+
+class Board(Record):
+    """A hidden fleet and the damage done to it, with the fields of BOARD."""
+
+
+BOARD = np.dtype(
+    [
+        ("occupant", np.uint8, CELL_SLOTS),  # A ship's number plus one; zero is water.
+        ("holes", np.int64, MAX_SHIPS),
+        ("sunk_at", np.int64, MAX_SHIPS),  # The shot that sank each ship, counted from one.
+        ("afloat", np.int64),
+    ],
+    align=True,
+)
+
+
+@kernel
+def set_up(board: Board, view: View, layout: np.ndarray) -> None:
+    clear(board.occupant)
+    for ship in range(view.ships):
+        position = widen(layout[ship])
+        line = line_of(position)
+        first, step = cell_on(line, offset_of(position)), 1 if line < FIRST_COLUMN else STRIDE
+        for k in range(view.lengths[ship]):
+            board.occupant[first + k * step & CELL_SLOTS - 1] = ship + 1
+        board.holes[ship] = view.lengths[ship]
+    board.afloat = view.ships
+
+
+@kernel
+def is_legal(view: View, cell: SquareCode) -> bool:
+    """Whether a cell is on the board and has not been fired at."""
+    row = row_of(cell)
+    return (cell & -CELL_SLOTS == 0) & ((view.board[row] & ~view.fired[row]) >> column_of(cell) & 1 == 1)
+
+
+@kernel
+def fire(board: Board, view: View, cell: SquareCode) -> None:
+    """Answers a legal shot, with as much as the feedback rule allows."""
+    ship = widen(board.occupant[cell & CELL_SLOTS - 1]) - 1
+    if ship < 0:
+        hear(view, cell, MISS, UNKNOWN)
+        return
+    board.holes[ship] -= 1
+    sank = board.holes[ship] == 0
+    board.afloat -= sank
+    board.sunk_at[ship] = view.shots + 1
+    announced = sank & (view.feedback != SILENT)
+    hear(view, cell, SUNK if announced else HIT, ship if announced | (view.feedback == NAMED) else UNKNOWN)

@@ -1,0 +1,12 @@
+"""The settings of `file`: the path gives way to the layouts that it holds."""
+
+from typing import Any
+
+from sim.rules import Rules
+from sim.settling import Files, Settled
+
+
+def settle(rules: Rules, settings: dict[str, Any], files: Files) -> Settled:
+    # Sorted, so that the order of a file's rows changes no game.
+    layouts = sorted(files.layouts(str(settings.pop("path"))).items(), key=lambda named: named[::-1])
+    return Settled(settings | {"layouts": "\n".join(text for _, text in layouts)}, tuple(name for name, _ in layouts))

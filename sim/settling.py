@@ -1,0 +1,21 @@
+"""How a built-in strategy or placement has its settings checked and completed before any game.
+
+A module `NAME` that needs this has a companion, `NAME_settings`, with a function `settle(rules, settings, files)`. It
+is apart from the module so that bad input is refused without waiting for Numba to load.
+"""
+
+from typing import Any, NamedTuple, Protocol
+
+
+class Files(Protocol):
+    """Reads a user's data files. They travel as text, so a cell's identity follows their content and not their path."""
+
+    def layouts(self, path: str) -> dict[str, str]:
+        """Each layout's name, and its ships as text."""
+
+    def pattern(self, path: str) -> str: ...
+
+
+class Settled(NamedTuple):
+    settings: dict[str, Any]
+    layout_names: tuple[str, ...] = ()

@@ -1,0 +1,35 @@
+"""Hunting by placement counts: draw a cell with probability proportional to `count ** exponent`.
+
+A cell's *count* is the number of positions that cover it and lie wholly on open cells, summed over the ships afloat.
+`plain` does this with loops, on any board. `vector` gives the very same shots, much faster, where it applies.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from sim.compiling.jit import chosen_by_types
+from sim.engine.view import View
+from sim.rules import Rules, SquareCode
+from sim.strategies.hunt import plain, vector
+from sim.strategies.hunt.tables import Hunter, Tables, build_tables
+
+
+def hunter_type(rules: Rules) -> np.dtype:
+    """The record in which a game's counts are kept. Its fields decide which kernel is compiled."""
+    return vector.hunter_type(rules) if vector.applies(rules) else plain.HUNTER
+
+
+def prepare_hunt(rules: Rules, exponent: float, parity: str) -> Tables:
+    return build_tables(rules, exponent, parity, vector.line_tables(rules))
+
+
+def hunting_shot(view: View, hunter: Hunter, tables: Tables) -> SquareCode:
+    """A drawn cell. Call it from compiled code, and set `hunter.seen` to -1 before each game."""
+    raise TypeError("hunting_shot runs in compiled code only")
+
+
+@chosen_by_types(hunting_shot)
+def _select_kernel(view: Any, hunter: Any, tables: Any) -> Any:
+    draw = vector.draw if "selectors" in hunter.fields else plain.draw
+    return lambda view, hunter, tables: draw(view, hunter, tables)
