@@ -1,0 +1,2 @@
+command: regress
+grids: [['exponent=23,5', 'placement=random,avoid']]

@@ -1,0 +1,2 @@
+description: Every ship has a cell on the border
+module: sim.placements.edges

@@ -1,0 +1,2 @@
+description: Every legal layout equally likely
+module: sim.placements.uniform

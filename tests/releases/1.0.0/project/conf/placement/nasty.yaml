@@ -1,0 +1,8 @@
+description: The one layout on which a search finds that the shooter takes longest
+module: sim.placements.hardest
+restarts: 2
+effort: 0.005  # Each restart plays about 200,000 games for each unit of effort.
+layout: null  # Such as 'A1-A5 C1-C4 E1-E3 G1-G3 J9-J10'. Give it to skip the search.
+allowed:
+  restarts: {min: 1, max: 1000}
+  effort: {min: 0.001, max: 1000}

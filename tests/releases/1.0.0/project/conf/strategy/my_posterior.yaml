@@ -1,0 +1,2 @@
+description: Aims at the lowest mean, with a fitted policy over each ship's possible positions
+module: sim.strategies.posterior

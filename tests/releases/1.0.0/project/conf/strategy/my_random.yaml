@@ -1,0 +1,2 @@
+description: Fires uniformly at cells not yet fired at
+module: sim.strategies.random

@@ -1,0 +1,129 @@
+"""A project that was made with a release keeps working. `record.py` wrote down what that release gave for it."""
+
+import io
+import json
+import runpy
+import shutil
+import sqlite3
+from contextlib import chdir, closing
+from pathlib import Path
+
+import polars as pl
+import pytest
+from mlflow import MlflowClient
+from polars.testing import assert_frame_equal
+
+from pipeline.config.request import read_request
+from pipeline.run.fingerprint import fingerprint
+from pipeline.studies.nightly.night import labelled
+from tests.releases.record import BASELINE, HOME, REPLAYS
+from tests.support import stored_games
+
+pytestmark = pytest.mark.usefixtures("no_figures")
+
+RELEASE = Path(__file__).with_name("1.0.0")
+TABLES = json.loads((RELEASE / "tables.json").read_text())
+LINES = (RELEASE / "project/commands.txt").read_text().splitlines()
+
+
+@pytest.fixture(scope="session")
+def home(tmp_path_factory):
+    """One path for all the tests, so that the project's own strategies are compiled once."""
+    return tmp_path_factory.mktemp("released") / "project"
+
+
+@pytest.fixture
+def project(home, command):
+    """The user's own files, with no results yet."""
+    with chdir(shutil.copytree(RELEASE / "project", home)):
+        yield home
+    shutil.rmtree(home)
+
+
+@pytest.fixture
+def used(project):
+    """The same, with the store and the MLflow runs that the release left."""
+    shutil.copytree(RELEASE / "games", "results/games")
+    shutil.copy(RELEASE / "baseline.json", project)
+    with closing(sqlite3.connect("results/mlflow.db")) as database:
+        database.executescript((RELEASE / "mlflow.sql").read_text().replace(HOME, str(project)))
+    return project
+
+
+def assert_as_released(released, now):
+    """Every table is there, with every column and value that it had."""
+    for name, text in released.items():
+        then, found = (pl.read_csv(io.StringIO(each), infer_schema_length=None) for each in (text, now[name]))
+        assert_frame_equal(found.select(then.columns), then, rel_tol=1e-9, abs_tol=1e-12)
+
+
+def untracked(line):
+    return dict.fromkeys([*line.split(), "tracking.enabled=false"])
+
+
+def written(folder):
+    return {path.stem: path.read_text() for path in Path(folder).glob("*.csv")}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("line", LINES, ids=range(len(LINES)))
+def test_a_command_gives_the_released_games_and_tables(project, command, line):
+    done = command(*untracked(line), "out=out")
+    assert done.status == 0, done.err
+    assert_as_released(TABLES[line], written("out"))
+    assert stored_games("results/games").items() <= stored_games(RELEASE / "games").items()
+
+
+def test_the_store_is_whole_and_nothing_needs_playing_again(used, command):
+    assert command("store").status == 0
+    for line in LINES:
+        done = command(*untracked(line.replace("sweep ", "analyze ")), "out=out")
+        assert (done.status, "Playing" in done.err) == (0, False), done.err
+        assert_as_released(TABLES[line], written("out"))
+
+
+def test_the_notebook(project, command):
+    command(*next(line for line in LINES if "paired" in line).split())
+    found = runpy.run_path("notebook.py")["found"]
+    assert_as_released(TABLES["notebook.py"], {name: table.write_csv() for name, table in found.items()})
+
+
+@pytest.mark.parametrize("name", REPLAYS)
+def test_stored_games_replay_shot_for_shot(used, command, name):
+    shots = [line for line in command("replay", *REPLAYS[name].split()).out.splitlines() if line.startswith("Shot")]
+    assert shots == (RELEASE / f"replay-{name}.txt").read_text().splitlines()
+
+
+def test_its_own_baseline_still_passes(used, command):
+    done = command("regress", *BASELINE.split(), "games=2000", "seed=2", "out=out", "tracking.enabled=false")
+    table = pl.read_csv("out/regress.csv")
+    assert (table.height, (table["moved"] | table["fingerprint_changed"]).any()) == (4, False)
+    assert done.status == 0 or "baseline's speed" in done.err  # Speed is no matter for a test.
+
+
+def test_its_runs_stay_in_mlflow_and_new_ones_have_their_names(used, command):
+    client = MlflowClient(f"sqlite:///{used}/results/mlflow.db")
+
+    def runs():
+        found = client.search_runs([client.get_experiment_by_name("battleship").experiment_id])
+        return {run.info.run_id: run.to_dictionary()["data"] for run in found}
+
+    before = runs()
+    for line in (line for line in LINES if "tracking" not in line):
+        assert command(*line.split(), "seed=1").status == 0
+    after = runs()
+    assert len(after) == 2 * len(before) > 20
+    assert before.items() <= after.items()
+    new = [after[run] for run in after.keys() - before.keys()]
+    for kind in ("metrics", "params"):
+        # Whether an optimum can be named depends on the games.
+        names = {name for run in before.values() for name in run[kind] if not name.startswith("optimum_")}
+        assert names <= {name for run in new for name in run[kind]}
+    assert any("optimum_status.weighted.avoid" in run["params"] for run in new)
+
+
+def test_every_cell_of_the_nightly_grid_keeps_its_id_and_its_fingerprint(folder):
+    cells = labelled(read_request("regress", []).cells())
+    for line in (RELEASE / "nightly-cells.txt").read_text().splitlines():
+        id_, code, label = line.split(" ", 2)
+        assert (cells[label].id, fingerprint(cells[label])) == (id_, code), label
