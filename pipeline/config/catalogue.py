@@ -58,6 +58,8 @@ class Catalogue:
         search_path = create_config_search_path(f"file://{BUILT_IN}")
         for folder in filter(Path.is_dir, self._folders[1:]):
             search_path.append("user", f"file://{folder}", anchor=SearchPathQuery(provider="main"))
+        self.own_files: set[Path] = set()
+        """The user's YAML files that have been read, those that they build on included."""
         self._loader = ConfigLoaderImpl(search_path)
         self.defaults = self._compose("config", BUILT_IN / "config.yaml")
         self._choices = self.defaults.pop(_DEFAULT_CHOICES)
@@ -95,6 +97,10 @@ class Catalogue:
         try:
             with warnings.catch_warnings(action="ignore"):
                 config = self._loader.load_configuration(name, [], RunMode.RUN, from_shell=False)
+                parts = self._loader.compute_defaults_list(name, [], RunMode.RUN).defaults
+            names = (f"{str(part.config_path).removesuffix('.yaml')}.yaml" for part in parts)
+            own = (self._folders[-1] / name for name in names if not (BUILT_IN / name).is_file())
+            self.own_files.update(filter(Path.is_file, own))
             choices = dict(config.hydra.runtime.choices)
             content = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
             return {**OmegaConf.to_container(content, resolve=True), _DEFAULT_CHOICES: choices}  # type: ignore[dict-item]

@@ -41,6 +41,11 @@ class Key:
     """A list of choices, or a mapping with `min` and `max`."""
     verbatim: bool = False
     """Paths and addresses hold characters that mean something to Hydra, so they are taken as typed."""
+    is_open: bool = False
+    """Whether users choose the names that are dotted under it."""
+
+    def answers_to(self, name: str, key: str) -> bool:
+        return key.startswith(f"{name}.") if self.is_open else key == name
 
     @property
     def described(self) -> str:
@@ -66,7 +71,7 @@ def keys_of(kind: Any) -> dict[str, Key]:
             topic = each.metadata["topic"]
             keys |= {f"{each.name}.{name}": replace(key, topic=topic) for name, key in keys_of(each.type).items()}
         else:
-            keys[each.name] = each.metadata["key"]
+            keys[each.name.rstrip("_")] = replace(each.metadata["key"], is_open=get_origin(each.type) is dict)
     return keys
 
 
@@ -74,9 +79,12 @@ def build(kind: type[T], from_yaml: Mapping[str, Any], given: Mapping[str, list[
     """Each field has the value that was given, or else the one in YAML, or else its default."""
     values: dict[str, Any] = {}
     for each in fields(kind):  # type: ignore[arg-type]
-        name = prefix + each.name
+        name = prefix + each.name.rstrip("_")
         if is_dataclass(each.type):
             values[each.name] = build(each.type, from_yaml.get(each.name) or {}, given, f"{name}.")  # type: ignore[arg-type]
+        elif get_origin(each.type) is dict:
+            under = [key for key in given if key.startswith(f"{name}.")]
+            values[each.name] = {key[len(name) + 1 :]: checked(key, given[key][0], "") for key in under}
         else:
             key = each.metadata["key"]
             values[each.name] = _read(name, key, each.type, given.get(name, [from_yaml.get(each.name, key.default)]))

@@ -69,8 +69,9 @@ def read_text(key: str, text: str) -> list[Any] | Wildcard:
     """
     if not text.strip():
         raise BadInput(f"'{key}=' has no value. Give one, or leave the key out.")
+    is_verbatim = any(each.verbatim and each.answers_to(name, key) for name, each in KEYS.items())
     is_path = key.endswith(".path") and (os.path.exists(text) or "," not in text)
-    return [_unquoted(text)] if is_path or (key in KEYS and KEYS[key].verbatim) else _values(key, text)
+    return [_unquoted(text)] if is_path or is_verbatim else _values(key, text)
 
 
 def spelt(overrides: Overrides) -> list[str]:

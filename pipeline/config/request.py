@@ -13,7 +13,7 @@ from pipeline.config.commands import COMMANDS
 from pipeline.config.grid import Grid, expand_cells, expand_duels
 from pipeline.config.keywords import from_keywords
 from pipeline.config.overrides import Overrides, chosen, joined, parse, spelt
-from pipeline.config.settings import KEYS, SETTINGS, Settings, build_settings
+from pipeline.config.settings import KEYS, Settings, build_settings, setting_of
 from pipeline.errors import BadInput, redact, unknown
 from sim.rules import Rules
 
@@ -82,13 +82,13 @@ def read_request(command: str, arguments: Sequence[str], keywords: Mapping[str, 
     # Inside a submitted job, the cluster that runs it is the one that is meant.
     cluster = "remote" if "RAY_JOB_CONFIG_JSON_ENV_VAR" in os.environ else catalogue.default("cluster")
     base = catalogue.defaults | {"cluster": catalogue.option("cluster", _single(merged, "cluster") or cluster).settings}
-    settings = build_settings(base, {key: chosen(key, merged[key], []) for key in merged if key in SETTINGS})
+    settings = build_settings(base, {key: chosen(key, merged[key], []) for key in merged if setting_of(key)})
     if settings.cluster.address and settings.cluster.kind == "local":
         raise BadInput("cluster.address is for a cluster that is already running. Add cluster=remote.")
 
     def model(overrides: Overrides) -> Overrides:
         apart = ("baseline", "cluster", "conf", "experiment")
-        return {key: overrides[key] for key in overrides if key not in SETTINGS and key.partition(".")[0] not in apart}
+        return {key: overrides[key] for key in overrides if not setting_of(key) and key.partition(".")[0] not in apart}
 
     usual: Overrides = {key: [catalogue.defaults.get(key, KEYS[key].default)] for key in ("seed", "salvo")}
     baseline = {
@@ -122,7 +122,7 @@ def _experiment(catalogue: Catalogue, command: str, name: Any) -> tuple[Override
     common, *grids = (parse(map(str, overrides)) for overrides in lists)
     for overrides in (common, *grids):
         _check_keys(command, overrides, _GRID_KEYS if command == "regress" else ("share",))
-    for key in (key for grid in grids for key in grid if key in SETTINGS):
+    for key in (key for grid in grids for key in grid if setting_of(key)):
         raise BadInput(f"In {option.path}, {key} can't differ between grids. Move it to `overrides`.")
     return common, grids
 
@@ -136,7 +136,8 @@ def _check_keys(command: str, overrides: Overrides, also: tuple[str, ...] = ()) 
     accepted = _first_names(known)
     for key in overrides:
         first = key.partition(".")[0]
-        if key in known or (first in accepted and first in ("strategy", "placement", "rules", "baseline", "a", "b")):
+        is_known = key in also or any(KEYS[name].answers_to(name, key) for name in COMMANDS[command].keys)
+        if is_known or (first in accepted and first in ("strategy", "placement", "rules", "baseline", "a", "b")):
             continue
         if first not in accepted and (
             users := [name for name in COMMANDS if first in _first_names(COMMANDS[name].keys)]

@@ -30,6 +30,8 @@ class Cluster:
 class Tracking:
     uri: str = setting(None, "of MLflow; by default MLFLOW_TRACKING_URI, or sqlite:///results/mlflow.db", verbatim=True)
     experiment: str | None = setting(None, "MLflow's experiment; by default battleship", verbatim=True)
+    name: str | None = setting(None, "the run's name; by default the report's title", verbatim=True)
+    tags: dict[str, str] = setting(None, "the run's tags, each as tracking.tags.NAME=TEXT", verbatim=True)
     enabled: bool = setting(True, "false to log nothing to MLflow")
 
 
@@ -62,6 +64,9 @@ class Settings:
         {"min": 0.0001, "max": 100},
         Topic.TESTS,
     )
+    margin: float = setting(
+        0.1, "in shots: an exponent this near the best counts as being as good", {"min": 0.001, "max": 100}, Topic.TESTS
+    )
 
     out: str | None = setting(
         None, "where tables and the report go; by default a new folder in results", topic=Topic.OUTPUT, verbatim=True
@@ -74,6 +79,7 @@ class Settings:
     code: str | None = setting(
         None, "read games that other code played: newest, a fingerprint, a version or a commit", verbatim=True
     )
+    from_: str | None = setting(None, "the output folder whose run is to be done again", verbatim=True)
     narrow: Narrow = section()
     regress: Regress = section()
     effort: float = setting(1.0, "scales the games that the search or the fit plays", {"min": 0.001, "max": 1000})
@@ -101,6 +107,11 @@ KEYS = {
     "conf": Key("the folder of your strategies, placements and experiments", Topic.OWN_WORK, "conf", verbatim=True),
 } | SETTINGS
 """Every key. Those that are not settings pick YAML files or are swept, and `request` and `grid` read them."""
+
+
+def setting_of(key: str) -> str | None:
+    """The setting that a key gives a value to, if any: `tracking.tags` for `tracking.tags.paper`."""
+    return next((name for name, each in SETTINGS.items() if each.answers_to(name, key)), None)
 
 
 def build_settings(from_yaml: Mapping[str, Any], given: Mapping[str, list[Any]]) -> Settings:
