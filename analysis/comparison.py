@@ -1,17 +1,19 @@
 """Everything that is said about a pair of cells, and about a family of such pairs."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, Context
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import special
 
+from analysis.estimates import Mean
 from analysis.histogram import Histogram, aligned
 from analysis.ks import KS_FLOOR, ks_test
 from analysis.paired_ks import paired_ks_test
 from analysis.randomization import redrawn_p, relabelling_chance, sign_flip_chance
+from analysis.relabelling import unit_tests
+from analysis.units import UnitHistogram
 
 SIGNIFICANCE = 0.05
 
@@ -24,12 +26,14 @@ class Comparison:
     low: float  # its 95% interval; nan if a cell has one game
     high: float
     ks_d: float
-    ks_p: float  # KS_FLOOR is a bound
+    ks_p: float
     randomization_p: float  # 1 / (redraws + 1) is a bound
     win_probability: float  # a beats b in a duel on two boards, averaged over who starts
     first_mover_wins: float  # a beats b when a starts: P(A <= B)
     tally_difference: float  # summed absolute differences of the tallies, scaled to the smaller cell's games
     tally_noise: float  # what that sum would average if the cells did not differ
+    ks_floor: float = KS_FLOOR  # the least that ks_p can be, where it is a bound
+    least_p: float = 0.0  # where there are few units, the least p-value that they could give
 
 
 def compare(a: Histogram, b: Histogram, *, redraws: int = 10_000, seed: int = 0) -> Comparison:
@@ -40,7 +44,7 @@ def compare(a: Histogram, b: Histogram, *, redraws: int = 10_000, seed: int = 0)
     return _comparison(
         a,
         b,
-        margin=_welch_margin(a, b),
+        margin=Mean.difference(a, b).margin(),
         ks=ks_test(a, b),
         randomization_p=redrawn_p(relabelling_chance(a, b), redraws=redraws, seed=seed),
         share_variances=pooled * (1 - pooled) * (1 / a.games + 1 / b.games),
@@ -61,11 +65,36 @@ def compare_paired(joint: ArrayLike, *, redraws: int = 10_000, seed: int = 0) ->
     return _comparison(
         a,
         b,
-        margin=_margin(shifted.se, a.games - 1),
+        margin=shifted.margin(),
         ks=paired_ks_test(pairs, redraws=redraws, seed=seed),
         randomization_p=redrawn_p(sign_flip_chance(pairs), redraws=redraws, seed=seed),
         share_variances=(counts_a + counts_b - 2 * np.diag(pairs)) / float(a.games) ** 2,
     )
+
+
+def compare_units(a: UnitHistogram, b: UnitHistogram, *, paired: bool = False, redraws: int = 10_000) -> Comparison:
+    """Compare cells whose games come in units. Paired cells have the same games in each unit.
+
+    A cell of independent games can be grouped in any way, best as the other is.
+    """
+    _check(min(a.games, b.games), redraws)
+    scores = np.eye(max(a.counts.size, b.counts.size))
+    of_a, of_b = a.deviations(scores), b.deviations(scores)
+    deviations = of_a - of_b if paired else np.vstack([of_a, of_b])
+    difference = Mean.difference(a, b)
+    if paired:
+        se = float(np.linalg.norm(deviations @ np.arange(len(scores))))
+        difference = Mean(difference.mean, se, a.degrees_of_freedom)
+    tests = unit_tests(a, b, paired=paired, redraws=redraws)
+    found = _comparison(
+        a,
+        b,
+        margin=difference.margin(),
+        ks=(tests.ks_d, tests.ks_p),
+        randomization_p=tests.randomization_p,
+        share_variances=(deviations**2).sum(axis=0),
+    )
+    return replace(found, ks_floor=1 / (redraws + 1), least_p=tests.least_p)
 
 
 def holm(p_values: ArrayLike) -> NDArray[np.float64]:
@@ -109,17 +138,6 @@ def _check(games: int, redraws: int) -> None:
         raise ValueError("a cell without games cannot be compared")
     if redraws < 1:
         raise ValueError(f"redraws must be at least 1, not {redraws}")
-
-
-def _margin(se: float, degrees_of_freedom: float) -> float:
-    return se * float(special.stdtrit(degrees_of_freedom, 1 - SIGNIFICANCE / 2))
-
-
-def _welch_margin(a: Histogram, b: Histogram) -> float:
-    se = math.hypot(a.se, b.se)
-    if math.isnan(se) or se == 0:
-        return se
-    return _margin(se, se**4 / (a.se**4 / (a.games - 1) + b.se**4 / (b.games - 1)))
 
 
 def _comparison(

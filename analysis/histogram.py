@@ -10,6 +10,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy import special
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,20 @@ class Histogram:
     def se(self) -> float:
         """The standard error of the mean; nan below two games."""
         return self.sd / math.sqrt(self.games) if self.games else math.nan
+
+    @property
+    def units(self) -> int:
+        """How many independent things the games are. See `analysis.units` for games that are not each their own."""
+        return self.games
+
+    @property
+    def degrees_of_freedom(self) -> float:
+        """Of `se`."""
+        return self.games - 1
+
+    def margin(self, level: float = 0.95) -> float:
+        """Half the width of the mean's interval."""
+        return self.se * float(special.stdtrit(self.degrees_of_freedom, (1 + level) / 2))
 
     @property
     def min(self) -> int:

@@ -6,12 +6,15 @@ duel. A job says where its games are filed and which columns they have, so worke
 
 import hashlib
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from sim.rules import Rules
+from sim.settling import Settled
+from sim.units import GAMES, Units
 
 if TYPE_CHECKING:
     import numpy as np
@@ -53,6 +56,18 @@ class Part:
     """The text of a user's file."""
     debug: bool = False
     layout_names: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    units: Units = field(default=GAMES, repr=False, compare=False)
+    earlier: "Part | None" = field(default=None, repr=False, compare=False)
+    """What an earlier release made of the same request, if that differs."""
+    played_by: str | None = None
+    """Tells apart a strategy's games by two versions of the code, where they are analysed side by side."""
+
+    @classmethod
+    def settled(cls, name: str, module: str, settled: Settled) -> "Part":
+        """One of ours."""
+        earlier = None if settled.earlier is None else cls.settled(name, module, Settled(settled.earlier))
+        settings = tuple(sorted(settled.settings.items()))
+        return cls(name, module, settings, layout_names=settled.layout_names, units=settled.units, earlier=earlier)
 
     @property
     def options(self) -> dict[str, Any]:
@@ -65,6 +80,12 @@ class Part:
     def identity(self) -> dict[str, Any]:
         # Null settings are left out, so that a setting added later, with null as its default, changes no identity.
         return {"name": self.name, "settings": {key: show(value) for key, value in self.settings if value is not None}}
+
+
+def _with_one_scouting(keys: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        key: 1.0 if key.endswith("placement.scoutings") and value == math.inf else value for key, value in keys.items()
+    }
 
 
 @dataclass(frozen=True)
@@ -91,6 +112,20 @@ class Cell:
     def kind(self) -> object:
         """Jobs of one kind play at much the same rate."""
         return self.strategy.name, self.placement.name, self.rules
+
+    @property
+    def units(self) -> Units:
+        return self.placement.units
+
+    @property
+    def earlier(self) -> "Cell | None":
+        """What an earlier release made of the same request, if that differs."""
+        if not (placement := self.placement.earlier):
+            return None
+        return replace(self, placement=placement, keys=_with_one_scouting(self.keys))
+
+    def played_by(self, code: str) -> "Cell":
+        return replace(self, strategy=replace(self.strategy, played_by=code), keys={**self.keys, "code": code})
 
     @property
     def partitions(self) -> dict[str, object]:
@@ -152,6 +187,21 @@ class Duel:
         return self.a.kind, self.b.kind
 
     @property
+    def units(self) -> Units:
+        return self.a.units.joined(self.b.units)
+
+    @property
+    def earlier(self) -> "Duel | None":
+        if not (self.a.earlier or self.b.earlier):
+            return None
+        a, b = (replace(side.earlier or side, role="") for side in (self.a, self.b))
+        players = replace(a, placement=b.placement), replace(b, placement=a.placement)
+        return Duel.between(*players, self.salvo, _with_one_scouting(self.keys))
+
+    def played_by(self, code: str) -> "Duel":
+        return replace(self, a=self.a.played_by(code), keys={**self.keys, "code": code})
+
+    @property
     def partitions(self) -> dict[str, object]:
         return {"a": self.a.strategy.name, "b": self.b.strategy.name, "salvo": self.salvo}
 
@@ -177,4 +227,4 @@ class Duel:
 Job = Cell | Duel
 
 Decisions = tuple[Mapping[str, Any], ...]
-"""For each side of a job, what its adversary decided, as settings of the placement."""
+"""For each side of a job, what its adversary decided: a setting of the placement, or a list with one for each unit."""

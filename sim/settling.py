@@ -6,6 +6,8 @@ is apart from the module so that bad input is refused without waiting for Numba 
 
 from typing import Any, NamedTuple, Protocol
 
+from sim.units import GAMES, Units
+
 
 class Files(Protocol):
     """Reads a user's data files. They travel as text, so a cell's identity follows their content and not their path."""
@@ -19,3 +21,6 @@ class Files(Protocol):
 class Settled(NamedTuple):
     settings: dict[str, Any]
     layout_names: tuple[str, ...] = ()
+    units: Units = GAMES
+    earlier: dict[str, Any] | None = None
+    """The settings under which an earlier release stored the same request, if they differ."""

@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 from analysis.figures.annotations import Note, place_notes
 from analysis.figures.canvas import COLOURS, GREY, HEIGHT, INK, add_legend, blank_figure, chart, ink_on, plain
 from analysis.histogram import Histogram
-from analysis.proportion import Z_95
 
 _FAR_BEHIND = 1.25  # times the best mean: such strategies would squeeze the rest into a corner
 _CROWD = 4  # so many points close together share one label
@@ -25,7 +24,7 @@ def means_figure(histograms: Mapping[str, Histogram]) -> Figure:
     figure, axes = chart("Mean shots to sink the fleet, with 95% interval", "", 1 + row_height * max(len(labels), 4))
     rows = np.arange(len(labels))
     means = np.array([histogram.mean for histogram in histograms.values()])
-    margins = Z_95 * np.nan_to_num([histogram.se for histogram in histograms.values()])
+    margins = np.nan_to_num([histogram.margin() for histogram in histograms.values()])
     axes.hlines(rows, means - margins, means + margins, color=COLOURS[0])
     axes.plot(means, rows, "o", color=COLOURS[0], markersize=4)
     for row, mean in enumerate(means):

@@ -3,8 +3,10 @@ module: sim.placements.avoid
 scout_games: 5000
 scout_shots: 17
 bans: 10
+scoutings: .inf  # How many the mean is an average over. inf is 25 for every 250,000 games, and 1 is as in the paper.
 banned: null  # Cells such as [E5,F6]. Give them to skip the scouting.
 allowed:
   scout_games: {min: 1, max: 10000000}
   scout_shots: {min: 1, max: 676}
   bans: {min: 0, max: 676}
+  scoutings: {min: 1}

@@ -29,7 +29,7 @@ def build_part(option: Option, settings: Mapping[str, Any], rules: Rules, *, deb
     settled = Settled(dict(settings))
     if _is_ours(companion := f"{module}_settings"):
         settled = importlib.import_module(companion).settle(rules, dict(settings), _Files(option, rules))
-    return Part(option.name, module, tuple(sorted(settled.settings.items())), layout_names=settled.layout_names)
+    return Part.settled(option.name, module, settled)
 
 
 def _is_ours(module: str) -> bool:

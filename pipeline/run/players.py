@@ -38,23 +38,10 @@ def shot_stream(cell: Cell) -> np.uint64:
     return stream(cell.stream_name, "shots")
 
 
-def study_stream(cell: Cell) -> np.uint64:
-    """Never shared between cells, even paired ones: the fit counts on scoutings being independent."""
-    return stream(cell.id, "study")
-
-
-def layouts_of(cell: Cell, study: Mapping[str, Any], first: int, games: int) -> np.ndarray:
-    return sampler_of(cell.placement.with_options(study), cell.rules)(layout_stream(cell), first, games)
-
-
-def needs_study(cell: Cell) -> bool:
-    setting = getattr(module_of(cell.placement), "STUDIED", None)
-    return setting is not None and cell.placement.options.get(setting) is None
-
-
-def leads_needed(cell: Cell) -> int:
-    return cell.placement.options["restarts"] if needs_study(cell) and hasattr(module_of(cell.placement), "lead") else 0
-
-
-def study_games(cell: Cell) -> int:
-    return module_of(cell.placement).study_games(**cell.placement.options) if needs_study(cell) else 0
+def layouts_of(cell: Cell, decision: Mapping[str, Any], first: int, games: int) -> np.ndarray:
+    """For games of one round, given what the adversary decided for that round."""
+    if cell.units.are_games or not decision:
+        sample = sampler_of(cell.placement.with_options(decision), cell.rules)
+    else:
+        sample = module_of(cell.placement).sampler_in_turn(cell.rules, *decision.values())
+    return sample(layout_stream(cell), first, games)

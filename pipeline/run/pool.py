@@ -1,6 +1,5 @@
 """Tasks, the queue that they wait in, and the loop that feeds them to a pool."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -36,16 +35,25 @@ class TaskQueue:
     """Tasks are made only as they are needed, so a grid of any size costs the same memory."""
 
     def __init__(self, tasks: Iterable[Task] = ()) -> None:
-        self._sources = deque([iter(tasks)])
+        self._sources: list[Iterator[Task | Iterable[Task]]] = [iter(tasks)]
 
     def put_first(self, tasks: Iterable[Task]) -> None:
-        self._sources.appendleft(iter(tasks))
+        self._sources.append(iter(tasks))
+
+    def put_each_first(self, sources: Iterable[Iterable[Task]]) -> None:
+        """One source at a time. What a source puts first while it is read comes before the next source."""
+        self._sources.append(iter(sources))
 
     def take(self) -> Task | None:
         while self._sources:
-            if task := next(self._sources[0], None):
-                return task
-            self._sources.popleft()
+            depth = len(self._sources) - 1
+            found = next(self._sources[depth], None)
+            if isinstance(found, Task):
+                return found
+            if found is None:
+                del self._sources[depth]
+            else:
+                self.put_first(found)
         return None
 
 

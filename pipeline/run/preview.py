@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterable, Mapping
 from pipeline.cells import Cell, Job
 from pipeline.config.grid import JobT
 from pipeline.config.settings import MAX_GAMES, Settings
-from pipeline.run import players, worker
+from pipeline.run import adversaries, worker
 from pipeline.run.fingerprint import fingerprint
 from pipeline.run.session import Session
+from pipeline.store.shards import SHARD_GAMES
+from pipeline.store.store import Survey
 from pipeline.support.messages import counted, duration
 
 _BYTES_PER_RESULT = 0.9
@@ -29,7 +31,7 @@ def preview(settings: Settings, games: Mapping[JobT, int], label: Callable[[Job]
         if survey.missing:
             if job.kind not in costs:
                 costs[job.kind] = _seconds_per_game(job, session.code(job))
-            study = sum(players.study_games(side) for side in job.sides) if survey.decisions is None else 0
+            study = sum(_studies(side, survey) * adversaries.study_games(side) for side in job.sides)
             seconds += (survey.missing + study) * costs[job.kind]
             results += survey.missing * len(job.sides)
     cores = 1 if settings.cluster.kind == "inline" else settings.cluster.workers or os.cpu_count() or 1
@@ -39,6 +41,13 @@ def preview(settings: Settings, games: Mapping[JobT, int], label: Callable[[Job]
         f"At this machine's speed that is about {duration(seconds / cores)} on {counted(cores, 'core')}, "
         f"apart from starting up and reporting, and {results * _BYTES_PER_RESULT / 1e6:,.1f} MB in the store."
     )
+
+
+def _studies(cell: Cell, survey: Survey) -> int:
+    rounds = (survey.decisions is None) + sum(
+        adversaries.is_renewed(cell, gap.shard * SHARD_GAMES) for gap in survey.gaps
+    )
+    return rounds * cell.units.at_once
 
 
 def games_for_precision(cells: Iterable[Cell], precision: float) -> dict[Cell, int]:

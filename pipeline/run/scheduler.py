@@ -1,7 +1,8 @@
 """Turns the gaps in a store into tasks, and the tasks' results into shards.
 
 A task plays part or all of one shard, and is sized to take about a second. Its games wait on the driver until those
-before them in the shard have arrived, so a shard always holds an unbroken run from its first game.
+before them in the shard have arrived, so a shard always holds an unbroken run from its first game. A shard lies
+within one round of its job's units, and its games wait for that round's decisions.
 """
 
 import threading
@@ -10,18 +11,18 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 from pipeline.cells import Columns, Decisions, Job
 from pipeline.errors import BadInput, RunFailed
-from pipeline.run import players, worker
+from pipeline.run import worker
+from pipeline.run.deciding import Deciding
+from pipeline.run.pace import Pace
 from pipeline.run.pool import Pool, Task, TaskQueue, drain
 from pipeline.run.progress import Progress
 from pipeline.store import shards
 from pipeline.store.shards import SHARD_GAMES
 from pipeline.store.store import Gap, Store, Survey, code_folder
 
-_TASK_SECONDS = 1.0
 _FIRST_TASK_GAMES = 200
 _SAVE_SECONDS = 5.0
 _RESCUE_SECONDS = 5.0
@@ -30,7 +31,7 @@ _RESCUE_SECONDS = 5.0
 @dataclass(eq=False)
 class _OpenShard:
     job: Job
-    decisions: Decisions
+    first_round: Decisions
     gap: Gap
     saved: int
     pieces: dict[int, Columns] = field(default_factory=dict)
@@ -49,10 +50,10 @@ class Scheduler:
         self._store, self._codes, self._progress, self._task_games = store, codes, progress, task_games
         self._queue = TaskQueue()
         self._open: set[_OpenShard] = set()
-        self._rates: dict[object, float] = {}
+        self._pace, self._deciding = Pace(_FIRST_TASK_GAMES), Deciding(codes, self._queue, progress)
 
     def run(self, pool: Pool, surveys: Mapping[Job, Survey]) -> None:
-        self._queue.put_first(task for job, survey in surveys.items() for task in self._first_tasks(job, survey))
+        self._queue.put_each_first(self._first_tasks(job, survey) for job, survey in surveys.items())
         try:
             drain(pool, self._queue)
         except (KeyboardInterrupt, RunFailed):
@@ -68,58 +69,38 @@ class Scheduler:
                 self._save(shard)
 
     def _first_tasks(self, job: Job, survey: Survey) -> Iterator[Task]:
-        if survey.decisions is not None:
-            return self._game_tasks(job, survey, survey.decisions)
-        if not any(map(players.needs_study, job.sides)):
-            return self._begin(job, survey, tuple({} for _ in job.sides))
-        return self._study_tasks(job, survey)
+        def decided(first_round: Decisions) -> None:
+            self._store.note(job, self._codes[job], first_round, survey.unrecorded)
+            self._queue_rounds(job, survey, first_round)
 
-    def _study_tasks(self, job: Job, survey: Survey) -> Iterator[Task]:
-        """The adversary's restarts, if it has any, then its decision, which sets off the games."""
-        code = self._codes[job]
-        leads: list[list[Any]] = [[None] * players.leads_needed(cell) for cell in job.sides]
-        waiting = {(side, restart) for side, own in enumerate(leads) for restart in range(len(own))}
+        if survey.decisions is None:
+            yield from self._deciding.tasks(job, 0, None, decided)
+        else:
+            self._queue_rounds(job, survey, survey.decisions)
 
-        def decided(decisions: Decisions) -> None:
-            self._queue.put_first(self._begin(job, survey, decisions))
+    def _queue_rounds(self, job: Job, survey: Survey, first_round: Decisions) -> None:
+        def decided(shard: _OpenShard, decisions: Decisions) -> None:
+            self._queue.put_first(self._game_tasks(shard, decisions))
 
-        decision = Task(worker.study, (job, code, leads), decided)
+        self._queue.put_each_first(
+            self._deciding.tasks(
+                job, gap.shard * SHARD_GAMES, first_round, partial(decided, _OpenShard(job, first_round, gap, gap.have))
+            )
+            for gap in survey.gaps
+        )
 
-        def found(side: int, restart: int, lead: Any) -> None:
-            leads[side][restart] = lead
-            waiting.remove((side, restart))
-            self._progress.advance(searches=1)
-            if not waiting:
-                self._queue.put_first([decision])
-
-        if not waiting:
-            yield decision
-        for side, restart in sorted(waiting):
-            yield Task(worker.find_lead, (job, code, job.sides[side], restart), partial(found, side, restart))
-
-    def _begin(self, job: Job, survey: Survey, decisions: Decisions) -> Iterator[Task]:
-        self._store.note(job, self._codes[job], decisions, survey.unrecorded)
-        return self._game_tasks(job, survey, decisions)
-
-    def _game_tasks(self, job: Job, survey: Survey, decisions: Decisions) -> Iterator[Task]:
-        for gap in survey.gaps:
-            shard, offset = _OpenShard(job, decisions, gap, gap.have), gap.have
-            self._open.add(shard)
-            while offset < gap.want:
-                games = min(self._games_per_task(job), gap.want - offset)
-                arguments = (job, self._codes[job], decisions, gap.shard * SHARD_GAMES + offset, games)
-                yield Task(worker.play, arguments, partial(self._played, shard, offset))
-                offset += games
-
-    def _games_per_task(self, job: Job) -> int:
-        rate = self._rates.get(job.kind)
-        return self._task_games or (max(round(rate * _TASK_SECONDS), 1) if rate else _FIRST_TASK_GAMES)
+    def _game_tasks(self, shard: _OpenShard, decisions: Decisions) -> Iterator[Task]:
+        job, gap, offset = shard.job, shard.gap, shard.gap.have
+        self._open.add(shard)
+        while offset < gap.want:
+            games = min(self._task_games or self._pace.for_a_task(job.kind), gap.want - offset)
+            arguments = (job, self._codes[job], decisions, gap.shard * SHARD_GAMES + offset, games)
+            yield Task(worker.play, arguments, partial(self._played, shard, offset))
+            offset += games
 
     def _played(self, shard: _OpenShard, offset: int, played: worker.Played) -> None:
         games = shards.rows(played.columns)
-        # A short task is mostly overhead, so it may raise the estimate but not lower it.
-        rate, kind = games / played.seconds, shard.job.kind
-        self._rates[kind] = rate if played.seconds > _TASK_SECONDS / 4 else max(rate, self._rates.get(kind, 0))
+        self._pace.note(shard.job.kind, games, played.seconds)
         shard.pieces[offset] = played.columns
         is_whole = shard.saved + sum(map(shards.rows, shard.unbroken())) == shard.gap.want
         if is_whole or time.monotonic() - shard.saved_at > _SAVE_SECONDS:
@@ -132,7 +113,7 @@ class Scheduler:
         code, columns, first = self._codes[shard.job], shards.concatenate(run), shard.gap.shard * SHARD_GAMES
         saved = shard.saved + shards.rows(columns)
         self._store.extend(code_folder(shard.job, code), shard.gap.shard, shard.saved, columns)
-        self._store.note(shard.job, code, shard.decisions, [(first, first + saved)])
+        self._store.note(shard.job, code, shard.first_round, [(first, first + saved)])
         shard.saved, shard.saved_at = saved, time.monotonic()
         shard.pieces = {offset: piece for offset, piece in shard.pieces.items() if offset >= saved}
         if saved == shard.gap.want:

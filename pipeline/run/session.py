@@ -3,45 +3,43 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from operator import itemgetter
 from types import TracebackType
 from typing import Any, Self
 
+import numpy as np
+
 from analysis.histogram import Histogram
+from analysis.units import MOST_GROUPS, UnitHistogram, tally_groups
 from pipeline.cells import Cell, Columns, Decisions, Job
 from pipeline.config.grid import JobT
 from pipeline.config.settings import Settings
 from pipeline.errors import BadInput
+from pipeline.run import adversaries, worker
 from pipeline.run.cluster.ray_session import ray_pool
 from pipeline.run.pool import InlinePool, Pool, run_all
 from pipeline.run.progress import Progress
 from pipeline.run.scheduler import Scheduler
 from pipeline.run.trial import trial
+from pipeline.store.history import stored_for
 from pipeline.store.ledger import GamesUsed
-from pipeline.store.store import Store, Survey, code_folder, job_folder, recorded_games
+from pipeline.store.store import Store, Survey, code_folder
 from pipeline.support.messages import counted, duration, note, warn
-from pipeline.support.provenance import provenance
 from pipeline.support.waiting import in_threads
+from sim.errors import PlayerError, SettingError
+from sim.units import Units
 
 _MOST_LISTED = 10
-
-
-def played_by(job: Job, record: Mapping[str, Any]) -> str:
-    """How the code that wrote a record differs from the running code."""
-    made = record["provenance"]
-    version = f"version {made['version']} (commit {made['commit']})"
-    parts = (part for side in job.sides for part in (side.strategy, side.placement))
-    if not (own := " or ".join(dict.fromkeys(part.module for part in parts if part.source is not None))):
-        return f"{version}, which plays differently"
-    changed = f"{own} as it was before the file changed"
-    return changed if made["version"] == provenance()["version"] else f"{changed}, or by {version} playing differently"
+_CHECKED_GAMES = 100
+_SHOTS = itemgetter("shots")
 
 
 class Session:
     def __init__(self, settings: Settings, *, may_play: bool = True) -> None:
-        self.settings, self._may_play = settings, may_play
+        self.settings, self.may_play = settings, may_play
         self.store = Store(settings.store, settings.cluster.patience)
         self._codes: dict[Job, str] = {}
-        self._played_by: dict[Job, str] = {}
+        self._played_by: dict[Job, str | None] = {}
         self._used: dict[Job, GamesUsed] = {}
         self._pool: Pool | None = None
         self._stack = ExitStack()
@@ -69,24 +67,12 @@ class Session:
     def code(self, job: Job) -> str:
         """The fingerprint of the code whose games are used. Working it out also tries the job's settings."""
         if job not in self._codes:
-            self._codes[job] = self._stored_code(job, self.settings.code) or self._running_or_earlier(job)
+            self._codes[job] = trial(job)
         return self._codes[job]
 
-    def _running_or_earlier(self, job: Job) -> str:
-        """A session that can't play falls back on the newest games of other code, if the running code has none."""
-        running = trial(job)
-        if self._may_play or ((own := self.store.record(code_folder(job, running))) and own["completed"]):
-            return running
-        others = [record for record in self.store.records(job_folder(job)).values() if record["completed"]]
-        if not others:
-            return running
-        self._played_by[job] = played_by(job, others[-1])
-        return others[-1]["code"]
-
-    def _stored_code(self, job: Job, wanted: str | None) -> str | None:
-        records = self.store.records(job_folder(job)).values() if wanted else []
-        names = {record["code"]: {"newest", record["code"], *record["provenance"].values()} for record in records}
-        return next((code for code in reversed(names) if wanted in names[code]), "none" if wanted else None)
+    def use(self, job: Job, code: str, played_by: str | None = None) -> None:
+        """Reads this code's games of the job. If the user did not ask for them, `played_by` says whose they are."""
+        self._codes[job], self._played_by[job] = code, played_by
 
     @property
     def used(self) -> list[GamesUsed]:
@@ -98,7 +84,30 @@ class Session:
 
     def survey(self, games: Mapping[JobT, int]) -> dict[Job, Survey]:
         folders = [(self.folder(job), games[job]) for job in games]
-        return dict(zip(games, in_threads(lambda each: self.store.survey(*each), folders), strict=True))
+        surveys: dict[Job, Survey] = dict(
+            zip(games, in_threads(lambda each: self.store.survey(*each), folders), strict=True)
+        )
+        for job, survey in surveys.items():
+            if self.may_play and not survey.is_sealed and not self._explains_its_games(job, survey):
+                survey.damage = survey.damage or [
+                    f"{self.store.record_path(self.folder(job))} is not borne out by its games"
+                ]
+                survey.decisions = None
+        return surveys
+
+    def _explains_its_games(self, job: Job, survey: Survey) -> bool:
+        """Whether the recorded decisions give the first stored games again."""
+        if not any(map(adversaries.needs_study, job.sides)):
+            return not any(survey.decisions or ())
+        record = self.store.record(self.folder(job))
+        if not record or survey.damage or not (stored := min(record.games, _CHECKED_GAMES)):
+            return False
+        try:
+            again = worker.play(job, self.code(job), record.decisions, 0, stored).columns
+        except (SettingError, PlayerError, TypeError):
+            return False
+        first = next(self.games(job, stored))
+        return all(np.array_equal(first[name], again[name]) for name in again)
 
     def fill(self, games: Mapping[JobT, int], label: Callable[[Job], str]) -> None:
         """Makes sure that the store holds the first so many games of each job."""
@@ -107,7 +116,7 @@ class Session:
             job: GamesUsed(job, label(job), self.code(job), count, self._played_by.get(job))
             for job, count in games.items()
         }
-        if not self._may_play:
+        if not self.may_play:
             return self._insist(surveys, label)
         for fault in (fault for survey in surveys.values() for fault in survey.damage):
             warn(f"{fault}; making it again.")
@@ -127,12 +136,17 @@ class Session:
         note(f"Played {counted(missing, 'game')} in {duration(time.monotonic() - began)} {pool.describe()}.")
 
     def _insist(self, surveys: Mapping[Job, Survey], label: Callable[[Job], str]) -> None:
-        if not (short := [job for job, survey in surveys.items() if survey.gaps or survey.damage]):
+        if not (
+            short := [
+                job for job, survey in surveys.items() if survey.gaps or survey.damage or survey.decisions is None
+            ]
+        ):
             return
         lines = [f"{self.store.location} lacks games for {counted(len(short), 'cell')}:"]
         for job in short[:_MOST_LISTED]:
             lines.append(f"  {label(job)}: {surveys[job].missing:,} missing")
             lines += [f"    {fault}" for fault in surveys[job].damage]
+            lines += ["    its record is missing"] * (not surveys[job].missing and not surveys[job].damage)
             lines += [f"    {other}" for other in self.other_code(job)]
         lines += [f"  and {len(short) - _MOST_LISTED:,} more"] * (len(short) > _MOST_LISTED)
         raise BadInput("\n".join([*lines, "Run `sweep` with the same arguments to play them, or ask for fewer games."]))
@@ -140,23 +154,38 @@ class Session:
     def other_code(self, job: Job) -> list[str]:
         """A line for each set of this job's games that other code played."""
         return [
-            f"{recorded_games(record):,} games were played by {played_by(job, record)}; "
-            f"`analyze` reads them with code={record['code']} or code=newest"
-            for record in self.store.records(job_folder(job)).values()
-            if record["code"] != self.code(job)
+            f"{each.record.games:,} games were played by {each.played_by}; "
+            f"`analyze` reads them with {each.keys_to_read} or code=newest"
+            for each in stored_for(self.store, job)
+            if (each.job, each.record.code) != (job, self.code(job))
         ]
 
     def games(self, job: Job, games: int) -> Iterator[Columns]:
         return self.store.read(self.folder(job), games)
 
     def histograms(self, games: Mapping[Cell, int]) -> dict[Cell, Histogram]:
+        """Each cell's results, by its units where those are not single games."""
+
         def tally(cell: Cell) -> Histogram:
+            if not cell.units.are_games:
+                return self.by_units(cell, games[cell], cell.units)
             first, *others = (Histogram.of(shard["shots"]) for shard in self.games(cell, games[cell]))
             return sum(others, first)
 
         return dict(zip(games, in_threads(tally, games), strict=True))
 
+    def by_units(
+        self, job: Job, games: int, units: Units, result: Callable[[Columns], np.ndarray] = _SHOTS
+    ) -> UnitHistogram:
+        width, first = job.sides[0].rules.cells + 1, 0
+        tallies = np.zeros((MOST_GROUPS, width), np.int64)
+        for shard in self.games(job, games):
+            results = result(shard)
+            tallies += tally_groups(results, units.of(np.arange(first, first + len(results))), width)
+            first += len(results)
+        return UnitHistogram.from_groups(tallies, units.count(games))
+
     def decisions(self, job: Job) -> Decisions:
-        """What each side's adversary decided: its banned cells, or its layout."""
+        """What each side's adversary decided in the first round: its banned cells, or its layout."""
         record = self.store.record(self.folder(job))
-        return tuple(record["studies"]) if record else tuple({} for _ in job.sides)
+        return record.decisions if record else tuple({} for _ in job.sides)

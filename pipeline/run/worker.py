@@ -7,14 +7,20 @@ from typing import Any
 
 from pipeline.cells import Cell, Columns, Decisions, Job
 from pipeline.errors import RunFailed
+from pipeline.run import adversaries
 from pipeline.run.fingerprint import fingerprint
-from pipeline.run.players import layouts_of, module_of, needs_study, shot_stream, strategy_of, study_stream
-from sim.engine.rng import stream
+from pipeline.run.players import layouts_of, shot_stream, strategy_of
 
 
 @dataclass(frozen=True)
 class Played:
     columns: Columns
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Studied:
+    found: list[Any]
     seconds: float
 
 
@@ -29,18 +35,13 @@ def _verify(job: Job, code: str) -> None:
 
 def find_lead(job: Job, code: str, cell: Cell, restart: int) -> Any:
     _verify(job, code)
-    key = stream(study_stream(cell), "lead", restart)
-    return module_of(cell.placement).lead(strategy_of(cell.strategy, cell.rules), key, **cell.placement.options)
+    return adversaries.find_lead(cell, restart)
 
 
-def study(job: Job, code: str, leads: list[list[Any]]) -> Decisions:
+def study(job: Job, code: str, cell: Cell, numbers: range, leads: list[Any]) -> Studied:
     _verify(job, code)
-
-    def one(cell: Cell, own_leads: list[Any]) -> dict[str, Any]:
-        module, strategy = module_of(cell.placement), strategy_of(cell.strategy, cell.rules)
-        return {module.STUDIED: module.study(strategy, study_stream(cell), own_leads, **cell.placement.options)}
-
-    return tuple(one(cell, own) if needs_study(cell) else {} for cell, own in zip(job.sides, leads, strict=True))
+    began = time.perf_counter()
+    return Studied(adversaries.study(cell, numbers, leads), time.perf_counter() - began)
 
 
 def play(job: Job, code: str, decisions: Decisions, first: int, games: int) -> Played:
@@ -48,8 +49,8 @@ def play(job: Job, code: str, decisions: Decisions, first: int, games: int) -> P
     began = time.perf_counter()
     results = [
         strategy_of(cell.strategy, cell.rules).play(
-            layouts_of(cell, studied, first, games), shot_stream(cell), first, sinkings=job.needs_sinkings
+            layouts_of(cell, decision, first, games), shot_stream(cell), first, sinkings=job.needs_sinkings
         )
-        for cell, studied in zip(job.sides, decisions, strict=True)
+        for cell, decision in zip(job.sides, decisions, strict=True)
     ]
     return Played(job.columns(*results), time.perf_counter() - began)

@@ -21,8 +21,8 @@ class Files(Protocol):
     def update(self, path: str, change: Change) -> None:
         """Readers see the old content or the new. No other writer gets in between the reading and the writing."""
 
-    def find(self, folder: str, name: str) -> Iterator[str]:
-        """The paths of the files of this name, at any depth below a folder."""
+    def find(self, folder: str) -> Iterator[str]:
+        """The paths of the files at any depth below a folder."""
 
     def check_writable(self) -> None: ...
 
@@ -65,10 +65,10 @@ class Folder:
                 with suppress(OSError):
                     aside.unlink()
 
-    def find(self, folder: str, name: str) -> Iterator[str]:
+    def find(self, folder: str) -> Iterator[str]:
         for parent, _, names in os.walk(self._root / folder):
-            if name in names:
-                yield Path(parent, name).relative_to(self._root).as_posix()
+            inside = Path(parent).relative_to(self._root).as_posix()
+            yield from (f"{inside}/{name}" for name in names)
 
     def check_writable(self) -> None:
         try:

@@ -61,13 +61,13 @@ class Bucket:
             f"{self._location} keeps refusing to replace {path}. The server must support conditional writes."
         )
 
-    def find(self, folder: str, name: str) -> Iterator[str]:
+    def find(self, folder: str) -> Iterator[str]:
         def keys() -> list[str]:
             prefix = self._prefix + f"{folder}/".lstrip("/")
             pages = self._client.get_paginator("list_objects_v2").paginate(Bucket=self._bucket, Prefix=prefix)
             return [entry["Key"] for page in pages for entry in page.get("Contents", [])]
 
-        return (key.removeprefix(self._prefix) for key in self._patiently(keys) if key.endswith(f"/{name}"))
+        return (key.removeprefix(self._prefix) for key in self._patiently(keys))
 
     def check_writable(self) -> None:
         try:

@@ -1,24 +1,22 @@
 """Where each job's games are, what is missing, and how games are added."""
 
 import json
+import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from typing import Any
 from urllib.parse import quote
 
 from pipeline.cells import Columns, Decisions, Job, show
 from pipeline.errors import BadInput, RunFailed
 from pipeline.store import shards
 from pipeline.store.files import Files, Folder
+from pipeline.store.records import FORMAT, CellRecord, Ranges
 from pipeline.store.shards import SHARD_GAMES
-from pipeline.support.provenance import provenance
 
-FORMAT = 1
 _MARKER = "store.json"
 _RECORD = "cell.json"
 _MAIN_TABLE = "games"
+_OURS = re.compile(r"(.*/cell=c\w+/code=f\w+)/(?:cell\.json|games-\d{6}\.parquet|duels-\d{6}\.parq)")
 _NULL = "__HIVE_DEFAULT_PARTITION__"
 
 
@@ -34,9 +32,10 @@ class Gap:
 @dataclass
 class Survey:
     decisions: Decisions | None = None
+    is_sealed: bool = True
     gaps: list[Gap] = field(default_factory=list)
     damage: list[str] = field(default_factory=list)
-    unrecorded: list[tuple[int, int]] = field(default_factory=list)
+    unrecorded: Ranges = field(default_factory=list)
     """Whole games that the record lacks, as when a driver was killed between the two writes."""
 
     @property
@@ -64,29 +63,6 @@ def _shard_path(folder: str, shard: int) -> str:
     return f"{folder}/{_MAIN_TABLE}-{shard:06}.parquet" if "=" in top else f"{folder}/{top}-{shard:06}.parq"
 
 
-def recorded_games(record: dict[str, Any]) -> int:
-    """How many games, from game 0 on without a break, a record lists as completed."""
-    ranges = record["completed"]
-    return ranges[0][1] if ranges and ranges[0][0] == 0 else 0
-
-
-def _parse_record(data: bytes | None) -> dict[str, Any] | None:
-    with suppress(ValueError, TypeError, KeyError):
-        record = json.loads(data or b"")
-        record["completed"] = [(int(first), int(stop)) for first, stop in record["completed"]]
-        return record if {"identity", "code", "studies", "provenance", "created"} <= record.keys() else None
-    return None
-
-
-def _merged(ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    merged: list[tuple[int, int]] = []
-    for first, stop in sorted(ranges):
-        if merged and first <= merged[-1][1]:
-            first, stop = merged[-1][0], max(stop, merged.pop()[1])
-        merged.append((first, stop))
-    return merged
-
-
 class Store:
     def __init__(self, location: str, patience: float = 0) -> None:
         self.location = location.rstrip("/") or "/"
@@ -102,40 +78,47 @@ class Store:
         self._check_format()
 
     def _check_format(self) -> None:
-        if marker := self._files.read(_MARKER):
-            try:
-                found = int(json.loads(marker)["format"])
-            except (ValueError, TypeError, KeyError):
-                raise BadInput(f"{self.location}/{_MARKER} is damaged. Delete it, and it is written again.") from None
-            if found > FORMAT:
-                raise BadInput(
-                    f"{self.location} has format {found}, and this release reads up to {FORMAT}. Upgrade the package."
-                )
+        if (found := self._format(self._files.read(_MARKER))) > FORMAT:
+            raise BadInput(
+                f"{self.location} has format {found}, and this release reads up to {FORMAT}. Upgrade the package."
+            )
+
+    def _format(self, marker: bytes | None) -> int:
+        try:
+            return int(json.loads(marker)["format"]) if marker else 0
+        except (ValueError, TypeError, KeyError, OverflowError):
+            raise BadInput(f"{self.location}/{_MARKER} is damaged. Delete it, and it is written again.") from None
 
     def open_for_writing(self) -> None:
         self._files.check_writable()
-        self._files.update(_MARKER, lambda old: None if old else json.dumps({"format": FORMAT}).encode())
+        marker = json.dumps({"format": FORMAT}).encode()
+        self._files.update(_MARKER, lambda old: marker if self._format(old) < FORMAT else None)
 
-    def record(self, folder: str) -> dict[str, Any] | None:
-        return _parse_record(self._files.read(f"{folder}/{_RECORD}"))
+    def record(self, folder: str) -> CellRecord | None:
+        return CellRecord.parse(folder, self._files.read(f"{folder}/{_RECORD}"))
 
-    def records(self, below: str = "") -> dict[str, dict[str, Any]]:
+    def folders(self, below: str = "") -> list[str]:
+        """Every folder that holds a record or a shard, whole or not."""
+        return sorted({found[1] for path in self._files.find(below) if (found := _OURS.fullmatch(path))})
+
+    def records(self, below: str = "") -> dict[str, CellRecord]:
         """Every readable record below a folder, by its own folder, oldest first."""
-        folders = (path.rpartition("/")[0] for path in self._files.find(below, _RECORD))
-        found = [(folder, self.record(folder)) for folder in folders]
-        whole = [(folder, record) for folder, record in found if record and folder.endswith(f"/code={record['code']}")]
-        return dict(sorted(whole, key=lambda entry: entry[1]["created"]))
+        whole = [(folder, record) for folder in self.folders(below) if (record := self.record(folder))]
+        return dict(sorted(whole, key=lambda entry: entry[1].created))
+
+    def record_path(self, folder: str) -> str:
+        return f"{self.location}/{folder}/{_RECORD}"
 
     def survey(self, folder: str, games: int) -> Survey:
         """Reads every shard that the first `games` games need. A damaged shard is due back in full."""
         data = self._files.read(f"{folder}/{_RECORD}")
-        record, survey = _parse_record(data), Survey()
+        record, survey = CellRecord.parse(folder, data), Survey()
         if record:
-            survey.decisions = tuple(record["studies"])
+            survey.decisions, survey.is_sealed = record.decisions, record.is_sealed
         elif data is not None:
-            survey.damage.append(f"{self.location}/{folder}/{_RECORD} is unreadable")
+            survey.damage.append(f"{self.record_path(folder)} is unreadable or altered")
         for shard, first in enumerate(range(0, games, SHARD_GAMES)):
-            ends = [stop for start, stop in (record["completed"] if record else []) if start <= first < stop]
+            ends = [stop for start, stop in (record.completed if record else []) if start <= first < stop]
             recorded = min(ends[0] - first, SHARD_GAMES) if ends else 0
             path = _shard_path(folder, shard)
             data = self._files.read(path)
@@ -172,19 +155,12 @@ class Store:
 
         self._files.update(path, extended)
 
-    def note(self, job: Job, code: str, decisions: Decisions, completed: list[tuple[int, int]]) -> None:
+    def note(self, job: Job, code: str, decisions: Decisions, completed: Ranges) -> None:
         """Writes a job's record, or adds completed ranges of games to it."""
+        folder = code_folder(job, code)
 
         def noted(data: bytes | None) -> bytes:
-            record = _parse_record(data) or {
-                "format": FORMAT,
-                "identity": job.identity,
-                "code": code,
-                "studies": list(decisions),
-                "provenance": provenance(),
-                "created": datetime.now(UTC).isoformat(timespec="microseconds"),
-                "completed": [],
-            }
-            return json.dumps(record | {"completed": _merged(record["completed"] + completed)}, indent=1).encode()
+            record = CellRecord.parse(folder, data) or CellRecord.new(job, code)
+            return record.updated(decisions, completed).encode(job)
 
-        self._files.update(f"{code_folder(job, code)}/{_RECORD}", noted)
+        self._files.update(f"{folder}/{_RECORD}", noted)

@@ -1,15 +1,17 @@
 """Plays duels, and reports who wins."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from analysis.estimates import HasError, Mean
 from analysis.figures import win_matrix_figure
-from analysis.proportion import wilson
+from analysis.proportion import share_interval, wilson
 from pipeline.cells import Columns, Duel, show
 from pipeline.config.grid import Grid
 from pipeline.config.request import Request
@@ -17,7 +19,10 @@ from pipeline.output.publish import publish
 from pipeline.output.report import Picture, Report, Section, TrackedRun
 from pipeline.output.results import Results
 from pipeline.output.tables import frame, key_values
+from pipeline.run import adversaries
+from pipeline.run.choosing import as_stored
 from pipeline.run.session import Session
+from pipeline.studies.sweep.layouts import tally_by_layout, too_few_layouts
 from pipeline.support.messages import counted
 
 _MOST_PLAYERS_DRAWN = 24
@@ -34,9 +39,9 @@ class _Pairing:
 
 
 def duel(request: Request, grid: Grid[Duel]) -> Results:
-    games = grid.games(request.settings.games)
     with Session(request.settings, may_play=request.settings.code is None) as session:
-        session.fill(games, grid.label)
+        grid = as_stored(session, grid)
+        session.fill(games := grid.games(request.settings.games), grid.label)
     others = [key for key in grid.swept if key.partition(".")[0] not in ("a", "b")]
     pairings = [
         _Pairing(
@@ -44,18 +49,21 @@ def duel(request: Request, grid: Grid[Duel]) -> Results:
             _player(grid, job, "a"),
             _player(grid, job, "b"),
             grid.label(job, others),
-            _tally(session.games(job, games[job])),
+            _tally(session, job, games[job]),
         )
         for job in grid.jobs
     ]
-    table = frame([key_values(each.duel, grid.columns) | each.results for each in pairings])
+    table = frame(
+        [key_values(each.duel, grid.columns) | each.results | {"unit": each.duel.units.name} for each in pairings]
+    )
     findings = [f"{counted(sum(games.values()), 'duel')} in {counted(len(pairings), 'pairing')}."]
     tables, sections = {"duel": table}, list[Section]()
     if len(pairings) > 1:
         tables["round_robin"], sections = _round_robin(pairings)
     findings += map(_sentence, pairings)
     method = (
-        "The first move alternates. Shares come with 95% Wilson intervals. Means are shots to sink the whole fleet."
+        "The first move alternates. Shares come with 95% Wilson intervals, which count the units shown. "
+        "Means are shots to sink the whole fleet."
     )
     sections.append(Section("Every pairing", [method, table]))
     children = [TrackedRun(grid.label(each.duel), each.duel.keys, each.results) for each in pairings]
@@ -76,32 +84,53 @@ def _player(grid: Grid[Duel], job: Duel, side: str) -> str:
     return f"{job.keys[side]} ({details})" if details else job.keys[side]
 
 
-def _tally(shards: Iterable[Columns]) -> dict[str, Any]:
-    totals = np.zeros(5, np.int64)
-    for shard in shards:
-        wins = shard["a_wins"]
-        totals += (
-            len(wins),
-            wins.sum(),
-            (wins == shard["a_starts"]).sum(),
-            *(shard[f"{p}_shots"].sum(dtype=np.int64) for p in "ab"),
-        )
-    games, a_wins, first_wins, a_shots, b_shots = totals.tolist()
-    (low, high), (first_low, first_high) = wilson(a_wins, games), wilson(first_wins, games)
+def _tally(session: Session, job: Duel, games: int) -> dict[str, Any]:
+    def share(result: Callable[[Columns], np.ndarray]) -> tuple[float, float, float]:
+        if job.units.are_games:
+            wins = sum(int(result(shard).sum()) for shard in session.games(job, games))
+            return wins / games, *wilson(wins, games)
+        outcomes = session.by_units(job, games, job.units, result)
+        return outcomes.mean, *share_interval(outcomes, games)
+
+    shots = np.sum([[shard[f"{p}_shots"].sum(dtype=np.int64) for p in "ab"] for shard in session.games(job, games)], 0)
+    a_wins, first_wins = share(itemgetter("a_wins")), share(lambda shard: shard["a_wins"] == shard["a_starts"])
     return (
-        {"games": games, "a_wins": a_wins / games, "low": low, "high": high}
-        | {"first_mover_wins": first_wins / games, "first_mover_low": first_low, "first_mover_high": first_high}
-        | {"a_mean": a_shots / games, "b_mean": b_shots / games}
+        {"games": games, **dict(zip(("a_wins", "low", "high"), a_wins, strict=True))}
+        | dict(zip(("first_mover_wins", "first_mover_low", "first_mover_high"), first_wins, strict=True))
+        | {"a_mean": int(shots[0]) / games, "b_mean": int(shots[1]) / games, "units": job.units.count(games)}
+        | _with_layouts_as_units(session, job, games, a_wins[0])
     )
+
+
+def _with_layouts_as_units(session: Session, job: Duel, games: int, a_wins: float) -> dict[str, float]:
+    """Each side's layouts add their own variance, and so do scoutings. That counts the games' luck more than once."""
+    parts: list[HasError] = [
+        Mean.of(tally_by_layout(side, (shard["a_wins"] for shard in session.games(job, games))).means)
+        for side in job.sides
+        if side.placement.layout_names
+    ]
+    if not parts:
+        return {}
+    layouts = min(part.degrees_of_freedom for part in parts) + 1
+    parts += [] if job.units.are_games else [session.by_units(job, games, job.units, itemgetter("a_wins"))]
+    share = Mean(a_wins, math.hypot(*(part.se for part in parts)), min(part.degrees_of_freedom for part in parts))
+    return {"layouts": layouts, **dict(zip(("layouts_low", "layouts_high"), share_interval(share, games), strict=True))}
 
 
 def _sentence(pairing: _Pairing) -> str:
-    results = pairing.results
+    results, job = pairing.results, pairing.duel
     where = f" ({pairing.table})" if pairing.table else ""
-    return (
-        f"{pairing.a} beats {pairing.b} in {results['a_wins']:.2%} of duels{where}, 95% interval {results['low']:.2%} "
-        f"to {results['high']:.2%}. The first mover wins {results['first_mover_wins']:.2%}."
-    )
+    where += " on these layouts" * ("layouts" in results)
+    where += f", over {counted(results['units'], job.units.name)}" * (not job.units.are_games)
+    interval = f"95% interval {results['low']:.2%} to {results['high']:.2%}"
+    interval = "which is too little to judge" if math.isnan(results["low"]) else interval
+    sentences = [f"{pairing.a} beats {pairing.b} in {results['a_wins']:.2%} of duels{where}, {interval}."]
+    for study in dict.fromkeys(filter(None, map(adversaries.single_study, job.sides))):
+        sentences.append(f"That is for one {study}, which is too few to judge the players themselves.")
+    if "layouts" in results:
+        about_people = f"the interval is {results['layouts_low']:.2%} to {results['layouts_high']:.2%}"
+        sentences.append(f"For the people who drew them, {too_few_layouts(results['layouts']) or about_people}.")
+    return " ".join([*sentences, f"The first mover wins {results['first_mover_wins']:.2%}."])
 
 
 def _round_robin(pairings: Sequence[_Pairing]) -> tuple[pl.DataFrame, list[Section]]:

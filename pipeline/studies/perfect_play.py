@@ -12,7 +12,7 @@ from pipeline.output.report import Report, Section, TrackedRun
 from pipeline.output.results import Results
 from pipeline.output.tables import frame, key_values
 from pipeline.run.session import Session
-from pipeline.studies.sweep.measure import play
+from pipeline.studies.sweep.playing import play
 from pipeline.support.messages import counted, note
 from sim.rules import Rules
 from sim.search.solver import solve

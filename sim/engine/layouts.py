@@ -1,16 +1,17 @@
 """Draws layouts. A batch of layouts is an array of position codes: a row for each game, a column for each ship."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from sim.compiling.jit import kernel
 from sim.compiling.records import Record, new_record, widen
-from sim.engine.bits import LINES, claim, clear, is_clear
+from sim.engine.bits import CELL_SLOTS, LINES, claim, clear, is_clear
 from sim.engine.rng import game_key, random_below
 from sim.errors import SettingError
-from sim.rules import TOUCHING, Layout, Position, PositionCode, Rules
+from sim.rules import TOUCHING, Layout, Position, PositionCode, Rules, Square, square_code
 
 Sampler = Callable[[np.uint64, int, int], np.ndarray]
 """Given a stream, a first game and a number of games, gives their layouts."""
@@ -36,21 +37,51 @@ def dealt(rules: Rules, allows: Callable[[Position], bool] = lambda _: True, *, 
 
     With `uniform`, any clash starts the layout again instead, which makes every legal layout equally likely.
     """
-    by_length = {length: [p.code for p in rules.positions(length) if allows(p)] for length in set(rules.fleet)}
-    options = np.array([len(by_length[length]) for length in rules.fleet])
-    if not options.all():
-        raise SettingError(
-            f"The placement leaves no position for a ship of length {rules.fleet[options.argmin()]} "
-            f"on a {rules.size} board. Use a larger board, fewer banned cells or another placement."
-        )
-    positions = np.zeros((len(rules.fleet), options.max()), np.int16)
-    for ship, length in enumerate(rules.fleet):
-        positions[ship, : options[ship]] = by_length[length]
-    fleet = (positions, options, np.array(rules.fleet), TOUCHING.index(rules.touching), uniform)
+    allowed = {length: [p.code for p in rules.positions(length) if allows(p)] for length in set(rules.fleet)}
+    return Dealing(rules, allowed, uniform)
 
-    def sample(key: np.uint64, first: int, games: int, tries: int = 100 * MOST_TRIES) -> np.ndarray:
-        layouts = np.empty((games, len(rules.fleet)), np.int16)
-        if not _deal(new_record(_DEALER), *fleet, key, first, tries * games, layouts):
+
+@lru_cache(maxsize=256)
+def dealt_off(rules: Rules, squares: frozenset[Square]) -> "Dealing":
+    """As `dealt`, among the positions that keep off these squares. It is much quicker to set up."""
+    banned = np.zeros(CELL_SLOTS, np.bool_)
+    banned[[square_code(square) for square in squares]] = True
+    allowed = {length: codes[~banned[covered].any(axis=1)] for length, (codes, covered) in _positions(rules).items()}
+    return Dealing(rules, allowed, uniform=False)
+
+
+@lru_cache(maxsize=16)
+def _positions(rules: Rules) -> dict[int, tuple[np.ndarray, np.ndarray]]:
+    """For each length, every position's code, and the codes of its squares."""
+    positions = {length: list(rules.positions(length)) for length in set(rules.fleet)}
+    return {
+        length: (np.array([p.code for p in each]), np.array([list(map(square_code, p.squares)) for p in each]))
+        for length, each in positions.items()
+    }
+
+
+class Dealing:
+    """A `Sampler`, given the codes of the positions that a ship of each length may take."""
+
+    def __init__(self, rules: Rules, allowed: Mapping[int, Any], uniform: bool) -> None:
+        options = np.array([len(allowed[length]) for length in rules.fleet])
+        if not options.all():
+            raise SettingError(
+                f"The placement leaves no position for a ship of length {rules.fleet[options.argmin()]} "
+                f"on a {rules.size} board. Use a larger board, fewer banned cells or another placement."
+            )
+        positions = np.zeros((len(rules.fleet), options.max()), np.int16)
+        for ship, length in enumerate(rules.fleet):
+            positions[ship, : options[ship]] = allowed[length]
+        self._rules, self.ships = rules, len(rules.fleet)
+        self._fleet = (positions, options, np.array(rules.fleet), TOUCHING.index(rules.touching), uniform)
+        self(np.uint64(0), 0, _TRIAL_LAYOUTS, tries=MOST_TRIES)
+
+    def __call__(
+        self, key: np.uint64, first: int, games: int, step: int = 1, tries: int = 100 * MOST_TRIES
+    ) -> np.ndarray:
+        rules, layouts = self._rules, np.empty((games, self.ships), np.int16)
+        if not _deal(new_record(_DEALER), *self._fleet, key, first, step, tries * games, layouts):
             raise SettingError(
                 f"The fleet {list(rules.fleet)} is too crowded to draw on a {rules.size} board with "
                 f"touching={rules.touching} and this placement: fewer than one try in {MOST_TRIES:,} gives a layout. "
@@ -58,7 +89,18 @@ def dealt(rules: Rules, allows: Callable[[Position], bool] = lambda _: True, *, 
             )
         return layouts
 
-    sample(np.uint64(0), 0, _TRIAL_LAYOUTS, MOST_TRIES)
+
+def in_turn(dealings: Sequence[Dealing]) -> Sampler:
+    """Game i has the layout that it would have from `dealings[i % len(dealings)]` alone."""
+
+    def sample(key: np.uint64, first: int, games: int) -> np.ndarray:
+        step = len(dealings)
+        layouts = np.empty((games, dealings[0].ships), np.int16)
+        for offset in range(min(step, games)):
+            own = layouts[offset::step]
+            own[:] = dealings[(first + offset) % step](key, first + offset, len(own), step)
+        return layouts
+
     return sample
 
 
@@ -110,11 +152,12 @@ def _deal(
     uniform: bool,
     key: np.uint64,
     first: int,
+    step: int,
     tries: int,
     layouts: np.ndarray,
 ) -> bool:
     for game in range(len(layouts)):
-        dealer.rng = game_key(key, first + game)
+        dealer.rng = game_key(key, first + game * step)
         placed = 0
         while placed < len(lengths):
             tries -= 1

@@ -6,16 +6,20 @@ from typing import Any
 import numpy as np
 
 from sim.engine.bits import CELL_SLOTS
-from sim.engine.layouts import Sampler, dealt
+from sim.engine.layouts import Dealing, Sampler, dealt, dealt_off, in_turn
 from sim.engine.rng import stream
 from sim.errors import SettingError
+from sim.placements.avoid_settings import UNLIMITED, banned_squares
 from sim.plugins.shooting import Strategy
 from sim.rules import STRIDE, Rules, square_name
 
 VERSION = 1
 STUDIED = "banned"
+STUDY_NAME = "scouting"
+FIRST_PROBE = "cfdd7e0798834a41"  # Never updated; see `sim.plugins.probing`.
 
 _BATCH = 20_000
+_USUAL_SHOTS = 45
 
 
 def opening_calls(strategy: Strategy, key: np.uint64, games: int, shots: int) -> np.ndarray:
@@ -29,8 +33,8 @@ def opening_calls(strategy: Strategy, key: np.uint64, games: int, shots: int) ->
     return tally.reshape(-1, STRIDE)[: rules.rows, : rules.columns]
 
 
-def study_games(*, scout_games: int, **_: Any) -> int:
-    return scout_games
+def study_games(*, scout_games: int, scout_shots: int, **_: Any) -> int:
+    return scout_games * min(scout_shots, _USUAL_SHOTS) // _USUAL_SHOTS
 
 
 def study(
@@ -43,14 +47,25 @@ def study(
 
 
 def sampler(rules: Rules, *, banned: str | Sequence[str] | None, **_: Any) -> Sampler:
-    if banned is None:
-        return dealt(rules)
-    names = banned.split() if isinstance(banned, str) else [str(name) for name in banned]
-    squares = {rules.parse_square(name) for name in names}
+    return dealt(rules) if banned is None else _keeping_off(rules, banned)
+
+
+def sampler_in_turn(rules: Rules, studies: Sequence[str]) -> Sampler:
+    return in_turn([_keeping_off(rules, banned) for banned in studies])
+
+
+def _keeping_off(rules: Rules, banned: str | Sequence[str]) -> Dealing:
+    squares = banned_squares(rules, banned)
     try:
-        return dealt(rules, lambda position: squares.isdisjoint(position.squares))
+        return dealt_off(rules, squares)
     except SettingError:
         raise SettingError(
-            f"Banning {' '.join(names)} leaves no layout that can be drawn on a {rules.size} board. "
-            "Lower placement.bans, or use placement=random."
+            f"Banning {' '.join(map(square_name, sorted(squares)))} leaves no layout that can be drawn on a "
+            f"{rules.size} board. Lower placement.bans, or use placement=random."
         ) from None
+
+
+def probe(shooter: Strategy, key: np.uint64) -> object:
+    sizes = [(3, 17, 10), (40, 5, 3), (_BATCH + 500, 2, 10)]
+    found = [study(shooter, key, [], scout_games=games, scout_shots=shots, bans=bans) for games, shots, bans in sizes]
+    return found, sampler_in_turn(shooter.rules, found)(key, 4, 9).tolist(), UNLIMITED.at_once, UNLIMITED.round_games

@@ -5,12 +5,15 @@ from typing import Any
 import numpy as np
 
 from sim.engine.layouts import Sampler, dealt, encode, listed
+from sim.engine.rng import stream
 from sim.plugins.shooting import Strategy
 from sim.rules import Layout, Rules, layout_text
 from sim.search.adversary import climb, hardest_of
 
 VERSION = 1
 STUDIED = "layout"
+STUDY_NAME = "searched layout"
+FIRST_PROBE = "378dad32f473aa93"  # Never updated; see `sim.plugins.probing`.
 
 _GAMES_PER_RESTART = 200_000
 
@@ -33,3 +36,8 @@ def study(strategy: Strategy, key: np.uint64, leads: list[Layout], *, effort: fl
 
 def sampler(rules: Rules, *, layout: str | None, **_: Any) -> Sampler:
     return dealt(rules) if layout is None else listed(encode([rules.parse_layout(str(layout))]))
+
+
+def probe(shooter: Strategy, key: np.uint64) -> object:
+    leads = [lead(shooter, stream(key, restart), effort=0.01) for restart in range(3)]
+    return list(map(layout_text, leads)), study(shooter, key, leads, effort=0.01), _games(1)

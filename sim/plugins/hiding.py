@@ -8,7 +8,9 @@ A placement is a module with one of these, each also given the placement's setti
 
 An *adversary* looks at the shooter before it hides. It has `study(strategy, key, leads)`, which returns the value of
 the setting that `STUDIED` names, and is skipped if the user gives that setting. If it also has `lead(strategy, key)`,
-that is run `restarts` times first, in parallel, to give the `leads`. `study_games()` is what all that costs.
+that is run `restarts` times first, in parallel, to give the `leads`. `study_games()` is what all that costs, in whole
+games, and `STUDY_NAME` is what findings call one study. One whose settings give it several `Units` is studied once for
+each, and has `sampler_in_turn(rules, studies)`. `sim.plugins.probing` explains `probe`.
 """
 
 from collections.abc import Mapping

@@ -15,7 +15,8 @@ FIGURES = ("patterns", "histograms", "differences", "ecdfs", "curves", "optimum"
 def test_the_default_sizes_are_the_papers_and_games_scales_them(design_of):
     full, small = design_of(), design_of("games=2000")
     assert {full.games[cell] for cell in (full.default, *full.patterns.values(), *full.weighted.values())} == {10**6}
-    assert {full.games[cell] for cells in full.avoided.values() for cell in cells} == {200_000}
+    assert {full.games[cell] for cells in full.scouted_once.values() for cell in cells} == {200_000}
+    assert full.scoutings == 100
     assert sum(full.games.values()) < 100_000_000
     assert max(small.games.values()) == 2000
     assert small.hardest[23].placement.options["effort"] == full.hardest[23].placement.options["effort"] / 500

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from analysis.histogram import Histogram
+from analysis.units import UnitHistogram
 from pipeline.studies.paper import verdicts as rules
 from pipeline.studies.paper.claims.patterns import implied_p
-from pipeline.studies.paper.estimates import Estimate, mean_of, mean_over, noise_in_tallies, quantile_of, sd_of
+from pipeline.studies.paper.estimates import Estimate, mean_of, noise_in_tallies, quantile_of, sd_of
 from pipeline.studies.paper.published import PATTERNS
 from pipeline.studies.paper.verdicts import Verdict
 
@@ -80,10 +81,14 @@ def test_intervals_cover_the_truth_about_99_times_in_100():
     def sample(chance=0.5):
         return Histogram.of(generator.binomial(100, chance, 400))
 
+    def scouted():
+        shots = [generator.binomial(100, generator.normal(0.5, 0.01), 400) for _ in range(4)]
+        return UnitHistogram.from_groups([np.bincount(each, minlength=101) for each in shots])
+
     for estimate, truth in (
         (lambda: mean_of(sample()), 50),
         (lambda: sd_of(sample()), 5),
-        (lambda: mean_over([sample(generator.normal(0.5, 0.01)) for _ in range(4)]), 50),
+        (lambda: mean_of(scouted()), 50),
     ):
         found = [estimate() for _ in range(1000)]
         assert 975 <= sum(each.low <= truth <= each.high for each in found) < 1000

@@ -42,7 +42,7 @@ def test_mean_is_within_four_combined_errors(keys, mean, error):
 
 def test_means_against_the_adversary():
     summary = pipeline.sweep(*QUICK, exponent=list(AGAINST_AVOID), placement="avoid").summary
-    assert dict(zip(summary["exponent"], summary["mean"], strict=True)) == pytest.approx(AGAINST_AVOID, abs=0.3)
+    assert dict(zip(summary["exponent"], summary["mean"], strict=True)) == pytest.approx(AGAINST_AVOID, abs=0.15)
 
 
 def test_density_under_sunk():

@@ -45,7 +45,7 @@ def test_the_committed_baseline_passes(command):
     assert status == 0 or "baseline's speed" in err  # Speed is no matter for a test.
 
 
-def test_nights_are_fresh_keep_the_banned_cells_and_share_one_experiment(small, command, folder):
+def test_nights_are_fresh_with_their_own_scoutings_and_share_one_experiment(small, command, folder):
     before = small.read_text()
     for _ in range(2):
         status, out, _ = command("regress", *MINE, "games=500", "regress.false_alarm_rate=1e-6", "cluster=inline")
@@ -60,8 +60,7 @@ def test_nights_are_fresh_keep_the_banned_cells_and_share_one_experiment(small, 
     records = [
         json.loads(path.read_text()) for path in folder.glob("results/games/*/exponent=5/placement=avoid/**/cell.json")
     ]
-    banned = [(record["studies"][0] | record["identity"]["placement"]["settings"])["banned"] for record in records]
-    assert (len(banned), len(set(banned))) == (3, 1)
+    assert len({tuple(record["studies"][0]["banned"]) for record in records}) == 3
     assert command("regress", *MINE, "seed=1").status == 2
 
 

@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 
+import sim.placements.avoid  # noqa: F401  Before its units are shrunk, or its probe would see that.
 from pipeline.config.request import read_request
 from pipeline.errors import RunFailed
 from pipeline.run import worker
@@ -13,6 +14,7 @@ from pipeline.run.pool import InlinePool
 from pipeline.run.progress import Progress
 from pipeline.run.scheduler import Scheduler
 from pipeline.store.store import Store, code_folder
+from sim.units import Units
 
 pytestmark = pytest.mark.usefixtures("folder", "small_shards")
 
@@ -56,6 +58,7 @@ def small_shards(monkeypatch):
     """Several shards a cell, each saved whenever it grows."""
     for module in ("pipeline.store.store", "pipeline.run.scheduler"):
         monkeypatch.setattr(f"{module}.SHARD_GAMES", 100)
+    monkeypatch.setattr("sim.placements.avoid_settings.UNLIMITED", Units("scouting", 5, 100))
     monkeypatch.setattr("pipeline.run.scheduler._SAVE_SECONDS", 0)
 
 
@@ -66,9 +69,9 @@ def fill(location, pool, task_games=17):
     progress = Progress(len(codes) * GAMES)
     surveys = {cell: store.survey(folder, GAMES) for cell, folder in folders.items()}
     Scheduler(store, codes, progress, task_games).run(pool, surveys)
-    assert all(store.record(folder)["completed"] == [(0, GAMES)] for folder in folders.values())
+    assert all(store.record(folder).completed == [(0, GAMES)] for folder in folders.values())
     return progress.done, [
-        (store.record(folder)["studies"], np.concatenate([s["shots"] for s in store.read(folder, GAMES)]).tolist())
+        (store.record(folder).decisions, np.concatenate([s["shots"] for s in store.read(folder, GAMES)]).tolist())
         for folder in folders.values()
     ]
 

@@ -11,7 +11,8 @@ import pipeline
 from pipeline.run import worker
 from pipeline.run.fingerprint import _fingerprint
 from pipeline.store import shards
-from pipeline.store.store import FORMAT, Store
+from pipeline.store.records import FORMAT
+from pipeline.store.store import Store
 from sim.engine import game
 from tests.support import QUICK, ROOT, stored_games
 
@@ -132,7 +133,7 @@ def test_size_and_provenance(command, folder):
     sweep(command, "placement=avoid", "games=200000")
     assert sum(path.stat().st_size for path in (folder / STORE).rglob("*") if path.is_file()) <= 1.5 * 200_000
     record = json.loads(next(folder.rglob("cell.json")).read_text())
-    assert len(record["studies"][0]["banned"].split()) == 10
+    assert len(record["studies"][0]["banned"][0].split()) == 10
     assert record["identity"]["strategy"]["settings"]["exponent"] == "23"
     assert record["provenance"]["version"].startswith(pipeline.__version__)
     assert (record["format"], record["completed"]) == (FORMAT, [[0, 200_000]])

@@ -131,7 +131,7 @@ class TestNumbers:
         assert 1 < fit["low"] < 21 < fit["high"] < 400
         assert tables["curve"].height > 7
         assert tables["confirmation"]["mean"][0] == pytest.approx(46.4, abs=0.3)
-        assert len(stored_games("results/games")) == tables["curve"]["scoutings"].sum() + 3 * 6
+        assert len(stored_games("results/games")) == tables["curve"]["scoutings"].sum() / 6 + 3
 
 
 def test_preview_plays_nothing(command, folder):

@@ -25,6 +25,12 @@ RELEASE = Path(__file__).with_name("1.0.0")
 TABLES = json.loads((RELEASE / "tables.json").read_text())
 LINES = (RELEASE / "project/commands.txt").read_text().splitlines()
 
+# What has been corrected since. `avoid` averages over scoutings unless told otherwise, the order of banned squares no
+# longer makes another cell, and the optimum has a sharper interval.
+AS_RELEASED = {LINES[10]: " placement.scoutings=1", LINES[12]: " a.placement.scoutings=1"}
+RESPELT = LINES[5]
+REFITTED = ("status", "exponent", "low", "high", "mean", "scatter")
+
 
 @pytest.fixture(scope="session")
 def home(tmp_path_factory):
@@ -54,7 +60,9 @@ def assert_as_released(released, now):
     """Every table is there, with every column and value that it had."""
     for name, text in released.items():
         then, found = (pl.read_csv(io.StringIO(each), infer_schema_length=None) for each in (text, now[name]))
-        assert_frame_equal(found.select(then.columns), then, rel_tol=1e-9, abs_tol=1e-12)
+        kept = [column for column in then.columns if name != "optimum" or column not in REFITTED]
+        assert set(then.columns) <= set(found.columns)
+        assert_frame_equal(found.select(kept), then.select(kept), rel_tol=1e-9, abs_tol=1e-12)
 
 
 def untracked(line):
@@ -66,9 +74,9 @@ def written(folder):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("line", LINES, ids=range(len(LINES)))
+@pytest.mark.parametrize("line", [line for line in LINES if line != RESPELT], ids=LINES.index)
 def test_a_command_gives_the_released_games_and_tables(project, command, line):
-    done = command(*untracked(line), "out=out")
+    done = command(*untracked(line + AS_RELEASED.get(line, "")), "out=out")
     assert done.status == 0, done.err
     assert_as_released(TABLES[line], written("out"))
     assert stored_games("results/games").items() <= stored_games(RELEASE / "games").items()
@@ -77,8 +85,12 @@ def test_a_command_gives_the_released_games_and_tables(project, command, line):
 def test_the_store_is_whole_and_nothing_needs_playing_again(used, command):
     assert command("store").status == 0
     for line in LINES:
-        done = command(*untracked(line.replace("sweep ", "analyze ")), "out=out")
+        stored_alone = line.replace("sweep ", "analyze ").replace("duel ", "duel code=newest ")
+        done = command(*untracked(stored_alone), "out=out")
         assert (done.status, "Playing" in done.err) == (0, False), done.err
+        assert ("These results use those that were played by version 1.0.0" in done.out) == (
+            line in (LINES[10], RESPELT)
+        )
         assert_as_released(TABLES[line], written("out"))
 
 
@@ -126,4 +138,7 @@ def test_every_cell_of_the_nightly_grid_keeps_its_id_and_its_fingerprint(folder)
     cells = labelled(read_request("regress", []).cells())
     for line in (RELEASE / "nightly-cells.txt").read_text().splitlines():
         id_, code, label = line.split(" ", 2)
-        assert (cells[label].id, fingerprint(cells[label])) == (id_, code), label
+        cell = cells[label]
+        assert ((cell.earlier or cell).id, fingerprint(cell.earlier or cell), fingerprint(cell)) == (id_, code, code), (
+            label
+        )

@@ -1,5 +1,6 @@
 """`store`: what the store holds, with every shard checked."""
 
+from contextlib import suppress
 from typing import Any
 
 from pipeline.cells import show
@@ -7,22 +8,29 @@ from pipeline.config.request import Request
 from pipeline.errors import RunFailed
 from pipeline.support.messages import counted, warn
 
+_MOST_NAMED = 200
+
 
 def run(request: Request) -> None:
     from pipeline.store.store import Store
 
     store = Store(request.settings.store, request.settings.cluster.patience)
-    records, total, damage = store.records(), 0, []
+    records, total = store.records(), 0
+    damage = [
+        f"{store.record_path(each)} is missing, unreadable or altered"
+        for each in store.folders()
+        if each not in records
+    ]
     if records:
         print(f"{'games':>14}  {'code':<11}  {'version':<18}  cell")
-    for folder, record in sorted(records.items(), key=lambda entry: _order(entry[1]["identity"])):
-        games = sum(stop - first for first, stop in record["completed"])
+    for folder, record in sorted(records.items(), key=lambda entry: _order(entry[1].identity)):
+        games = sum(stop - first for first, stop in record.completed)
         total += games
-        damage += store.survey(folder, max((stop for _, stop in record["completed"]), default=0)).damage
-        version = record["provenance"]["version"]
-        print(f"{games:>14,}  {record['code']:<11}  {version:<18}  {_describe(record['identity'])}")
-    print(f"{store.location} holds {counted(total, 'game')} in {counted(len(records), 'cell')}.")
-    for fault in damage:
+        damage += store.survey(folder, max((stop for _, stop in record.completed), default=0)).damage
+        print(f"{games:>14,}  {record.code:<11}  {record.provenance['version']:<18}  {_describe(record.identity)}")
+    held = f"{counted(total, 'game')} in {counted(len(records), 'cell')}"
+    print(f"{store.location} should hold {held}, or more." if damage else f"{store.location} holds {held}.")
+    for fault in damage[:_MOST_NAMED]:
         warn(fault)
     if damage:
         raise RunFailed(f"The store has {counted(len(damage), 'damaged file')}. Sweep those cells again to mend them.")
@@ -30,7 +38,9 @@ def run(request: Request) -> None:
 
 def _order(identity: dict[str, Any]) -> tuple[object, ...]:
     cell = identity.get("a", identity)
-    exponent = float(cell["strategy"]["settings"].get("exponent", 0))
+    exponent = 0.0
+    with suppress(ValueError):  # A user's strategy may have a setting of that name that is no number.
+        exponent = float(cell["strategy"]["settings"].get("exponent", 0))
     return "a" in identity, cell["strategy"]["name"], cell["placement"]["name"], cell["seed"], exponent
 
 

@@ -7,7 +7,7 @@ from rich.console import Console
 from pipeline.cells import Cell
 from pipeline.cli.terminal.boards import LEGEND, board, show_boards, spoken
 from pipeline.errors import BadInput
-from pipeline.run import players
+from pipeline.run import adversaries, players
 from pipeline.support.messages import counted
 from sim.engine.layouts import dealt
 from sim.engine.rng import stream
@@ -34,7 +34,7 @@ def _ask(prompt: str) -> str:
 
 
 def match(cell: Cell, *, salvo: bool) -> None:
-    if players.needs_study(cell):
+    if adversaries.needs_study(cell):
         raise BadInput(
             f"placement={cell.placement.name} has to study a strategy, and can't study you. Try placement=ring."
         )

@@ -10,9 +10,9 @@ from pipeline.cells import Cell
 from pipeline.cli.terminal.boards import LEGEND, board, show_boards, spoken
 from pipeline.config.request import Request
 from pipeline.errors import BadInput, RunFailed
-from pipeline.run import players
+from pipeline.run import adversaries, players
 from pipeline.run.session import Session
-from pipeline.store.store import recorded_games
+from pipeline.support.messages import note
 from sim.engine.stepwise import Fleet
 from sim.plugins.live import Shooter
 from sim.rules import square_name
@@ -20,8 +20,11 @@ from sim.rules import square_name
 
 def replay(request: Request, cell: Cell, label: str) -> None:
     settings, session = request.settings, Session(request.settings)
+    if not _stored(session, cell) and cell.earlier and _stored(session, cell.earlier):
+        note(f"The running code has no games of {label}. This is one of those that an earlier release stored for it.")
+        cell = cell.earlier
     record = session.store.record(session.folder(cell))
-    if not record or not (stored := recorded_games(record)):
+    if not record or not (stored := record.games):
         if others := session.other_code(cell):
             raise BadInput(
                 f"This code can't replay {label}: {others[-1]}. "
@@ -35,9 +38,9 @@ def replay(request: Request, cell: Cell, label: str) -> None:
         raise BadInput(f"Game {game} has {shots} shots. Give shot= a number from 1 to {shots}.")
 
     rules, strategy, key = cell.rules, players.strategy_of(cell.strategy, cell.rules), players.shot_stream(cell)
-    codes = players.layouts_of(cell, record["studies"][0], game, 1)
+    codes = players.layouts_of(cell, adversaries.decision_for(cell, game, record.decisions[0]), game, 1)
     if (again := strategy.play(codes, key, game).shots[0]) != shots:
-        made = record["provenance"]
+        made = record.provenance
         raise RunFailed(
             f"Game {game} was stored with {shots} shots, but this code takes {again}. "
             f"Replay it with version {made['version']} (commit {made['commit']})."
@@ -64,6 +67,11 @@ def replay(request: Request, cell: Cell, label: str) -> None:
             if (reply := (sys.stdin.readline() or "q").strip().lower()) == "q":
                 return
             pauses = reply != "a"
+
+
+def _stored(session: Session, cell: Cell) -> int:
+    record = session.store.record(session.folder(cell))
+    return record.games if record else 0
 
 
 def _pick(session: Session, cell: Cell, wanted: str, games: int) -> tuple[int, int]:

@@ -4,12 +4,17 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from analysis.histogram import Histogram
+from analysis.units import UnitHistogram
 from pipeline.errors import BadInput, RunFailed
 from pipeline.support.provenance import provenance
 
-FORMAT = 1
+FORMAT = 2
+_GROUPS = 25  # Of units. More would make the file long, and add little.
 _REMEDY = "If that is intended, write a new one with: python -m pipeline regress regress.update=true"
 
 
@@ -18,6 +23,7 @@ class Entry:
     histogram: Histogram
     fingerprint: str
     study: Mapping[str, str]
+    """What the adversary decided, if all the games rest on that one decision."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,22 @@ class Baseline:
             )
 
 
+def _histogram(cell: Mapping[str, Any]) -> Histogram:
+    if "groups" in cell:
+        return UnitHistogram.from_groups(np.pad(cell["groups"], ((0, 0), (cell["fewest"], 0))), cell["units"])
+    return Histogram.from_tallies(dict(enumerate(cell["tallies"], cell["fewest"])))
+
+
+def _tallies(histogram: Histogram) -> dict[str, Any]:
+    tallies = {"fewest": histogram.min, "tallies": histogram.counts[histogram.min :].tolist()}
+    if isinstance(histogram, UnitHistogram):
+        tallies |= {
+            "units": histogram.units,
+            "groups": histogram.regrouped(_GROUPS).groups[:, histogram.min :].tolist(),
+        }
+    return tallies
+
+
 def read(path: Path) -> Baseline:
     try:
         content = json.loads(path.read_bytes())
@@ -41,7 +63,7 @@ def read(path: Path) -> Baseline:
             raise BadInput(f"{path} has format {content['format']}, and this release reads up to {FORMAT}. Upgrade.")
         cells = {
             label: Entry(
-                Histogram.from_tallies(dict(enumerate(cell["tallies"], cell["fewest"]))),
+                _histogram(cell),
                 cell["fingerprint"],
                 cell["study"],
             )
@@ -58,9 +80,8 @@ def write(path: Path, baseline: Baseline) -> None:
     """One line for each cell, so that a change to the baseline can be reviewed."""
 
     def line(label: str, entry: Entry) -> str:
-        histogram = entry.histogram
-        tallies = {"fewest": histogram.min, "tallies": histogram.counts[histogram.min : histogram.max + 1].tolist()}
-        content = {"mean": round(histogram.mean, 3), "fingerprint": entry.fingerprint, "study": entry.study} | tallies
+        content = {"mean": round(entry.histogram.mean, 3), "fingerprint": entry.fingerprint, "study": entry.study}
+        content |= _tallies(entry.histogram)
         return f"  {json.dumps(label)}: {json.dumps(content)}"
 
     head = {"format": FORMAT, "seed": baseline.seed, "provenance": provenance(), "processor": baseline.processor}

@@ -61,7 +61,8 @@ def update(request: Request, grid: Grid[Cell], path: Path) -> None:
         session.fill(wanted, grid.label)
     histograms = session.histograms(wanted)
     entries = {
-        label: Entry(histograms[cell], session.code(cell), session.decisions(cell)[0]) for label, cell in cells.items()
+        label: Entry(histograms[cell], session.code(cell), session.decisions(cell)[0] if cell.units.are_games else {})
+        for label, cell in cells.items()
     }
     baselines.write(path, Baseline(entries, _speeds(cells), processor(), grid.jobs[0].seed))
     print(f"Wrote a baseline of {counted(len(entries), 'cell')} and {counted(sum(wanted.values()), 'game')} to {path}.")
@@ -72,11 +73,7 @@ def night(request: Request, grid: Grid[Cell], path: Path) -> Results:
     baseline.require(list(cells), path)
     if (seed := grid.jobs[0].seed) == baseline.seed:
         raise BadInput(f"seed={seed} is the baseline's own, so its games would not be fresh. Leave the seed out.")
-    # A new scouting would move the mean by several standard errors, so adversaries keep the baseline's decision.
-    pinned = {
-        label: replace(cell, placement=cell.placement.with_options(baseline.cells[label].study))
-        for label, cell in cells.items()
-    }
+    pinned = {label: _held_to(cell, baseline.cells[label].study) for label, cell in cells.items()}
     shares = grid.games(settings.games)
     games = {pinned[label]: shares[cell] for label, cell in cells.items()}
     with Session(settings) as session:
@@ -88,6 +85,14 @@ def night(request: Request, grid: Grid[Cell], path: Path) -> Results:
     changed = {label for label, cell in cells.items() if fingerprint(cell) != baseline.cells[label].fingerprint}
     report = _report(grid, cells, fresh, drifts, changed, _speeds(cells), baseline, session)
     return publish(request, report)
+
+
+def _held_to(cell: Cell, decision: Mapping[str, str]) -> Cell:
+    """Where the baseline rests on one decision, a new one would move the mean by several standard errors."""
+    if not decision:
+        return cell
+    single = cell if cell.units.are_games else cell.earlier or cell
+    return replace(single, placement=single.placement.with_options(decision))
 
 
 def _fault(drift: Drift, changed: bool) -> str:

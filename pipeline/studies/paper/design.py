@@ -24,7 +24,8 @@ AS_SHIPPED = "defaults"
 LEAST_GAMES = 30
 """Below this, the intervals' normal approximation is poor."""
 _LEAST_SHARE_GAMES = 200
-_LEAST_SCOUTINGS, _MOST_SCOUTINGS = 4, 12
+_REPEATED_EXPONENTS = (20.0, OPTIMUM, 25.0, 30.0)
+_LEAST_REPEATS, _MOST_REPEATS = 4, 12
 _SEEDS_APART = 1_000_000
 _ADVERSARY_SHARE = published.ADVERSARY_GAMES / published.GAMES
 _SIDE_SHARE, _SLOW_SHARE = 0.2, 0.05
@@ -36,15 +37,13 @@ _VARIATIONS: list[_Keys] = [
     *({"placement": "uniform"}, {"placement": "edges"}, {"placement": "ring"}),
     *({"rules.feedback": "sunk"}, {"rules.feedback": "silent"}),
 ]
+_AVOID: _Keys = {"placement": "avoid"}
 _DEFAULT: _Keys = {"strategy": "checkerboard"}
 _DEFAULT_READINGS: list[_Keys] = [
     {"strategy.finish": "room"},
     {"strategy.skip_dead": True},
     {"strategy.finish": "room", "strategy.skip_dead": True},
 ]
-
-Scoutings = Mapping[float, Sequence[Cell]]
-"""For each exponent, cells against `avoid` that differ only in their seed."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ class Variation:
     default: Cell
     double_spiral: Cell
     weighted: Mapping[float, Cell]
-    avoided: Scoutings
+    avoided: Mapping[float, Cell]
     """Empty if the setting is the placement."""
 
 
@@ -69,7 +68,9 @@ class Design:
     default_readings: Mapping[str, Cell]
     patterns: Mapping[str, Cell]
     weighted: Mapping[float, Cell]
-    avoided: Scoutings
+    avoided: Mapping[float, Cell]
+    scouted_once: Mapping[float, Sequence[Cell]]
+    """The paper's own experiment, repeated: for each exponent, cells of one scouting that differ only in their seed."""
     hardest: Mapping[float, Cell]
     hunt_target: Cell
     density_against: Mapping[str, Cell]
@@ -83,16 +84,18 @@ class Design:
 
     @property
     def scoutings(self) -> int:
-        return len(self.avoided[OPTIMUM])
+        cell = self.avoided[OPTIMUM]
+        return cell.units.count(self.games[cell])
 
     @property
     def pairs(self) -> list[Pair]:
-        avoided, weighted = self.avoided, self.weighted
+        avoided, weighted, once = self.avoided, self.weighted, self.scouted_once
         return [
             *(Pair(cell, self.default, "baseline") for cell in (self.default_again, *self.patterns.values())),
             *(Pair(weighted[b], weighted[a], "neighbour") for a, b in pairwise(EXPONENTS)),
-            *(Pair(avoided[exponent][0], weighted[exponent], "placement") for exponent in EXPONENTS),
-            *(Pair(b, a, "neighbour") for a, b in zip(avoided[OPTIMUM], avoided[25], strict=True)),
+            *(Pair(avoided[exponent], weighted[exponent], "placement") for exponent in EXPONENTS),
+            *(Pair(b, a, "neighbour") for a, b in zip(once[OPTIMUM], once[25], strict=True)),
+            Pair(avoided[25], avoided[OPTIMUM], "neighbour"),
             *(Pair(b, a, "other") for a, b in self.rescoutings),
         ]
 
@@ -101,7 +104,7 @@ class Design:
         """Pairs with one exponent and two scoutings: what KS finds in them is not the exponent's doing."""
         return [
             pair
-            for cells in (self.avoided[OPTIMUM], self.avoided[25])
+            for cells in (self.scouted_once[OPTIMUM], self.scouted_once[25])
             for pair in zip(cells[::2], cells[1::2], strict=False)
         ]
 
@@ -131,10 +134,10 @@ class _Plan:
         """Repeats lie far apart, so that runs with neighbouring seeds share no games."""
         return {"seed": (self._seed + repeat * _SEEDS_APART) % (SEEDS["max"] + 1)}
 
-    def scoutings(self, share: float, exponents: Sequence[float], count: int, keys: _Keys) -> Scoutings:
-        against = [{"placement": "avoid"} | self.seed(repeat) | keys for repeat in range(count)]
-        curves = [self.each(share, "exponent", exponents, each) for each in against]
-        return {exponent: [curve[exponent] for curve in curves] for exponent in exponents}
+    def scouted_once(self, repeats: int) -> dict[float, list[Cell]]:
+        against = [_AVOID | {"placement.scoutings": 1} | self.seed(repeat) for repeat in range(repeats)]
+        curves = [self.each(_ADVERSARY_SHARE, "exponent", _REPEATED_EXPONENTS, each) for each in against]
+        return {exponent: [curve[exponent] for curve in curves] for exponent in _REPEATED_EXPONENTS}
 
     def variation(self, changed: _Keys) -> Variation:
         for_patterns = {key: value for key, value in changed.items() if key != "strategy.parity"}
@@ -142,7 +145,7 @@ class _Plan:
         weighted = self.each(_SIDE_SHARE, "exponent", VARIED_EXPONENTS, changed)
         if "placement" in changed:
             return Variation(default, double_spiral, weighted, {})
-        avoided = self.scoutings(_SLOW_SHARE, VARIED_EXPONENTS, _LEAST_SCOUTINGS, changed)
+        avoided = self.each(_SIDE_SHARE, "exponent", VARIED_EXPONENTS, _AVOID | changed)
         return Variation(default, double_spiral, weighted, avoided)
 
 
@@ -155,7 +158,7 @@ def design_for(request: Request) -> Design:
     if size < LEAST_GAMES:
         raise BadInput(f"games={size} is too few for an interval. `reproduce` needs at least games={LEAST_GAMES}.")
     plan, scale = _Plan(request, size), min(size / published.GAMES, 1)
-    scoutings = max(round(_MOST_SCOUTINGS * math.sqrt(scale)), _LEAST_SCOUTINGS)
+    repeats = max(round(_MOST_REPEATS * math.sqrt(scale)), _LEAST_REPEATS)
     searching = {"placement": "hardest", "placement.effort": max(scale, SETTINGS["effort"].allowed["min"])}
     density, uniform = {"strategy": "density"}, {"placement": "uniform"}
     return Design(
@@ -165,7 +168,8 @@ def design_for(request: Request) -> Design:
         default_again=plan.cell(1, _DEFAULT | plan.seed(1)),
         default_readings={_name(reading): plan.cell(1, _DEFAULT | reading) for reading in [{}, *_DEFAULT_READINGS]},
         weighted=plan.each(1, "exponent", EXPONENTS, {}),
-        avoided=plan.scoutings(_ADVERSARY_SHARE, EXPONENTS, scoutings, {}),
+        avoided=plan.each(1, "exponent", EXPONENTS, _AVOID),
+        scouted_once=plan.scouted_once(repeats),
         hardest=plan.each(_SLOW_SHARE, "exponent", SEARCHED_EXPONENTS, searching),
         hunt_target=plan.cell(_SIDE_SHARE, {"strategy": "hunt_target"}),
         density_against=plan.each(_SIDE_SHARE, "placement", ["random", "ring", "edges"], density),

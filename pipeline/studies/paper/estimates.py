@@ -1,7 +1,6 @@
 """Measurements values with their intervals."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,7 +41,7 @@ class Estimate:
 
 
 def mean_of(histogram: Histogram) -> Estimate:
-    return Estimate.around(histogram.mean, histogram.se, histogram.games - 1)
+    return Estimate.around(histogram.mean, histogram.se, histogram.degrees_of_freedom)
 
 
 def sd_of(histogram: Histogram) -> Estimate:
@@ -55,12 +54,6 @@ def quantile_of(histogram: Histogram, share: float) -> Estimate:
     """From the order statistics on either side."""
     margin = Z * math.sqrt(share * (1 - share) / histogram.games)
     return Estimate(*(histogram.quantile(min(max(share + step, 0), 1)) for step in (0, -margin, margin)))
-
-
-def mean_over(histograms: Sequence[Histogram]) -> Estimate:
-    """Over several scoutings, with the error taken from how their means vary."""
-    means = [histogram.mean for histogram in histograms]
-    return Estimate.around(float(np.mean(means)), float(np.std(means, ddof=1)) / math.sqrt(len(means)), len(means) - 1)
 
 
 def noise_in_tallies(histogram: Histogram, games: int) -> Estimate:

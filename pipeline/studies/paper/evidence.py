@@ -12,9 +12,8 @@ from pipeline.run import players
 from pipeline.run.session import Session
 from pipeline.studies.paper import published
 from pipeline.studies.paper.design import Design
-from pipeline.studies.paper.estimates import Estimate, mean_of, mean_over
+from pipeline.studies.paper.estimates import Estimate, mean_of
 from pipeline.studies.sweep.measure import FittedCurve, Measurements, PairTest, measure
-from pipeline.studies.sweep.narrow import pooled_curve
 from sim.engine.rng import stream
 from sim.placements.avoid import opening_calls
 from sim.rules import Square
@@ -36,7 +35,7 @@ class Opening:
 class Evidence:
     design: Design
     measured: Measurements
-    """Its two fits are the curve against `random`, and the one against `avoid` over all scoutings."""
+    """Its two fits are the curve against `random`, and the one against `avoid`."""
     openings: Mapping[float, Opening]
     first_games: Mapping[int, Histogram]
     """Default's first ten games, its first hundred, and so on."""
@@ -50,11 +49,8 @@ class Evidence:
     def saving(self, by: Cell, over: Cell) -> Estimate:
         return self.mean(over) - self.mean(by)
 
-    def pooled(self, cells: Sequence[Cell]) -> Estimate:
-        return mean_over([self[cell] for cell in cells])
-
     def avoided(self, exponent: float) -> Estimate:
-        return self.pooled(self.design.avoided[exponent])
+        return self.mean(self.design.avoided[exponent])
 
     def test(self, a: Cell, b: Cell) -> PairTest:
         return self._tests[frozenset((a, b))]
@@ -70,19 +66,17 @@ class Evidence:
 
 def gather(session: Session, design: Design) -> Evidence:
     session.fill(design.games, design.grid.label)
-    measured = measure(session, design.grid, session.histograms(design.games), design.pairs)
-
-    plain = next(fit for fit in measured.fits if design.weighted[1] in fit.cells)
-    means = {exponent: [measured.histograms[cell].mean for cell in cells] for exponent, cells in design.avoided.items()}
+    curves = [list(design.weighted.values()), list(design.avoided.values())]
+    measured = measure(session, design.grid, session.histograms(design.games), design.pairs, curves)
     fits = [
-        replace(plain, details={}, curve=replace(plain.curve, label="weighted against random")),
-        FittedCurve([design.avoided[1][0]], pooled_curve("weighted against avoid", means)),
+        replace(fit, details={}, curve=replace(fit.curve, label=f"weighted against {fit.cells[0].placement.name}"))
+        for fit in measured.fits
     ]
     sizes = [10**power for power in range(1, len(str(design.size)))]
     return Evidence(
         design,
         replace(measured, fits=fits),
-        {exponent: _watch(design.avoided[exponent][0], measured, design.size) for exponent in _WATCHED_EXPONENTS},
+        {exponent: _watch(design.avoided[exponent], measured, design.size) for exponent in _WATCHED_EXPONENTS},
         {size: session.histograms({design.default: size})[design.default] for size in sizes},
     )
 
@@ -90,5 +84,5 @@ def gather(session: Session, design: Design) -> Evidence:
 def _watch(cell: Cell, measured: Measurements, size: int) -> Opening:
     games, strategy = min(size, published.ADVERSARY_GAMES), players.strategy_of(cell.strategy, cell.rules)
     calls = opening_calls(strategy, stream(cell.id, "openings"), games, published.SCOUTED_SHOTS)
-    banned = [cell.rules.parse_square(name) for name in measured.decisions[cell]["banned"].split()]
+    banned = [cell.rules.parse_square(name) for name in measured.decided(cell)["banned"].split()]
     return Opening(games, calls / games, banned)

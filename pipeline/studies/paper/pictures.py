@@ -10,7 +10,7 @@ from pipeline.studies.paper import published
 from pipeline.studies.paper.evidence import Evidence
 from pipeline.studies.paper.published import MAX, NAME_ALONE, PATTERNS
 from pipeline.studies.paper.tables import Rows, table_1_rows, table_5_rows
-from pipeline.studies.sweep.sections import study_board
+from pipeline.studies.sweep.sections import decision_board
 from sim.strategies.pattern_settings import parse_groups
 
 
@@ -76,16 +76,14 @@ def openings(evidence: Evidence) -> Picture:
     boards = {_exponent_title(x): figures.Board(each.called, each.banned) for x, each in evidence.openings.items()}
     caption = (
         f"The share of games in which each cell is among the first {published.SCOUTED_SHOTS} shots. "
-        "The cells that the first scouting banned are outlined."
+        "The commonest bans of the scoutings are outlined."
     )
     return Picture("openings", figures.board_figure(boards), caption)
 
 
 def hardest(evidence: Evidence) -> Picture:
     boards = {
-        f"{_exponent_title(exponent)}: {evidence[cell].mean:.1f} shots": study_board(
-            cell, evidence.measured.decisions[cell]
-        )
+        f"{_exponent_title(exponent)}: {evidence[cell].mean:.1f} shots": decision_board(evidence.measured, cell)
         for exponent, cell in evidence.design.hardest.items()
     }
     caption = "The hardest layouts found, measured on games that the search never saw. Longer searches may find harder."

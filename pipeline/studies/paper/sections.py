@@ -40,8 +40,9 @@ def _method(evidence: Evidence) -> Section:
             "to an exponent, and concludes that 23 is the exponent that best withstands an adversary. Its code and "
             "its figures are not available, so everything here is rebuilt from its text.",
             f"Each main cell has {design.size:,} games (the paper's size is {published.GAMES:,}). The adversary "
-            f"scouts each exponent {design.scoutings} times, where the paper scouts once, and each scouting is "
-            f"followed by {design.games[design.avoided[1][0]]:,} games. Randomization tests have "
+            f"scouts each exponent {design.scoutings} times, where the paper scouts once, and errors and tests against "
+            "it count scoutings, not games. The paper's own experiment, with one scouting, is repeated "
+            f"{len(design.scouted_once[published.OPTIMUM])} times. Randomization tests have "
             f"{evidence.measured.redraws:,} redraws. Side experiments have fewer games; summary.csv lists them all.",
             "The text leaves open how parity and finishing work. The defaults were chosen among sixteen readings, "
             "against Table 6, so agreement with that table is partly calibration. The curve against the adversary "
@@ -109,10 +110,11 @@ def _adversary(evidence: Evidence, tables: Tables) -> Section:
             "The paper's adversary watches a shooter's openings, then keeps its ships off the ten cells called most.",
             pictures.openings(evidence),
             pictures.curves(evidence),
-            *(f"For {optimum_sentence(fit.curve)}" for fit in evidence.measured.fits),
+            *(f"For {optimum_sentence(fit)}" for fit in evidence.measured.fits),
             pictures.optimum(evidence),
             "Two scoutings can ban different cells, which moves the mean. Low and high are the 99% interval of the "
-            "mean over all of them.",
+            "mean over all of them. The lowest and highest scouting include the luck of their few games, and the "
+            "scouting sd does not.",
             tables["adversary"],
             "An adversary need not stop at ten cells. A hill-climb over whole layouts gives a lower bound on each "
             "exponent's worst case.",

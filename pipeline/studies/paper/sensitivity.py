@@ -22,12 +22,12 @@ def _means(evidence: Evidence, cells: Variation) -> dict[str, float]:
     return (
         {"default": evidence[cells.default].mean, "double_spiral": evidence[cells.double_spiral].mean}
         | {f"exponent_{show(exponent)}": evidence[cell].mean for exponent, cell in cells.weighted.items()}
-        | {f"avoid_{show(exponent)}": evidence.pooled(each).value for exponent, each in cells.avoided.items()}
+        | {f"avoid_{show(exponent)}": evidence[each].mean for exponent, each in cells.avoided.items()}
     )
 
 
 def _verdicts(evidence: Evidence, cells: Variation) -> dict[str, Verdict]:
-    weighted, avoided = cells.weighted, {exponent: evidence.pooled(each) for exponent, each in cells.avoided.items()}
+    weighted, avoided = cells.weighted, {exponent: evidence.mean(each) for exponent, each in cells.avoided.items()}
     verdicts = {
         "centre_out_helps": above(evidence.saving(cells.double_spiral, over=cells.default)),
         "counting_helps": above(evidence.saving(weighted[1], over=cells.double_spiral)),

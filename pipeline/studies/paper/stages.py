@@ -63,7 +63,7 @@ def _findings(evidence: Evidence, claims: Sequence[Claim]) -> list[str]:
         "so agreement is partly calibration.",
         f"Default takes {evidence[design.default].mean:.2f} shots, against the paper's {published.DEFAULT.mean:.2f}. "
         "The gap is unexplained.",
-        f"For {optimum_sentence(evidence.avoid_fit.curve)}",
+        f"For {optimum_sentence(evidence.avoid_fit)}",
         f"Exponent 23 takes {evidence[design.weighted[OPTIMUM]].mean:.2f} shots against random ships, "
         f"{evidence.avoided(OPTIMUM).value:.2f} against the paper's adversary, and "
         f"{evidence[design.hardest[OPTIMUM]].mean:.2f} on the hardest layout found.",

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
+import numpy as np
 import polars as pl
 
 from analysis.histogram import Histogram
 from analysis.proportion import Z_95
+from analysis.units import UnitHistogram
 from pipeline.cells import Cell, show
 from pipeline.output.tables import frame, statistics
 from pipeline.studies.paper import published
@@ -89,10 +91,12 @@ def _adversary(evidence: Evidence) -> pl.DataFrame:
     design, rows = evidence.design, []
     for exponent in EXPONENTS:
         plain, avoided = evidence[design.weighted[exponent]].mean, evidence.avoided(exponent)
-        means = [evidence[cell].mean for cell in design.avoided[exponent]]
+        results = cast(UnitHistogram, evidence[design.avoided[exponent]])
+        means = results.group_means if len(results.groups) == results.units else np.full(1, np.nan)
         rows.append(
             {"exponent": exponent, "random": plain, "avoid": avoided.value, "low": avoided.low, "high": avoided.high}
-            | {"cost": avoided.value - plain, "lowest_scouting": min(means), "highest_scouting": max(means)}
+            | {"cost": avoided.value - plain, "lowest_scouting": means.min(), "highest_scouting": means.max()}
+            | {"scouting_sd": results.unit_sd}
         )
     return frame(rows)
 

@@ -1,25 +1,26 @@
 """From stored games to a sweep's statistics."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from statistics import mode
+from typing import Any
 
 import numpy as np
 
-from analysis.comparison import Comparison, compare, compare_paired, holm, redraws_for
+from analysis.comparison import Comparison, holm, redraws_for
+from analysis.estimates import Mean
 from analysis.figures import Curve
 from analysis.histogram import Histogram
 from analysis.optimum import fit_optimum
-from pipeline.cells import Cell, digest
+from pipeline.cells import Cell
 from pipeline.config.grid import MAIN_KEYS, Grid
-from pipeline.config.settings import MAX_GAMES
-from pipeline.run import players
+from pipeline.run import adversaries
 from pipeline.run.session import Session
-from pipeline.studies.sweep.family import Pair, curves
-from pipeline.studies.sweep.pairing import covariance_of_means, joint_tallies
-from pipeline.support.messages import counted, warn
-
-PILOT_GAMES = 2_000
+from pipeline.studies.sweep.comparing import Comparing
+from pipeline.studies.sweep.family import Pair
+from pipeline.studies.sweep.layouts import LayoutResults, by_layout
+from pipeline.studies.sweep.pairing import covariance_of_means
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,9 @@ class PairTest:
     comparison: Comparison
     ks_p_holm: float
     randomization_p_holm: float
+    by_layout: Mean | None = None
+    """Where a cell plays a file of layouts: the difference with the layout as the unit."""
+    layouts_p_holm: float = math.nan
 
 
 @dataclass(frozen=True)
@@ -42,61 +46,60 @@ class FittedCurve:
 class Measurements:
     grid: Grid[Cell]
     histograms: Mapping[Cell, Histogram]
-    decisions: Mapping[Cell, Mapping[str, str]]
+    decisions: Mapping[Cell, Mapping[str, Any]]
     codes: Mapping[Cell, str]
     tests: Sequence[PairTest]
     fits: Sequence[FittedCurve]
     redraws: int
+    layouts: Mapping[Cell, LayoutResults] = field(default_factory=dict)
 
-
-def play(session: Session, grid: Grid[Cell], cap: int = MAX_GAMES) -> dict[Cell, Histogram]:
-    """Plays `games` games in each cell or, given a `precision`, as many as that takes, up to the cap.
-
-    Each round's size follows from the games before it, so the result doesn't depend on what the store already held.
-    """
-    settings = session.settings
-    games = dict.fromkeys(grid.jobs, min(PILOT_GAMES, cap)) if settings.precision else grid.games(settings.games)
-    histograms: dict[Cell, Histogram] = {}
-    while games:
-        session.fill(games, grid.label)
-        histograms |= session.histograms(games)
-        games = _more_games(histograms, settings.precision, cap, settings.paired) if settings.precision else {}
-    if short := [cell for cell in grid.jobs if settings.precision and not histograms[cell].se <= settings.precision]:
-        warn(f"{counted(len(short), 'cell')} reached the cap of {cap:,} games before precision={settings.precision:g}.")
-    return histograms
-
-
-def _more_games(histograms: Mapping[Cell, Histogram], precision: float, cap: int, paired: bool) -> dict[Cell, int]:
-    wanted = {
-        cell: min(math.ceil((histogram.sd / precision) ** 2 * 1.01 / 1000) * 1000, cap)
-        for cell, histogram in histograms.items()
-        if histogram.se > precision and histogram.games < cap
-    }
-    return dict.fromkeys(histograms, max(wanted.values())) if paired and wanted else wanted
+    def decided(self, cell: Cell) -> dict[str, str]:
+        """What a cell's adversary decided. Of a round of scoutings, this is the commonest result."""
+        return {key: mode(value) if isinstance(value, list) else value for key, value in self.decisions[cell].items()}
 
 
 def measure(
-    session: Session, grid: Grid[Cell], histograms: Mapping[Cell, Histogram], pairs: Sequence[Pair]
+    session: Session,
+    grid: Grid[Cell],
+    histograms: Mapping[Cell, Histogram],
+    pairs: Sequence[Pair],
+    curves: Iterable[Sequence[Cell]],
 ) -> Measurements:
     redraws = redraws_for(len(pairs), session.settings.redraws) if pairs else session.settings.redraws
-
-    def compared(pair: Pair) -> Comparison:
-        a, b, seed = histograms[pair.a], histograms[pair.b], int(digest([pair.a.id, pair.b.id]), 16)
-        if pair.a.stream_name != pair.b.stream_name:
-            return compare(a, b, redraws=redraws, seed=seed)
-        return compare_paired(joint_tallies(session, pair.a, pair.b, min(a.games, b.games)), redraws=redraws, seed=seed)
-
-    comparisons = [compared(pair) for pair in pairs]
+    comparing = Comparing(session, histograms, redraws)
+    comparisons = [comparing.compare(pair.a, pair.b) for pair in pairs]
     adjusted = holm([each.ks_p for each in comparisons]), holm([each.randomization_p for each in comparisons])
+    tests = [PairTest(*each) for each in zip(pairs, comparisons, *(p.tolist() for p in adjusted), strict=True)]
+    layouts = {
+        cell: by_layout(session, cell, histograms[cell].games) for cell in grid.jobs if cell.placement.layout_names
+    }
     return Measurements(
         grid,
         histograms,
         decisions={cell: session.decisions(cell)[0] for cell in grid.jobs},
         codes={cell: session.code(cell) for cell in grid.jobs},
-        tests=[PairTest(*each) for each in zip(pairs, comparisons, *(p.tolist() for p in adjusted), strict=True)],
-        fits=[_fit(session, grid, cells, histograms) for cells in curves(grid.jobs)],
+        tests=_with_layouts_as_units(tests, histograms, layouts),
+        fits=[_fit(session, grid, cells, histograms) for cells in curves],
         redraws=redraws,
+        layouts=layouts,
     )
+
+
+def _with_layouts_as_units(
+    tests: Sequence[PairTest], histograms: Mapping[Cell, Histogram], layouts: Mapping[Cell, LayoutResults]
+) -> list[PairTest]:
+    def difference(a: Cell, b: Cell) -> Mean:
+        if a.placement.options.get("layouts") == b.placement.options.get("layouts"):
+            return Mean.of(layouts[a].means - layouts[b].means)
+        return Mean.difference(*(Mean.of(layouts[c].means) if c in layouts else histograms[c] for c in (a, b)))
+
+    pairs = (test.pair for test in tests)
+    found = {pair: difference(pair.a, pair.b) for pair in pairs if pair.a in layouts or pair.b in layouts}
+    adjusted = dict(zip(found, holm([each.p for each in found.values()]).tolist(), strict=True))
+    return [
+        replace(test, by_layout=found[test.pair], layouts_p_holm=adjusted[test.pair]) if test.pair in found else test
+        for test in tests
+    ]
 
 
 def curve_details(grid: Grid[Cell], cell: Cell) -> dict[str, object]:
@@ -111,12 +114,28 @@ def curve_label(grid: Grid[Cell], cell: Cell) -> str:
 def _fit(
     session: Session, grid: Grid[Cell], cells: Sequence[Cell], histograms: Mapping[Cell, Histogram]
 ) -> FittedCurve:
-    exponents = np.array([cell.exponent for cell in cells])
-    means, errors = np.array([(histograms[cell].mean, histograms[cell].se) for cell in cells]).T
-    spread = errors
+    results = [histograms[cell] for cell in cells]
+    covariance = None
     if cells[0].paired:
-        spread = covariance_of_means(session, cells, min(histograms[cell].games for cell in cells))
-    optimum = fit_optimum(exponents, means, spread, scouted=players.needs_study(cells[0]))
+        covariance = covariance_of_means(session, cells, min(each.games for each in results))
+        # Scoutings are never shared, so they add to each cell's own variance and to nothing else.
+        np.fill_diagonal(covariance, np.fmax(np.diag(covariance), [each.se**2 for each in results]))
+    points = {cell.exponent or 0.0: histograms[cell] for cell in cells}
+    return replace(fit_curve(grid, cells[0], points, session.settings.margin, covariance), cells=cells)
+
+
+def fit_curve(
+    grid: Grid[Cell], like: Cell, points: Mapping[float, Histogram], margin: float, covariance: np.ndarray | None = None
+) -> FittedCurve:
+    """For results by exponent, of cells that are otherwise like this one."""
+    exponents = np.array(list(points))
+    means, errors = np.array([(each.mean, each.se) for each in points.values()]).T
+    optimum = fit_optimum(
+        exponents,
+        means,
+        errors if covariance is None else covariance,
+        scouted=adversaries.single_study(like) is not None,
+    )
     return FittedCurve(
-        cells, Curve(curve_label(grid, cells[0]), exponents, means, errors, optimum), curve_details(grid, cells[0])
+        [like], Curve(curve_label(grid, like), exponents, means, errors, optimum), curve_details(grid, like)
     )

@@ -1,117 +1,110 @@
-"""Closes in on the best exponent, spending games where they tell most, then confirms it on fresh ones.
-
-Against an adversary most of a cell's error comes from its scouting, which more games don't shrink. So each exponent is
-played under many seeds, and its error is taken from how those cells' means vary.
-"""
+"""Closes in on the best exponent, spending games where they tell most, then confirms it on fresh ones."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
-import numpy as np
 import polars as pl
-from scipy.special import stdtrit
 
-from analysis.figures import Curve
-from analysis.optimum import fit_optimum, next_exponents
+from analysis.estimates import Mean
+from analysis.histogram import Histogram
+from analysis.optimum import next_exponents
 from pipeline.cells import Cell, show
 from pipeline.config.grid import Grid
+from pipeline.config.overrides import Overrides
 from pipeline.config.request import Request
+from pipeline.config.settings import SEEDS
+from pipeline.errors import BadInput
 from pipeline.output.publish import publish
 from pipeline.output.report import Report, Section, TrackedRun
 from pipeline.output.results import Results
+from pipeline.run.choosing import as_stored
 from pipeline.run.session import Session
 from pipeline.studies.sweep import runs, tables
-from pipeline.studies.sweep.measure import FittedCurve, curve_label
+from pipeline.studies.sweep.measure import FittedCurve, fit_curve
 from pipeline.studies.sweep.sections import exponent_section
-from pipeline.studies.sweep.words import optimum_sentence
+from pipeline.studies.sweep.words import optimum_sentence, scope_of, shots
 from pipeline.support.messages import counted, note
 
 EXPONENTS_PER_ROUND = 8
 _SEEDS_PER_RUN = 100_000
 
-_Means = dict[float, list[float]]
+_Points = dict[float, Histogram]
 
 
 def round_grid(request: Request, first: Cell, exponents: Sequence[float], number: int) -> Grid[Cell]:
-    """Each round has seeds of its own, and so has each value of `seed`."""
+    """Each round has a seed of its own, and each of its cells plays `games` games for each of its scoutings."""
     count = request.settings.narrow.scoutings
-    start = (first.seed + 1) * _SEEDS_PER_RUN + number * count
-    return request.cells({"exponent": list(exponents), "seed": list(range(start, start + count))})
+    seed = ((first.seed + 1) * _SEEDS_PER_RUN + number) % (SEEDS["max"] + 1)
+    changes: Overrides = {"exponent": list(exponents), "seed": [seed]}
+    grid = request.cells(changes | ({"placement.scoutings": [count]} if "placement.scoutings" in first.keys else {}))
+    return replace(grid, shares=dict.fromkeys(grid.jobs, count))
 
 
 def narrow(request: Request, grid: Grid[Cell]) -> Results:
-    first, rounds = grid.jobs[0], request.settings.narrow.rounds
-    exponents = listed = [cell.exponent or 0.0 for cell in grid.jobs]
-    finite = [exponent for exponent in listed if 0 < exponent < math.inf]
-    means: _Means = {}
-    with Session(request.settings, may_play=request.command != "analyze") as session:
+    settings, first = request.settings, grid.jobs[0]
+    exponents = [cell.exponent or 0.0 for cell in grid.jobs]
+    finite = [exponent for exponent in exponents if 0 < exponent < math.inf]
+    points: _Points = {}
+    fresh: _Points = {}
+    with Session(settings, may_play=request.command != "analyze") as session:
 
-        def play(chosen: Sequence[float], number: int, into: _Means) -> None:
-            cells = round_grid(request, first, chosen, number)
-            session.fill(games := cells.games(request.settings.games), cells.label)
-            for cell, histogram in session.histograms(games).items():
-                into.setdefault(cell.exponent or 0.0, []).append(histogram.mean)
+        def play(chosen: Sequence[float], number: int, into: _Points) -> Cell:
+            cells = as_stored(session, round_grid(request, first, chosen, number))
+            if "code" in cells.swept or len(cells.jobs) > len(set(chosen)):
+                raise BadInput("Narrowing follows one curve. Give code= one value.")
+            session.fill(games := cells.games(settings.games), cells.label)
+            for cell, results in session.histograms(games).items():
+                exponent = cell.exponent or 0.0
+                into[exponent] = into[exponent] + results if exponent in into else results
+            return cells.jobs[0]
 
-        for number in range(rounds):
-            play(exponents, number, means)
-            curve = pooled_curve(curve_label(grid, first), means)
-            note(f"Round {number + 1} of {rounds}: {optimum_sentence(curve)}")
-            exponents = next_exponents(curve.optimum, min(finite), max(finite), EXPONENTS_PER_ROUND)
-        found, fresh = curve.optimum, dict[float, list[float]]()
+        for number in range(settings.narrow.rounds):
+            like = play(exponents, number, points)
+            fit = fit_curve(grid, like, dict(sorted(points.items())), settings.margin)
+            note(f"Round {number + 1} of {settings.narrow.rounds}: {optimum_sentence(fit)}")
+            exponents = next_exponents(fit.curve.optimum, min(finite), max(finite), EXPONENTS_PER_ROUND)
+        found = fit.curve.optimum
         if found.exponent and found.low and found.high:
-            play(list(dict.fromkeys([round(found.exponent, 1), found.low, found.high])), rounds, fresh)
-    return publish(request, _report(request, grid, FittedCurve([first], curve), means, fresh, session))
+            play(list(dict.fromkeys([round(found.exponent, 1), found.low, found.high])), settings.narrow.rounds, fresh)
+    return publish(request, _report(grid, fit, points, fresh, session))
 
 
-def _error(means: Sequence[float]) -> float:
-    return float(np.std(means, ddof=1) / math.sqrt(len(means)))
-
-
-def pooled_curve(label: str, means: _Means) -> Curve:
-    exponents = sorted(means)
-    pooled = [float(np.mean(means[exponent])) for exponent in exponents]
-    errors = [_error(means[exponent]) for exponent in exponents]
-    # The fit takes errors as known. These are estimated, so they are widened as Student's t is, far out in its tail.
-    widening = stdtrit([len(means[exponent]) - 1 for exponent in exponents], 0.999) / stdtrit(math.inf, 0.999)
-    return Curve(label, exponents, pooled, errors, fit_optimum(exponents, pooled, errors * widening))
-
-
-def _report(
-    request: Request, grid: Grid[Cell], fit: FittedCurve, means: _Means, fresh: _Means, session: Session
-) -> Report:
-    def table(of: _Means) -> pl.DataFrame:
-        rows = [
-            (x, len(each), len(each) * request.settings.games, np.mean(each), _error(each)) for x, each in of.items()
-        ]
-        return pl.DataFrame(rows, ["exponent", "scoutings", "games", "mean", "se"], orient="row")
-
-    found = {"optimum": tables.optimum_table(grid.columns, [fit]), "curve": table(means).sort("exponent")}
-    cells = sum(len(each) for each in (*means.values(), *fresh.values()))
-    findings = [
-        f"{counted(cells * request.settings.games, 'game')} in {counted(cells, 'cell')}.",
-        optimum_sentence(fit.curve),
+def _table(points: _Points, like: Cell) -> pl.DataFrame:
+    rows = [
+        (exponent, None if like.units.are_games else each.units, each.games, each.mean, each.se)
+        for exponent, each in points.items()
     ]
-    method = "Each exponent's error comes from the spread between its seeds, so it includes the adversary's scouting."
+    schema = {"exponent": pl.Float64, "scoutings": pl.Int64, "games": pl.Int64, "mean": pl.Float64, "se": pl.Float64}
+    return pl.DataFrame(rows, schema, orient="row")
+
+
+def _confirmation(fresh: _Points, like: Cell) -> list[str]:
+    (exponent, best), *ends = fresh.items()
+    start = f"On fresh games{scope_of(like)},"
+    return [f"{start} exponent {show(exponent)} takes {shots(best, like.units.name, decimals=3)}."] + [
+        f"{start} exponent {show(end)}, an end of the interval, differs from it by {results.mean - best.mean:+.3f} "
+        f"(standard error {Mean.difference(results, best).se:.2g})."
+        for end, results in ends
+    ]
+
+
+def _report(grid: Grid[Cell], fit: FittedCurve, points: _Points, fresh: _Points, session: Session) -> Report:
+    like, used = fit.cells[0], session.used
+    found = {"optimum": tables.optimum_table(grid.columns, [fit]), "curve": _table(points, like).sort("exponent")}
+    findings = [
+        f"{counted(sum(each.games for each in used), 'game')} in {counted(len(used), 'cell')}.",
+        optimum_sentence(fit),
+    ]
+    method = f"An exponent's rounds are pooled, and its error counts {like.units.name}s."
     sections = [exponent_section([fit], found["optimum"]), Section("Every exponent", [method, found["curve"]])]
     if fresh:
-        found["confirmation"] = table(fresh)
-        (best, *ends) = found["confirmation"].to_dicts()
-        findings.append(
-            f"On fresh games, exponent {show(best['exponent'])} takes {best['mean']:.3f} shots "
-            f"(standard error {best['se']:.2g})."
-        )
-        findings += [
-            f"Exponent {show(end['exponent'])}, an end of the interval, "
-            f"differs from it by {end['mean'] - best['mean']:+.3f} "
-            f"(standard error {math.hypot(end['se'], best['se']):.2g})."
-            for end in ends
-        ]
+        found["confirmation"] = _table(fresh, like)
+        findings += _confirmation(fresh, like)
         sections.append(Section("Confirmation", ["These games played no part in the fit.", found["confirmation"]]))
     title = f"Narrowing in on the best exponent: {fit.curve.label}"
     children = [
         TrackedRun(f"exponent={show(row['exponent'])}", {"exponent": row["exponent"]}, row)
         for row in found["curve"].to_dicts()
     ]
-    return Report(
-        title, findings, found, sections, runs.parent_run(title, [fit], {"cells": cells}), session.used, children
-    )
+    return Report(title, findings, found, sections, runs.parent_run(title, [fit], {"cells": len(used)}), used, children)

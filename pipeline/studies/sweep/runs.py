@@ -8,7 +8,7 @@ from pipeline.cells import Cell, show
 from pipeline.output.report import TrackedRun
 from pipeline.output.tables import statistics
 from pipeline.studies.sweep.measure import FittedCurve, Measurements
-from pipeline.studies.sweep.tables import comparison_values, fit_values
+from pipeline.studies.sweep.tables import comparison_values, fit_values, layout_values, unit_values
 
 
 def _metric_name(fit: FittedCurve) -> str:
@@ -38,14 +38,17 @@ def child_runs(measured: Measurements) -> list[TrackedRun]:
     prefixes = {"baseline": "", "placement": "vs_random.", "neighbour": "vs_neighbour."}
     for test in measured.tests:
         if (prefix := prefixes.get(test.pair.kind)) is not None:
-            metrics[test.pair.a] |= {prefix + name: value for name, value in comparison_values(test).items()}
+            metrics[test.pair.a] |= {
+                prefix + name: value for name, value in (comparison_values(test) | layout_values(test)).items()
+            }
     return [
         TrackedRun(
             measured.grid.short_label(cell),
             {
                 "cell": measured.grid.label(cell),
                 **cell.keys,
-                **measured.decisions[cell],
+                **measured.decided(cell),
+                **unit_values(cell, measured.histograms[cell]),
                 "games": metrics[cell]["games"],
                 "paired": cell.paired,
                 "code": measured.codes[cell],

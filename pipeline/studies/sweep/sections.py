@@ -8,15 +8,22 @@ import polars as pl
 from analysis import figures
 from analysis.comparison import format_p
 from analysis.histogram import Histogram
-from analysis.ks import KS_FLOOR
+from analysis.tails import P_FLOOR
 from pipeline.cells import Cell
 from pipeline.output.report import Picture, Section
-from pipeline.run import players
+from pipeline.run import adversaries
 from pipeline.studies.sweep.family import grouped, same_opponent
-from pipeline.studies.sweep.measure import FittedCurve, Measurements
+from pipeline.studies.sweep.measure import FittedCurve, Measurements, PairTest
+from pipeline.studies.sweep.tables import LAYOUT_COLUMNS
 from pipeline.studies.sweep.words import shooter
+from pipeline.support.messages import counted
 
 _MOST_CURVES, _MOST_ZOOMS, _MOST_SERIES, _MOST_MEANS, _MOST_BOARDS = 8, 3, 8, 40, 8
+_ON_SEARCHES = (
+    "The hardest layouts found.",
+    "The mean on each hardest layout is measured on games that the search never saw. "
+    "It is a lower bound on the worst case, since a longer search may find a harder layout.",
+)
 
 
 def sections(measured: Measurements, tables: Mapping[str, pl.DataFrame]) -> list[Section]:
@@ -79,39 +86,46 @@ def _distributions(measured: Measurements) -> Section:
     return Section("Shots to sink the fleet", pictures)
 
 
-def study_board(cell: Cell, study: Mapping[str, str]) -> figures.Board:
-    rules = cell.rules
+def decision_board(measured: Measurements, cell: Cell) -> figures.Board:
+    """A hardest layout; or the share of scoutings that ban each square, with their commonest bans outlined."""
+    rules, decided = cell.rules, measured.decided(cell)
     values = np.full((rules.rows, rules.columns), np.nan)
-    for ship, position in enumerate(rules.parse_layout(study["layout"]) if "layout" in study else ()):
+    for ship, position in enumerate(rules.parse_layout(decided["layout"]) if "layout" in decided else ()):
         values[tuple(zip(*position.squares, strict=True))] = ship
-    banned = [rules.parse_square(name) for name in study.get("banned", "").split()]
-    return figures.Board(values, banned, categorical=True)
+    outlined = [rules.parse_square(name) for name in decided.get("banned", "").split()]
+    if cell.units.are_games:
+        return figures.Board(values, outlined, categorical=True)
+    scoutings, shares = measured.decisions[cell]["banned"], np.zeros(values.shape)
+    for name in " ".join(scoutings).split():
+        shares[rules.parse_square(name)] += 1 / len(scoutings)
+    return figures.Board(shares, outlined)
 
 
 def _adversaries(measured: Measurements) -> Section | None:
     content: list[str | Picture] = []
-    for setting, caption, caveat in (
-        (
-            "banned",
-            "The cells that the adversary keeps off are outlined.",
-            "Each avoid cell has a scouting of its own, and its standard error and tests hold for its banned cells "
-            "only. Another scouting can move the mean by more than that error. The fitted optimum allows for this. "
-            "To compare two exponents directly, sweep several seeds.",
-        ),
-        (
-            "layout",
-            "The hardest layouts found.",
-            "The mean on each hardest layout is measured on games that the search never saw. "
-            "It is a lower bound on the worst case, since a longer search may find a harder layout.",
-        ),
-    ):
-        if cells := [cell for cell, study in measured.decisions.items() if setting in study]:
-            boards = {
-                measured.grid.short_label(cell): study_board(cell, measured.decisions[cell])
-                for cell in _spread_out(cells, _MOST_BOARDS)
-            }
-            content += [Picture(setting, figures.board_figure(boards), caption), caveat]
+    for setting in ("banned", "layout"):
+        if cells := [cell for cell, decision in measured.decisions.items() if setting in decision]:
+            shown = _spread_out(cells, _MOST_BOARDS)
+            boards = {measured.grid.short_label(cell): decision_board(measured, cell) for cell in shown}
+            caption, *texts = _on_scoutings(cells) if setting == "banned" else _ON_SEARCHES
+            content += [Picture(setting, figures.board_figure(boards), caption), *texts]
     return Section("The adversary", content) if content else None
+
+
+def _on_scoutings(cells: Sequence[Cell]) -> list[str]:
+    """A caption, and then paragraphs."""
+    single = (
+        "A cell with placement.scoutings=1 has its error and its tests for its own banned squares only. Another "
+        "scouting can move its mean by more than that error."
+    )
+    if all(cell.units.are_games for cell in cells):
+        return ["The squares that the adversary keeps off are outlined.", single]
+    return [
+        "The share of a cell's first round of scoutings that ban each square. Their commonest bans are outlined.",
+        "Two scoutings can ban different squares, which moves the mean. So a cell's games take turns among many "
+        "scoutings, and its error, its intervals and its tests count scoutings, not games.",
+        *[single] * any(cell.units.are_games for cell in cells),
+    ]
 
 
 def _frontier(measured: Measurements) -> Section | None:
@@ -126,7 +140,7 @@ def _frontier(measured: Measurements) -> Section | None:
         worst = [
             measured.histograms[cell].mean
             for cell in group
-            if cell.placement.name == "hardest" and players.needs_study(cell)
+            if cell.placement.name == "hardest" and adversaries.needs_study(cell)
         ]
         if usual and worst and group[0].strategy in on_curve:
             curve.append((group[0].exponent or 0.0, usual[0], max(worst)))
@@ -142,16 +156,17 @@ def _frontier(measured: Measurements) -> Section | None:
 
 def _tests(measured: Measurements, table: pl.DataFrame) -> Section:
     family, least = len(measured.tests), 1 / (measured.redraws + 1)
-    floors = {
-        "ks_p": KS_FLOOR,
-        "ks_p_holm": KS_FLOOR * family,
-        "randomization_p": least,
-        "randomization_p_holm": least * family,
-    }
-    shown = table.drop("kind", "redraws", "first_mover_wins").with_columns(
+    ks_floors = np.array([test.comparison.ks_floor for test in measured.tests])
+    floors = {"ks_p": ks_floors, "randomization_p": np.full(family, least)}
+    floors |= {"layouts_p": np.full(family, P_FLOOR)} if measured.layouts else {}
+    floors |= {f"{column}_holm": each * family for column, each in floors.items()}
+    shown = table.drop(
+        "kind", "redraws", "first_mover_wins", *(() if measured.layouts else LAYOUT_COLUMNS)
+    ).with_columns(
         pl.Series("a", [measured.grid.short_label(test.pair.a) for test in measured.tests]),
         pl.Series("b", [measured.grid.short_label(test.pair.b) for test in measured.tests]),
-        *(pl.Series(column, [format_p(p, floor) for p in table[column]]) for column, floor in floors.items()),
+        pl.Series("about", [_about(measured, test) for test in measured.tests]),
+        *(pl.Series(name, list(map(format_p, table[name].fill_null(np.nan), each))) for name, each in floors.items()),
         pl.col("tally_difference", "tally_noise").round().cast(pl.Int64),
     )
     form = "paired, since the cells share their boards" if measured.grid.jobs[0].paired else "for independent samples"
@@ -162,7 +177,20 @@ def _tests(measured: Measurements, table: pl.DataFrame) -> Section:
         "The win probability is that of a beating b in a duel, averaged over who starts. The tally "
         "difference is the paper's sum of absolute differences, beside what noise alone would give."
     )
-    return Section("Tests", [text, shown])
+    layouts = "The layouts columns have the layout as the unit, and so are about the people who drew them."
+    shown = shown.select("a", "b", "about", pl.exclude("a", "b", "about"))
+    return Section("Tests", [text, *[layouts] * bool(measured.layouts), shown])
+
+
+def _about(measured: Measurements, test: PairTest) -> str:
+    """What a row's interval and tests count, or the one thing that they hold for."""
+    cells = test.pair.a, test.pair.b
+    if study := next(filter(None, map(adversaries.single_study, cells)), None):
+        return f"one {study}"
+    if test.by_layout:
+        return "these layouts"
+    in_units = [cell for cell in cells if not cell.units.are_games] or cells
+    return counted(min(measured.histograms[cell].units for cell in in_units), in_units[0].units.name)
 
 
 def _cells(summary: pl.DataFrame) -> Section:

@@ -9,10 +9,12 @@ from pipeline.config.settings import MAX_GAMES
 from pipeline.output.publish import publish
 from pipeline.output.report import Report
 from pipeline.output.results import Results
+from pipeline.run.choosing import as_stored
 from pipeline.run.session import Session
 from pipeline.studies.sweep import runs, tables, words
-from pipeline.studies.sweep.family import Pair
-from pipeline.studies.sweep.measure import Measurements, measure, play
+from pipeline.studies.sweep.family import Pair, curves, family
+from pipeline.studies.sweep.measure import Measurements, measure
+from pipeline.studies.sweep.playing import play
 from pipeline.studies.sweep.sections import sections
 
 
@@ -23,11 +25,11 @@ def sweep(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) -> Results:
 def play_and_measure(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) -> tuple[Measurements, Report]:
     settings = request.settings
     with Session(settings, may_play=request.command != "analyze") as session:
+        if (stored := as_stored(session, grid)) is not grid:
+            grid, pairs = stored, family(stored, settings.compare, request.baseline)
         histograms = play(session, grid, settings.games if "games" in request.given else MAX_GAMES)
-    measured = measure(session, grid, histograms, pairs)
+    measured = measure(session, grid, histograms, pairs, curves(grid.jobs))
     found = tables.tables(measured)
-    if (layouts := tables.layout_table(session, measured)) is not None:
-        found["layouts"] = layouts
 
     title = f"Sweep of {', '.join(grid.swept)}" if grid.swept else grid.label(grid.jobs[0])
     shared = {

@@ -4,25 +4,35 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-import numpy as np
 import polars as pl
 
+from analysis.histogram import Histogram
+from pipeline.cells import Cell
 from pipeline.output.tables import frame, histogram_table, key_values, statistics
-from pipeline.run import players
-from pipeline.run.session import Session
 from pipeline.studies.sweep.measure import FittedCurve, Measurements, PairTest
-from sim.engine.layouts import random_indices
 
 _TEST_COLUMNS = (
     *("mean_difference", "low", "high", "ks_d", "ks_p", "ks_p_holm", "randomization_p", "randomization_p_holm"),
     *("win_probability", "first_mover_wins", "tally_difference", "tally_noise"),
 )
+LAYOUT_COLUMNS = ("layouts_low", "layouts_high", "layouts_p", "layouts_p_holm")
 _FIT_COLUMNS = ("exponent", "low", "high", "paper_parabola", "mean", "scatter")
 
 
 def comparison_values(test: PairTest) -> dict[str, float]:
     values = asdict(test.comparison) | {"ks_p_holm": test.ks_p_holm, "randomization_p_holm": test.randomization_p_holm}
     return {column: values[column] for column in _TEST_COLUMNS}
+
+
+def layout_values(test: PairTest) -> dict[str, float]:
+    if not (found := test.by_layout):
+        return {}
+    return dict(zip(LAYOUT_COLUMNS, (*found.interval, found.p, test.layouts_p_holm), strict=True))
+
+
+def unit_values(cell: Cell, histogram: Histogram) -> dict[str, Any]:
+    """What the cell's error counts."""
+    return {"unit": cell.units.name, "units": histogram.units}
 
 
 def fit_values(fit: FittedCurve) -> dict[str, Any]:
@@ -44,12 +54,13 @@ def tables(measured: Measurements) -> dict[str, pl.DataFrame]:
     labels = {cell: grid.label(cell) for cell in grid.jobs}
     summary = [
         {"cell": labels[cell], **key_values(cell, grid.columns), **statistics(measured.histograms[cell])}
-        | {"id": f"c{cell.id}", "code": measured.codes[cell], **measured.decisions[cell]}
+        | {"id": f"c{cell.id}", "code": measured.codes[cell], **measured.decided(cell)}
+        | unit_values(cell, measured.histograms[cell])
         for cell in grid.jobs
     ]
     comparisons = [
         {"a": labels[test.pair.a], "b": labels[test.pair.b], **comparison_values(test), "kind": test.pair.kind}
-        | {"redraws": measured.redraws}
+        | {"redraws": measured.redraws, **layout_values(test)}
         for test in measured.tests
     ]
     schema = {
@@ -58,31 +69,21 @@ def tables(measured: Measurements) -> dict[str, pl.DataFrame]:
         **dict.fromkeys(_TEST_COLUMNS, pl.Float64),
         "kind": pl.String,
         "redraws": pl.Int64,
+        **dict.fromkeys(LAYOUT_COLUMNS, pl.Float64),
     }
     return {
         "summary": frame(summary, exponent=pl.Float64),
         "histograms": histogram_table({labels[cell]: measured.histograms[cell] for cell in grid.jobs}),
         "comparisons": pl.DataFrame(comparisons, schema).fill_nan(None),
         "optimum": optimum_table(grid.columns, measured.fits),
-    }
+    } | ({"layouts": _layout_table(measured)} if measured.layouts else {})
 
 
-def layout_table(session: Session, measured: Measurements) -> pl.DataFrame | None:
-    """For cells that play a file of layouts, each layout's own mean."""
+def _layout_table(measured: Measurements) -> pl.DataFrame:
     rows = []
-    for cell in (cell for cell in measured.grid.jobs if cell.placement.layout_names):
-        names, first = cell.placement.layout_names, 0
-        games, sums, squares = np.zeros((3, len(names)))
-        for shard in session.games(cell, measured.histograms[cell].games):
-            shots = shard["shots"].astype(np.float64)
-            drawn = random_indices(players.layout_stream(cell), first, len(shots), len(names))
-            for total, weights in ((games, None), (sums, shots), (squares, shots**2)):
-                total += np.bincount(drawn, weights, len(names))
-            first += len(shots)
-        with np.errstate(invalid="ignore", divide="ignore"):
-            means, errors = sums / games, np.sqrt(np.maximum(squares - sums**2 / games, 0) / (games - 1) / games)
-        ships = cell.placement.options["layouts"].splitlines()
-        columns = {"layout": names, "games": games.astype(np.int64), "mean": means, "se": errors, "ships": ships}
+    for cell, results in measured.layouts.items():
+        names, ships = cell.placement.layout_names, cell.placement.options["layouts"].splitlines()
+        columns = {"layout": names, "games": results.games, "mean": results.means, "se": results.errors, "ships": ships}
         table = pl.DataFrame({"cell": measured.grid.label(cell), **columns}).fill_nan(None)
         rows.append(table.sort("mean", descending=True, nulls_last=True, maintain_order=True))
-    return pl.concat(rows) if rows else None
+    return pl.concat(rows)

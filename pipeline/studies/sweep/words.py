@@ -1,26 +1,35 @@
 """A sweep's findings in plain sentences."""
 
 import math
+from collections.abc import Iterator, Sequence
 
-from analysis.comparison import format_p
-from analysis.figures import Curve
+import numpy as np
+
+from analysis.comparison import SIGNIFICANCE, format_p
+from analysis.estimates import Mean
 from analysis.histogram import Histogram
+from analysis.tails import P_FLOOR
+from analysis.units import UnitHistogram
 from pipeline.cells import Cell, show
+from pipeline.run import adversaries
 from pipeline.studies.sweep.family import same_opponent
-from pipeline.studies.sweep.measure import Measurements, PairTest
+from pipeline.studies.sweep.layouts import too_few_layouts
+from pipeline.studies.sweep.measure import FittedCurve, Measurements, PairTest
 from pipeline.support.messages import counted
 
 _MOST_VERDICTS = 6
 _NONE = "no optimum can be named."
 
 
-def shots(histogram: Histogram) -> str:
-    return f"{histogram.mean:.2f} shots" + ("" if math.isnan(histogram.se) else f" (standard error {histogram.se:.2g})")
+def shots(histogram: Histogram, unit: str = "unit", decimals: int = 2) -> str:
+    over = f", over {counted(histogram.units, unit)}" * isinstance(histogram, UnitHistogram)
+    error = "" if math.isnan(histogram.se) else f" (standard error {histogram.se:.2g}{over})"
+    return f"{histogram.mean:.{decimals}f} shots{error}"
 
 
 def _side(measured: Measurements, cell: Cell, group: str) -> str:
     """A cell's strategy, or its placement and rules, with whatever tells it from others in the grid."""
-    own = ("strategy", "exponent") if group == "strategy" else ("placement", "rules", "seed")
+    own = ("strategy", "exponent", "code") if group == "strategy" else ("placement", "rules", "seed")
     keys = [key for key in measured.grid.swept if key.partition(".")[0] in own and key != group]
     detail = measured.grid.label(cell, keys)
     return f"{cell.keys[group]} ({detail})" if detail else cell.keys[group]
@@ -31,11 +40,14 @@ def shooter(measured: Measurements, cell: Cell) -> str:
 
 
 def opponent(measured: Measurements, cell: Cell) -> str:
-    return _side(measured, cell, "placement")
+    given = adversaries.given_decision(cell)
+    return _side(measured, cell, "placement") + f" with placement.{given} as given" * (
+        given is not None and f"placement.{given}" not in measured.grid.swept
+    )
 
 
-def optimum_sentence(curve: Curve) -> str:
-    found = curve.optimum
+def optimum_sentence(fit: FittedCurve) -> str:
+    found, cell = fit.curve.optimum, fit.cells[0]
     if found.status == "interior":
         interval = f"95% interval {show(found.low)} to {show(found.high)}"
         verdict = f"the best exponent is {found.exponent:.1f} ({interval}), at a mean of {found.mean:.2f} shots"
@@ -47,40 +59,108 @@ def optimum_sentence(curve: Curve) -> str:
         verdict = f"{_NONE} These games show no sure slope in the mean"
     else:
         verdict = "too few exponents to fit an optimum. That takes three, other than 0 and inf"
-    return f"{curve.label}: {verdict}."
+    return f"{fit.curve.label}{scope_of(cell)}: {verdict}."
+
+
+def scope_of(cell: Cell) -> str:
+    """A clause for a finding about several exponents, where it would otherwise claim too much."""
+    if study := adversaries.single_study(cell):
+        return f", from one {study} for each exponent"
+    return f", on {_these_layouts(cell)}" if cell.placement.layout_names else ""
+
+
+def _these_layouts(cell: Cell) -> str:
+    count = len(cell.placement.layout_names)
+    return "this one layout" if count == 1 else f"these {count:,} layouts"
+
+
+def _best(measured: Measurements, group: Sequence[Cell]) -> str:
+    cell = min(group, key=lambda cell: measured.histograms[cell].mean)
+    result = shots(measured.histograms[cell], cell.units.name)
+    lowest = ", the lowest mean seen" if len(group) > 1 else ""
+    start = f"Against {opponent(measured, cell)}, {shooter(measured, cell)} takes {result}"
+    if study := adversaries.single_study(cell):
+        return f"{start}{lowest}. That is for one {study}, and another may give a different mean."
+    if cell not in measured.layouts:
+        return f"{start}{lowest}."
+    people = Mean.of(measured.layouts[cell].means)
+    margin = f"the 95% interval is {people.interval[0]:.2f} to {people.interval[1]:.2f}"
+    about_people = _too_few_layouts(measured, cell) or margin
+    return f"{start} on {_these_layouts(cell)}{lowest}. For the people who drew them, {about_people}."
+
+
+def _too_few_layouts(measured: Measurements, *cells: Cell) -> str | None:
+    return too_few_layouts(int(np.all([measured.layouts[cell].games > 0 for cell in cells], axis=0).sum()))
+
+
+def _too_few_units(measured: Measurements, test: PairTest) -> bool:
+    """Whether no result could have passed Holm's correction."""
+    return test.randomization_p_holm > SIGNIFICANCE and test.comparison.least_p * len(measured.tests) > SIGNIFICANCE
+
+
+def _evidence(difference: float, interval: tuple[float, float], p: float, floor: float) -> str:
+    shown = format_p(p, floor)
+    evidence = f"Holm p {shown}" if shown.startswith("<") else f"Holm p = {shown}"
+    if math.isnan(interval[0]):
+        return evidence
+    return f"difference {difference:+.2f}, 95% interval {interval[0]:+.2f} to {interval[1]:+.2f}, {evidence}"
+
+
+def _relation(difference: float, p: float) -> str:
+    relation = "takes fewer shots than" if difference < 0 else "takes more shots than"
+    return relation if p <= SIGNIFICANCE else "can't be told from"
 
 
 def _verdict(measured: Measurements, test: PairTest) -> str:
-    pair, found = test.pair, test.comparison
+    pair, found, p = test.pair, test.comparison, test.randomization_p_holm
+    a, b, against = shooter(measured, pair.a), shooter(measured, pair.b), f"Against {opponent(measured, pair.a)}"
+    if _too_few_units(measured, test):
+        units = counted(min(measured.histograms[cell].units for cell in (pair.a, pair.b)), pair.a.units.name)
+        return f"{against}, there is too little to judge {a} against {b}: {units} each. Play more of them."
     floor = len(measured.tests) / (measured.redraws + 1)
-    p = format_p(test.randomization_p_holm, floor)
-    evidence = f"Holm p {p}" if p.startswith("<") else f"Holm p = {p}"
-    if not math.isnan(found.low):
-        evidence = (
-            f"difference {found.mean_difference:+.2f}, 95% interval {found.low:+.2f} to {found.high:+.2f}, {evidence}"
+    evidence = _evidence(found.mean_difference, (found.low, found.high), p, floor)
+    verdict = f"{a} {_relation(found.mean_difference, p)} {b}: {evidence}."
+    if study := adversaries.single_study(pair.a):
+        return f"{against}, on one {study} each, {verdict} One {study} is too few to judge the strategies themselves."
+    if not (people := test.by_layout):
+        return f"{against}, {verdict}"
+    evidence = _evidence(people.mean, people.interval, test.layouts_p_holm, P_FLOOR * len(measured.tests))
+    about_people = f"{a} {_relation(people.mean, test.layouts_p_holm)} {b}: {evidence}"
+    about_people = _too_few_layouts(measured, pair.a, pair.b) or about_people
+    return f"{against}, on {_these_layouts(pair.a)}, {verdict} For the people who drew them, {about_people}."
+
+
+def _tallied(measured: Measurements, tests: Sequence[PairTest]) -> Iterator[str]:
+    """A sentence for each kind of verdict, in place of one for each pair."""
+    kinds: dict[tuple[bool, str | None, bool], list[PairTest]] = {}
+    for test in tests:
+        kind = _too_few_units(measured, test), adversaries.single_study(test.pair.a), test.by_layout is not None
+        kinds.setdefault(kind, []).append(test)
+    for (too_few, study, has_layouts), own in kinds.items():
+        against = "Against " + " and ".join(dict.fromkeys(test.pair.a.placement.name for test in own))
+        differing = sum(test.randomization_p_holm <= SIGNIFICANCE for test in own)
+        tally = (
+            f"{differing:,} of {len(own):,} cells differ in mean from their baseline, at 5% after Holm's correction."
         )
-    relation = "takes fewer shots than" if found.mean_difference < 0 else "takes more shots than"
-    relation = relation if test.randomization_p_holm <= 0.05 else "can't be told from"
-    a, b = shooter(measured, pair.a), shooter(measured, pair.b)
-    return f"Against {opponent(measured, pair.a)}, {a} {relation} {b}: {evidence}."
+        if too_few:
+            yield f"{against}, {counted(len(own), 'cell')} had too few {own[0].pair.a.units.name}s to be judged."
+        elif study:
+            yield f"{against}, on one {study} each, {tally} One {study} is too few to judge the strategies themselves."
+        elif has_layouts:
+            faults = [_too_few_layouts(measured, test.pair.a, test.pair.b) for test in own]
+            differing = sum(test.layouts_p_holm <= SIGNIFICANCE for test in own)
+            about_people = next(filter(None, faults), f"{differing:,} of them differ")
+            yield f"{against}, on these layouts, {tally} For the people who drew them, {about_people}."
+        else:
+            yield f"{against}, {tally}"
 
 
 def findings(measured: Measurements) -> list[str]:
-    histograms = measured.histograms
-    total = sum(histogram.games for histogram in histograms.values())
-    lines = [f"{counted(total, 'game')} in {counted(len(histograms), 'cell')}."]
-    lines += [optimum_sentence(fit.curve) for fit in measured.fits if len(fit.cells) > 2]
-    for group in same_opponent(measured.grid.jobs):
-        best = min(group, key=lambda cell: histograms[cell].mean)
-        lowest = ", the lowest mean seen" if len(group) > 1 else ""
-        lines.append(
-            f"Against {opponent(measured, best)}, {shooter(measured, best)} takes {shots(histograms[best])}{lowest}."
-        )
+    total = sum(histogram.games for histogram in measured.histograms.values())
+    lines = [f"{counted(total, 'game')} in {counted(len(measured.histograms), 'cell')}."]
+    lines += [optimum_sentence(fit) for fit in measured.fits if len(fit.cells) > 2]
+    lines += [_best(measured, group) for group in same_opponent(measured.grid.jobs)]
     tests = [test for test in measured.tests if test.pair.kind == "baseline"]
     if len(tests) <= _MOST_VERDICTS:
         return lines + [_verdict(measured, test) for test in tests]
-    differing = sum(test.randomization_p_holm <= 0.05 for test in tests)
-    return [
-        *lines,
-        f"{differing:,} of {len(tests):,} cells differ in mean from their baseline, at 5% after Holm's correction.",
-    ]
+    return [*lines, *_tallied(measured, tests)]

@@ -48,13 +48,14 @@ def _costs(evidence: Evidence) -> Iterator[Claim]:
         f"The rise, over {design.scoutings} scoutings, is above 0 at each of {len(costs)} exponents.",
         headline=True,
     )
-    ks = [evidence.test(design.avoided[x][0], design.weighted[x]).comparison.ks_p for x in EXPONENTS]
+    tests = [evidence.test(design.avoided[x], design.weighted[x]).comparison for x in EXPONENTS]
+    ks = [test.ks_p for test in tests]
     yield Claim(
         "KS tells games with the adversary from games without, at every exponent",
         "each differs",
-        f"the largest p is {format_p(max(ks))}",
+        f"the largest p is {format_p(max(ks), tests[0].ks_floor)}",
         every(rejects(p, design.is_full_size) for p in ks),
-        "Each p, for the first scouting, is below 0.01. A larger p counts only at the paper's size.",
+        "Each p, with the scouting as the unit, is below 0.01. A larger p counts only at the paper's size.",
     )
     yield Claim(
         "Avoiding ten cells costs higher exponents more",
@@ -100,8 +101,11 @@ def _valley(evidence: Evidence) -> Iterator[Claim]:
 
 
 def _parabolas(evidence: Evidence) -> str:
-    curves = zip(*(evidence.design.avoided[exponent] for exponent in EXPONENTS), strict=True)
-    found = [paper_parabola(EXPONENTS, [evidence[cell].mean for cell in curve]) for curve in curves]
+    once = evidence.design.scouted_once
+    found = [
+        paper_parabola(list(once), [evidence[cell].mean for cell in curve])
+        for curve in zip(*once.values(), strict=True)
+    ]
     vertices = [vertex for vertex in found if vertex is not None]
     span = f", from {min(vertices):.1f} to {max(vertices):.1f}" if vertices else ""
     return f"the paper's parabola has a minimum in {len(vertices)} of {len(found)} scoutings{span}"
@@ -115,13 +119,15 @@ def _telling_23_from_25(evidence: Evidence) -> Claim:
     design = evidence.design
     across, rescouted = (
         [evidence.test(*pair).comparison.ks_p for pair in pairs]
-        for pairs in (zip(design.avoided[OPTIMUM], design.avoided[25], strict=True), design.rescoutings)
+        for pairs in (zip(design.scouted_once[OPTIMUM], design.scouted_once[25], strict=True), design.rescoutings)
     )
     difference = evidence.avoided(OPTIMUM) - evidence.avoided(25)
+    over_all = evidence.test(design.avoided[25], design.avoided[OPTIMUM]).comparison
     return Claim(
         "KS tells 23 from 25, with the adversary",
         "significant, in one scouting",
         f"in {_rejections(across)} scoutings, and it tells an exponent from itself in {_rejections(rescouted)}; "
+        f"over {design.scoutings} scoutings p is {format_p(over_all.ks_p, over_all.ks_floor)}, and "
         f"23 less 25 is {difference:+.3f}",
         usually_rejects(across, difference, design.is_full_size),
         "p is below 0.01 in most scoutings (by Wilson's 95% interval), and the means over all scoutings differ. "

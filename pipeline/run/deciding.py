@@ -1,0 +1,72 @@
+"""The tasks that settle what a job's adversaries do in one round: any restarts first, then the studies."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import Any
+
+from pipeline.cells import Cell, Decisions, Job
+from pipeline.run import adversaries, worker
+from pipeline.run.pace import Pace
+from pipeline.run.pool import Task, TaskQueue
+from pipeline.run.progress import Progress
+
+
+class _Slots:
+    """Results that arrive in any order. Once all have, they are handed on in order."""
+
+    def __init__(self, size: int, then: Callable[[list[Any]], None]) -> None:
+        self._size, self._then = size, then
+        self._filled: dict[int, Any] = {}
+
+    def fill(self, first: int, *values: Any) -> None:
+        self._filled.update(enumerate(values, first))
+        if len(self._filled) == self._size:
+            self._then([self._filled[index] for index in range(self._size)])
+
+
+class Deciding:
+    def __init__(self, codes: Mapping[Job, str], queue: TaskQueue, progress: Progress) -> None:
+        self._codes, self._queue, self._progress = codes, queue, progress
+        self._pace = Pace(at_first=1)
+
+    def tasks(
+        self, job: Job, game: int, first_round: Decisions | None, then: Callable[[Decisions], None]
+    ) -> Iterator[Task]:
+        """For the round that holds this game. `first_round` is None until that round has been decided."""
+        sides = _Slots(len(job.sides), lambda decisions: then(tuple(decisions)))
+        for side, cell in enumerate(job.sides):
+            if first_round is not None and not adversaries.is_renewed(cell, game):
+                sides.fill(side, first_round[side])
+            elif numbers := adversaries.studies_for(cell, game):
+                yield from self._lead_tasks(job, cell, numbers, partial(sides.fill, side))
+            else:
+                sides.fill(side, {})
+
+    def _lead_tasks(self, job: Job, cell: Cell, numbers: range, then: Callable[[Any], None]) -> Iterator[Task]:
+        if not (restarts := adversaries.leads_needed(cell)):
+            yield from self._study_tasks(job, cell, numbers, [], then)
+        leads = _Slots(
+            restarts, lambda found: self._queue.put_first(self._study_tasks(job, cell, numbers, found, then))
+        )
+
+        def found(restart: int, lead: Any) -> None:
+            self._progress.advance(searches=1)
+            leads.fill(restart, lead)
+
+        for restart in range(restarts):
+            yield Task(worker.find_lead, (job, self._codes[job], cell, restart), partial(found, restart))
+
+    def _study_tasks(
+        self, job: Job, cell: Cell, numbers: range, leads: list[Any], then: Callable[[Any], None]
+    ) -> Iterator[Task]:
+        studies = _Slots(len(numbers), lambda found: then(adversaries.as_decision(cell, found)))
+
+        def studied(first: int, result: worker.Studied) -> None:
+            self._pace.note(cell.kind, len(result.found), result.seconds)
+            self._progress.advance()
+            studies.fill(first, *result.found)
+
+        first = 0
+        while batch := numbers[first : first + self._pace.for_a_task(cell.kind)]:
+            yield Task(worker.study, (job, self._codes[job], cell, batch, leads), partial(studied, first))
+            first += len(batch)

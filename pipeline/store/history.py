@@ -1,0 +1,53 @@
+"""All the games that a store holds for one request, whichever code played them."""
+
+from dataclasses import dataclass
+
+from pipeline.cells import Job
+from pipeline.store.records import CellRecord
+from pipeline.store.store import Store, job_folder
+from pipeline.support.provenance import provenance
+
+
+@dataclass(frozen=True)
+class Stored:
+    asked: Job
+    job: Job
+    """The job that was asked for, or what an earlier release made of the same request."""
+    record: CellRecord
+
+    def answers_to(self, name: str) -> bool:
+        return name in ("newest", self.record.code, *self.record.provenance.values())
+
+    @property
+    def has_one_scouting(self) -> bool:
+        return self.job.units != self.asked.units
+
+    @property
+    def keys_to_read(self) -> str:
+        return "placement.scoutings=1" if self.has_one_scouting else f"code={self.record.code}"
+
+    @property
+    def played_by(self) -> str:
+        """How the code that played these games differs from the running code."""
+        made = self.record.provenance
+        version = f"version {made['version']} (commit {made['commit']})"
+        if self.job != self.asked:
+            how = "with one scouting for each cell" if self.has_one_scouting else "under the banned cells as typed"
+            return f"{version}, {how}"
+        parts = (part for side in self.job.sides for part in (side.strategy, side.placement))
+        if not (own := " or ".join(dict.fromkeys(part.module for part in parts if part.source is not None))):
+            return f"{version}, which plays differently"
+        changed = f"{own} as it was before the file changed"
+        return (
+            changed if made["version"] == provenance()["version"] else f"{changed}, or by {version} playing differently"
+        )
+
+
+def stored_for(store: Store, job: Job) -> list[Stored]:
+    """Oldest first, and an earlier release's form of the job before the job itself."""
+    return [
+        Stored(job, form, record)
+        for form in filter(None, (job.earlier, job))
+        for record in store.records(job_folder(form)).values()
+        if record.completed
+    ]

@@ -1,0 +1,89 @@
+"""A cell's record, `cell.json`: what was played, by which code, against which decisions, and how far."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
+from typing import Any
+
+from pipeline.cells import Decisions, Job, digest
+from pipeline.config.settings import MAX_GAMES
+from pipeline.support.provenance import provenance
+
+FORMAT = 2
+
+Ranges = list[tuple[int, int]]
+"""Games, each range from its first up to but not including its stop."""
+
+
+@dataclass(frozen=True)
+class CellRecord:
+    identity: dict[str, Any]
+    code: str
+    decisions: Decisions
+    """Those of the first round. Later rounds follow from the identity, as these did."""
+    provenance: dict[str, str]
+    created: str
+    completed: Ranges
+    is_sealed: bool = True
+    """Whether a checksum vouches for the decisions. Format 1 had none."""
+
+    @classmethod
+    def new(cls, job: Job, code: str) -> "CellRecord":
+        return cls(job.identity, code, (), provenance(), datetime.now(UTC).isoformat(timespec="microseconds"), [])
+
+    @classmethod
+    def parse(cls, folder: str, data: bytes | None) -> "CellRecord | None":
+        """None unless the record is whole, and belongs in this folder."""
+        with suppress(ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
+            fields = json.loads(data or b"")
+            completed = _merged([(first, stop) for first, stop in fields["completed"]])
+            parts = (
+                fields["identity"],
+                fields["code"],
+                tuple(fields["studies"]),
+                fields["provenance"],
+                fields["created"],
+            )
+            record = cls(*parts, completed, is_sealed=fields["format"] > 1)
+            if record._is_sound(folder) and (not record.is_sealed or fields["seal"] == record._seal):
+                return record
+        return None
+
+    def _is_sound(self, folder: str) -> bool:
+        texts = (self.created, self.provenance["version"], self.provenance["commit"], *self.provenance.values())
+        return (
+            folder.endswith(f"cell=c{digest(self.identity)}/code={self.code}")
+            and all(isinstance(text, str) for text in texts)
+            and len(self.decisions) == (2 if "a" in self.identity else 1)
+            and all(isinstance(decision, dict) for decision in self.decisions)
+            and all(
+                type(first) is type(stop) is int and 0 <= first < stop <= MAX_GAMES for first, stop in self.completed
+            )
+        )
+
+    @property
+    def _seal(self) -> str:
+        return digest([self.identity, self.code, self.decisions])
+
+    @property
+    def games(self) -> int:
+        """How many are completed, from game 0 on without a break."""
+        return self.completed[0][1] if self.completed and self.completed[0][0] == 0 else 0
+
+    def updated(self, decisions: Decisions, completed: Ranges) -> "CellRecord":
+        return replace(self, decisions=decisions, completed=_merged(self.completed + completed))
+
+    def encode(self, job: Job) -> bytes:
+        fields = {"format": FORMAT, "identity": self.identity, "code": self.code, "unit": asdict(job.units)}
+        fields |= {"studies": self.decisions, "seal": self._seal, "provenance": self.provenance}
+        return json.dumps(fields | {"created": self.created, "completed": self.completed}, indent=1).encode()
+
+
+def _merged(ranges: Ranges) -> Ranges:
+    merged: Ranges = []
+    for first, stop in sorted(ranges):
+        if merged and first <= merged[-1][1]:
+            first, stop = merged[-1][0], max(stop, merged.pop()[1])
+        merged.append((first, stop))
+    return merged
