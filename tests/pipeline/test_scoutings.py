@@ -73,9 +73,9 @@ def test_later_games_get_new_scoutings_however_they_are_played(command):
 
 
 def test_precision_counts_scoutings_and_knows_when_it_cannot_be_had(command):
-    summary = pipeline.sweep(*ROUGH, *TINY, "precision=0.06", *QUICK).summary
-    assert summary["se"].item() <= 0.06
-    assert summary["games"].item() > 4 * (summary["sd"].item() / 0.06) ** 2
+    summary = pipeline.sweep(*ROUGH, *TINY, "precision=0.03", *QUICK).summary
+    assert summary["se"].item() <= 0.03
+    assert summary["units"].item() > 25
     _, _, err = command("sweep", *ROUGH, *TINY, "placement.scoutings=5", "precision=0.01", *QUICK)
     assert "can't reach precision=0.01 with so few scoutings" in err
 
@@ -129,7 +129,8 @@ def test_a_verdict_on_a_file_is_given_for_the_layouts_and_for_the_people(folder)
     assert (test["layouts_low"], test["layouts_high"]) == pytest.approx(tuple(paired.confidence_interval()))
     assert test["layouts_p"] == pytest.approx(paired.pvalue)
     assert "Against file, on these 30 layouts, density" in results.findings[-1]
-    assert "For the people who drew them, density can't be told from weighted" in results.findings[-1]
+    about_people = results.findings[-1].partition("For the people who drew them, density")[2]
+    assert f"95% interval {test['layouts_low']:+.2f} to {test['layouts_high']:+.2f}" in about_people
     duel = pipeline.duel(*(f"b.{key}" for key in keys), "games=30000", *QUICK)
     row = duel.tables["duel"].row(0, named=True)
     assert row["layouts_high"] - row["layouts_low"] > 5 * (row["high"] - row["low"])
