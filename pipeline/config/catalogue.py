@@ -1,109 +1,151 @@
-"""The config groups: ours, and those in the user's own conf/ folder. Hydra finds and composes them."""
+"""The config groups: ours, and those in the user's own conf/ folder."""
 
-import warnings
-from dataclasses import dataclass
+import os
+from collections.abc import Iterator
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from hydra._internal.config_loader_impl import ConfigLoaderImpl
-from hydra._internal.utils import create_config_search_path
-from hydra.core.config_search_path import SearchPathQuery
-from hydra.types import RunMode
-from omegaconf import OmegaConf
-
+from pipeline.config.experiments import experiment_content, without_choices
+from pipeline.config.options import BUILT_IN, NOT_SETTINGS, Option
+from pipeline.config.overrides import check_text
+from pipeline.config.settings import SETTINGS
+from pipeline.config.text_files import read_text_file
+from pipeline.config.values import text_of
+from pipeline.config.yaml_files import REQUIRED, Document, interpolated, layers, merged, read_document
 from pipeline.errors import BadInput, unknown
+from pipeline.support.messages import warn
 
-_PACKAGE = Path(__file__).resolve().parent.parent
-BUILT_IN = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
-REQUIRED = "???"
-_NOT_SETTINGS = ("description", "module", "file", "allowed")
-_DEFAULT_CHOICES = "choices"
+__all__ = ["BUILT_IN", "REQUIRED", "Catalogue", "Option"]
 
-
-@dataclass(frozen=True)
-class Option:
-    """One YAML file of a group."""
-
-    name: str
-    path: Path
-    content: dict[str, Any]
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        return {key: value for key, value in self.content.items() if key not in _NOT_SETTINGS}
-
-    @property
-    def description(self) -> str:
-        return str(self.content.get("description", ""))
-
-    @property
-    def is_own(self) -> bool:
-        return not self.path.is_relative_to(BUILT_IN)
-
-    def allowed(self, key: str) -> Any:
-        return self.content.get("allowed", {}).get(key)
+_CLUSTER_KEYS = [key.removeprefix("cluster.") for key in SETTINGS if key.startswith("cluster.")]
 
 
 def _is_copy(own: Path, built_in: Path) -> bool:
     """Whether a user's file is ours, as it is now or as some release shipped it."""
-    entry = f"{sha256(own.read_bytes()).hexdigest()[:16]} {built_in.relative_to(BUILT_IN).as_posix()}"
-    return own.read_bytes() == built_in.read_bytes() or entry in (BUILT_IN / "released.txt").read_text().splitlines()
+    try:
+        text = read_text_file(own, "YAML").replace("\r\n", "\n")
+    except BadInput:
+        return False
+    entry = f"{sha256(text.encode()).hexdigest()[:16]} {built_in.relative_to(BUILT_IN).as_posix()}"
+    return text == built_in.read_text("utf-8") or entry in (BUILT_IN / "released.txt").read_text().splitlines()
 
 
 class Catalogue:
     def __init__(self, own_folder: Path) -> None:
-        self._folders = list(dict.fromkeys([BUILT_IN, own_folder.resolve()]))
-        # Hydra's public entry points keep global state, which would clash with a caller that uses Hydra too.
-        search_path = create_config_search_path(f"file://{BUILT_IN}")
-        for folder in filter(Path.is_dir, self._folders[1:]):
-            search_path.append("user", f"file://{folder}", anchor=SearchPathQuery(provider="main"))
+        self._folders = list(dict.fromkeys([BUILT_IN, Path(os.path.realpath(own_folder))]))
         self.own_files: set[Path] = set()
         """The user's YAML files that have been read, those that they build on included."""
-        self._loader = ConfigLoaderImpl(search_path)
-        self.defaults = self._compose("config", BUILT_IN / "config.yaml")
-        self._choices = self.defaults.pop(_DEFAULT_CHOICES)
+        self._documents: dict[str, Document | None] = {}
         self._options: dict[tuple[str, str], Option] = {}
+        root = read_document(BUILT_IN / "config.yaml")
+        self.defaults = root.content
+        self._choices = merged(*(entry for entry in root.defaults if isinstance(entry, dict)))
+        if edited := self._namesake("config.yaml"):
+            warn(
+                f"{edited} is not read. Give the keys that you changed on the command line, or put them in "
+                f"{edited.parent / 'experiment/NAME.yaml'} and add experiment=NAME."
+            )
 
     def default(self, group: str) -> str:
         return self._choices[group]
 
     def names(self, group: str) -> list[str]:
-        paths = (path for folder in self._folders for path in (folder / group).glob("*.yaml"))
-        return sorted({path.stem for path in paths if not path.name.startswith(".")})
+        paths = (path for folder in self._folders if os.path.isdir(folder) for path in (folder / group).glob("*.yaml"))
+        return sorted({path.stem for path in paths if not path.name.startswith(".") and os.path.isfile(path)})
 
     def option(self, group: str, name: object) -> Option:
-        key = (group, str(name))
+        key = (group, text_of(name))
         if key not in self._options:
-            self._options[key] = self._load(*key)
+            option = self._load(*key)
+            for remark in _remarks(group, option) if option.is_own else ():
+                warn(f"In {option.path}, {remark}" + "." * (remark[-1] not in ".?"))
+            self._options[key] = option
         return self._options[key]
 
     def _load(self, group: str, name: str) -> Option:
         if name not in self.names(group):
             for folder in self._folders:
-                if (stray := folder / group / f"{name}.yml").is_file():
+                if os.path.isfile(stray := folder / group / f"{name}.yml"):
                     raise BadInput(f"{stray} must end in .yaml. Rename it.")
             raise unknown(group, name, self.names(group))
-        path, *others = [path for folder in self._folders if (path := folder / group / f"{name}.yaml").is_file()]
-        if others and not _is_copy(others[0], path):
-            raise BadInput(f"{others[0]} has the name of a built-in {group}. Rename it.")
-        root = self.defaults if name == self._choices.get(group) else self._compose(f"{group}/{name}.yaml", path)
-        content = root.get(group) or {}
+        check_text(name)
+        if edited := self._namesake(f"{group}/{name}.yaml"):
+            raise BadInput(f"{edited} has the name of a built-in {group}. Rename it.")
+        option = self._compose(group, name)
+        if not option.is_own or not (built_in := self._built_in(group, option)):
+            return option
+        # These defaults are no part of a cell's identity, so a file that lacks them can have them.
+        unset = {key: value for key, value in built_in.settings.items() if value in (None, REQUIRED)}
+        content = option.content | {key: value for key, value in unset.items() if key not in option.content}
+        return replace(option, content=content, built_in=built_in)
+
+    def _compose(self, group: str, name: str) -> Option:
+        file = f"{group}/{name}.yaml"
+        path = next(folder / file for folder in self._folders if os.path.isfile(folder / file))
+        if group == "experiment":
+            parts = layers(file, path, lambda part: without_choices(self._document(part)))
+            originals = {each.path: each for each in self._documents.values() if each}
+            return Option(name, path, experiment_content(path, [(originals[each.path], at) for each, at in parts]))
+        contents = [content for _, content in layers(file, path, self._document)]
+        root = merged(*contents)
+        for key in sorted(root.keys() - {group}):
+            warn(f"In {path}, `{key}` has no effect, since the file's package or `defaults` puts it outside {group}.")
+        root.pop("hydra", None)
+        content = interpolated(root, path).get(group) or {}
         if not isinstance(content, dict) or not isinstance(content.get("allowed", {}), dict):
             raise BadInput(f"{path} must hold `key: value` lines, and so must its `allowed` section.")
-        return Option(name, path, {str(key): value for key, value in content.items()})
+        first = merged(*(each[group] for each in reversed(contents) if isinstance(each.get(group), dict)))
+        return Option(name, path, content, inherited=first)
 
-    def _compose(self, name: str, path: Path) -> Any:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                config = self._loader.load_configuration(name, [], RunMode.RUN, from_shell=False)
-                parts = self._loader.compute_defaults_list(name, [], RunMode.RUN).defaults
-            names = (f"{str(part.config_path).removesuffix('.yaml')}.yaml" for part in parts)
-            own = (self._folders[-1] / name for name in names if not (BUILT_IN / name).is_file())
-            self.own_files.update(filter(Path.is_file, own))
-            choices = dict(config.hydra.runtime.choices)
-            content = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
-            return {**OmegaConf.to_container(content, resolve=True), _DEFAULT_CHOICES: choices}  # type: ignore[dict-item]
-        except Exception as error:  # Hydra, OmegaConf and YAML each have errors of their own.
-            cause = " ".join(str(error).split("\n\n")[0].split())
-            raise BadInput(f"Can't read {path}: {cause}") from None
+    def _document(self, name: str) -> Document | None:
+        file = name if name.endswith((".yaml", ".yml")) else f"{name}.yaml"
+        if file not in self._documents:
+            folder = next((folder for folder in self._folders if os.path.isfile(folder / file)), None)
+            self._documents[file] = read_document(folder / file) if folder else None
+            if folder and folder != BUILT_IN:
+                self.own_files.add(folder / file)
+            elif edited := self._namesake(file):
+                warn(f"{edited} is not read, since it has the name of a built-in. Rename it.")
+        return self._documents[file]
+
+    def _namesake(self, file: str) -> Path | None:
+        """A file of the user's that has the name of one of ours, and is no mere copy of it."""
+        ours, own = BUILT_IN / file, self._folders[-1] / file
+        are_two = os.path.isfile(ours) and os.path.isfile(own) and not ours.samefile(own)
+        return own if are_two and not _is_copy(own, ours) else None
+
+    def _built_in(self, group: str, option: Option) -> Option | None:
+        """Our own file for the code that a user's file runs."""
+        if group == "rules":
+            path = BUILT_IN / group / f"{self.default(group)}.yaml"
+            return Option(path.stem, path, read_document(path).content)
+        if group not in ("strategy", "placement") or option.module is None:
+            return None
+        for path in sorted((BUILT_IN / group).glob("*.yaml")):
+            if (content := read_document(path).content).get("module") == option.module:
+                return Option(path.stem, path, content)
+        raise BadInput(
+            f"{option.path} names the module '{option.module}', which is not ours, or is no {group}. "
+            "For your own, write `file: NAME.py`."
+        )
+
+
+def _remarks(group: str, option: Option) -> Iterator[str]:
+    """What in a user's file has no effect."""
+    known: Any = option.content
+    if group == "cluster":
+        known = ["description", *_CLUSTER_KEYS]
+    elif group == "rules":
+        known = ["description", "allowed", *option.settings]
+    elif group == "placement" and option.built_in:  # A strategy refuses a setting that it doesn't take.
+        known = [*NOT_SETTINGS, *option.built_in.settings]
+    for key in option.content:
+        if key not in known:
+            yield f"`{key}` has no effect. {unknown('key', key, known)}"
+    if group in ("strategy", "placement", "rules"):
+        yield from option.idle_limits()
+        yield from option.doubtful_values()
+        if option.module and os.path.isfile(code := option.path.with_suffix(".py")):
+            yield f"the code is {option.module}, so {code.name} is not used. To use it, add `file: {code.name}`"

@@ -1,6 +1,5 @@
 """Reads users' layout and pattern files, in the forms in which people and spreadsheets save them."""
 
-import codecs
 import csv
 import io
 import re
@@ -8,14 +7,17 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
+from pipeline.config.pattern_tables import drawn_grid
+from pipeline.config.text_files import read_text_file
 from pipeline.errors import BadInput, unknown
+from pipeline.support.messages import warn
 from sim.errors import SettingError
 from sim.rules import Position, Rules, layout_text
-from sim.strategies.pattern_settings import NO_GROUP, parse_groups
 
 COLUMNS = ("layout", "ship", "start", "end")
-MAX_FILE_BYTES = 10_000_000
 _DELIMITERS = ",;\t|"
+
+_SHIP_ON_A_LATER_LINE = re.compile(r"\n.*\b[A-Za-z]\W?\d+[\"' ]*[,;\t|][\"' ]*[A-Za-z]\W?\d+\b")
 
 _Row = tuple[int, list[str]]
 
@@ -53,39 +55,22 @@ def read_layouts(path: Path, rules: Rules) -> dict[str, str]:
 
 def read_grid(path: Path, rules: Rules) -> str:
     """A pattern's grid, from cells parted by spaces or by a delimiter. An empty cell is in no group."""
-    text = _text(path)
-    delimiter = max(_DELIMITERS, key=text.count)
-    if text.count(delimiter) < rules.rows:
-        rows = [line.split() for line in text.splitlines()]
-    else:
-        rows = [row for _, row in _rows(path, text, delimiter)]
-    rows = [row for row in rows if any(row)]
-    while rows and not any(field.isdecimal() or field == NO_GROUP for field in rows[0][:2]):
-        del rows[0]  # A title.
-    rows = [row if any(row[rules.columns :]) else row[: rules.columns] for row in rows]
-    grid = "\n".join(" ".join(field or NO_GROUP for field in row) for row in rows)
-    try:
-        parse_groups(rules, grid)
-    except SettingError as error:
-        raise BadInput(f"{path}: {error}") from None
-    return grid
-
-
-def _text(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise BadInput(f"{path} is over the limit of {MAX_FILE_BYTES:,} bytes. Split it.")
-        data = path.read_bytes()
-    except OSError as error:
-        raise BadInput(f"Can't read {path}: {error.strerror}.") from None
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if b"\0" in data:
-        raise BadInput(f"{path} is not a text file. Save it as CSV (UTF-8).")
-    try:
-        return data.decode("utf-8-sig").rstrip("\x1a")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+    text = read_text_file(path, "CSV")
+    commonest_first = sorted(_DELIMITERS, key=text.count, reverse=True)
+    likely = [delimiter for delimiter in commonest_first if text.count(delimiter) >= rules.rows]
+    faults = []
+    for delimiter in [*likely, None, *(each for each in commonest_first if each not in likely)]:
+        try:
+            lines = (line.split() for line in text.splitlines())
+            rows = (row for _, row in _rows(path, text, delimiter)) if delimiter else lines
+            grid, doubts = drawn_grid(list(rows), rules)
+        except (SettingError, BadInput) as error:
+            faults.append(str(error) if isinstance(error, BadInput) else f"{path}: {error}")
+            continue
+        for doubt in doubts:
+            warn(f"{path}: {doubt}")
+        return grid
+    raise BadInput(faults[0])
 
 
 def _rows(path: Path, text: str, delimiter: str) -> Iterator[_Row]:
@@ -103,8 +88,11 @@ def _plain(name: str) -> str:
 
 def _records(path: Path) -> Iterator[_Row]:
     """The four fields of each row below the header."""
-    header, rows = _header(path, _text(path))
+    header, rows = _header(path, read_text_file(path, "CSV"))
     for line, row in rows:
+        if swallowed := next((field for field in row if _SHIP_ON_A_LATER_LINE.search(field)), None):
+            first = swallowed.partition("\n")[0]
+            raise BadInput(f"{path}: The quote before {first!r} is not closed, and hides the rows below. Close it.")
         fields = [(row + [""] * len(header))[header.index(column)] for column in COLUMNS]
         is_remark = sum(map(bool, fields)) <= 1 and row and row[0].startswith(("#", "```"))
         if any(fields) and not is_remark and tuple(map(_plain, fields)) != COLUMNS:

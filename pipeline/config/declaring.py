@@ -15,7 +15,7 @@ from enum import StrEnum
 from typing import Any, TypeVar, get_args, get_origin
 
 from pipeline.cells import show
-from pipeline.config.values import checked
+from pipeline.config.values import checked, plain
 from pipeline.errors import BadInput
 
 T = TypeVar("T")
@@ -84,7 +84,9 @@ def build(kind: type[T], from_yaml: Mapping[str, Any], given: Mapping[str, list[
             values[each.name] = build(each.type, from_yaml.get(each.name) or {}, given, f"{name}.")  # type: ignore[arg-type]
         elif get_origin(each.type) is dict:
             under = [key for key in given if key.startswith(f"{name}.")]
-            values[each.name] = {key[len(name) + 1 :]: checked(key, given[key][0], "") for key in under}
+            values[each.name] = {
+                key[len(name) + 1 :]: _read(key, Key("", default="", verbatim=True), str, given[key]) for key in under
+            }
         else:
             key = each.metadata["key"]
             values[each.name] = _read(name, key, each.type, given.get(name, [from_yaml.get(each.name, key.default)]))
@@ -94,8 +96,11 @@ def build(kind: type[T], from_yaml: Mapping[str, Any], given: Mapping[str, list[
 def _read(name: str, key: Key, annotation: Any, values: list[Any]) -> Any:
     like = (get_args(annotation) or [annotation])[0]()
     if get_origin(annotation) is tuple:
-        items = values[0] if isinstance(values[0], list | tuple) else values
+        items = [item for value in values for item in (value if isinstance(value, list | tuple) else [value])]
         return tuple(checked(name, item, like, key.allowed) for item in items)
     if len(values) > 1:
         raise BadInput(f"{name} takes one value, and can't be swept. Write thousands as 10000, 10_000 or 1e4.")
-    return None if values[0] is None and key.default is None else checked(name, values[0], like, key.allowed)
+    value = values[0]
+    if isinstance(like, str) and not key.verbatim and isinstance(value, int | float):
+        value = show(plain(value))  # As in game=1e3.
+    return None if value is None and key.default is None else checked(name, value, like, key.allowed)

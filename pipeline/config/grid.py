@@ -1,25 +1,30 @@
 """Expands the keys of the model into cells and duels."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from typing import Any, Generic, TypeVar
 
 from pipeline.cells import Cell, Duel, Job, show
 from pipeline.config.catalogue import REQUIRED, Catalogue, Option
-from pipeline.config.overrides import Overrides, Wildcard, check_size, chosen
+from pipeline.config.grammar import Wildcard, check_size
+from pipeline.config.overrides import Overrides, chosen, single
 from pipeline.config.parts import build_part
 from pipeline.config.settings import SEEDS, Settings
-from pipeline.config.values import checked
+from pipeline.config.text_files import usable_path
+from pipeline.config.values import checked, text_of
 from pipeline.errors import BadInput, unknown
+from pipeline.support.messages import warn
 from sim.errors import SettingError
 from sim.rules import Rules
 
 JobT = TypeVar("JobT", Cell, Duel)
 _Variant = tuple[Option, dict[str, Any]]
 MAIN_KEYS = ("strategy", "exponent", "placement")
+# A copy of our file from before a setting was added goes on without it.
+_ADDED_LATER = ("scoutings",)
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,8 @@ class Grid(Generic[JobT]):
     mentioned: tuple[str, ...]
     shares: Mapping[Job, float] = field(default_factory=dict)
     """The part of `games` that a job plays, where an experiment gives it less."""
+    baselines: Mapping[Job, Mapping[str, Any]] = field(default_factory=dict)
+    """The `baseline.*` keys of a job, where its own grid of an experiment has some."""
 
     @cached_property
     def swept(self) -> tuple[str, ...]:
@@ -54,19 +61,52 @@ class Grid(Generic[JobT]):
 
 def expand_cells(catalogue: Catalogue, settings: Settings, grids: Sequence[Overrides]) -> Grid[Cell]:
     """The union of several grids."""
+    mentioned = [*MAIN_KEYS, *(key for grid in grids for key in grid)]
+    return _union(grids, partial(_cells, catalogue, settings), mentioned)
+
+
+def expand_duels(catalogue: Catalogue, settings: Settings, grids: Sequence[Overrides]) -> Grid[Duel]:
+    return _union(grids, partial(_duels, catalogue, settings), ["a", "b", *(key for grid in grids for key in grid)])
+
+
+def _union(grids: Sequence[Overrides], expand: Callable[[Overrides], list[JobT]], keys: Iterable[str]) -> Grid[JobT]:
+    jobs: dict[JobT, None] = {}
     shares: dict[Job, float] = {}
-    cells: dict[Cell, None] = {}
+    baselines: dict[Job, Mapping[str, Any]] = {}
     for grid in grids:
-        share = checked("share", chosen("share", grid.get("share", [1]), [])[0], 0.0, {"min": 0.000001, "max": 1})
-        for cell in _cells(catalogue, settings, grid):
-            shares.setdefault(cell, share)
-            cells[cell] = None
-        check_size(len(cells))
-    mentioned = [key.replace("strategy.exponent", "exponent") for grid in grids for key in grid]
-    return Grid(tuple(cells), tuple(dict.fromkeys([*MAIN_KEYS, *mentioned])), shares)
+        share, baseline = _share(grid), baseline_of(grid)
+        for job in expand(grid):
+            jobs[job] = None
+            shares.setdefault(job, share)
+            if baseline:
+                baselines.setdefault(job, baseline)
+        check_size(len(jobs))
+    mentioned = tuple(key for key in dict.fromkeys(keys) if not key.startswith("baseline."))
+    return Grid(tuple(jobs), mentioned, shares, baselines)
 
 
-def expand_duels(catalogue: Catalogue, settings: Settings, grid: Overrides) -> Grid[Duel]:
+def _share(grid: Overrides) -> float:
+    share, *others = chosen("share", grid.get("share", [1]), [])
+    if others:
+        warn(f"share can't be swept, so only its first value, {text_of(share)}, is used.")
+    return checked("share", share, 0.0, {"min": 0.000001, "max": 1})
+
+
+def baseline_of(overrides: Overrides) -> dict[str, Any]:
+    """The `baseline.*` keys, without that prefix."""
+    wanted = {key.removeprefix("baseline."): single(overrides, key) for key in overrides if key.startswith("baseline.")}
+    return {key: text_of(value) if key == "strategy" else value for key, value in wanted.items()}
+
+
+def takes_list(catalogue: Catalogue, grids: Sequence[Overrides], key: str) -> bool:
+    """Whether a setting is a list in any of the strategies, placements or rules that it goes to."""
+    owner, _, setting = key.rpartition(".")
+    group = owner.rpartition(".")[2] if owner.endswith(("placement", "rules")) else "strategy"
+    chooser = "strategy" if owner == "baseline" else owner
+    return any(option.takes_list(setting) for grid in grids for option in _options(catalogue, group, grid.get(chooser)))
+
+
+def _duels(catalogue: Catalogue, settings: Settings, grid: Overrides) -> list[Duel]:
     def player(name: str) -> list[Cell]:
         own: Overrides = {key: values for key, values in grid.items() if key.partition(".")[0] in ("rules", "seed")}
         for key, values in grid.items():
@@ -85,13 +125,11 @@ def expand_duels(catalogue: Catalogue, settings: Settings, grid: Overrides) -> G
         for cell in player(name):
             tables.setdefault((cell.rules, cell.seed), ([], []))[side].append(cell)
     check_size(sum(len(a) * len(b) for a, b in tables.values()) * len(turns(grid)))
-    duels = [
+    return [
         Duel.between(a, b, salvo, {**a.keys, **keys("a", a), **keys("b", b), "salvo": salvo})
         for players in tables.values()
         for salvo, a, b in product(turns(grid), *players)
     ]
-    mentioned = [key.replace(".strategy", "", 1) for key in grid]
-    return Grid(tuple(dict.fromkeys(duels)), tuple(dict.fromkeys(["a", "b", *mentioned])))
 
 
 def rule_sets(catalogue: Catalogue, grid: Overrides) -> dict[Rules, dict[str, Any]]:
@@ -113,10 +151,7 @@ def seeds(grid: Overrides) -> list[int]:
 
 
 def _cells(catalogue: Catalogue, settings: Settings, grid: Overrides) -> list[Cell]:
-    if "exponent" in grid:
-        if "strategy.exponent" in grid:
-            raise BadInput("'exponent' and 'strategy.exponent' are the same key. Give one of them.")
-        grid = {"strategy.exponent" if key == "exponent" else key: grid[key] for key in grid}
+    grid = {"strategy.exponent" if key == "exponent" else key: grid[key] for key in grid}
     strategies, placements = _variants(catalogue, "strategy", grid), _variants(catalogue, "placement", grid)
     all_rules, all_seeds = rule_sets(catalogue, grid), seeds(grid)
     check_size(len(strategies) * len(placements) * len(all_rules) * len(all_seeds))
@@ -131,10 +166,25 @@ def _cells(catalogue: Catalogue, settings: Settings, grid: Overrides) -> list[Ce
 
 
 def _part(group: str, variant: _Variant, rules: Rules, settings: Settings) -> Any:
+    option, values = variant
+    if "file" in option.content:
+        usable_path(f"{option.path}'s file", text_of(option.content["file"]))
+    elif option.module and values.get("path"):
+        usable_path(f"{group}.path", str(values["path"]))
+    if group == "placement" and (lacking := _lacking(option, values)):
+        raise BadInput(f"{option.path} has no {', '.join(lacking)}. Give each a value, as {option.module} needs them.")
     try:
         return build_part(*variant, rules, debug=settings.debug)
     except SettingError as error:
         raise BadInput(f"{group}={variant[0].name}: {error}") from None
+
+
+def _lacking(option: Option, values: Mapping[str, Any]) -> list[str]:
+    """What an adversary of ours would need for its study, unless it is told the outcome."""
+    ours = option.built_in.settings if option.built_in else {}
+    if any(default is None and values[key] is not None for key, default in ours.items()):
+        return []
+    return [key for key in ours if key not in values and key not in _ADDED_LATER]
 
 
 def _keys(group: str, variant: _Variant) -> dict[str, Any]:
@@ -143,16 +193,20 @@ def _keys(group: str, variant: _Variant) -> dict[str, Any]:
     return {group: option.name} | {"exponent" if key == "strategy.exponent" else key: named[key] for key in named}
 
 
+def _options(catalogue: Catalogue, group: str, asked: list[Any] | Wildcard | None) -> list[Option]:
+    names = chosen(group, asked or [catalogue.default(group)], catalogue.names(group))
+    return [catalogue.option(group, name) for name in names]
+
+
 def _variants(catalogue: Catalogue, group: str, grid: Overrides) -> list[_Variant]:
     """Each chosen option of a group, under every combination of the swept settings that it has."""
-    asked = grid.get(group, [catalogue.default(group)])
-    options = [catalogue.option(group, name) for name in chosen(group, asked, catalogue.names(group))]
+    options = _options(catalogue, group, grid.get(group))
     given = {key.removeprefix(f"{group}."): grid[key] for key in grid if key.startswith(f"{group}.")}
 
     def lacks(option: Option) -> list[str]:
         return [key for key, value in option.settings.items() if value == REQUIRED and key not in given]
 
-    if isinstance(asked, Wildcard):
+    if isinstance(grid.get(group), Wildcard):
         options = [option for option in options if not lacks(option)] or options
     known = {key for option in options for key in option.settings}
     for key in given.keys() - known:
@@ -162,18 +216,23 @@ def _variants(catalogue: Catalogue, group: str, grid: Overrides) -> list[_Varian
     for option in options:
         for key in lacks(option):
             raise BadInput(f"{group}={option.name} needs a value for {key}. Add {group}.{key}=...")
-        axes = {key: _axis(group, option, key, given.get(key, [default])) for key, default in option.settings.items()}
+        axes = {key: _axis(group, option, key, given.get(key)) for key in option.settings}
+        if option.module and "grid" in given and all(axes.get("path", [None])):
+            warn(f"{group}.grid has no effect on {option.name}, which reads its grid from a file.")
         check_size(len(variants) + math.prod(map(len, axes.values())))
         variants += [(option, dict(zip(axes, values, strict=True))) for values in product(*axes.values())]
     return variants
 
 
-def _axis(group: str, option: Option, key: str, values: list[Any] | Wildcard) -> list[Any]:
+def _axis(group: str, option: Option, key: str, given: list[Any] | Wildcard | None) -> list[Any]:
     name = "exponent" if key == "exponent" else f"{group}.{key}"
-    like, allowed = option.settings[key], option.allowed(key)
-    like = None if like == REQUIRED else 0.0 if key == "exponent" else like
-    listed = chosen(name, values, allowed if isinstance(allowed, list) else [])
-    return list(dict.fromkeys(checked(name, value, like, allowed) for value in listed))
+    if given is not None:
+        values = chosen(name, given, option.choices(key))
+        return list(dict.fromkeys(option.read(name, key, value) for value in values))
+    try:
+        return [option.read(name, key, option.settings[key])]
+    except BadInput as error:
+        raise BadInput(str(error) if str(option.path) in str(error) else f"In {option.path}: {error}") from None
 
 
 def _unknown_setting(group: str, key: str, options: list[Option]) -> BadInput:

@@ -1,64 +1,84 @@
-"""Reads `key=value` arguments with Hydra's sweep grammar, and closes the gaps in it."""
+"""Turns `key=value` arguments into overrides, and overrides back into arguments."""
 
-import math
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from decimal import Decimal
-from functools import cache
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
-from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Glob, Override, RangeSweep, Sweep
-from hydra.errors import HydraException
-
-from pipeline.cells import show
+from pipeline.config.grammar import Wildcard, quoted, sweep_values
+from pipeline.config.habits import check_habit
 from pipeline.config.settings import KEYS
+from pipeline.config.values import plain, text_of
 from pipeline.errors import BadInput
-
-MAX_CELLS = 10_000
-
-_INCLUSIVE_RANGE = re.compile(r"(?<![^,])\s*(-?\d+)\.\.(-?\d+)\s*(?![^,])")
-
-
-@dataclass(frozen=True)
-class Wildcard:
-    """A `glob(...)`, which waits for the list of names to choose from."""
-
-    text: str
-    select: Callable[[list[str]], list[str]]
-
+from pipeline.support.messages import warn
 
 Overrides = dict[str, list[Any] | Wildcard]
 
 
 def parse(arguments: Iterable[str]) -> Overrides:
-    overrides: Overrides = {}
-    for argument in arguments:
-        key, equals, text = argument.partition("=")
-        key = key.strip().lstrip("+")
-        if not equals or not key or key[0] in "-~":
-            raise BadInput(f"Can't read '{argument}'. Arguments are key=value, such as games=1000, with no spaces.")
-        _add(overrides, key, read_text(key, text))
-    return overrides
+    return joined(*map(_parsed, arguments))
 
 
-def _add(overrides: Overrides, key: str, values: list[Any] | Wildcard) -> None:
-    if key in overrides:
-        raise BadInput(
-            f"'{key}' is given more than once. Give it once, as {key}=a,b or {key}=1..3. "
-            "(The shell turns {1..3} into repeated keys.)"
-        )
-    overrides[key] = values
+def _parsed(argument: str) -> Overrides:
+    if not isinstance(argument, str):
+        raise BadInput(f"Can't read {argument!r}. Give each override as a text of its own, such as 'games=1000'.")
+    check_habit(argument)
+    key, equals, text = argument.partition("=")
+    key = key.strip().lstrip("+")
+    if not equals or not key or key[0] in "-~":
+        raise BadInput(f"Can't read '{argument}'. Arguments are key=value, such as games=1000, with no spaces.")
+    return dotted(key, read_text(key, text))
+
+
+def dotted(key: str, values: list[Any] | Wildcard) -> Overrides:
+    """`rules={rows:8}` stands for `rules.rows=8`."""
+    check_text(key)
+    if isinstance(values, Wildcard) or not any(isinstance(value, dict) for value in values):
+        return {key: values}
+    if len(values) > 1 or not values[0]:
+        raise BadInput(f"{key} takes one mapping, with keys in it. To sweep one of them, write {key}.NAME=a,b.")
+    return joined(*(dotted(f"{key}.{name}", [value]) for name, value in values[0].items()))
+
+
+def check_text(text: str) -> None:
+    """Refuses what could not be written to a report, or handed to the system."""
+    if re.search("[\0\ud800-\udfff]", text):
+        raise BadInput(f"{text!a} is not UTF-8 text. Type it again, and rename any file or folder that it names.")
 
 
 def joined(*parts: Overrides) -> Overrides:
     """Overrides that must not share a key."""
     overrides: Overrides = {}
     for key, values in (item for part in parts for item in part.items()):
-        _add(overrides, key, values)
+        if key in overrides:
+            raise BadInput(
+                f"'{key}' is given more than once. Give it once, as {key}=a,b or {key}=1..3. "
+                "(The shell turns {1..3} into repeated keys.)"
+            )
+        overrides[key] = values
     return overrides
+
+
+def short_key(key: str) -> str:
+    """The one name by which a key with several is known.
+
+    >>> [short_key(key) for key in ("strategy.exponent", "a.strategy", "b.strategy.finish", "baseline")]
+    ['exponent', 'a', 'b.finish', 'baseline.strategy']
+    """
+    names = {"strategy.exponent": "exponent", "a.strategy": "a", "b.strategy": "b", "baseline": "baseline.strategy"}
+    return names.get(key) or re.sub(r"^(a|b|baseline)\.strategy\.(?!(strategy|placement)\b)", r"\1.", key)
+
+
+def shortened(overrides: Overrides) -> Overrides:
+    spellings: dict[str, str] = {}
+    for key in overrides:
+        if earlier := spellings.get(short_key(key)):
+            if short_key(key) == "exponent":
+                raise BadInput("'exponent' and 'strategy.exponent' are the same key. Give one of them.")
+            warn(f"'{earlier}' has no effect, since '{key}' is the same key and comes later.")
+        spellings[short_key(key)] = key
+    return {short: overrides[key] for short, key in spellings.items()}
 
 
 def read_text(key: str, text: str) -> list[Any] | Wildcard:
@@ -67,19 +87,12 @@ def read_text(key: str, text: str) -> list[Any] | Wildcard:
     >>> read_text("exponent", "1..3,inf"), read_text("store", "1..3,inf")
     ([1, 2, 3, inf], ['1..3,inf'])
     """
+    check_text(text)
     if not text.strip():
         raise BadInput(f"'{key}=' has no value. Give one, or leave the key out.")
     is_verbatim = any(each.verbatim and each.answers_to(name, key) for name, each in KEYS.items())
     is_path = key.endswith(".path") and (os.path.exists(text) or "," not in text)
-    return [_unquoted(text)] if is_path or is_verbatim else _values(key, text)
-
-
-def spelt(overrides: Overrides) -> list[str]:
-    """As they would be typed, to show how to run a command again."""
-    return [
-        f"{key}={values.text if isinstance(values, Wildcard) else ','.join(map(show, values))}"
-        for key, values in overrides.items()
-    ]
+    return [_unquoted(text)] if is_path or is_verbatim else sweep_values(key, text)
 
 
 def _unquoted(text: str) -> str | None:
@@ -88,60 +101,33 @@ def _unquoted(text: str) -> str | None:
     return None if text == "null" else text
 
 
-@cache
-def _parser() -> OverridesParser:
-    return OverridesParser.create()
+def spelt(overrides: Overrides) -> list[str]:
+    """The arguments that give these very values.
+
+    >>> spelt({"strategy": ["density", "1.10"], "strategy.note": ["a,b"], "rules.fleet": [[3, 2]], "out": ["null"]})
+    ["strategy=density,'1.10'", "strategy.note='a,b'", 'rules.fleet=[3,2]', "out='null'"]
+    """
+    return [
+        f"{key}={each.text if isinstance(each, Wildcard) else _spelt(key, each)}" for key, each in overrides.items()
+    ]
 
 
-def _values(key: str, text: str) -> list[Any] | Wildcard:
-    spelt_out = _INCLUSIVE_RANGE.sub(lambda ends: f"range({ends[1]},{int(ends[2]) + 1})", text)
-    try:
-        override = _parser().parse_override(f"key={spelt_out}")
-    except (HydraException, RecursionError):
-        if re.fullmatch(r"\w[\w.-]*(,\w[\w.-]*)*", text):  # Hydra's grammar has no letters beyond ASCII.
-            return list(text.split(","))
-        raise BadInput(
-            f"Can't read '{key}={text}'. Give a value, a list such as 1,2,inf or 1..4,inf, or one of "
-            "range(1,101) and glob(*), quoted for the shell."
-        ) from None
-    value = override.value()
-    if isinstance(value, Glob):
-        return Wildcard(text, value.filter)
-    if isinstance(value, RangeSweep):
-        return _range(key, text, value.start, value.stop, value.step)
-    if not override.is_sweep_override():
-        return [value]
-    if not override.is_choice_sweep():
-        raise BadInput(f"'{key}={text}' has no end of values. Use a list or range(start,stop,step).")
-    values: list[Any] = []
-    for choice in override.sweep_iterator():
-        if isinstance(choice, RangeSweep):
-            values += _range(key, text, choice.start, choice.stop, choice.step)
-        elif isinstance(choice, Sweep | Glob):
-            raise BadInput(f"'{key}={text}' has a sweep inside a list. Only range(...) and 1..4 can stand in one.")
-        else:
-            values.append(Override._convert_value(choice))
-    return values
+def _spelt(key: str, values: list[Any]) -> str:
+    bare = ",".join(map(text_of, values))
+    for text in (bare, ",".join(map(_safely, values)), f"'{bare}'"):
+        with suppress(BadInput):
+            if repr(plain(read_text(key, text))) == repr(plain(values)):
+                return text
+    return bare  # A number for a key that takes text, which reads it as its digits either way.
 
 
-def _range(key: str, text: str, *limits: Any) -> list[Any]:
-    # Decimal steps, or range(0.1,0.4,0.1) would hold 0.30000000000000004 and its own stop.
-    start, stop, step = (Decimal(str(limit)) for limit in limits)
-    if not all(limit.is_finite() for limit in (start, stop, step)) or not step:
-        raise BadInput(f"'{key}={text}' never ends. Give finite limits, and a step other than zero.")
-    count = math.ceil((stop - start) / step)
-    if count < 1:
-        raise BadInput(
-            f"'{key}={text}' is an empty range. Put the lower end first: range(1,5) and 1..4 are 1, 2, 3, 4."
-        )
-    check_size(count)
-    number = int if all(isinstance(limit, int) for limit in limits) else float
-    return [number(start + index * step) for index in range(count)]
-
-
-def check_size(cells: int) -> None:
-    if cells > MAX_CELLS:
-        raise BadInput(f"The grid has {cells:,} cells, and the limit is {MAX_CELLS:,}. Split it into several sweeps.")
+def _safely(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(_safely, value))}]"
+    if not isinstance(plain(value), str):
+        return text_of(value)
+    is_word = re.fullmatch(r"(?ai)(?!(true|false|null|inf|nan)$)[a-z_][\w.-]*", value)
+    return value if is_word else quoted(value)
 
 
 def chosen(key: str, values: Sequence[Any] | Wildcard, names: Iterable[str]) -> list[Any]:
@@ -155,3 +141,10 @@ def chosen(key: str, values: Sequence[Any] | Wildcard, names: Iterable[str]) -> 
             + (f"Choose from: {', '.join(known)}." if known else "List the values.")
         )
     return selected
+
+
+def single(overrides: Overrides, key: str) -> Any:
+    values = overrides.get(key, [None])
+    if not isinstance(values, list) or len(values) > 1:
+        raise BadInput(f"{key} takes one value, and can't be swept. Run the command once for each.")
+    return values[0]

@@ -2,25 +2,26 @@
 
 import os
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
 from pipeline.cells import Cell, Duel
 from pipeline.config.catalogue import Catalogue
 from pipeline.config.commands import COMMANDS
-from pipeline.config.grid import Grid, expand_cells, expand_duels
-from pipeline.config.keywords import from_keywords
-from pipeline.config.overrides import Overrides, chosen, joined, parse, spelt
+from pipeline.config.effects import warn_of_idle_settings
+from pipeline.config.experiments import read_experiment
+from pipeline.config.grid import Grid, baseline_of, expand_cells, expand_duels, takes_list
+from pipeline.config.habits import MULTIRUN
+from pipeline.config.key_checks import check_keys
+from pipeline.config.keywords import from_keywords, with_lists_decided
+from pipeline.config.overrides import Overrides, chosen, joined, parse, short_key, shortened, single, spelt
 from pipeline.config.settings import KEYS, Settings, build_settings, setting_of
-from pipeline.errors import BadInput, redact, unknown
-from sim.rules import Rules
-
-_GRID_KEYS = ("strategy", "exponent", "placement", "rules", "share")
-_OFTEN_MEANT = {"strategy.parity", "strategy.finish", "placement.bans", "placement.path"} | {
-    f"rules.{key}" for key in Rules.__dataclass_fields__
-}
+from pipeline.config.text_files import usable_path
+from pipeline.config.values import text_of
+from pipeline.errors import BadInput, redact
 
 
 @dataclass(frozen=True)
@@ -30,18 +31,21 @@ class Request:
     settings: Settings
     catalogue: Catalogue
     grids: tuple[Overrides, ...]
-    """The keys of the model. An experiment can have several grids."""
+    """The keys of the model. An experiment can have several grids, each with a `share` and a baseline of its own."""
     baseline: dict[str, Any]
     given: frozenset[str]
-    """The keys that the user or the experiment set."""
+    """The keys that the user or the experiment set, each by its short name."""
 
     def cells(self, changes: Overrides | None = None) -> Grid[Cell]:
         """The grid, with these values in place of the user's."""
-        return expand_cells(self.catalogue, self.settings, [grid | (changes or {}) for grid in self.grids])
+        changes = shortened(changes or {})
+        return expand_cells(self.catalogue, self.settings, [grid | changes for grid in self.grids])
 
     def with_values(self, changes: Overrides) -> "Request":
         """As if the user had given these keys of the model too."""
-        grids, arguments = tuple(grid | changes for grid in self.grids), (*self.arguments, *spelt(changes))
+        changes = shortened(changes)
+        kept = [word for word in self.arguments if short_key(word.partition("=")[0].strip("+ ")) not in changes]
+        grids, arguments = tuple(grid | changes for grid in self.grids), (*kept, *spelt(changes))
         return replace(self, grids=grids, arguments=arguments, given=self.given | set(changes))
 
     def cell(self) -> Cell:
@@ -53,7 +57,7 @@ class Request:
         return first
 
     def duels(self) -> Grid[Duel]:
-        return expand_duels(self.catalogue, self.settings, self.grids[0])
+        return expand_duels(self.catalogue, self.settings, self.grids)
 
     def command_line(self, command: str | None = None) -> str:
         words = [redact(argument) for argument in self.arguments]
@@ -67,80 +71,60 @@ class Request:
 
 
 def read_request(command: str, arguments: Sequence[str], keywords: Mapping[str, object] | None = None) -> Request:
+    arguments = [word for word in arguments if not isinstance(word, str) or word not in MULTIRUN]
     from_python = from_keywords(keywords or {})
     typed = joined(parse(arguments), from_python)
-    _check_keys(command, typed)
-    folder = Path(str(_single(typed, "conf") or KEYS["conf"].default)).expanduser()
-    if "conf" in typed and not folder.is_dir():
-        raise BadInput(f"conf={folder} is not a folder. Give the folder that holds strategy/ or placement/.")
-    catalogue = Catalogue(folder)
+    check_keys(command, typed)
+    catalogue = Catalogue(_own_folder(typed))
 
     defaults = cast(Overrides, dict(COMMANDS[command].defaults))
-    common, grids = _experiment(catalogue, command, _single(defaults | typed, "experiment"))
+    name = single(defaults | typed, "experiment")
+    common, grids = ({}, [{}]) if name is None else read_experiment(catalogue.option("experiment", name), command)
+    typed, common, *grids = map(shortened, (typed, common, *grids))
+    is_list = partial(takes_list, catalogue, [defaults | common | grid | typed for grid in grids])
+    from_python, typed, common, *grids = (
+        with_lists_decided(each, is_list) for each in (from_python, typed, common, *grids)
+    )
     given = frozenset([*common, *typed, *(key for grid in grids for key in grid)])
     merged = defaults | common | typed
-    # Inside a submitted job, the cluster that runs it is the one that is meant.
-    cluster = "remote" if "RAY_JOB_CONFIG_JSON_ENV_VAR" in os.environ else catalogue.default("cluster")
-    base = catalogue.defaults | {"cluster": catalogue.option("cluster", _single(merged, "cluster") or cluster).settings}
-    settings = build_settings(base, {key: chosen(key, merged[key], []) for key in merged if setting_of(key)})
-    if settings.cluster.address and settings.cluster.kind == "local":
-        raise BadInput("cluster.address is for a cluster that is already running. Add cluster=remote.")
-
-    def model(overrides: Overrides) -> Overrides:
-        apart = ("baseline", "cluster", "conf", "experiment")
-        return {key: overrides[key] for key in overrides if not setting_of(key) and key.partition(".")[0] not in apart}
+    settings = _settings(command, catalogue, merged, given)
 
     usual: Overrides = {key: [catalogue.defaults.get(key, KEYS[key].default)] for key in ("seed", "salvo")}
-    baseline = {
-        key.partition(".")[2] or "strategy": _single(merged, key) for key in merged if key.startswith("baseline")
-    }
-    expanded = tuple(model(usual | defaults | common | grid | typed) for grid in grids)
-    return Request(command, (*arguments, *spelt(from_python)), settings, catalogue, expanded, baseline, given)
+    # The command line's baseline wins over those of the grids.
+    own_baselines = [{} if baseline_of(typed) else _baseline_keys(grid) for grid in grids]
+    expanded = tuple(
+        _model(usual | defaults | common | grid | typed) | own for grid, own in zip(grids, own_baselines, strict=True)
+    )
+    return Request(
+        command, (*arguments, *spelt(from_python)), settings, catalogue, expanded, baseline_of(merged), given
+    )
 
 
-def _single(overrides: Overrides, key: str) -> Any:
-    values = overrides.get(key, [None])
-    if not isinstance(values, list) or len(values) > 1:
-        raise BadInput(f"{key} takes one value, and can't be swept. Run the command once for each.")
-    return values[0]
+def _own_folder(typed: Overrides) -> Path:
+    name = single(typed, "conf")
+    folder = usable_path("conf", KEYS["conf"].default if name is None else text_of(name))
+    if name is not None and not folder.is_dir():
+        raise BadInput(f"conf={folder} is not a folder. Give the folder that holds strategy/ or placement/.")
+    return folder
 
 
-def _experiment(catalogue: Catalogue, command: str, name: Any) -> tuple[Overrides, list[Overrides]]:
-    if name is None:
-        return {}, [{}]
-    option = catalogue.option("experiment", name)
-    for key in option.settings.keys() - {"command", "overrides", "grids"}:
-        raise unknown(f"key in {option.path}:", key, ["command", "description", "grids", "overrides"])
-    meant = option.settings.get("command", "sweep")
-    if meant != command.replace("analyze", meant):
-        raise BadInput(
-            f"experiment={name} belongs to `{meant}`. TrackedRun: python -m pipeline {meant} experiment={name}"
-        )
-    lists = [option.settings.get("overrides", []), *(option.settings.get("grids") or [[]])]
-    if not all(isinstance(overrides, list) for overrides in lists):
-        raise BadInput(f"In {option.path}, `overrides` and each of `grids` must be a list of key=value texts.")
-    common, *grids = (parse(map(str, overrides)) for overrides in lists)
-    for overrides in (common, *grids):
-        _check_keys(command, overrides, _GRID_KEYS if command == "regress" else ("share",))
-    for key in (key for grid in grids for key in grid if setting_of(key)):
-        raise BadInput(f"In {option.path}, {key} can't differ between grids. Move it to `overrides`.")
-    return common, grids
+def _settings(command: str, catalogue: Catalogue, overrides: Overrides, given: frozenset[str]) -> Settings:
+    # Inside a submitted job, the cluster that runs it is the one that is meant.
+    usual = "remote" if "RAY_JOB_CONFIG_JSON_ENV_VAR" in os.environ else catalogue.default("cluster")
+    name = single(overrides, "cluster")
+    cluster = catalogue.option("cluster", usual if name is None else name).settings
+    values = {key: chosen(key, overrides[key], []) for key in overrides if setting_of(key)}
+    settings = build_settings(catalogue.defaults | {"cluster": cluster}, values)
+    if settings.cluster.address and settings.cluster.kind == "local":
+        raise BadInput("cluster.address is for a cluster that is already running. Add cluster=remote.")
+    warn_of_idle_settings(command, settings, given, single(overrides, "cluster.kind") or cluster.get("kind", "local"))
+    return settings
 
 
-def _first_names(keys: Iterable[str]) -> set[str]:
-    return {key.partition(".")[0] for key in keys}
+def _model(overrides: Overrides) -> Overrides:
+    apart = ("baseline", "cluster", "conf", "experiment")
+    return {key: overrides[key] for key in overrides if not setting_of(key) and key.partition(".")[0] not in apart}
 
 
-def _check_keys(command: str, overrides: Overrides, also: tuple[str, ...] = ()) -> None:
-    known = {*COMMANDS[command].keys, *also}
-    accepted = _first_names(known)
-    for key in overrides:
-        first = key.partition(".")[0]
-        is_known = key in also or any(KEYS[name].answers_to(name, key) for name in COMMANDS[command].keys)
-        if is_known or (first in accepted and first in ("strategy", "placement", "rules", "baseline", "a", "b")):
-            continue
-        if first not in accepted and (
-            users := [name for name in COMMANDS if first in _first_names(COMMANDS[name].keys)]
-        ):
-            raise BadInput(f"`{command}` has no use for '{key}', which is for: {', '.join(users)}. Leave it out.")
-        raise unknown("key", key, known | {name for name in _OFTEN_MEANT if name.partition(".")[0] in accepted})
+def _baseline_keys(overrides: Overrides) -> Overrides:
+    return {key: values for key, values in overrides.items() if key.startswith("baseline.")}

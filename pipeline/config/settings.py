@@ -7,10 +7,10 @@ take it all follow from that. A strategy's or a placement's settings are declare
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from pipeline.config.declaring import Key, Topic, build, keys_of, section, setting
+from pipeline.config.text_files import usable_path
 from pipeline.errors import BadInput
 
 MAX_GAMES = 10_000_000_000
@@ -116,6 +116,8 @@ def setting_of(key: str) -> str | None:
 
 def build_settings(from_yaml: Mapping[str, Any], given: Mapping[str, list[Any]]) -> Settings:
     settings = build(Settings, from_yaml, given)
+    if settings.regress.baseline:
+        usable_path("regress.baseline", settings.regress.baseline)
     uri = _tracking_uri(settings.tracking.uri or os.environ.get("MLFLOW_TRACKING_URI"))
     cluster = replace(settings.cluster, kind="inline") if settings.debug else settings.cluster
     return replace(settings, cluster=cluster, tracking=replace(settings.tracking, uri=uri))
@@ -124,7 +126,7 @@ def build_settings(from_yaml: Mapping[str, Any], given: Mapping[str, list[Any]])
 def _tracking_uri(uri: str | None) -> str:
     uri = uri or "sqlite:///results/mlflow.db"
     if uri.startswith("sqlite:///") and len(uri) > len("sqlite:///"):
-        return f"sqlite:///{Path(uri.removeprefix('sqlite:///')).expanduser().absolute()}"
+        return f"sqlite:///{usable_path('tracking.uri', uri.removeprefix('sqlite:///')).absolute()}"
     if not uri.startswith(("http://", "https://")):
         raise BadInput(f"tracking.uri is '{uri}'. Give sqlite:///path/to/mlflow.db, or a server's http(s):// address.")
     return uri

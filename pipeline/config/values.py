@@ -1,44 +1,118 @@
-"""Checks one value against the type of its default and against what is allowed."""
+"""The one typed reading of a value, whether it came from the command line, from YAML or from Python.
+
+A parser can't know whether `1.10` is a number or a name. So it hands over its guess with the text that was written,
+and the key's type decides.
+
+>>> value = written(1.1, "1.10")
+>>> checked("exponent", value, 0.0), checked("strategy", value, ""), checked("paired", "False", True)
+(1.1, '1.10', False)
+"""
 
 import math
 from collections.abc import Mapping
 from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
 from pipeline.cells import show
 from pipeline.errors import BadInput, unknown
 
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+class _Numeral:
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class _Whole(_Numeral, int):
+    pass
+
+
+class _Real(_Numeral, float):
+    pass
+
+
+class _Truth(str):
+    """A word such as `True`, which may be a name. Python's bool can't carry its spelling."""
+
+
+class Verbatim(str):
+    """Text that is one value as it stands, as a quoted text in YAML and a path in Python are."""
+
+
+def written(guess: Any, text: str) -> Any:
+    """A parser's guess at what a bare word means, which remembers the word."""
+    if isinstance(guess, bool):
+        return guess if text == show(guess) else _Truth(text)
+    if not isinstance(guess, int | float):
+        return guess
+    numeral = _Whole(guess) if isinstance(guess, int) else _Real(guess)
+    numeral.text = text
+    return numeral
+
+
+def plain(value: Any) -> Any:
+    """The parser's guess, in Python's own types, with lists as tuples."""
+    if isinstance(value, list | tuple):
+        return tuple(map(plain, value))
+    if isinstance(value, _Truth):
+        return _TRUTHS[value.lower()]
+    if isinstance(value, _Numeral):
+        return int(value) if isinstance(value, int) else float(value)  # type: ignore[arg-type]
+    return str(value) if isinstance(value, str) else value
+
+
+def text_of(value: Any) -> str:
+    """A value as it was written, or else as it would be."""
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(text_of, value))}]"
+    return str(value) if isinstance(value, float) else show(value)
+
 
 def checked(key: str, value: Any, like: Any, allowed: Any = None) -> Any:
     """`value` in the type of `like`. `allowed` is a list of choices, or a mapping with `min` and `max`."""
-    if isinstance(value, Mapping):
+    limits = allowed if isinstance(allowed, Mapping) else {}
+    if _holds_mapping(value):
         raise BadInput(f"{key} can't be a mapping. Give a number, a word or a list.")
     if isinstance(like, bool):
-        if not isinstance(value, bool):
-            raise BadInput(f"{key} is '{show(value)}'. Give true or false.")
+        if text_of(value).lower() not in _TRUTHS:
+            raise BadInput(f"{key} is '{text_of(value)}'. Give true or false.")
+        value = _TRUTHS[text_of(value).lower()]
     elif isinstance(like, int | float):
-        value = _number(key, value, whole=isinstance(like, int), limits=allowed if isinstance(allowed, Mapping) else {})
+        value = _number(key, value, whole=isinstance(like, int), limits=limits)
     elif isinstance(like, list | tuple):
         if not isinstance(value, list | tuple):
-            raise BadInput(f"{key} is '{show(value)}'. Give a list in brackets, such as '{key}={show(like)}'.")
+            raise BadInput(f"{key} is '{text_of(value)}'. Give a list in brackets, such as '{key}={show(like)}'.")
     elif isinstance(like, str):
-        value = show(value)
-    if isinstance(allowed, list) and value not in allowed:
-        raise unknown(key, show(value), map(show, allowed))
-    return _frozen(value)
+        value = text_of(value)
+    elif limits and value is not None:
+        value = _number(key, value, whole=isinstance(value, int), limits=limits)
+    if isinstance(allowed, list) and plain(value) not in plain(allowed):
+        raise unknown(key, text_of(value), map(show, allowed))
+    return plain(value)
 
 
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
+def _holds_mapping(value: Any) -> bool:
+    return isinstance(value, Mapping) or (isinstance(value, list | tuple) and any(map(_holds_mapping, value)))
 
 
 def _number(key: str, value: Any, *, whole: bool, limits: Mapping[str, float]) -> float:
     low, high = limits.get("min", -math.inf), limits.get("max", math.inf)
-    number = math.nan
+    number: Any = math.nan
     if not isinstance(value, bool):
-        with suppress(TypeError, ValueError, OverflowError):
-            number = value if whole and isinstance(value, int) else float(value) + 0.0  # Adding turns -0 into 0.
-    if not low <= number <= high or (whole and isinstance(number, float) and not number.is_integer()):
-        span = "" if low == -math.inf else f" from {low:,}" + (" up" if high == math.inf else f" to {high:,}")
-        raise BadInput(f"{key} is '{show(value)}'. Give a {'whole ' * whole}number{span}.")
-    return int(number) if whole else number
+        with suppress(TypeError, ValueError, ArithmeticError):
+            number = float(value) + 0.0  # Adding turns -0 into 0.
+            if whole and number.is_integer():
+                # From the digits, since a float would round a long seed to another one.
+                exact = Decimal(int(value) if isinstance(value, int) else str(value))
+                number = int(exact) if exact == int(exact) else math.nan
+    if not low <= number <= high or (whole and not isinstance(number, int)):
+        if low == -math.inf:
+            span = "" if high == math.inf else f" up to {high:,}"
+        else:
+            span = f" from {low:,}" + (" up" if high == math.inf else f" to {high:,}")
+        raise BadInput(f"{key} is '{text_of(value)}'. Give a {'whole ' * whole}number{span}.")
+    return number

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from pipeline.config.effects import warn_of_stood_in
 from pipeline.config.request import Request
 
 if TYPE_CHECKING:
@@ -10,6 +11,8 @@ if TYPE_CHECKING:
 
 def run(request: Request) -> "Results | None":
     grid = request.duels()
+    warn_of_stood_in([job.b for job in grid.jobs], request.given, "a.")
+    warn_of_stood_in([job.a for job in grid.jobs], request.given, "b.")
     if request.settings.preview:
         from pipeline.run.preview import preview
 

@@ -4,7 +4,9 @@ import textwrap
 
 from pipeline.cells import show
 from pipeline.config.catalogue import Option
+from pipeline.config.experiments import command_of
 from pipeline.config.request import Request
+from pipeline.config.values import plain
 from pipeline.errors import BadInput
 
 _INDENT = " " * 17
@@ -27,6 +29,6 @@ def run(request: Request) -> None:
 
 
 def _describe(group: str, option: Option) -> str:
-    settings = " ".join(f"{key}={show(value)}" for key, value in option.settings.items() if key != "grid")
-    detail = f"for `{option.settings.get('command', 'sweep')}`" if group == "experiment" else settings
+    settings = " ".join(f"{key}={show(plain(value))}" for key, value in option.settings.items() if key != "grid")
+    detail = f"for `{command_of(option) or 'sweep'}`" if group == "experiment" else settings
     return " ".join(filter(None, ["(yours)" * option.is_own, option.description, detail and f"({detail})"])) or "-"

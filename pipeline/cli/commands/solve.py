@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from pipeline.config.effects import warn_if_given
 from pipeline.config.grid import rule_sets
 from pipeline.config.request import Request
 from pipeline.support.messages import counted
@@ -15,6 +16,8 @@ def run(request: Request) -> "Results | None":
     all_rules = list(dict.fromkeys(rules for grid in request.grids for rules in rule_sets(request.catalogue, grid)))
     sizes = [len(solvable_layouts(rules)) for rules in all_rules]
     plays = any(key.partition(".")[0] in ("strategy", "exponent") for key in request.given)
+    if not plays:
+        warn_if_given(request.given, ["games", "seed"], "unless a strategy is named, since perfect play is exact")
     grid = request.cells({"placement": ["uniform"]}) if plays else None
     if request.settings.preview:
         from pipeline.run.preview import preview

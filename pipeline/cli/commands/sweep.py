@@ -4,8 +4,9 @@ import math
 from typing import TYPE_CHECKING
 
 from pipeline.cells import Cell
+from pipeline.config.effects import warn_if_given, warn_of_stood_in
+from pipeline.config.grammar import check_size
 from pipeline.config.grid import Grid
-from pipeline.config.overrides import check_size
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
 from pipeline.studies.sweep.family import curves, family
@@ -23,6 +24,7 @@ def run(request: Request) -> "Results | None":
         raise BadInput(f"paired=true takes up to {MAX_PAIRED_EXPONENTS} exponents on one curve. Use a coarser grid.")
     if settings.narrow.rounds:
         _check_narrowing(request, grid)
+    _warn_of_idle_keys(request, grid, has_pairs=bool(pairs))
     if settings.preview:
         _preview(request, grid)
         return None
@@ -33,6 +35,17 @@ def run(request: Request) -> "Results | None":
     from pipeline.studies.sweep.stages import sweep
 
     return sweep(request, grid, pairs)
+
+
+def _warn_of_idle_keys(request: Request, grid: Grid[Cell], *, has_pairs: bool) -> None:
+    settings, given = request.settings, request.given
+    warn_of_stood_in(grid.jobs, given)
+    if max(map(len, curves(grid.jobs)), default=0) < 2:
+        warn_if_given(given, ["margin"], "unless several exponents are swept")
+        if settings.compare == "neighbours" and has_pairs:
+            warn_if_given(given, ["compare"], "as neighbours, unless several exponents are swept")
+    if not has_pairs and settings.compare != "none":
+        warn_if_given(given, ["baseline.*", "compare", "redraws"], "on this grid, which has no pair of cells to test")
 
 
 def _check_narrowing(request: Request, grid: Grid[Cell]) -> None:

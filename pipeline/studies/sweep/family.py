@@ -1,13 +1,15 @@
 """Which cells are tested against which. The family follows from the request alone, never from the results."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 from typing import Any
 
 from pipeline.cells import Cell, show
 from pipeline.config.grid import Grid
+from pipeline.config.values import checked, text_of
 from pipeline.errors import BadInput, unknown
+from pipeline.support.messages import warn
 
 MAX_PAIRS = 50_000
 
@@ -61,22 +63,47 @@ def family(grid: Grid[Cell], compare: str, baseline: Mapping[str, Any]) -> list[
 
 
 def _baselines(grid: Grid[Cell], baseline: Mapping[str, Any]) -> dict[Cell, Cell]:
+    """Each cell's baseline, among the cells with its opponent.
+
+    A baseline in one grid of an experiment holds for that grid's cells. The other cells with their opponent share it,
+    unless the whole experiment names one.
+    """
     known = {key for cell in grid.jobs for key in cell.keys if key.partition(".")[0] in ("strategy", "exponent")}
+    found: dict[Cell, Cell] = {}
+    asked: dict[str, list[bool]] = {}
+    for group in same_opponent(grid.jobs):
+        shared = baseline or next((grid.baselines[cell] for cell in group if cell in grid.baselines), {})
+        for cells in grouped(group, lambda cell: repr(grid.baselines.get(cell))):
+            wanted = _keyed(grid.baselines.get(cells[0], shared), known)
+            base = next((cell for cell in group if all(_has(cell, *item) for item in wanted.items())), None)
+            found |= dict.fromkeys(cells, base) if base else {}
+            asked.setdefault(" ".join(f"{key}={text_of(wanted[key])}" for key in wanted), []).append(base is not None)
+    for name, outcomes in asked.items():
+        if not any(outcomes):
+            raise BadInput(
+                f"The baseline, {name}, is not in the grid. Add it to the sweep, or choose a cell that is there."
+            )
+        if not all(outcomes):
+            warn(
+                f"The baseline, {name}, is not played against every opponent, so some cells are not tested against it."
+            )
+    return {cell: found[cell] for group in same_opponent(grid.jobs) for cell in group if cell in found}
+
+
+def _keyed(baseline: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
+    """A baseline's values, under the keys that cells have."""
     wanted = {}
     for name, value in baseline.items():
         key = next((key for key in (name, f"strategy.{name}", name.removeprefix("strategy.")) if key in known), None)
         if key is None:
             raise unknown("key", f"baseline.{name}", (f"baseline.{key}" for key in known))
-        wanted[key] = show(value)
+        wanted[key] = value
+    return wanted
 
-    found: dict[Cell, Cell] = {}
-    for group in same_opponent(grid.jobs):
-        matches = (cell for cell in group if all(show(cell.keys.get(key)) == wanted[key] for key in wanted))
-        if base := next(matches, None):
-            found |= dict.fromkeys(group, base)
-    if not found:
-        asked = " ".join(f"{key}={value}" for key, value in wanted.items())
-        raise BadInput(
-            f"The baseline, {asked}, is not in the grid. Add it to the sweep, or choose a cell that is there."
-        )
-    return found
+
+def _has(cell: Cell, key: str, value: Any) -> bool:
+    own = cell.keys.get(key)
+    try:
+        return show(checked(key, value, own)) == show(own)
+    except BadInput:
+        return False

@@ -1,0 +1,47 @@
+"""Finds and decodes users' text files, however they were saved."""
+
+import codecs
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from pipeline.errors import BadInput
+
+MAX_FILE_BYTES = 10_000_000
+_MARKS = {
+    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
+    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
+}
+
+
+def usable_path(key: str, text: str) -> Path:
+    """The path with its `~` expanded. It need not exist, but the system must be able to look for it."""
+    try:
+        path = Path(text).expanduser()
+        with suppress(FileNotFoundError, NotADirectoryError):
+            os.stat(path)
+        path.absolute()
+    except RuntimeError:
+        raise BadInput(f"{key}={text} starts at the home of an unknown user. Write the path in full.") from None
+    except (OSError, ValueError) as error:
+        raise BadInput(f"Can't use {key}={text}: {getattr(error, 'strerror', error)}. Give another path.") from None
+    return path
+
+
+def read_text_file(path: Path, form: str) -> str:
+    """`form` is what to save the file as, should it not be text."""
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise BadInput(f"{path} is over the limit of {MAX_FILE_BYTES:,} bytes. Split it.")
+        data = path.read_bytes()
+    except OSError as error:
+        raise BadInput(f"Can't read {path}: {error.strerror}.") from None
+    for encoding, marks in _MARKS.items():
+        if data.startswith(marks):
+            return data.decode(encoding, "replace")
+    if b"\0" in data:
+        raise BadInput(f"{path} is not a text file. Save it as {form} (UTF-8).")
+    try:
+        return data.decode("utf-8-sig").rstrip("\x1a")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
