@@ -99,15 +99,22 @@ def _holds_mapping(value: Any) -> bool:
     return isinstance(value, Mapping) or (isinstance(value, list | tuple) and any(map(_holds_mapping, value)))
 
 
+def _digits(text: str) -> str | int:
+    """YAML allows hexadecimal and binary, and an underscore after any digit, so the other routes do too."""
+    text = text.replace("_", "") if text.lstrip("+-")[:1].isdigit() else text
+    return int(text, 0) if text.lstrip("+-").startswith(("0x", "0b")) else text
+
+
 def _number(key: str, value: Any, *, whole: bool, limits: Mapping[str, float]) -> float:
     low, high = limits.get("min", -math.inf), limits.get("max", math.inf)
     number: Any = math.nan
     if not isinstance(value, bool):
         with suppress(TypeError, ValueError, ArithmeticError):
-            number = float(value) + 0.0  # Adding turns -0 into 0.
+            digits = _digits(value) if isinstance(value, str) else value
+            number = float(digits) + 0.0  # Adding turns -0 into 0.
             if whole and number.is_integer():
                 # From the digits, since a float would round a long seed to another one.
-                exact = Decimal(int(value) if isinstance(value, int) else str(value))
+                exact = Decimal(int(digits) if isinstance(digits, int) else str(digits).replace("_", ""))
                 number = int(exact) if exact == int(exact) else math.nan
     if not low <= number <= high or (whole and not isinstance(number, int)):
         if low == -math.inf:
