@@ -114,7 +114,10 @@ def spelt(overrides: Overrides) -> list[str]:
 
 def _spelt(key: str, values: list[Any]) -> str:
     bare = ",".join(map(text_of, values))
-    for text in (bare, ",".join(map(_safely, values)), f"'{bare}'"):
+    spellings = [bare, ",".join(map(_safely, values)), f"'{bare}'"]
+    if key.endswith(".path") and any("," in text_of(value) for value in values):
+        del spellings[0]  # It would read back only where that file exists.
+    for text in spellings:
         with suppress(BadInput):
             if repr(plain(read_text(key, text))) == repr(plain(values)):
                 return text

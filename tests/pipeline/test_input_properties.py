@@ -127,6 +127,13 @@ def test_a_path_object_is_never_read_as_a_sweep():
     }
 
 
+def test_a_spelt_path_with_a_comma_reads_back_where_the_file_is_absent(folder):
+    Path("a,b.csv").touch()
+    words = spelt({"placement.path": ["a,b.csv"]})
+    Path("a,b.csv").unlink()
+    assert parse(words) == {"placement.path": ["a,b.csv"]}
+
+
 def test_ranges_hold_what_pythons_do(rng, scale):
     for _ in range(30 * scale):
         limits = rng.randint(-30, 30), rng.randint(-30, 30), rng.choice([-7, -3, -1, 1, 2, 9])
