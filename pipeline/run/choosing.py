@@ -37,6 +37,7 @@ def as_stored(session: Session, grid: Grid[JobT]) -> Grid[JobT]:
         jobs=cast(tuple[JobT, ...], tuple(jobs)),
         mentioned=tuple(dict.fromkeys([*grid.mentioned, *changed])),
         shares={form: grid.shares.get(job, 1) for form, job in jobs.items()},
+        baselines={form: grid.baselines[job] for form, job in jobs.items() if job in grid.baselines},
     )
 
 

@@ -167,10 +167,10 @@ def test_the_order_and_case_of_banned_squares_make_no_other_cell():
     )
 
 
-@pytest.mark.parametrize("value", ["0", "2.5", "1001"])
-def test_a_bad_number_of_scoutings_is_refused(command, value):
-    status, _, err = command("sweep", f"placement.scoutings={value}")
-    assert (status, "placement.scoutings is" in err) == (2, True)
+@pytest.mark.parametrize("setting", ["scoutings=0", "scoutings=2.5", "scoutings=1001", "banned=5", "banned=true"])
+def test_a_bad_setting_is_refused(command, setting):
+    status, _, err = command("sweep", "placement=avoid", f"placement.{setting}")
+    assert (status, f"placement.{setting.replace('=', ' is ')}".lower() in err.replace("'", "").lower()) == (2, True)
 
 
 @pytest.mark.slow

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from pipeline.cells import Cell
 from pipeline.config.effects import warn_if_given, warn_of_stood_in
-from pipeline.config.grammar import check_size
 from pipeline.config.grid import Grid
 from pipeline.config.request import Request
+from pipeline.config.settings import MAX_GAMES
 from pipeline.errors import BadInput
 from pipeline.studies.sweep.family import curves, family
 
@@ -56,7 +56,9 @@ def _check_narrowing(request: Request, grid: Grid[Cell]) -> None:
         )
     if request.settings.paired or request.settings.precision:
         raise BadInput("Narrowing sets its own precision, from independent seeds. Leave out paired and precision.")
-    check_size(len(grid.jobs) * request.settings.narrow.scoutings)
+    if request.settings.games * request.settings.narrow.scoutings > MAX_GAMES:
+        raise BadInput(f"A cell has `games` times `narrow.scoutings` games, and the limit is {MAX_GAMES:,}. Lower one.")
+    warn_if_given(request.given, ["placement.scoutings"], "with narrow.rounds. Give narrow.scoutings")
 
 
 def _preview(request: Request, grid: Grid[Cell]) -> None:
