@@ -1,20 +1,22 @@
-"""The exponent with the lowest mean, and how closely the games pin it down.
+"""The exponent with the lowest mean, how closely the games pin it down, and which exponents are as good.
 
 The estimate is the vertex of a local parabola. Its interval does not come from that parabola, whose bias outgrows its
-error as games are added. It assumes only that the curve has one valley: the minimum then lies beyond the start of any
-window that surely falls, and before the end of any that surely rises.
+error as games are added. It assumes only that the curve has one valley: see `analysis.slopes`.
 """
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
 from numpy.polynomial import Polynomial
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
+from scipy import special
 
-from analysis.scatter import scouting_scatter
-from analysis.slopes import precisions, slope_scores, sure, windows
+from analysis.near_best import as_good, as_good_on_any_curve, ends_on_any_curve
+from analysis.points import Floats, Points, unlog
+from analysis.scatter import allow_for_scatter
+from analysis.slopes import closer_ends, sure_ends
 
 PAPER_EXPONENTS = (20.0, 25.0, 30.0)
 
@@ -22,7 +24,8 @@ PAPER_EXPONENTS = (20.0, 25.0, 30.0)
 _SMOOTHING = math.log(1.2)
 _FIT_WINDOW = math.log(1.5)
 
-Floats = NDArray[np.float64]
+# Where a parabola is forced onto a flat floor between steep sides, its minimum lies below every true mean.
+_MISFIT_RATES = (0.05, 0.001)  # p-values at which the usual window, and then the narrower one, is given up
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,11 @@ class Optimum:
     `interior`: it surely falls and then surely rises, and low <= exponent <= high.
     `edge`: it surely falls (the minimum is above `low`) or surely rises (below `high`), but not both.
     `flat`: no slope is sure. `too_few_points`: fewer than three positive, finite exponents have an error.
+
+    With 95% confidence, every exponent tried from `good_low` to `good_high` is within `margin` shots of the best tried.
+
+    `one_valley` is false if the curve surely rises and later surely falls. `low` and `high` then enclose every exponent
+    that might be the best tried, and `status` says only how many of the two there are.
     """
 
     status: Literal["interior", "edge", "flat", "too_few_points"]
@@ -40,50 +48,71 @@ class Optimum:
     high: float | None = None
     mean: float | None = None  # the fitted mean at `exponent`
     paper_parabola: float | None = None
-    scatter: float | None = None  # the sd that scouting adds near the lowest point
+    scatter: float | None = None  # the sd that a single scouting adds near the lowest point
     fitted: tuple[Floats, Floats] | None = field(default=None, compare=False, repr=False)  # (exponents, means)
+    good_low: float | None = None
+    good_high: float | None = None
+    margin: float = 0.1
+    one_valley: bool = True
 
 
-def fit_optimum(exponents: ArrayLike, means: ArrayLike, errors: ArrayLike, *, scouted: bool = False) -> Optimum:
-    """Locate the minimum, with an interval of at least 95%.
+def fit_optimum(
+    exponents: ArrayLike,
+    means: ArrayLike,
+    errors: ArrayLike,
+    *,
+    degrees_of_freedom: float = math.inf,
+    scouted: bool = False,
+    margin: float = 0.1,
+) -> Optimum:
+    """Locate the minimum, with an interval of at least 95%, and the exponents within `margin` shots of the best.
 
-    `errors` holds the means' standard errors, or their covariance matrix if the cells shared boards. `scouted` says
-    that each point also has scatter of its own. Exponents 0 and inf, and points whose error is nan, are left out.
+    `errors` holds the means' standard errors, or their covariance matrix if the cells shared boards, as estimated with
+    `degrees_of_freedom`. `scouted` says that each point also has scatter of its own, which `errors` leaves out.
+    Exponents 0 and inf, and points whose error is nan, are left out.
 
-    >>> found = fit_optimum([10, 20, 40], [47, 45, 46], [0.01, 0.01, 0.01])
-    >>> found.status, round(found.exponent, 5), found.low, found.high
-    ('interior', 22.44924, 10.0, 40.0)
+    >>> found = fit_optimum([10, 20, 40], [47, 45, 46], [0.01, 0.01, 0.01], margin=1.5)
+    >>> found.status, round(found.exponent, 5), found.low, found.high, found.good_low, found.good_high
+    ('interior', 22.44924, 10.0, 40.0, 20.0, 40.0)
     """
-    grid, y, covariance = _usable_points(exponents, means, errors)
-    paper = paper_parabola(exponents, means)
-    if np.unique(grid).size < 3:
-        return Optimum("too_few_points", paper_parabola=paper)
+    if not degrees_of_freedom > 0:
+        raise ValueError(f"degrees_of_freedom must be above 0, not {degrees_of_freedom}")
+    if not 0 <= margin < math.inf:
+        raise ValueError(f"margin must be a number of shots, 0 or more, not {margin}")
+    given = Points.of(exponents, means, errors, degrees_of_freedom)
+    found = Optimum("too_few_points", paper_parabola=paper_parabola(exponents, means), margin=margin)
+    if np.unique(given.logs).size < 2:
+        return found
+    given, scatter = allow_for_scatter(given) if scouted else (given, None)
+    points = given.distinct()
+    if len(points) < 3:
+        return _with_good_range(found, points)
 
-    x = np.log(grid)
-    ends = windows(x)
-    estimate, allowance = scouting_scatter(x, y, covariance, len(ends)) if scouted else (None, np.zeros(x.size))
-    covariance = covariance + np.diag(allowance**2)
-    weights = precisions(covariance)
-    lowest = _smoothed_minimum(x, y, weights)
-    scatter = None if estimate is None else float(estimate[lowest])
+    starts = points.landmarks()
+    coarse = points.pooled(starts)
+    if (sure := sure_ends(coarse)).cross:
+        first, last = ends_on_any_curve(points)
+    else:
+        first, last = closer_ends(coarse, sure)
+        first = None if first is None else int(starts[first])
+        last = None if last is None else int(np.append(starts, len(points))[last + 1]) - 1
+    low, high = (None if end is None else float(points.exponents[end]) for end in (first, last))
+    found = _with_good_range(replace(found, low=low, high=high, one_valley=not sure.cross), points)
 
-    # Only slopes that lead down to the lowest point count, so the ends cannot cross.
-    scores = slope_scores(x, y, covariance, ends)
-    falls_from = ends[sure(-scores * (ends[:, 0] < x[lowest]), len(ends)), 0]
-    rises_to = ends[sure(scores * (ends[:, 1] > x[lowest]), len(ends)), 1]
-    low = float(grid[np.searchsorted(x, falls_from.max())]) if falls_from.size else None
-    high = float(grid[np.searchsorted(x, rises_to.min())]) if rises_to.size else None
+    lowest = _smoothed_minimum(coarse, low or 0, high or math.inf)
+    if scatter is not None:
+        found = replace(found, scatter=float(scatter[np.argmin(np.abs(given.logs - coarse.logs[lowest]))]))
     if low is None or high is None:
-        status: Literal["edge", "flat"] = "flat" if low is None and high is None else "edge"
-        return Optimum(status, low=low, high=high, paper_parabola=paper, scatter=scatter)
-
-    valley = _valley(x, y, weights, x[lowest])
-    if valley is None:
-        return Optimum("interior", float(grid[lowest]), low, high, float(y[lowest]), paper, scatter)
-    exponent = min(max(math.exp(_vertex(valley)), low), high)
+        return replace(found, status="flat" if low is None and high is None else "edge")
+    found = replace(found, status="interior")
+    if (valley := _valley(coarse, lowest, low, high)) is None:
+        exponent = min(max(float(coarse.exponents[lowest]), low), high)
+        return replace(found, exponent=exponent, mean=float(coarse.means[lowest]))
+    vertex = _vertex(valley)
     drawn_x, drawn_y = valley.linspace(50)
-    mean = float(valley(math.log(exponent)))
-    return Optimum("interior", exponent, low, high, mean, paper, scatter, (np.exp(drawn_x), drawn_y.real))
+    return replace(
+        found, exponent=math.exp(vertex), mean=float(valley(vertex)), fitted=(unlog(drawn_x.real), drawn_y.real)
+    )
 
 
 def paper_fit(exponents: ArrayLike, means: ArrayLike) -> Polynomial | None:
@@ -112,49 +141,56 @@ def next_exponents(optimum: Optimum, lowest: float, highest: float, count: int) 
         raise ValueError(f"cannot choose {count} exponents from {lowest} to {highest}")
     lowest = lowest or min(0.1, highest)
     start, stop = np.clip([optimum.low or lowest, optimum.high or highest], lowest, highest)
-    ideal = np.geomspace(start, stop, count) if count > 1 else np.sqrt([start * stop])
+    shares = np.linspace(0, 1, count) if count > 1 else np.array([0.5])
+    ideal = np.clip(unlog(math.log(start) * (1 - shares) + math.log(stop) * shares), start, stop)
     for decimals in (0, 1):
-        rounded = np.unique(np.round(ideal, decimals))
+        rounded = np.unique([round(exponent, decimals) for exponent in ideal.tolist()])
         rounded = rounded[(lowest <= rounded) & (rounded <= highest)]
         if rounded.size == count:
             break
     return rounded.tolist() or [float(start)]
 
 
-def _usable_points(exponents: ArrayLike, means: ArrayLike, errors: ArrayLike) -> tuple[Floats, Floats, Floats]:
-    """The exponents, means and covariance that a fit in log exponent can use, sorted by exponent."""
-    grid, y, given = (np.asarray(values, dtype=np.float64) for values in (exponents, means, errors))
-    if grid.ndim != 1 or y.shape != grid.shape or given.shape not in (grid.shape, grid.shape * 2):
-        raise ValueError(f"exponents, means and errors do not match: shapes {grid.shape}, {y.shape}, {given.shape}")
-    covariance = np.diag(given**2) if given.ndim == 1 else given
-    usable = np.flatnonzero((grid > 0) & np.isfinite(grid) & np.isfinite(y) & np.isfinite(np.diag(covariance)))
-    usable = usable[np.argsort(grid[usable], kind="stable")]
-    covariance = covariance[np.ix_(usable, usable)]
-    # Beside cells that vary, an error of zero is the luck of a few equal games, not certainty.
-    varies = np.diag(covariance) > 0
-    if varies.any():
-        covariance += np.diag(~varies * np.diag(covariance).max())
-    return grid[usable], y[usable], covariance
+def _with_good_range(found: Optimum, points: Points) -> Optimum:
+    good = (as_good if found.one_valley else as_good_on_any_curve)(points, found.margin)
+    if good is None:
+        return found
+    return replace(found, good_low=float(points.exponents[good[0]]), good_high=float(points.exponents[good[1]]))
 
 
-def _smoothed_minimum(x: Floats, y: Floats, weights: Floats) -> int:
-    """The index of the lowest local average. The triangular kernel leaves the points of a sparse grid as they are."""
-    kernel = np.maximum(1 - np.abs(x[:, None] - x) / _SMOOTHING, 0) * weights
-    return int(np.argmin(kernel @ y / kernel.sum(axis=1)))
+def _smoothed_minimum(points: Points, low: float, high: float) -> int:
+    """The index of the lowest local average of the points between `low` and `high`.
+
+    The triangular kernel leaves the points of a sparse grid as they are.
+    """
+    between = np.flatnonzero((low < points.exponents) & (points.exponents < high))
+    if not between.size:
+        return int(np.argmin(np.abs(points.logs - math.log(low or high))))
+    x = points.logs[between]
+    kernel = np.maximum(1 - np.abs(x[:, None] - x) / _SMOOTHING, 0) * points.weights[between]
+    return int(between[np.argmin(kernel @ points.means[between] / kernel.sum(axis=1))])
 
 
-def _valley(x: Floats, y: Floats, weights: Floats, centre: float) -> Polynomial | None:
-    """The weighted parabola around `centre`, over a window widened until it holds the parabola's minimum."""
-    below, above = x[x < centre].max(), x[x > centre].min()
-    half_width = _FIT_WINDOW
-    while True:
-        inside = (min(below, centre - half_width) <= x) & (x <= max(above, centre + half_width))
-        parabola = Polynomial.fit(x[inside], y[inside], 2, w=np.sqrt(weights[inside]))
-        if parabola.coef[2] > 0 and x[inside][0] <= _vertex(parabola) <= x[inside][-1]:
+def _valley(points: Points, lowest: int, low: float, high: float) -> Polynomial | None:
+    """A weighted parabola that fits the points around the lowest, and has its minimum between `low` and `high`.
+
+    It is fitted over the usual window, or failing that over the part of it that lies in the interval.
+    """
+    x = points.logs
+    usual = (np.abs(x - x[lowest]) <= _FIT_WINDOW) | (np.abs(np.arange(x.size) - lowest) <= 1)
+    for inside, rate in zip(
+        (usual, usual & (low <= points.exponents) & (points.exponents <= high)), _MISFIT_RATES, strict=True
+    ):
+        if (count := inside.sum()) < 3:
+            continue
+        # With `full`, a poorly conditioned fit raises no warning. The checks below judge it.
+        parabola, _ = Polynomial.fit(x[inside], points.means[inside], 2, w=np.sqrt(points.weights[inside]), full=True)
+        misfit = points.weights[inside] @ (parabola(x[inside]) - points.means[inside]) ** 2
+        fits = count == 3 or special.chdtrc(count - 3, misfit) > rate
+        start, stop = max(math.log(low), x[inside][0]), min(math.log(high), x[inside][-1])
+        if fits and parabola.coef[2] > 0 and start < _vertex(parabola) < stop:
             return parabola
-        if inside.all():
-            return None
-        half_width *= 1.25
+    return None
 
 
 def _vertex(parabola: Polynomial) -> float:

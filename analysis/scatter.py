@@ -1,9 +1,10 @@
-"""The scatter that each cell's own scouting adds to a curve, which the cell's standard error does not show."""
+"""The scatter that a curve shows when each cell rests on one scouting, which the cells' standard errors leave out."""
+
+import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from analysis.slopes import critical_value
+from analysis.points import Floats, Points
 
 _NEIGHBOURS = 25
 _CUBIC_TERMS = 4
@@ -15,30 +16,30 @@ _DENSE = 16  # points: from here on, the curve alone tells its scatter
 ASSUMED_SHARE = 0.005
 
 
-def scouting_scatter(
-    x: NDArray[np.float64], y: NDArray[np.float64], covariance: NDArray[np.float64], tests: int
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Each point's extra sd: the estimate, and the larger allowance under which so many slope tests stay valid.
+def allow_for_scatter(points: Points) -> tuple[Points, Floats]:
+    """The points with errors that include the scatter, and the estimate of its sd at each.
 
     The estimate is what a cubic through the point's neighbours leaves unexplained, beyond the games' own noise.
-    Any bend that the cubic misses counts as scatter too, which errs on the safe side. `x` is sorted.
+    Any bend that the cubic misses counts as scatter too, which errs on the safe side.
     """
-    assumed = ASSUMED_SHARE * np.abs(y)
-    size = min(_NEIGHBOURS, x.size)
+    assumed = ASSUMED_SHARE * np.abs(points.means)
+    size = min(_NEIGHBOURS, len(points))
     degrees_of_freedom = size - _CUBIC_TERMS
     if degrees_of_freedom < _LEAST_DEGREES_OF_FREEDOM:
-        return assumed, assumed
+        return points.with_scatter(assumed**2, math.inf), assumed
 
+    x = points.logs
     neighbours = np.clip(np.arange(x.size) - size // 2, 0, x.size - size)[:, None] + np.arange(size)
     basis, _ = np.linalg.qr((x[neighbours] - x[:, None])[:, :, None] ** np.arange(_CUBIC_TERMS))
-    leftover = np.eye(size) - basis @ basis.transpose(0, 2, 1)
-    unexplained = (np.einsum("pij,pj->pi", leftover, y[neighbours]) ** 2).sum(axis=1) / degrees_of_freedom
-    local_covariance = covariance[neighbours[:, :, None], neighbours[:, None, :]]
-    noise = np.einsum("pij,pij->p", leftover, local_covariance) / degrees_of_freedom
-
-    estimate = np.sqrt(np.maximum(unexplained - noise, 0))
+    heights = points.means[neighbours]
+    residuals = heights - np.einsum("pit,pt->pi", basis, np.einsum("pit,pi->pt", basis, heights))
+    if points.covariance is None:
+        absorbed = np.einsum("pit,pi->p", basis**2, points.variances[neighbours])
+    else:
+        local = points.covariance[neighbours[:, :, None], neighbours[:, None, :]]
+        absorbed = np.einsum("pit,pit->p", local @ basis, basis)
+    noise = points.variances[neighbours].sum(axis=1) - absorbed
+    estimate = np.sqrt(np.maximum((residuals**2).sum(axis=1) - noise, 0) / degrees_of_freedom)
     if x.size < _DENSE:
-        return estimate, np.maximum(estimate, assumed)
-    # The variance is itself estimated, so the slopes follow Student's t rather than the normal curve.
-    inflation = (critical_value(tests, degrees_of_freedom) / critical_value(tests)) ** 2
-    return estimate, np.sqrt(np.maximum(inflation * unexplained - noise, 0))
+        return points.with_scatter(np.maximum(estimate, assumed) ** 2, math.inf), estimate
+    return points.with_scatter(estimate**2, degrees_of_freedom), estimate

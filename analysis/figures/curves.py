@@ -1,31 +1,47 @@
 """Mean shots against the exponent."""
 
+import itertools
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 from matplotlib.ticker import LogLocator, MaxNLocator
 from numpy.typing import ArrayLike, NDArray
+from scipy import special
 
 from analysis.figures.canvas import COLOURS, GREY, INK, add_legend, chart, colour, line_style, plain
 from analysis.optimum import PAPER_EXPONENTS, Optimum, paper_fit
-from analysis.proportion import Z_95
 
 Floats = NDArray[np.float64]
+
+# Matplotlib's log axis overflows near the ends of the floats. Exponents beyond these stand with 0 or inf.
+_LEAST_ON_AXIS, _MOST_ON_AXIS = 1e-100, 1e100
+
+_INTERVAL = "95% interval of the optimum"
+_GOOD_STYLE: dict[str, Any] = {"linewidth": 2, "marker": "|", "markersize": 7, "markeredgewidth": 1.5}
+_GOOD_ROW = 0.035  # of the axes' height
 
 
 @dataclass(frozen=True)
 class Curve:
-    """One line of a sweep. `errors` holds standard errors, or the covariance matrix of paired means."""
+    """One line of a sweep. `errors` holds standard errors, or the covariance matrix of paired means.
+
+    `degrees_of_freedom` is that of the errors: one number, or one for each exponent.
+    """
 
     label: str
     exponents: ArrayLike
     means: ArrayLike
     errors: ArrayLike
     optimum: Optimum
+    degrees_of_freedom: ArrayLike = math.inf
 
 
 def curve_figure(curves: Sequence[Curve]) -> Figure:
@@ -33,6 +49,8 @@ def curve_figure(curves: Sequence[Curve]) -> Figure:
     figure, axes = chart("Exponent", "Mean shots to sink the fleet")
     points = [_points(curve) for curve in curves]
     zero_at, infinity_at = _log_axis(axes, np.concatenate([np.empty(0), *(grid for grid, _, _ in points)]))
+    _leave_room_below(axes, rows=sum(curve.optimum.good_low is not None for curve in curves))
+    rows = itertools.count()
     entries: list[tuple[Artist, str]] = []
     for index, (curve, (grid, means, margins)) in enumerate(zip(curves, points, strict=True)):
         on_axis = _on_log_axis(grid)
@@ -40,7 +58,15 @@ def curve_figure(curves: Sequence[Curve]) -> Figure:
         (line,) = axes.plot(grid[on_axis], means[on_axis], **line_style(index))
         _draw_points(axes, positions, means, margins, colour(index), size=2.5 if grid.size > 30 else 4)
         _draw_fit(axes, curve.optimum, colour(index))
+        if curve.optimum.good_low is not None:
+            _draw_good_range(axes, curve.optimum, colour(index), next(rows))
         entries.append((line, f"{curve.label}: {_finding(curve.optimum)}"))
+    # Each curve has these in its own colour, so the legend shows them once, in grey.
+    optima = [curve.optimum for curve in curves]
+    if any(optimum.status == "interior" for optimum in optima):
+        entries.append((Patch(color=GREY, alpha=0.2, linewidth=0), _INTERVAL))
+    for margin in sorted({optimum.margin for optimum in optima if optimum.good_low is not None}):
+        entries.append((Line2D([], [], color=GREY, **_GOOD_STYLE), _good_label(margin)))
     add_legend(figure, entries)
     return figure
 
@@ -54,11 +80,18 @@ def optimum_figure(curve: Curve) -> Figure:
     near = shown & ((optimum.low or 0) / 1.3 <= grid) & (grid <= (optimum.high or np.inf) * 1.3)
     if optimum.fitted is not None:
         near |= (optimum.fitted[0][0] / 1.05 <= grid) & (grid <= optimum.fitted[0][-1] * 1.05)
+    if optimum.good_low is not None and optimum.good_high is not None:
+        near |= shown & (optimum.good_low <= grid) & (grid <= optimum.good_high)
     if near.sum() >= 3:
         shown = near
     _log_axis(axes, grid[shown])
     dots = _draw_points(axes, grid[shown], means[shown], margins[shown], COLOURS[0], size=4)
-    entries = [(dots, "Mean, with the 95% bar of its games"), *_draw_fit(axes, optimum, COLOURS[0])]
+    entries = [(dots, "Mean, with its 95% interval"), *_draw_fit(axes, optimum, COLOURS[0])]
+    if optimum.scatter is not None:
+        entries[0] = (dots, "Mean, with its 95% interval for one scouting")
+    if optimum.good_low is not None:
+        _leave_room_below(axes, rows=1)
+        entries.append((_draw_good_range(axes, optimum, COLOURS[2], row=0), _good_label(optimum.margin)))
     if (paper := paper_fit(grid, means)) is not None and np.isin(PAPER_EXPONENTS, grid[shown]).any():
         span = np.linspace(PAPER_EXPONENTS[0] - 2, PAPER_EXPONENTS[-1] + 2)
         (line,) = axes.plot(span, paper(span), color=COLOURS[1], linestyle="--", linewidth=1.4)
@@ -75,11 +108,12 @@ def _points(curve: Curve) -> tuple[Floats, Floats, Floats]:
     if errors.ndim == 2:
         errors = np.sqrt(np.diag(errors))
     order = np.argsort(grid)
-    return grid[order], means[order], Z_95 * np.nan_to_num(errors[order])
+    margins = special.stdtrit(np.asarray(curve.degrees_of_freedom, dtype=np.float64), 0.975) * errors
+    return grid[order], means[order], np.nan_to_num(margins[order])
 
 
 def _on_log_axis(grid: Floats) -> NDArray[np.bool_]:
-    return (grid > 0) & np.isfinite(grid)
+    return (grid >= _LEAST_ON_AXIS) & (grid <= _MOST_ON_AXIS)
 
 
 def _log_axis(axes: Axes, grid: Floats) -> tuple[float, float]:
@@ -94,11 +128,12 @@ def _log_axis(axes: Axes, grid: Floats) -> tuple[float, float]:
         candidates = MaxNLocator(8, steps=[1, 2, 5, 10]).tick_values(least, most) if most > least else ordinary[:1]
     ticks = {float(tick): f"{tick:g}" for tick in candidates if least / 1.001 <= tick <= most * 1.001}
     left, right = least, most
-    if np.any(grid == 0):
-        ticks[left := least / gap] = "0"
+    if (tiny := grid[grid < _LEAST_ON_AXIS]).size:
+        ticks[left := least / gap] = f"≤ {tiny.max():g}" if np.ptp(tiny) else f"{tiny[0]:g}"
         axes.axvline(least / gap**0.5, color=GREY, linewidth=0.6, linestyle=":")
-    if np.any(np.isinf(grid)):
-        ticks[right := most * gap] = "∞"
+    if (huge := grid[grid > _MOST_ON_AXIS]).size:
+        label = "∞" if np.isinf(huge.min()) else f"{huge.min():g}"
+        ticks[right := most * gap] = label if huge.min() == huge.max() else f"≥ {label}"
         axes.axvline(most * gap**0.5, color=GREY, linewidth=0.6, linestyle=":")
     axes.set_xscale("log")
     axes.minorticks_off()
@@ -116,18 +151,47 @@ def _draw_points(axes: Axes, x: Floats, means: Floats, margins: Floats, shade: s
 def _draw_fit(axes: Axes, optimum: Optimum, shade: str) -> list[tuple[Artist, str]]:
     entries: list[tuple[Artist, str]] = []
     if optimum.low is not None and optimum.high is not None:
-        band = axes.axvspan(optimum.low, optimum.high, color=shade, alpha=0.1, linewidth=0)
-        entries.append((band, "95% interval of the optimum"))
-    if optimum.fitted is not None:
+        band = axes.axvspan(*_placed(axes, [optimum.low, optimum.high]), color=shade, alpha=0.1, linewidth=0)
+        entries.append((band, _INTERVAL))
+    if optimum.fitted is not None and _on_log_axis(optimum.fitted[0]).all():
         entries.append((axes.plot(*optimum.fitted, color=INK, linewidth=1.3)[0], "Fit in log exponent"))
     if optimum.exponent is not None and optimum.mean is not None:
-        axes.plot(optimum.exponent, optimum.mean, "D", color=INK, markerfacecolor="white", markersize=6, zorder=4)
+        axes.plot(
+            _placed(axes, optimum.exponent),
+            optimum.mean,
+            "D",
+            color=INK,
+            markerfacecolor="white",
+            markersize=6,
+            zorder=4,
+        )
     return entries
 
 
+def _placed(axes: Axes, exponents: ArrayLike) -> Floats:
+    return np.clip(exponents, *axes.get_xlim())
+
+
+def _leave_room_below(axes: Axes, rows: int) -> None:
+    axes.set_ymargin(0.05 + 1.2 * _GOOD_ROW * rows)
+
+
+def _draw_good_range(axes: Axes, optimum: Optimum, shade: str, row: int) -> Artist:
+    """A bracket along the foot of the axes."""
+    ends = _placed(axes, np.array([optimum.good_low, optimum.good_high], dtype=np.float64))
+    heights = np.full(2, _GOOD_ROW * (row + 0.8))
+    return axes.plot(ends, heights, color=shade, transform=axes.get_xaxis_transform(), scaley=False, **_GOOD_STYLE)[0]
+
+
+def _good_label(margin: float) -> str:
+    return f"Shown to be within {margin:g} shots of the best"
+
+
 def _finding(optimum: Optimum) -> str:
+    if optimum.status == "flat" and not optimum.one_valley:
+        return "more than one valley"
     if optimum.status == "interior":
-        return f"optimum {optimum.exponent:.1f} ({optimum.low:g} to {optimum.high:g})"
+        return f"optimum {optimum.exponent:.3g} ({optimum.low:g} to {optimum.high:g})"
     if optimum.status == "edge":
         return f"lowest below {optimum.high:g}" if optimum.low is None else f"lowest above {optimum.low:g}"
     return "no clear slope" if optimum.status == "flat" else "too few points to fit"

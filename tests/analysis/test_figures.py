@@ -7,7 +7,7 @@ import pytest
 from analysis import figures
 from analysis.figures import Board, Curve, render
 from analysis.histogram import Histogram
-from analysis.optimum import fit_optimum
+from analysis.optimum import Optimum, fit_optimum
 
 AWKWARD = "_a $\\broken{ <b>$"
 LONG = "weighted " + "rules.setting=value " * 20 + "exponent=23"
@@ -84,6 +84,38 @@ def test_curves_with_little_to_draw(exponents):
         assert len(dots.get_xdata()) == points
         assert all(axes.bbox.contains(*place) for place in axes.transData.transform(dots.get_xydata()))
     assert close.axes[0].get_title() == ("a: no clear slope" if len(exponents) == 3 else "a: too few points to fit")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "exponents", [[1, 1e308], [5e-324, 0, 23, 1e308, math.inf], [1e-100, 23, 1e100], [1e300, 1e308]]
+)
+def test_extreme_exponents_stay_in_the_picture(exponents):
+    curve = curve_of("a", exponents)
+    whole, close = figures.curve_figure([curve]), figures.optimum_figure(curve)
+    assert render(close, "svg")
+    whole.draw_without_rendering()
+    (axes,) = whole.axes
+    (dots,) = (line for line in axes.lines if line.get_marker() == "o")
+    assert sum(axes.bbox.contains(*place) for place in axes.transData.transform(dots.get_xydata())) == len(exponents)
+    assert "∞" not in [label.get_text() for label in axes.get_xticklabels()]
+
+
+@pytest.mark.parametrize("draw", [figures.optimum_figure, lambda curve: figures.curve_figure([curve])])
+def test_the_good_range_is_a_bracket_below_the_data(draw):
+    figure = draw(curve_of("a", [5, 10, 15, 20, 25, 30, 50]))
+    figure.draw_without_rendering()
+    (axes,) = figure.axes
+    (bracket,), (dots,) = ([line for line in axes.lines if line.get_marker() == marker] for marker in "|o")
+    assert list(bracket.get_xdata()) == [15, 30]
+    assert bracket.get_window_extent().y1 < dots.get_window_extent().y0
+    assert "Shown to be within 0.1 shots of the best" in [text.get_text() for text in figure.legends[0].get_texts()]
+
+
+def test_bars_allow_for_estimated_errors():
+    curve = Curve("a", [2, 1], [45, 46], [1, 1], Optimum("too_few_points"), degrees_of_freedom=[4, math.inf])
+    (bars,) = figures.curve_figure([curve]).axes[0].collections
+    assert [np.ptp(bar[:, 1]) / 2 for bar in bars.get_segments()] == pytest.approx([1.960, 2.776], abs=0.001)
 
 
 def test_the_frontier_names_every_strategy_without_overlaps():

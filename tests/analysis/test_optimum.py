@@ -1,90 +1,122 @@
+import itertools
 import math
+import sys
+import tracemalloc
 from collections import Counter
 
 import numpy as np
 import pytest
-from scipy.interpolate import PchipInterpolator
+from scipy import stats
 
 from analysis.optimum import Optimum, fit_optimum, next_exponents, paper_parabola
+from benchmarks.optimum import (
+    GAMES,
+    GRIDS,
+    NOISES,
+    TRUTHS,
+    covers,
+    good_range_holds,
+    simulate,
+    simulate_narrowing,
+    trough,
+    vee,
+)
 
-DENSE = np.arange(1.0, 101)
-MIDDLING = np.geomspace(1, 100, 16)
-SPARSE = np.array([1.0, 2, 5, 10, 20, 25, 30, 50, 100])
-SE = 8.5 / math.sqrt(200_000)
+pytestmark = pytest.mark.filterwarnings("error")
 
-
-def through(means):
-    curve = PchipInterpolator(np.log(list(means)), list(means.values()))
-    return lambda exponents: curve(np.log(exponents))
-
-
-# Each truth, and where its minimum lies.
-TRUTHS = {
-    "avoid": (through({1: 49.11, 5: 47.25, 10: 46.64, 16: 46.40, 23: 46.36, 30: 46.43, 50: 47.38, 100: 48.19}), 23),
-    "random": (through({1: 48.197, 2: 47.160, 5: 45.748, 10: 45.062, 23: 44.785, 50: 44.757, 100: 44.774}), 50),
-    "lopsided": (through({1: 45.6, 12: 45, 15: 46, 100: 48}), 12),
-    "monotone": (lambda exponents: 44.7 + 3.5 / exponents, math.inf),
-    "flat": (lambda exponents: np.full(exponents.size, 45.0), None),
-}
+DENSE, MIDDLING, SPARSE = GRIDS.values()
+SE = 8.7 / math.sqrt(GAMES)
 
 
-def scouting_sd(exponents):
-    return np.interp(exponents, [5, 23, 45, 100], [0.02, 0.06, 0.16, 0.1])
-
-
-def fits(truth, grid, noise, trials, se=SE):
-    """Fit noisy copies of a truth. `noise` is "plain", "scouted" or "paired"."""
+def fits(truth, grid, noise, trials, **sizes):
     rng = np.random.default_rng(0)
-    covariance = se**2 * np.eye(grid.size)
-    if noise == "paired":
-        covariance = se**2 * (0.4 + 0.6 * np.exp(-np.abs(np.log(grid[:, None] / grid))))
-    means = rng.multivariate_normal(TRUTHS[truth][0](grid), covariance, trials, method="cholesky")
-    if noise == "scouted":
-        means += rng.normal(0, scouting_sd(grid), means.shape)
-    errors = covariance if noise == "paired" else np.full(grid.size, se)
-    return [fit_optimum(grid, row, errors, scouted=noise == "scouted") for row in means]
+    return [simulate(TRUTHS.get(truth, truth), grid, noise, rng, **sizes) for _ in range(trials)]
 
 
-def covers(found, minimum):
-    if minimum is None:
-        return found.status == "flat"
-    return (found.low or 0) <= minimum <= (found.high or math.inf)
+def assert_95_percent(held):
+    """A method that holds exactly 95% of the time fails this once in 1,000."""
+    assert held.count(False) <= stats.binom.isf(0.001, len(held), 0.05)
 
 
-@pytest.mark.parametrize("trials", [40, pytest.param(200, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("noise", ["plain", "scouted", "paired"])
-@pytest.mark.parametrize("grid", [DENSE, MIDDLING, SPARSE], ids=["dense", "middling", "sparse"])
-@pytest.mark.parametrize("truth", TRUTHS)
-def test_coverage(truth, grid, noise, trials):
-    found = fits(truth, grid, noise, trials)
-    coverage = np.mean([covers(each, TRUTHS[truth][1]) for each in found])
-    print(truth, grid.size, noise, "coverage:", coverage, dict(Counter(each.status for each in found)))
-    assert coverage >= 0.95
-    assert all(each.low <= each.exponent <= each.high for each in found if each.status == "interior")
+@pytest.mark.parametrize("trials", [1, pytest.param(10, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("name", TRUTHS)
+def test_coverage(name, trials):
+    rng, truth = np.random.default_rng(0), TRUTHS[name]
+    settings = list(itertools.product(GRIDS.values(), NOISES, [200, GAMES, 1000 * GAMES]))[:: 3 if trials == 1 else 1]
+    found = [(simulate(truth, grid, noise, rng, games), grid) for grid, noise, games in settings * trials]
+    assert_95_percent([covers(each, truth) for each, _ in found])
+    assert_95_percent([good_range_holds(each, truth, grid) for each, grid in found])
+    assert all(each.low <= each.exponent <= each.high for each, _ in found if each.status == "interior")
+    if name in ("level", "falling", "rising"):
+        assert all(each.status != "interior" for each, _ in found)
 
 
-@pytest.mark.parametrize("noise", ["plain", "scouted"])
-def test_coverage_survives_more_games(noise):
-    assert np.mean([covers(each, 12) for each in fits("lopsided", DENSE, noise, trials=60, se=SE / 30)]) >= 0.95
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("noise", "units"), [("plain", 25), ("paired", 25), ("scoutings", 25), ("scoutings", 4), ("paired scoutings", 8)]
+)
+def test_the_hardest_shape_is_missed_as_often_as_is_allowed(noise, units):
+    truth = TRUTHS["trough, at its end"]
+    held = [covers(each, truth) for each in fits(truth, MIDDLING, noise, 1000, units=units)]
+    assert_95_percent(held)
+    assert held.count(False) >= 10
+
+
+@pytest.mark.slow
+def test_the_good_range_holds_where_the_best_dips_alone_by_just_over_the_margin():
+    truth = TRUTHS["level"]._replace(curve=lambda grid: 45 - 0.1001 * (grid == 30))
+    held = [good_range_holds(each, truth, DENSE[19:40]) for each in fits(truth, DENSE[19:40], "scoutings", 1000)]
+    assert_95_percent(held)
+    assert not all(held)
 
 
 def test_the_headline_sweep_finds_a_minimum_against_avoid_only():
-    avoid = fits("avoid", DENSE, "scouted", trials=100)
-    assert Counter(each.status for each in avoid)["interior"] >= 99
-    assert np.median([each.exponent for each in avoid]) == pytest.approx(23, abs=3)
-    assert np.median([each.mean for each in avoid]) == pytest.approx(46.36, abs=0.03)
-    assert np.median([each.scatter for each in avoid]) == pytest.approx(0.06, abs=0.025)
-    assert Counter(each.status for each in fits("random", DENSE, "plain", trials=100))["edge"] >= 98
+    avoid = fits("avoid", DENSE, "scoutings", trials=30)
+    assert {each.status for each in avoid} == {"interior"}
+    assert np.median([each.exponent for each in avoid]) == pytest.approx(24, abs=3)
+    assert np.median([each.mean for each in avoid]) == pytest.approx(46.365, abs=0.015)
+    assert np.median([each.high / each.low for each in avoid]) <= 2
+    random = fits("random", DENSE, "plain", trials=30)
+    assert Counter(each.status for each in random)["edge"] >= 29
+    assert sum(each.good_low is not None and each.good_high > 2 * each.good_low for each in random) >= 15
 
 
-def test_a_sparse_scouted_grid_finds_the_minimum():
-    assert Counter(each.status for each in fits("avoid", SPARSE, "scouted", trials=100))["interior"] >= 95
+def test_more_games_narrow_the_interval_and_widen_the_good_range():
+    (found,) = fits("parabola", DENSE, "plain", trials=1, games=1e12)
+    assert (found.low, found.high) in ((21, 23), (22, 24), (21, 24))
+    # The parabola is 0.1 above its minimum at 22.5 times or over exp(sqrt(0.2)): 14.4 and 35.2.
+    assert (found.good_low, found.good_high, found.margin) == (15, 35, 0.1)
+
+
+def test_a_single_step_is_a_one_sided_t_test():
+    def low(drop, **freedom):
+        return fit_optimum([1, 2, 3, 4], [99, 45 + drop * math.sqrt(2), 45, 99], [1] * 4, **freedom).low
+
+    # From tables, the 4.5% points: 1.695 for the normal curve, and 1.877 for Student's t with 10 degrees of freedom.
+    assert (low(1.69), low(1.70)) == (1, 2)
+    assert (low(1.87, degrees_of_freedom=5), low(1.88, degrees_of_freedom=5)) == (1, 2)
+
+
+def test_the_good_range_of_two_points_is_a_95_percent_interval_of_their_difference():
+    def good(margin):
+        found = fit_optimum([1, 2], [45, 45.5], [0.3, 0.4], margin=margin)
+        return found.status, found.good_low, found.good_high
+
+    assert good(0.47) == ("too_few_points", None, None)
+    assert good(0.49) == good(1.47) == ("too_few_points", 1, 1)
+    assert good(1.49) == ("too_few_points", 1, 2)
+
+
+def test_single_scoutings():
+    dense, sparse = (fits("avoid", grid, "one scouting", trials=20) for grid in (DENSE, SPARSE))
+    assert Counter(each.status for each in dense + sparse)["interior"] >= 38
+    assert np.median([each.scatter for each in dense]) == pytest.approx(0.06, abs=0.025)
 
 
 def test_ignoring_scouting_scatter_would_miss():
-    means = TRUTHS["flat"][0](DENSE) + np.random.default_rng(0).normal(0, scouting_sd(DENSE))
-    assert fit_optimum(DENSE, means, np.full(100, SE)).status != "flat"
+    means = np.random.default_rng(0).normal(45, 0.1, 100)
     assert fit_optimum(DENSE, means, np.full(100, SE), scouted=True).status == "flat"
+    assert not fit_optimum(DENSE, means, np.full(100, SE)).one_valley
 
 
 def test_the_exact_vertices():
@@ -101,10 +133,47 @@ def test_the_paper_parabola_must_open_upward(means):
     assert paper_parabola([20, 25, 30], means) is None
 
 
-def test_an_edge_has_one_end_and_no_optimum():
-    assert fit_optimum([1, 2, 4], [47, 46, 45], [0.01] * 3) == Optimum("edge", low=2)
-    assert fit_optimum([1, 2, 4], [45, 46, 47], [0.01] * 3) == Optimum("edge", high=2)
-    assert fit_optimum([1, 2, 4], [45, 47, 46], [0.01] * 3) == Optimum("edge", high=2)
+@pytest.mark.parametrize(
+    ("means", "expected"),
+    [
+        ([47, 46, 45], Optimum("edge", low=2, good_low=4, good_high=4)),
+        ([45, 46, 47], Optimum("edge", high=2, good_low=1, good_high=1)),
+        ([45, 45, 45], Optimum("flat", good_low=1, good_high=4)),
+        ([45, 47, 46], Optimum("edge", high=2, good_low=1, good_high=1, one_valley=False)),
+        ([45, 47, 45], Optimum("flat", good_low=1, good_high=1, one_valley=False)),
+    ],
+)
+def test_curves_without_an_optimum(means, expected):
+    assert fit_optimum([1, 2, 4], means, [0.01] * 3) == expected
+
+
+@pytest.mark.parametrize(("second", "high"), [(45.5, 3), (45.01, 7)])
+def test_with_two_valleys_the_interval_holds_each_that_might_be_the_deeper(second, high):
+    found = fit_optimum(range(1, 8), [47, 45, 46, 47, 46, second, 47], [0.01] * 7)
+    assert (found.status, found.one_valley, found.low, found.high) == ("interior", False, 1, high)
+    assert 1 < found.exponent < 3
+    assert found.good_low == found.good_high == 2
+
+
+def test_steep_sides_do_not_pull_the_fitted_mean_below_the_floor():
+    found = fit_optimum(DENSE, trough(18, 22, 28).curve(DENSE), np.full(100, 0.001))
+    assert (found.low, found.high) == (17, 29)
+    assert found.mean == pytest.approx(45, abs=0.003)
+
+
+def test_duplicates_count_as_one_point_with_all_their_games():
+    twice = fit_optimum([1, 2, 2, 4], [46, 44.9, 45.4, 47], [0.01, 0.01, 0.02, 0.01])
+    once = fit_optimum([1, 2, 4], [46, 45, 47], [0.01, 0.02 / math.sqrt(5), 0.01])
+    assert (twice.exponent, twice.mean) == pytest.approx((once.exponent, once.mean))
+
+
+def test_a_diagonal_covariance_is_the_same_as_standard_errors():
+    rng, grid = np.random.default_rng(0), np.repeat(np.arange(1.0, 101, 0.4), 2)
+    errors = rng.uniform(0.01, 0.04, grid.size)
+    means = rng.normal(TRUTHS["avoid"].curve(grid), errors)
+    plain, paired = (fit_optimum(grid, means, spread, scouted=True) for spread in (errors, np.diag(errors**2)))
+    for name in ("exponent", "low", "high", "scatter", "good_low", "good_high"):
+        assert getattr(plain, name) == pytest.approx(getattr(paired, name))
 
 
 @pytest.mark.parametrize("scouted", [False, True])
@@ -132,14 +201,46 @@ def test_errors_that_cancel_between_paired_cells_show_a_small_dip():
     assert fit_optimum([10, 20, 40], means, np.sqrt(np.diag(shared))).status == "flat"
 
 
-def test_two_thousand_points():
-    (found,) = fits("avoid", np.linspace(1, 100, 2_000), "scouted", trials=1)
-    assert 12 < found.low < 23 < found.high < 35
+def test_extreme_input_gives_ordered_answers():
+    rng = np.random.default_rng(0)
+    pool = [0, 5e-324, 1e-300, 0.5, 1, 23, np.nextafter(23, 24), 24, 100, 1e300, 1e308, sys.float_info.max, math.inf]
+    for _ in range(250):
+        grid = rng.choice(pool, rng.integers(1, 20))
+        means = 45 + rng.choice([0, 1]) * np.abs(np.argsort(np.argsort(grid)) - 4) + rng.choice([0, 0.3], grid.size)
+        errors = rng.choice(rng.choice([0, 1e-300, 1e-8, 0.01, 30], 2), grid.size)
+        freedom, scouted = rng.choice([1, 24, math.inf]), rng.random() < 0.3
+        found = fit_optimum(grid, means, errors, degrees_of_freedom=freedom, scouted=scouted)
+        assert {found.low, found.high, found.good_low, found.good_high} <= {None, *grid}
+        assert found.status != "interior" or (found.low <= found.exponent <= found.high and math.isfinite(found.mean))
+        assert found.good_low is None or found.good_low <= found.good_high
+        chosen = next_exponents(found, 1e-300, sys.float_info.max, rng.integers(1, 9))
+        assert 1e-300 <= min(chosen) <= max(chosen) < math.inf
 
 
-def test_mismatched_input_is_refused():
-    with pytest.raises(ValueError, match="do not match"):
-        fit_optimum([1, 2, 3], [1, 2, 3], [1, 2])
+@pytest.mark.parametrize(("noise", "truth"), [("scoutings", TRUTHS["avoid"]), ("one scouting", vee(40.2, 1, 3))])
+def test_ten_thousand_points_need_no_square_matrix(noise, truth):
+    grid = np.linspace(1, 100, 10_000)
+    tracemalloc.start()
+    (found,) = fits(truth, grid, noise, trials=1)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < grid.size**2 * 8 / 4
+    assert covers(found, truth)
+    assert found.high < 1.75 * found.low
+
+
+@pytest.mark.parametrize(
+    ("errors", "options", "message"),
+    [
+        ([1, 2], {}, "do not match"),
+        (np.where(np.eye(3), 1, math.nan), {}, "covariance matrix lacks"),
+        ([1] * 3, {"degrees_of_freedom": 0}, "above 0"),
+        ([1] * 3, {"margin": math.nan}, "0 or more"),
+    ],
+)
+def test_bad_input_is_refused(errors, options, message):
+    with pytest.raises(ValueError, match=message):
+        fit_optimum([1, 2, 3], [1, 2, 3], errors, **options)
 
 
 def test_next_exponents():
@@ -151,16 +252,13 @@ def test_next_exponents():
 
 
 def test_playing_the_next_exponents_narrows_the_interval():
-    rng, truth = np.random.default_rng(0), TRUTHS["avoid"][0]
-    totals, batches, widths = Counter(), Counter(), []
-    found = Optimum("too_few_points")
-    for round_number in range(6):
-        for exponent in next_exponents(found, 1, 100, 9):
-            size = 2**round_number
-            totals[exponent] += size * rng.normal(truth(exponent), SE / math.sqrt(size))
-            batches[exponent] += size
-        sizes = np.array(list(batches.values()))
-        found = fit_optimum(list(totals), list(totals.values()) / sizes, SE / np.sqrt(sizes))
-        assert covers(found, 23)
-        widths.append(math.log(found.high / found.low))
-    assert widths[-1] < widths[0] / 2
+    first, *_, last = simulate_narrowing(TRUTHS["parabola"], np.random.default_rng(0), units=200)
+    assert covers(last, TRUTHS["parabola"])
+    assert math.log(last.high / last.low) < math.log(first.high / first.low) / 1.5
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["trough, at its start", "V, steep rise, between"])
+def test_coverage_survives_narrowing(name):
+    rng = np.random.default_rng(0)
+    assert_95_percent([covers(simulate_narrowing(TRUTHS[name], rng)[-1], TRUTHS[name]) for _ in range(300)])

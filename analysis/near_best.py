@@ -1,0 +1,82 @@
+"""Each exponent against the best one tried: which are as good to within a margin, and which might be the best."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.points import Floats, Points, standard_errors
+from analysis.slopes import ANNOUNCEMENT_RATE, Ends
+
+_END_RATE = 0.025
+_ALONE_RATE = 0.005  # of `_END_RATE`, for a point on its own where it is also tested with its neighbours
+_NEIGHBOURHOOD = math.log(1.2)
+
+
+def as_good(points: Points, margin: float) -> tuple[int, int] | None:
+    """The first and last of the points that are all, with 95% confidence, within `margin` of the best.
+
+    It assumes one valley. The best might be any point, even one that dips alone, so each end is held against all.
+    """
+    first = _first_good(points, margin)
+    last = len(points) - 1 - _first_good(points.mirrored(), margin)
+    return (first, last) if first <= last else None
+
+
+def as_good_on_any_curve(points: Points, margin: float) -> tuple[int, int] | None:
+    """Like `as_good`, without the assumption: the run around the lowest point, with Bonferroni's correction."""
+    lowest = int(np.argmin(points.means))
+
+    def good(index: int) -> bool:
+        p_value = _worst_p_values(points, np.eye(1, len(points), index), np.arange(len(points)) != index, margin)
+        return bool(p_value[0] < 2 * _END_RATE / len(points))
+
+    if not good(lowest):
+        return None
+    first = last = lowest
+    while first > 0 and good(first - 1):
+        first -= 1
+    while last < len(points) - 1 and good(last + 1):
+        last += 1
+    return first, last
+
+
+def ends_on_any_curve(points: Points) -> Ends:
+    """The points just outside all that might be the best, however many valleys the curve has."""
+    best = int(np.argmin(points.means + 3 * standard_errors(points.variances)))
+    others = np.delete(np.arange(len(points)), best)
+    p_values = []
+    for some in np.array_split(others, math.ceil(others.size / 100)):
+        contrasts = (np.arange(len(points)) == some[:, None]).astype(np.float64)
+        contrasts[:, best] = -1
+        p_values.append(points.p_values(contrasts))
+    contenders = np.append(others[np.concatenate(p_values) >= ANNOUNCEMENT_RATE / others.size], best)
+    low, high = int(contenders.min()) - 1, int(contenders.max()) + 1
+    return Ends(low if low >= 0 else None, high if high < len(points) else None)
+
+
+def _first_good(points: Points, margin: float) -> int:
+    """Step back from the last point for as long as each is surely within `margin` of all the points after it.
+
+    If the best lies after a point, those before it are no lower than it is, so their average bounds it too.
+    """
+    tested = points.landmarks()[:-1]
+    after = np.arange(len(points)) > tested[:, None]
+    alone = (np.arange(len(points)) == tested[:, None]).astype(np.float64)
+    near = ~after & (np.abs(points.logs - points.logs[tested, None]) <= _NEIGHBOURHOOD)
+    together = near * points.weights / (near @ points.weights)[:, None]
+    rate = np.where(near.sum(axis=1) > 1, _END_RATE - _ALONE_RATE, _END_RATE)
+    good = _worst_p_values(points, together, after, margin) < rate
+    good |= _worst_p_values(points, alone, after, margin) < _ALONE_RATE
+    passed = int(np.logical_and.accumulate(good[::-1]).sum())
+    return int(tested[-passed]) if passed else len(points) - 1
+
+
+def _worst_p_values(points: Points, averages: Floats, rivals: NDArray[np.bool_], margin: float) -> Floats:
+    """For each row of `averages`, the p-value against its being `margin` or more above the strongest of its rivals."""
+    shared = points.covariances_with(averages)
+    variances = np.einsum("ij,ij->i", shared, averages)[:, None] + points.variances - 2 * shared
+    scores = (points.means + margin - (averages @ points.means)[:, None]) / standard_errors(variances)
+    contrasts = -averages
+    contrasts[np.arange(len(averages)), np.argmin(np.where(rivals, scores, np.inf), axis=1)] += 1
+    return points.p_values(contrasts, -margin)

@@ -1,0 +1,158 @@
+"""The points of a curve over exponents, and the chance that noise alone explains a contrast between them."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import ndimage, special
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+ROUNDING = 1e-9  # in shots: without it, rounding error is a sure slope between cells that played the same games
+_MOST_LANDMARKS = 200  # finer steps than this would cost time and memory, and tell little more
+_NEIGHBOURS = 9
+
+
+@dataclass(frozen=True)
+class Points:
+    """Means in order of exponent, with their errors."""
+
+    exponents: Floats
+    means: Floats
+    variances: Floats
+    weights: Floats
+    degrees_of_freedom: Floats  # of each variance
+    covariance: Floats | None  # None for independent means
+    estimated_together: bool  # from the same units, so that a sum of variances gains no degrees of freedom
+
+    @classmethod
+    def of(cls, exponents: ArrayLike, means: ArrayLike, errors: ArrayLike, degrees_of_freedom: float) -> Self:
+        """The points that have a positive, finite exponent, a mean and an error."""
+        grid, y, given = (np.asarray(values, dtype=np.float64) for values in (exponents, means, errors))
+        if grid.ndim != 1 or y.shape != grid.shape or given.shape not in (grid.shape, grid.shape * 2):
+            raise ValueError(f"exponents, means and errors do not match: shapes {grid.shape}, {y.shape}, {given.shape}")
+        paired = given.ndim == 2
+        variances = np.diag(given) if paired else given**2
+        usable = np.flatnonzero((grid > 0) & np.isfinite(grid) & np.isfinite(y) & np.isfinite(variances))
+        usable = usable[np.argsort(grid[usable], kind="stable")]
+        variances = variances[usable]
+        # Beside cells that vary, an error of zero is the luck of a few equal games, not certainty.
+        variances = np.where(variances > 0, variances, variances.max(initial=0))
+        covariance = None
+        if paired:
+            covariance = given[np.ix_(usable, usable)]
+            if not np.isfinite(covariance).all():
+                raise ValueError("the covariance matrix lacks a number for two means whose variances it has")
+            np.fill_diagonal(covariance, variances)
+        weights = _weights(variances, degrees_of_freedom)
+        freedom = np.full(usable.size, float(degrees_of_freedom))
+        return cls(grid[usable], y[usable], variances, weights, freedom, covariance, estimated_together=paired)
+
+    def __len__(self) -> int:
+        return self.exponents.size
+
+    @property
+    def logs(self) -> Floats:
+        return np.log(self.exponents)
+
+    def with_scatter(self, variances: Floats, degrees_of_freedom: float) -> Self:
+        """These points with further, independent noise, whose size was estimated from all of them."""
+        return replace(
+            self,
+            variances=self.variances + variances,
+            weights=1 / (1 / self.weights + variances),
+            degrees_of_freedom=np.minimum(self.degrees_of_freedom, degrees_of_freedom),
+            covariance=None if self.covariance is None else self.covariance + np.diag(variances),
+            estimated_together=True,
+        )
+
+    def mirrored(self) -> Self:
+        """These points from last to first, which turns each question about a rise into one about a fall."""
+        return replace(
+            self,
+            exponents=self.exponents[::-1],
+            means=self.means[::-1],
+            variances=self.variances[::-1],
+            weights=self.weights[::-1],
+            degrees_of_freedom=self.degrees_of_freedom[::-1],
+            covariance=None if self.covariance is None else np.ascontiguousarray(self.covariance[::-1, ::-1]),
+        )
+
+    def landmarks(self) -> Indices:
+        """Every index, or on a long curve some that are spread evenly both by rank and in log exponent."""
+        if len(self) <= _MOST_LANDMARKS:
+            return np.arange(len(self))
+        shares = np.linspace(0, 1, _MOST_LANDMARKS // 2)
+        distances = np.abs(self.logs - self.logs[0])
+        by_rank = (shares * (len(self) - 1)).astype(np.intp)
+        return np.union1d(by_rank, np.searchsorted(distances, shares * distances[-1]))
+
+    def distinct(self) -> Self:
+        """One point for each exponent."""
+        return self.pooled(np.unique(self.logs, return_index=True)[1])
+
+    def pooled(self, starts: Indices) -> Self:
+        """One point for each run of points that begins at one of `starts`. A curve with one valley keeps one."""
+        if starts.size == len(self):
+            return self
+        weights = np.add.reduceat(self.weights, starts)
+        shares = self.weights / np.repeat(weights, np.diff(starts, append=len(self)))
+        parts = shares**2 * self.variances
+        variances, covariance = np.add.reduceat(parts, starts), None
+        if self.covariance is not None:
+            rows = np.add.reduceat(self.covariance * shares[:, None], starts)
+            covariance = np.add.reduceat(rows * shares, starts, axis=1)
+            variances = np.diag(covariance)
+        freedom = self.degrees_of_freedom[starts]
+        if not self.estimated_together and np.isfinite(freedom).all():
+            freedom = 1 / np.add.reduceat(shares**2 / self.degrees_of_freedom, starts)
+        firsts = np.repeat(self.logs[starts], np.diff(starts, append=len(self)))
+        offsets = np.add.reduceat(shares * (self.logs - firsts), starts)
+        return replace(
+            self,
+            exponents=np.where(offsets > 0, unlog(self.logs[starts] + offsets), self.exponents[starts]),
+            means=np.add.reduceat(shares * self.means, starts),
+            variances=variances,
+            weights=weights,
+            degrees_of_freedom=freedom,
+            covariance=covariance,
+        )
+
+    def covariances_with(self, sums: Floats) -> Floats:
+        """The covariance of each weighted sum of the means (a row of `sums`) with each mean."""
+        return sums * self.variances if self.covariance is None else sums @ self.covariance
+
+    def p_values(self, contrasts: Floats, bound: float = 0) -> Floats:
+        """For each row of weights that add up to 0, the p-value against its true sum being at most `bound`."""
+        errors = standard_errors(np.einsum("ij,ij->i", self.covariances_with(contrasts), contrasts))
+        scores = (contrasts @ (self.means - self.means.min()) - bound) / errors
+        freedom = self.degrees_of_freedom.min()
+        if not self.estimated_together and math.isfinite(freedom):
+            parts = contrasts**2 / self.weights
+            parts /= parts.sum(axis=1, keepdims=True)
+            freedom = 1 / (parts**2 @ (1 / self.degrees_of_freedom))  # Satterthwaite's
+        return special.stdtr(freedom, -scores)
+
+
+def standard_errors(variances: Floats) -> Floats:
+    return np.sqrt(np.maximum(variances, 0)) + ROUNDING
+
+
+def unlog(logs: Floats) -> Floats:
+    """Exponents from their logarithms, which rounding must not carry past the largest float."""
+    return np.exp(np.minimum(logs, np.nextafter(math.log(np.finfo(np.float64).max), 0)))
+
+
+def _weights(variances: Floats, degrees_of_freedom: float) -> Floats:
+    """Each point's precision. An estimated variance counts as its neighbours' does, as far as chance allows.
+
+    Weights taken from each point's own estimate would favour those that came out too small, and overstate precision.
+    """
+    if math.isfinite(degrees_of_freedom) and variances.size:
+        most, least = np.maximum(special.chdtri(degrees_of_freedom, [0.001, 0.999]) / degrees_of_freedom, ROUNDING)
+        usual = ndimage.median_filter(variances, _NEIGHBOURS, mode="reflect")
+        variances = np.clip(usual, variances / most, variances / least)
+    return 1 / (variances + ROUNDING**2)
