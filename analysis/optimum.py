@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from analysis.near_best import as_good, as_good_on_any_curve, ends_on_any_curve
-from analysis.points import Floats, Points, unlog
+from analysis.points import Floats, Indices, Points, unlog
 from analysis.scatter import allow_for_scatter
 from analysis.slopes import closer_ends, sure_ends
 
@@ -99,13 +99,15 @@ def fit_optimum(
     low, high = (None if end is None else float(points.exponents[end]) for end in (first, last))
     found = _with_good_range(replace(found, low=low, high=high, one_valley=not sure.cross), points)
 
-    lowest = _smoothed_minimum(coarse, low or 0, high or math.inf)
+    between = _between(coarse, low, high)
+    lowest = _smoothed_minimum(coarse, between)
     if scatter is not None:
         found = replace(found, scatter=float(scatter[np.argmin(np.abs(given.logs - coarse.logs[lowest]))]))
     if low is None or high is None:
         return replace(found, status="flat" if low is None and high is None else "edge")
     found = replace(found, status="interior")
     if (valley := _valley(coarse, lowest, low, high)) is None:
+        lowest = int(between[np.argmin(coarse.means[between])])
         exponent = min(max(float(coarse.exponents[lowest]), low), high)
         return replace(found, exponent=exponent, mean=float(coarse.means[lowest]))
     vertex = _vertex(valley)
@@ -158,14 +160,14 @@ def _with_good_range(found: Optimum, points: Points) -> Optimum:
     return replace(found, good_low=float(points.exponents[good[0]]), good_high=float(points.exponents[good[1]]))
 
 
-def _smoothed_minimum(points: Points, low: float, high: float) -> int:
-    """The index of the lowest local average of the points between `low` and `high`.
+def _between(points: Points, low: float | None, high: float | None) -> Indices:
+    """The points between the ends. On a long curve pooling may have left none, and the nearest stands in."""
+    between = np.flatnonzero(((low or 0) < points.exponents) & (points.exponents < (high or math.inf)))
+    return between if between.size else np.argmin(np.abs(points.exponents - (low or high or 0)), keepdims=True)
 
-    The triangular kernel leaves the points of a sparse grid as they are.
-    """
-    between = np.flatnonzero((low < points.exponents) & (points.exponents < high))
-    if not between.size:
-        return int(np.argmin(np.abs(points.logs - math.log(low or high))))
+
+def _smoothed_minimum(points: Points, between: Indices) -> int:
+    """Which of `between` has the lowest local average. The triangular kernel leaves a sparse grid as it is."""
     x = points.logs[between]
     kernel = np.maximum(1 - np.abs(x[:, None] - x) / _SMOOTHING, 0) * points.weights[between]
     return int(between[np.argmin(kernel @ points.means[between] / kernel.sum(axis=1))])

@@ -69,6 +69,15 @@ class Points:
             estimated_together=True,
         )
 
+    def guarded(self) -> Self:
+        """These points, with no estimated variance below what is usual among its neighbours.
+
+        A cell whose units all missed a rare outcome has a mean that is off and an error that is far too small.
+        """
+        if self.covariance is not None or np.isinf(self.degrees_of_freedom).all():
+            return self
+        return replace(self, variances=np.maximum(self.variances, _usual(self.variances)))
+
     def mirrored(self) -> Self:
         """These points from last to first, which turns each question about a rise into one about a fall."""
         return replace(
@@ -146,6 +155,10 @@ def unlog(logs: Floats) -> Floats:
     return np.exp(np.minimum(logs, np.nextafter(math.log(np.finfo(np.float64).max), 0)))
 
 
+def _usual(variances: Floats) -> Floats:
+    return ndimage.median_filter(variances, _NEIGHBOURS, mode="reflect")
+
+
 def _weights(variances: Floats, degrees_of_freedom: float) -> Floats:
     """Each point's precision. An estimated variance counts as its neighbours' does, as far as chance allows.
 
@@ -153,6 +166,5 @@ def _weights(variances: Floats, degrees_of_freedom: float) -> Floats:
     """
     if math.isfinite(degrees_of_freedom) and variances.size:
         most, least = np.maximum(special.chdtri(degrees_of_freedom, [0.001, 0.999]) / degrees_of_freedom, ROUNDING)
-        usual = ndimage.median_filter(variances, _NEIGHBOURS, mode="reflect")
-        variances = np.clip(usual, variances / most, variances / least)
+        variances = np.clip(_usual(variances), variances / most, variances / least)
     return 1 / (variances + ROUNDING**2)

@@ -42,4 +42,5 @@ def allow_for_scatter(points: Points) -> tuple[Points, Floats]:
     estimate = np.sqrt(np.maximum((residuals**2).sum(axis=1) - noise, 0) / degrees_of_freedom)
     if x.size < _DENSE:
         return points.with_scatter(np.maximum(estimate, assumed) ** 2, math.inf), estimate
-    return points.with_scatter(estimate**2, degrees_of_freedom), estimate
+    # A stretch may show no scatter by luck, where scoutings have one common outcome and one rare one.
+    return points.with_scatter(np.maximum(estimate, np.median(estimate)) ** 2, degrees_of_freedom), estimate

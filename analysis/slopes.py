@@ -38,6 +38,7 @@ class Ends(NamedTuple):
 
 def sure_ends(points: Points) -> Ends:
     """The ends that hold at `ANNOUNCEMENT_RATE`, from windows of every position and many widths."""
+    points = points.guarded()
     low, high = _last_sure_fall(points), _last_sure_fall(points.mirrored())
     return Ends(low, None if high is None else len(points) - 1 - high)
 

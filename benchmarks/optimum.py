@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.interpolate import PchipInterpolator
+from scipy.optimize import isotonic_regression
+from scipy.special import ndtr, ndtri
 
 from analysis.optimum import Optimum, fit_optimum, next_exponents
 from analysis.points import Floats
@@ -73,11 +75,15 @@ def _correlation(grid: Floats) -> Floats:
     return 0.4 + 0.6 * np.exp(-np.abs(np.log(grid[:, None] / grid)))
 
 
+def _scouting_sd(grid: Floats) -> Floats:
+    return np.interp(grid, [5, 23, 45, 100], [0.02, 0.06, 0.16, 0.1])
+
+
 def _scouting_effects(grid: Floats, normal: Floats) -> Floats:
     """What single scoutings add: skewed and two-valued, with the sd seen against `avoid`."""
     rare = 0.5 * math.erfc(1 / math.sqrt(2))
     standard = ((normal > 1) - rare) / math.sqrt(rare * (1 - rare))
-    return standard * np.interp(grid, [5, 23, 45, 100], [0.02, 0.06, 0.16, 0.1])
+    return standard * _scouting_sd(grid)
 
 
 def simulate(
@@ -173,6 +179,20 @@ def print_sharpness(trials: int) -> None:
         )
 
 
+def print_best_power() -> None:
+    """Neyman and Pearson's limit on any 5% test, against the nearest valley whose minimum lies beyond an exponent."""
+    truth, grid = TRUTHS["avoid"], GRIDS["dense"]
+    weights = 1 / (GAME_SD**2 / GAMES + _scouting_sd(grid) ** 2 / SCOUTINGS)
+    for end, rising in ((16, True), (17, True), (28, False), (29, False), (30, False)):
+        side = grid >= end if rising else grid <= end
+        means = truth.curve(grid[side])
+        nearest = isotonic_regression(means, weights=weights[side], increasing=rising).x
+        power = ndtr(math.sqrt(weights[side] @ (means - nearest) ** 2) - ndtri(0.95))
+        print(
+            f"against avoid, no method has {'low >=' if rising else 'high <='} {end} more than {power:.0%} of the time"
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=["coverage", "sharpness"])
@@ -183,6 +203,7 @@ def main() -> None:
         print_coverage(arguments.trials, arguments.games)
     else:
         print_sharpness(arguments.trials)
+        print_best_power()
 
 
 if __name__ == "__main__":

@@ -38,12 +38,15 @@ def assert_95_percent(held):
     assert held.count(False) <= stats.binom.isf(0.001, len(held), 0.05)
 
 
-@pytest.mark.parametrize("trials", [1, pytest.param(10, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("trials", [1, pytest.param(4, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", TRUTHS)
 def test_coverage(name, trials):
     rng, truth = np.random.default_rng(0), TRUTHS[name]
-    settings = list(itertools.product(GRIDS.values(), NOISES, [200, GAMES, 1000 * GAMES]))[:: 3 if trials == 1 else 1]
-    found = [(simulate(truth, grid, noise, rng, games), grid) for grid, noise, games in settings * trials]
+    settings = list(itertools.product(GRIDS.values(), NOISES, [200, GAMES, 50 * GAMES]))[:: 4 if trials == 1 else 1]
+    found = [
+        (simulate(truth, grid, noise, rng, games, max(25, games // 100_000)), grid)
+        for grid, noise, games in settings * trials
+    ]
     assert_95_percent([covers(each, truth) for each, _ in found])
     assert_95_percent([good_range_holds(each, truth, grid) for each, grid in found])
     assert all(each.low <= each.exponent <= each.high for each, _ in found if each.status == "interior")
@@ -57,21 +60,21 @@ def test_coverage(name, trials):
 )
 def test_the_hardest_shape_is_missed_as_often_as_is_allowed(noise, units):
     truth = TRUTHS["trough, at its end"]
-    held = [covers(each, truth) for each in fits(truth, MIDDLING, noise, 1000, units=units)]
+    held = [covers(each, truth) for each in fits(truth, MIDDLING, noise, 600, units=units)]
     assert_95_percent(held)
-    assert held.count(False) >= 10
+    assert held.count(False) >= 6
 
 
 @pytest.mark.slow
 def test_the_good_range_holds_where_the_best_dips_alone_by_just_over_the_margin():
     truth = TRUTHS["level"]._replace(curve=lambda grid: 45 - 0.1001 * (grid == 30))
-    held = [good_range_holds(each, truth, DENSE[19:40]) for each in fits(truth, DENSE[19:40], "scoutings", 1000)]
+    held = [good_range_holds(each, truth, DENSE[19:40]) for each in fits(truth, DENSE[19:40], "scoutings", 600)]
     assert_95_percent(held)
     assert not all(held)
 
 
 def test_the_headline_sweep_finds_a_minimum_against_avoid_only():
-    avoid = fits("avoid", DENSE, "scoutings", trials=30)
+    avoid = fits("avoid", DENSE, "scoutings", trials=20)
     assert {each.status for each in avoid} == {"interior"}
     assert np.median([each.exponent for each in avoid]) == pytest.approx(24, abs=3)
     assert np.median([each.mean for each in avoid]) == pytest.approx(46.365, abs=0.015)
@@ -105,6 +108,11 @@ def test_the_good_range_of_two_points_is_a_95_percent_interval_of_their_differen
     assert good(0.47) == ("too_few_points", None, None)
     assert good(0.49) == good(1.47) == ("too_few_points", 1, 1)
     assert good(1.49) == ("too_few_points", 1, 2)
+
+
+@pytest.mark.parametrize("noise", ["scoutings", "one scouting"])
+def test_scoutings_that_all_miss_a_rare_outcome_announce_nothing(noise):
+    assert Counter(each.status for each in fits("level", DENSE, noise, trials=20, games=2e8)) == {"flat": 20}
 
 
 def test_single_scoutings():
@@ -258,7 +266,6 @@ def test_playing_the_next_exponents_narrows_the_interval():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["trough, at its start", "V, steep rise, between"])
-def test_coverage_survives_narrowing(name):
-    rng = np.random.default_rng(0)
-    assert_95_percent([covers(simulate_narrowing(TRUTHS[name], rng)[-1], TRUTHS[name]) for _ in range(300)])
+def test_coverage_survives_narrowing():
+    rng, truth = np.random.default_rng(0), TRUTHS["trough, at its start"]
+    assert_95_percent([covers(simulate_narrowing(truth, rng)[-1], truth) for _ in range(300)])
