@@ -130,12 +130,15 @@ def fit_curve(
     """For results by exponent, of cells that are otherwise like this one."""
     exponents = np.array(list(points))
     means, errors = np.array([(each.mean, each.se) for each in points.values()]).T
+    freedom = np.array([each.degrees_of_freedom for each in points.values()])
     optimum = fit_optimum(
         exponents,
         means,
         errors if covariance is None else covariance,
+        degrees_of_freedom=max(float(freedom.min()), 1),
+        margin=margin,
         scouted=adversaries.single_study(like) is not None,
     )
     return FittedCurve(
-        [like], Curve(curve_label(grid, like), exponents, means, errors, optimum), curve_details(grid, like)
+        [like], Curve(curve_label(grid, like), exponents, means, errors, optimum, freedom), curve_details(grid, like)
     )

@@ -54,9 +54,12 @@ def exponent_section(fits: Sequence[FittedCurve], table: pl.DataFrame) -> Sectio
         for number, curve in enumerate(interior, 1)
     ]
     method = (
-        "The optimum is the vertex of a weighted parabola in log exponent, fitted near the lowest point. Its interval "
-        "runs from the last stretch where the mean surely falls to the first where it surely rises, so it does not "
-        "depend on the parabola being right. The paper's parabola goes through exponents 20, 25 and 30 alone."
+        "The interval assumes that the curve has one valley, but not that it is smooth: each end moves inward, one "
+        "exponent at a time, for as long as a one-sided test shows that the mean still falls from it. The optimum is "
+        "the vertex of a weighted parabola in log exponent, fitted near the lowest point, and the interval does not "
+        "depend on that parabola being right. Exponents from good low to good high are shown to be within the margin "
+        "of the best tried; others may be too. Both leave out exponents 0 and inf. "
+        "The paper's parabola goes through exponents 20, 25 and 30 alone."
     )
     picture = Picture("curves", figures.curve_figure(curves[:_MOST_CURVES]), caption)
     return Section("The exponent", [picture, *zooms, method, table])

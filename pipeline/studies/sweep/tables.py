@@ -16,7 +16,7 @@ _TEST_COLUMNS = (
     *("win_probability", "first_mover_wins", "tally_difference", "tally_noise"),
 )
 LAYOUT_COLUMNS = ("layouts_low", "layouts_high", "layouts_p", "layouts_p_holm")
-_FIT_COLUMNS = ("exponent", "low", "high", "paper_parabola", "mean", "scatter")
+_FIT_COLUMNS = ("exponent", "low", "high", "paper_parabola", "mean", "scatter", "good_low", "good_high", "margin")
 
 
 def comparison_values(test: PairTest) -> dict[str, float]:

@@ -8,6 +8,7 @@ import numpy as np
 from analysis.comparison import SIGNIFICANCE, format_p
 from analysis.estimates import Mean
 from analysis.histogram import Histogram
+from analysis.optimum import Optimum
 from analysis.tails import P_FLOOR
 from analysis.units import UnitHistogram
 from pipeline.cells import Cell, show
@@ -48,7 +49,9 @@ def opponent(measured: Measurements, cell: Cell) -> str:
 
 def optimum_sentence(fit: FittedCurve) -> str:
     found, cell = fit.curve.optimum, fit.cells[0]
-    if found.status == "interior":
+    if not found.one_valley:
+        verdict = f"the curve has more than one valley, so {_NONE} The best tried is from {show(found.low or 0.0)} to {show(found.high or math.inf)}"
+    elif found.status == "interior":
         interval = f"95% interval {show(found.low)} to {show(found.high)}"
         verdict = f"the best exponent is {found.exponent:.1f} ({interval}), at a mean of {found.mean:.2f} shots"
     elif found.status == "edge" and found.low is not None:
@@ -59,7 +62,15 @@ def optimum_sentence(fit: FittedCurve) -> str:
         verdict = f"{_NONE} These games show no sure slope in the mean"
     else:
         verdict = "too few exponents to fit an optimum. That takes three, other than 0 and inf"
-    return f"{fit.curve.label}{scope_of(cell)}: {verdict}."
+    return f"{fit.curve.label}{scope_of(cell)}: {verdict}.{_as_good(found)}"
+
+
+def _as_good(found: Optimum) -> str:
+    if found.good_low is None:
+        return ""
+    low, high = show(found.good_low), show(found.good_high)
+    which = f"Exponent {low} is" if low == high else f"Those tried from {low} to {high} are"
+    return f" {which} within {show(found.margin)} shots of the best tried, with 95% confidence."
 
 
 def scope_of(cell: Cell) -> str:
