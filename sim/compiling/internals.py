@@ -1,9 +1,11 @@
 """Every use of the parts of Numba that are not public. Read this again before raising Numba's cap in pyproject.toml."""
 
 import fcntl
+import pickle
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,29 @@ from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering
 
 
+class _CheckedFiles(IndexDataCacheFile):
+    """Takes a damaged file for a missing one, so that the function is compiled again and the file is replaced."""
+
+    def _load_index(self) -> dict[Any, str]:
+        try:
+            return dict(super()._load_index())
+        except Exception:  # Unpickling can raise anything.
+            return {}
+
+    def save(self, key: Any, data: Any) -> None:
+        # Altered machine code would crash, and a new index can point at another signature's old file.
+        content = self._dump((key, data))
+        super().save(key, (sha256(content).digest(), content))
+
+    def load(self, key: Any) -> Any:
+        with suppress(Exception):
+            checksum, content = super().load(key)
+            if sha256(content).digest() == checksum:
+                saved_key, data = pickle.loads(content)
+                return data if saved_key == key else None
+        return None
+
+
 class _SharedCache(FunctionCache):
     """A disk cache that holds closures too, and that processes can fill at the same time."""
 
@@ -30,7 +55,7 @@ class _SharedCache(FunctionCache):
             numba.config.CACHE_DIR = before
         # Numba would go by the source's path and date, and so compile again for every install and every Ray job.
         name = f"{function.__module__}.{self._impl.filename_base}"
-        self._cache_file = IndexDataCacheFile(str(folder), name, source_stamp=0)
+        self._cache_file = _CheckedFiles(str(folder), name, source_stamp=0)
 
     def _index_key(self, signature: Any, codegen: Any) -> tuple[Any, Any]:
         # The folder already tells code apart, and the function's name tells closures apart.

@@ -47,3 +47,20 @@ def test_the_cache_serves_a_copy_of_the_source_but_never_a_changed_callee(tmp_pa
     source = tmp_path / "sim" / "engine" / "rng.py"
     source.write_text(source.read_text().replace("np.uint64(30)", "np.uint64(29)"))
     assert output(code, tmp_path, **cache) != before
+
+
+def test_a_damaged_cache_is_compiled_again_and_mended(tmp_path):
+    code = "from sim.engine import layouts, rng; print(layouts.random_indices(rng.stream(1), 0, 9, 1000))"
+    cache = {"NUMBA_CACHE_DIR": str(tmp_path)}
+    before = output(code, ROOT, **cache)
+
+    def altered(data):
+        middle = len(data) // 2
+        return data[:middle] + bytes(byte ^ 255 for byte in data[middle : middle + 64]) + data[middle + 64 :]
+
+    for pattern, damage in (("*.nbi", lambda data: b""), ("*.nbc", lambda data: data[:200]), ("*.nbc", altered)):
+        for path in tmp_path.rglob(pattern):
+            path.write_bytes(damage(path.read_bytes()))
+        assert output(code, ROOT, **cache) == before
+        log = output(code, ROOT, NUMBA_DEBUG_CACHE="1", **cache)
+        assert ("data loaded" in log, "data saved" in log) == (True, False)
