@@ -9,9 +9,20 @@ from typing import TYPE_CHECKING, Any
 from pipeline.version import __version__
 
 if TYPE_CHECKING:
-    from pipeline.api import BadInput, Results, RunFailed, analyze, duel, exploit, scan_games, sweep
+    from pipeline.api import BadInput, Results, RunFailed, analyze, duel, exploit, rerun, scan_games, sweep
 
-__all__ = ["BadInput", "Results", "RunFailed", "__version__", "analyze", "duel", "exploit", "scan_games", "sweep"]
+__all__ = [
+    "BadInput",
+    "Results",
+    "RunFailed",
+    "__version__",
+    "analyze",
+    "duel",
+    "exploit",
+    "rerun",
+    "scan_games",
+    "sweep",
+]
 
 
 def __getattr__(name: str) -> Any:

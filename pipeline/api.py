@@ -8,10 +8,10 @@ import polars as pl
 from pipeline.cli.commands import execute
 from pipeline.errors import BadInput, RunFailed
 from pipeline.output.results import Results
-from pipeline.store.store import Store
+from pipeline.output.scanning import scan
 from pipeline.support.messages import warn
 
-__all__ = ["BadInput", "Results", "RunFailed", "analyze", "duel", "exploit", "scan_games", "sweep"]
+__all__ = ["BadInput", "Results", "RunFailed", "analyze", "duel", "exploit", "rerun", "scan_games", "sweep"]
 
 
 def sweep(*overrides: str, **keys: object) -> Results:
@@ -59,23 +59,37 @@ def exploit(*overrides: str, **keys: object) -> Results:
     return _run("exploit", overrides, keys)
 
 
+def rerun(folder: str | os.PathLike[str], *overrides: str, **keys: object) -> Results:
+    """Does again what an output folder records, from that folder alone. This runs the Python that is in it.
+
+    Args:
+        folder: The `out` of an earlier command.
+        overrides: Texts for the keys `store`, `cluster`, `out`, `figures` and `tracking`.
+        keys: The same keys as values.
+
+    Returns:
+        The new results. `same` says whether the tables are as recorded. If not, this warns, and the findings say why.
+
+    Example:
+        >>> first = sweep(strategy="random", placement="uniform", games=50, cluster="inline")
+        >>> rerun(first.out, cluster="inline").same
+        True
+    """
+    return _run("rerun", [f"from='{os.fspath(folder)}'", *overrides], keys)
+
+
 def scan_games(store: str | os.PathLike[str] = "results/games") -> pl.LazyFrame:
     """Every stored game: `shots`, with `strategy`, `exponent`, `placement`, `rules`, `seed`, `cell` and `code`.
 
     `cell` and `code` match `id` and `code` in a summary. Group by both, so that unlike games are never pooled.
+    A folder that doesn't exist raises BadInput, and a store with no games gives no rows.
 
     Example:
         >>> _ = sweep(strategy="random", placement="uniform", games=50, cluster="inline")
         >>> scan_games().group_by("strategy", "placement").len().collect().rows()
         [('random', 'uniform', 50)]
     """
-    location = Store(os.path.expanduser(store)).location
-    partitions = {"exponent": pl.Float64, "seed": pl.Int64} | dict.fromkeys(
-        ("strategy", "placement", "rules", "cell", "code"), pl.String
-    )
-    return pl.scan_parquet(
-        f"{location}/strategy=*/**/games-{'[0-9]' * 6}.parquet", hive_partitioning=True, hive_schema=partitions
-    )
+    return scan(store)
 
 
 def _run(command: str, overrides: Sequence[str], keys: Mapping[str, object]) -> Results:

@@ -23,7 +23,11 @@ class Command:
 
     @property
     def keys(self) -> list[str]:
-        return [name for name, key in KEYS.items() if key.topic in self.takes or name.partition(".")[0] in self.takes]
+        return [
+            name
+            for name, key in KEYS.items()
+            if key.topic in self.takes or {name, name.partition(".")[0]} & {*self.takes}
+        ]
 
 
 COMMANDS = {
@@ -39,7 +43,17 @@ COMMANDS = {
         (*_SWEEP, "code"),
         {"placement": ["random", "avoid"]},
     ),
-    "ui": Command("Open the MLflow UI on this project's runs, on loopback.", "port=5000", ("tracking", "port")),
+    "rerun": Command(
+        "Do again what an output folder records, running the Python in it, and say if the results are the same. "
+        "The games are played afresh, and kept only if you give store.",
+        "from=results/sweep-20260101-120000",
+        ("from", "store", "cluster", Topic.OUTPUT),
+    ),
+    "ui": Command(
+        "Open the MLflow UI on this project's runs, on loopback.",
+        "port=5000",
+        ("tracking.uri", "tracking.experiment", "tracking.enabled", "port"),
+    ),
     "reproduce": Command(
         "Run the whole paper, and judge each of its claims.", "games=20000", ("seed", "redraws", *_RUN)
     ),

@@ -1,36 +1,17 @@
-"""Writes a report to its folder."""
+"""Writes a command's files to its output folder."""
 
-import json
 import time
+from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 
 import polars as pl
 import polars.selectors as cs
 
-from analysis.figures import render
 from pipeline.config.request import Request
 from pipeline.errors import RunFailed
-from pipeline.output.page import page
+from pipeline.output.ownership import MANIFEST, Contents, contents, replace_contents
 from pipeline.output.preflight import RESULTS
-from pipeline.output.report import Report
-from pipeline.support.provenance import provenance
-
-
-def make_out(request: Request) -> Path:
-    if request.settings.out:
-        folder = Path(request.settings.out).expanduser()
-        folder.mkdir(parents=True, exist_ok=True)
-        return folder
-    stem = f"{request.command}-{time.strftime('%Y%m%d-%H%M%S')}"
-    for attempt in count(1):
-        folder = RESULTS / (stem if attempt == 1 else f"{stem}-{attempt}")
-        try:
-            folder.mkdir(parents=True)
-            break
-        except FileExistsError:
-            continue
-    return folder
 
 
 def csv_text(table: pl.DataFrame) -> str:
@@ -38,25 +19,31 @@ def csv_text(table: pl.DataFrame) -> str:
     return table.with_columns(cs.string().str.replace(r"^([\t\r]|\s*[=+\-@])", "'${1}")).write_csv()
 
 
-def write_out(request: Request, report: Report) -> tuple[Path, list[Path]]:
-    """The folder, and the files written in it."""
-    images = {picture.name: render(picture.figure, "png") for picture in report.pictures}
-    files = {f"{name}.csv": csv_text(table).encode() for name, table in report.tables.items()}
-    for picture in report.pictures:
-        for kind in request.settings.figures:
-            files[f"figures/{picture.name}.{kind}"] = (
-                images[picture.name] if kind == "png" else render(picture.figure, kind)
-            )
-    config = request.resolved() | {"provenance": provenance()}
-    files["config.json"] = json.dumps(config, indent=1, default=str).encode()
-    files["report.html"] = page(report, images, request.command_line()).encode()
+def write_out(request: Request, files: Mapping[str, bytes], manifest: str = MANIFEST) -> tuple[Path, str | None]:
+    """The folder that the files are in and, if `out` could not be used after all, why."""
     try:
-        folder = make_out(request)
-        for name, content in files.items():
-            (folder / name).parent.mkdir(exist_ok=True)
-            (folder / name).write_bytes(content)
+        if request.settings.out:
+            earlier = contents(Path(request.settings.out).expanduser(), manifest)
+        else:
+            earlier = Contents(_new_folder(RESULTS, request.command))
+        if obstacle := earlier.obstacle(files):
+            earlier = Contents(_new_folder(earlier.folder, request.command))
+        replace_contents(earlier, files)
     except OSError as error:
         raise RunFailed(
-            f"Can't write the report: {error}. The games are kept; mend that, or choose another out=, and run again."
+            f"Can't write the results: {error}. The games are kept; mend that, or choose another out=, and run again."
         ) from None
-    return folder, [folder / name for name in files]
+    return earlier.folder, obstacle and f"{obstacle}. Nothing was replaced, and the results are in {earlier.folder}."
+
+
+def _new_folder(parent: Path, command: str) -> Path:
+    stem = f"{command}-{time.strftime('%Y%m%d-%H%M%S')}"
+    parent.mkdir(parents=True, exist_ok=True)
+    for attempt in count(1):
+        folder = parent / (stem if attempt == 1 else f"{stem}-{attempt}")
+        try:
+            folder.mkdir()
+            break
+        except FileExistsError:
+            continue
+    return folder

@@ -10,8 +10,9 @@ import jinja2
 import polars as pl
 
 from pipeline.cells import show
+from pipeline.output.drawing import Drawings
 from pipeline.output.report import Picture, Report
-from pipeline.support.provenance import provenance
+from pipeline.support.provenance import versions
 
 _MOST_ROWS = 400
 
@@ -24,11 +25,13 @@ def _text(column: str, value: Any) -> str:
     return f"{value:,}" if type(value) is int and column != "seed" else show(value)
 
 
-def _block(item: str | Picture | pl.DataFrame, images: Mapping[str, bytes]) -> dict[str, Any]:
+def _block(item: str | Picture | pl.DataFrame, drawings: Drawings) -> dict[str, Any]:
     if isinstance(item, str):
         return {"text": item}
     if isinstance(item, Picture):
-        return {"image": b64encode(images[item.name]).decode(), "caption": item.caption}
+        image = drawings.images.get(item.name)
+        shown = {} if image is None else {"image": b64encode(image).decode(), "caption": item.caption}
+        return shown | {"fault": drawings.faults.get(item.name)}
     rows = [[_text(column, value) for column, value in row.items()] for row in item.head(_MOST_ROWS).to_dicts()]
     longest = [max((len(row[index]) for row in rows), default=0) for index in range(item.width)]
     styles = [
@@ -39,12 +42,14 @@ def _block(item: str | Picture | pl.DataFrame, images: Mapping[str, bytes]) -> d
     return {"headings": headings, "styles": styles, "rows": rows, "more": item.height - len(rows)}
 
 
-def page(report: Report, images: Mapping[str, bytes], command_line: str) -> str:
+def page(report: Report, setup: Mapping[str, str], drawings: Drawings, command_line: str, citation: str) -> str:
     template = Path(__file__).with_name("page.html.j2").read_text(encoding="utf-8")
     return jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True).render(
         title=report.title,
         findings=report.findings,
-        sections=[(section.title, [_block(item, images) for item in section.content]) for section in report.sections],
+        sections=[(section.title, [_block(item, drawings) for item in section.content]) for section in report.sections],
         command_line=command_line,
-        provenance=provenance(),
+        setup=setup,
+        citation=citation,
+        versions=versions(),
     )

@@ -1,27 +1,60 @@
-"""The last stage of a command: write the tables and the report, then log to MLflow."""
+"""The last stage of a command: write the tables, the report and the record, then log to MLflow."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from pipeline.cells import digest
 from pipeline.config.request import Request
-from pipeline.errors import RunFailed, without_credentials
+from pipeline.errors import RunFailed, redact, without_credentials
 from pipeline.output import tracking
+from pipeline.output.drawing import draw
 from pipeline.output.folder import csv_text, write_out
+from pipeline.output.ownership import MANIFEST
+from pipeline.output.page import page
+from pipeline.output.recording import citation, hidden, with_record
+from pipeline.output.repeat import current_repeat
 from pipeline.output.report import Report
 from pipeline.output.results import Results
+from pipeline.output.setup import setup
 from pipeline.store.ledger import GamesUsed
 from pipeline.support.messages import counted, note
 
 
 def publish(request: Request, report: Report) -> Results:
+    settings, repeat = request.settings, current_repeat()
+    texts = {name: csv_text(table) for name, table in report.tables.items()}
+    # The same results are the same run, whichever command produced them and wherever the games are kept.
+    key = digest([report.title, list(texts.values())], 24)
     report = replace(report, findings=[*_other_code(report.used), *report.findings])
-    out, files = write_out(request, report)
-    figures = {picture.name: picture.figure for picture in report.pictures}
-    results = Results(tuple(report.findings), report.tables, figures, out, failure=report.failure)
-    return _track(request, report, results, files) if request.settings.tracking.enabled else results
+    if repeat:
+        report = repeat.judged(report, {name: text.encode() for name, text in texts.items()}, settings)
+    command_line = hidden(repeat.command_line if repeat else request.command_line())
+
+    drawings, stated, cite = (
+        draw(report.pictures, settings.figures),
+        setup(request, report),
+        citation(report.title, key),
+    )
+    files = {f"{name}.csv": text.encode() for name, text in texts.items()} | drawings.files
+    files["report.html"] = page(report, stated, drawings, command_line, cite).encode(errors="replace")
+    more = {"command": command_line, "id": key, "cite": cite, "setup": stated}
+    files = with_record(request, files, report.used, more, MANIFEST)
+    out, diverted = write_out(replace(request, command="rerun") if repeat else request, files)
+
+    results = Results(
+        tuple(report.findings),
+        report.tables,
+        drawings.figures,
+        out,
+        failure=_joined(report.failure, diverted),
+        same=report.failure is None if repeat else None,
+    )
+    return _track(request, report, results, key, command_line, files) if settings.tracking.enabled else results
+
+
+def _joined(*failures: str | None) -> str | None:
+    return "\n".join(filter(None, failures)) or None
 
 
 def _other_code(used: Sequence[GamesUsed]) -> Iterator[str]:
@@ -31,22 +64,28 @@ def _other_code(used: Sequence[GamesUsed]) -> Iterator[str]:
         yield f"The running code has no games of {cells}. These results use those that were played by {played_by}."
 
 
-def _track(request: Request, report: Report, results: Results, files: list[Path]) -> Results:
-    settings = request.settings.tracking
+def _track(
+    request: Request, report: Report, results: Results, key: str, command_line: str, files: Iterable[str]
+) -> Results:
+    settings, repeat = request.settings.tracking, current_repeat()
     experiment = settings.experiment or (
         tracking.NIGHTLY_EXPERIMENT if request.command == "regress" else tracking.EXPERIMENT
     )
-    # The same results are the same run, whichever command produced them and wherever the games are kept.
-    key = digest([report.title, [csv_text(table) for table in report.tables.values()]], 24)
-    params = {"command": request.command_line(), "store": request.settings.store, **report.run.params}
+    params = {"command": command_line, "store": request.settings.store, **report.run.params}
+    tags = {name: redact(value) for name, value in settings.tags.items()} | {"battleship.record": key}
+    if repeat:  # Its verdict is a result of its own.
+        tags |= {"battleship.rerun": "same" if results.same else "differs", "battleship.rerun_of": repeat.record.id}
+        key = digest([key, repeat.record.id, results.same], 24)
+    labels = tracking.Labels(key, settings.name and redact(settings.name), tags)
     note("Logging to MLflow.")
     try:
-        logged = replace(report, run=replace(report.run, params=params))
-        experiment_id, run_id = tracking.log_report(settings.uri, experiment, key, logged, results.out, files)
+        logged, paths = replace(report, run=replace(report.run, params=params)), [results.out / name for name in files]
+        experiment_id, run_id = tracking.log_report(settings.uri, experiment, labels, logged, results.out, paths)
     except RunFailed as error:
-        again = request.command_line("analyze" if request.command == "sweep" else None)
-        failure = f"{error}\nThe games and the report are kept. To publish them later, run: {again}"
-        return replace(results, failure="\n".join(filter(None, [report.failure, failure])))
+        again = hidden(request.command_line("analyze" if request.command == "sweep" else None))
+        kept = "The report is kept. To publish it" if repeat else "The games and the report are kept. To publish them"
+        failure = f"{error}\n{kept} later, run: {command_line if repeat else again}"
+        return replace(results, failure=_joined(results.failure, failure))
     if tracking.database_path(settings.uri):
         words = [word for word in request.arguments if word.startswith(("tracking.uri=", "tracking.experiment="))]
         where = shlex.join(["python", "-m", "pipeline", "ui", *words])

@@ -1,19 +1,21 @@
 """What a study has found, in a form that the output folder and MLflow can both take."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import polars as pl
 from matplotlib.figure import Figure
 
 from pipeline.store.ledger import GamesUsed
+from sim.rules import Rules
 
 
 @dataclass(frozen=True)
 class Picture:
     name: str
     """The file's name, without a suffix."""
-    figure: Figure
+    figure: Figure | Callable[[], Figure]
+    """Best given as a function that builds it: then a failure to do so costs only the picture."""
     caption: str
 
 
@@ -45,6 +47,10 @@ class Report:
     used: Sequence[GamesUsed]
     children: Sequence[TrackedRun] = ()
     failure: str | None = None
+    baselines: Sequence[str] = ()
+    """The labels of what the cells were tested against."""
+    rules: Sequence[Rules] = ()
+    """Those that were studied with no games, and so are not in `used`."""
 
     @property
     def pictures(self) -> list[Picture]:

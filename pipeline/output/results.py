@@ -28,7 +28,9 @@ class Results:
     run_id: str | None = None
     """The parent run in MLflow, if one was logged."""
     failure: str | None = None
-    """Why the command's exit status is 1: MLflow could not be reached, or `regress` found a regression."""
+    """Why the exit status is 1: MLflow was out of reach, `out` was taken, a regression, or a rerun differs."""
+    same: bool | None = None
+    """After `rerun`, whether every table is the same as the recorded one."""
     _where: tuple[str, ...] = field(default=(), repr=False)
 
     @property

@@ -6,8 +6,9 @@ import os
 import re
 import ssl
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
+from dataclasses import dataclass
 from http.client import HTTPException
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,6 +21,7 @@ from filelock import FileLock
 from pipeline.cells import show
 from pipeline.errors import RunFailed, redact, unknown
 from pipeline.support.environment import temporary_environment
+from pipeline.support.messages import note
 from pipeline.support.provenance import provenance
 
 if TYPE_CHECKING:
@@ -36,7 +38,17 @@ _DEFAULTS = {
 }
 _KEY = "battleship.key"
 _PARENT = "mlflow.parentRunId"
+_NAME = "mlflow.runName"
 _HEALTH_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Labels:
+    key: str
+    """The same for the same results."""
+    name: str | None
+    """The user's name for the run, if any."""
+    tags: Mapping[str, str]
 
 
 def database_path(uri: str) -> Path | None:
@@ -104,11 +116,12 @@ def _brief(error: Exception) -> str:
 
 
 def log_report(
-    uri: str, experiment: str, key: str, report: "Report", out: Path, files: Sequence[Path]
+    uri: str, experiment: str, labels: Labels, report: "Report", out: Path, files: Sequence[Path]
 ) -> tuple[str, str]:
     """Logs a parent run and its children, and returns the experiment's id and the parent's.
 
-    A parent with this key is not logged twice: if it was left unfinished, only what it lacks is added.
+    A parent with this key is not logged twice: if it was left unfinished, only what it lacks is added. A name
+    or tags that it doesn't have yet are given to it, with the files that show them.
     """
     try:
         if reason := unreachable(uri):
@@ -118,7 +131,7 @@ def log_report(
         # Two first users of one SQLite file would crash its migration, and two loggers would miss each other's runs.
         with FileLock(f"{database}.lock") if database else nullcontext(), _connected(uri) as client:
             experiment_id = _experiment_id(client, experiment, database)
-            return experiment_id, _log_family(client, experiment_id, key, report, out, files)
+            return experiment_id, _log_family(client, experiment_id, labels, report, out, files)
     except Exception as error:  # MLflow passes on the errors of SQLAlchemy, requests and boto3.
         raise RunFailed(redact(f"Can't log to MLflow at {uri}: {_brief(error)}")) from None
 
@@ -145,13 +158,21 @@ def _search(client: Any, experiment_id: str, tag: str, value: str) -> Iterator[A
             return
 
 
-def _log_family(client: Any, experiment_id: str, key: str, report: "Report", out: Path, files: Sequence[Path]) -> str:
+def _log_family(
+    client: Any, experiment_id: str, labels: Labels, report: "Report", out: Path, files: Sequence[Path]
+) -> str:
+    key, name = labels.key, labels.name or report.run.name[:250]
     parent = next(_search(client, experiment_id, _KEY, key), None)
+    if parent and (changes := _changes(parent, labels)):
+        _log_files(client, parent.info.run_id, out, files)
+        for tag, value in changes.items():
+            client.set_tag(parent.info.run_id, tag, value)
+        note(f"These results were already in MLflow as '{parent.info.run_name}'. That run is brought up to date.")
     if parent and parent.info.status == "FINISHED":
         return parent.info.run_id
-    tags = {_KEY: key, "mlflow.note.content": _markdown(report.findings)}
+    tags = {_KEY: key, "mlflow.note.content": _markdown(report.findings), **labels.tags}
     tags |= {f"battleship.{name}": value for name, value in provenance().items()}
-    parent_id = (parent or client.create_run(experiment_id, tags=tags, run_name=report.run.name[:250])).info.run_id
+    parent_id = (parent or client.create_run(experiment_id, tags=tags, run_name=name)).info.run_id
     if not (parent and parent.data.params):
         _log(client, parent_id, report.run)
 
@@ -162,10 +183,19 @@ def _log_family(client: Any, experiment_id: str, key: str, report: "Report", out
         if info.status != "FINISHED":
             _log(client, info.run_id, child)
             client.set_terminated(info.run_id)
-    for file in files:
-        client.log_artifact(parent_id, str(file), "/".join(file.relative_to(out).parts[:-1]) or None)
+    _log_files(client, parent_id, out, files)
     client.set_terminated(parent_id)
     return parent_id
+
+
+def _changes(run: Any, labels: Labels) -> dict[str, str]:
+    wanted = {**labels.tags, **({_NAME: labels.name} if labels.name else {})}
+    return {tag: value for tag, value in wanted.items() if run.data.tags.get(tag) != value}
+
+
+def _log_files(client: Any, run_id: str, out: Path, files: Sequence[Path]) -> None:
+    for file in files:
+        client.log_artifact(run_id, str(file), "/".join(file.relative_to(out).parts[:-1]) or None)
 
 
 def _markdown(findings: Sequence[str]) -> str:

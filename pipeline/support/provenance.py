@@ -5,6 +5,7 @@ import platform
 import subprocess
 from contextlib import suppress
 from functools import cache
+from hashlib import sha256
 from importlib import metadata
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from pipeline.version import __version__
 from sim.compiling.source import source_digest
 
 PACKAGE_ROOT = Path(__file__).resolve().parents[2]
+_LIBRARIES = ("llvmlite", "scipy", "polars", "matplotlib", "hydra-core", "omegaconf", "ray", "mlflow")
 
 
 @cache
@@ -23,6 +25,25 @@ def provenance() -> dict[str, str]:
         "numba": metadata.version("numba"),
         "numpy": metadata.version("numpy"),
     }
+
+
+@cache
+def versions() -> dict[str, str]:
+    """All that results could depend on. `version` has a digest of the game alone, and `analysis` one of the rest."""
+    files = (path for package in ("analysis", "pipeline") for path in sorted((PACKAGE_ROOT / package).rglob("*.py")))
+    return {
+        **provenance(),
+        "analysis": sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:12],
+        **{name: _installed(name) for name in _LIBRARIES},
+        "system": f"{platform.system()} {platform.machine()}",
+    }
+
+
+def _installed(name: str) -> str:
+    try:
+        return metadata.version(name)
+    except metadata.PackageNotFoundError:
+        return "unknown"
 
 
 def _commit() -> str:

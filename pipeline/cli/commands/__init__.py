@@ -3,11 +3,15 @@
 import importlib
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from pipeline.config.request import read_request
+from pipeline.config.arguments import conf_folder
+from pipeline.config.inputs import REGRESS_BASELINE, Inputs, reading
+from pipeline.config.request import Request, read_request
 from pipeline.errors import BadInput, translated
 from pipeline.output.preflight import check_destinations
+from pipeline.support.paths import check_text, user_path
 
 if TYPE_CHECKING:
     from pipeline.output.results import Results
@@ -20,6 +24,35 @@ def execute(command: str, arguments: Sequence[str], keywords: Mapping[str, objec
             "The game's core needs Numba. Unset NUMBA_DISABLE_JIT, and use debug=true to debug your own files."
         )
     with translated():
+        request, inputs = _read(command, arguments, keywords)
+        with reading(inputs):
+            if command != "rerun":  # Its destinations depend on the record.
+                check_destinations(request)
+            if command == "regress":
+                _keep_baseline(request, inputs)
+            return importlib.import_module(f"pipeline.cli.commands.{command}").run(request)
+
+
+def _read(command: str, arguments: Sequence[str], keywords: Mapping[str, object] | None) -> tuple[Request, Inputs]:
+    for word in arguments:
+        check_text(word, "An argument")
+    try:
         request = read_request(command, arguments, keywords)
-        check_destinations(request)
-        return importlib.import_module(f"pipeline.cli.commands.{command}").run(request)
+    except RuntimeError as error:
+        if "home directory" not in str(error):
+            raise
+        raise BadInput(
+            "conf or tracking.uri starts with ~NAME, but no such user has a home folder. Write ~/ for yours."
+        ) from None
+    except OSError as error:
+        raise BadInput(f"Can't use {error.filename}: {error.strerror}. Give another path.") from None
+    for word in request.arguments:
+        check_text(word, "An argument")
+    return request, Inputs(conf_folder(request))
+
+
+def _keep_baseline(request: Request, inputs: Inputs) -> None:
+    from pipeline.cli.commands.regress import BASELINE
+
+    with suppress(BadInput):  # `regress` says what is wrong with it.
+        inputs.keep(REGRESS_BASELINE, user_path(request.settings.regress.baseline or BASELINE, "regress.baseline"))

@@ -5,6 +5,9 @@ import json
 
 from pipeline.config.request import Request
 from pipeline.errors import BadInput, RunFailed
+from pipeline.output.ownership import MANIFEST, checksum
+from pipeline.output.preflight import check_room
+from pipeline.output.recording import citation, with_record
 
 _FITTED = ("posterior", "robust")
 
@@ -13,15 +16,18 @@ def run(request: Request) -> None:
     cell = request.cell()
     if (name := cell.strategy.name) not in _FITTED:
         raise BadInput(f"{name} has no weights to fit. Give strategy={' or strategy='.join(_FITTED)}.")
-    from pipeline.output.folder import make_out
+    # Weights have a manifest of their own, so that no other run in the folder takes them for stale.
+    file, manifest = f"{name}.json", f"{name}.{MANIFEST}"
+    check_room(request, [file], manifest)
+    from pipeline.output.folder import write_out
     from pipeline.run.session import Session
 
     fit = getattr(importlib.import_module(f"sim.search.fits.{name}"), f"fit_{name}")
     with Session(request.settings) as session:
         weights = fit(session.run, cell.seed, request.settings.effort)
-    try:
-        path = make_out(request) / f"{name}.json"
-        path.write_text(json.dumps(weights) + "\n")
-    except OSError as error:
-        raise RunFailed(f"Can't write the weights: {error}. Choose another out=.") from None
-    print(f"Weights: {path}\nTo play with them, put that file in place of sim/strategies/weights/{name}.json.")
+    content = f"{json.dumps(weights)}\n".encode()
+    more = {"strategy": name, "seed": cell.seed, "cite": citation(f"Weights of {name}", checksum(content)[:24])}
+    out, diverted = write_out(request, with_record(request, {file: content}, [], more, manifest), manifest)
+    print(f"Weights: {out / file}\nTo play with them, put that file in place of sim/strategies/weights/{file}.")
+    if diverted:
+        raise RunFailed(diverted)

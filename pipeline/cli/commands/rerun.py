@@ -1,0 +1,138 @@
+"""`rerun`: does again what an output folder records, from that folder alone, and compares the results."""
+
+import importlib
+import os
+import shlex
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pipeline.config.arguments import key_of, without
+from pipeline.config.inputs import REGRESS_BASELINE, Inputs, reading
+from pipeline.config.overrides import chosen
+from pipeline.config.request import Request, read_request
+from pipeline.errors import BadInput, RunFailed
+from pipeline.output import tracking
+from pipeline.output.preflight import RESULTS, check_destinations
+from pipeline.output.record import Record, read_record
+from pipeline.output.recording import NOT_REPEATED
+from pipeline.support.messages import note
+from pipeline.support.paths import user_path
+
+if TYPE_CHECKING:
+    from pipeline.output.results import Results
+
+_REPEATABLE = ("sweep", "analyze", "duel", "exploit", "solve", "reproduce", "regress")
+
+
+def run(request: Request) -> "Results | None":
+    if not request.settings.from_:
+        raise BadInput("`rerun` needs an output folder. Add from=FOLDER.")
+    record = read_record(user_path(request.settings.from_, "from"))
+    if record.command not in _REPEATABLE:
+        raise BadInput(f"{record.folder} records `{record.command}`, and `rerun` does: {', '.join(_REPEATABLE)}.")
+    _check_untouched(request, record.folder)
+    with tempfile.TemporaryDirectory(prefix="battleship-rerun-") as name:
+        scratch = Path(name).resolve()
+        with _explained(record, scratch, has_store="store" in request.given), reading(_unpacked(record, scratch)):
+            again = _recorded_request(record, scratch, request)
+            check_destinations(again)
+            from pipeline.output.repeat import Repeat, repeating
+
+            if code := [copy for need, copy in record.needs.items() if copy.endswith(".py")]:
+                note(f"Running the Python in {', '.join(str(record.folder / copy) for copy in dict.fromkeys(code))}.")
+            with repeating(Repeat(record, request.command_line())):
+                return importlib.import_module(f"pipeline.cli.commands.{again.command}").run(again)
+
+
+def _check_untouched(request: Request, folder: Path) -> None:
+    settings = request.settings
+    places = {
+        "out": settings.out or RESULTS,
+        "store": "store" in request.given and "://" not in settings.store and settings.store,
+        "tracking.uri": settings.tracking.enabled and tracking.database_path(settings.tracking.uri),
+    }
+    for key, place in places.items():
+        if place and Path(os.path.realpath(user_path(place, key))).is_relative_to(os.path.realpath(folder)):
+            raise BadInput(
+                f"{key} would be {place}, which is in {folder}, and a rerun leaves that folder as it is. "
+                f"Run this from outside the folder, or give {key} a place outside it."
+            )
+
+
+def _unpacked(record: Record, scratch: Path) -> Inputs:
+    """Copies what the record lists, so that no other file in its folder can play a part."""
+    try:
+        (scratch / record.conf).mkdir(parents=True, exist_ok=True)
+        for name, content in record.inputs.items():
+            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / name).write_bytes(content)
+    except OSError as error:
+        raise RunFailed(f"Can't copy the inputs of {record.folder}: {error.strerror}. Try another TMPDIR.") from None
+    inputs = Inputs(scratch / record.conf, {need: scratch / name for need, name in record.needs.items()})
+    if REGRESS_BASELINE in record.needs:
+        inputs.keep(REGRESS_BASELINE, scratch / record.needs[REGRESS_BASELINE])
+    return inputs
+
+
+def _recorded_request(record: Record, scratch: Path, own: Request) -> Request:
+    """What was asked then, with the cluster and the places that are asked for now."""
+    words = without(record.arguments, *NOT_REPEATED)
+    then = read_request(record.command, [*words, f"conf={scratch / record.conf}"])
+    if then.settings.preview or then.settings.regress.update:
+        raise BadInput(f"The command that {record.folder} records makes no tables. Get a whole copy of the folder.")
+    regress = then.settings.regress
+    if record.command == "regress":
+        if REGRESS_BASELINE not in record.needs:
+            raise BadInput("The folder has no copy of the baseline that `regress` judged against.")
+        regress = replace(regress, baseline=str(scratch / record.needs[REGRESS_BASELINE]))
+    now = own.settings
+    settings = replace(
+        then.settings,
+        store=now.store if "store" in own.given else str(scratch / "games"),
+        cluster=replace(now.cluster, kind="inline") if then.settings.debug else now.cluster,
+        out=now.out,
+        tracking=now.tracking,
+        figures=now.figures if "figures" in own.given else then.settings.figures,
+        regress=regress,
+        code=None,
+    )
+    given_now = without(own.arguments, "from")
+    arguments = (*without(words, "cluster", "code", *map(key_of, given_now)), *without(given_now, "cluster"))
+    # `analyze` is a sweep that may not play, and a rerun must.
+    again = replace(then, command=record.command.replace("analyze", "sweep"), arguments=arguments, settings=settings)
+    return _scouting_once(again) if record.is_released else again
+
+
+def _scouting_once(request: Request) -> Request:
+    """Release 1.0.0 scouted once for each cell against `avoid`."""
+    catalogue = request.catalogue
+    if request.settings.narrow.rounds or "scoutings" not in catalogue.option("placement", "avoid").settings:
+        return request
+    for key in ("placement", "a.placement", "b.placement"):
+        if all("avoid" in chosen(key, grid.get(key, []), catalogue.names("placement")) for grid in request.grids):
+            request = request.with_values({f"{key}.scoutings": [1]})
+    return request
+
+
+@contextmanager
+def _explained(record: Record, scratch: Path, *, has_store: bool) -> Iterator[None]:
+    """Errors name the folder's own files, and not their copies."""
+    try:
+        yield
+    except BadInput as error:
+        cause = str(error).replace(str(scratch), str(record.folder))
+        if record.is_released:
+            command = shlex.join(["python", "-m", "pipeline", record.command, *record.arguments])
+            cause += (
+                "\nIt is from release 1.0.0, which kept the command line and none of the files that were read. "
+                f"Where those files are, run: {command}"
+            )
+        raise BadInput(f"Can't rerun {record.folder}. {cause}") from None
+    except RunFailed as error:
+        if has_store:
+            raise
+        raise RunFailed(f"{error}\nA rerun keeps its games only if it is given store=..., so these are gone.") from None

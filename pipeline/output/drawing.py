@@ -1,0 +1,38 @@
+"""Draws a report's pictures. One that fails costs that picture and nothing else."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from matplotlib.figure import Figure
+
+from analysis.figures import render
+from pipeline.output.report import Picture
+from pipeline.support.messages import warn
+
+
+@dataclass
+class Drawings:
+    figures: dict[str, Figure] = field(default_factory=dict)
+    images: dict[str, bytes] = field(default_factory=dict)
+    """As PNG, for the page."""
+    files: dict[str, bytes] = field(default_factory=dict)
+    faults: dict[str, str] = field(default_factory=dict)
+
+
+def draw(pictures: Iterable[Picture], formats: Sequence[str]) -> Drawings:
+    drawings = Drawings()
+    for picture in pictures:
+        name, form = picture.name, ""
+        try:
+            figure = picture.figure if isinstance(picture.figure, Figure) else picture.figure()
+            drawings.images[name] = render(figure, "png")
+            drawings.figures[name] = figure
+            for kind in formats:
+                form = f" as {kind.upper()}"
+                content = drawings.images[name] if kind == "png" else render(figure, kind)
+                drawings.files[f"figures/{name}.{kind}"] = content
+        except Exception as error:  # Matplotlib meets odd numbers with errors of many kinds.
+            cause = " ".join([f"{type(error).__name__}:", *str(error).split()[:30]])
+            drawings.faults[name] = f"The figure '{name}' could not be drawn{form} ({cause}). The tables are whole."
+            warn(drawings.faults[name])
+    return drawings

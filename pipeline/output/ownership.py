@@ -1,0 +1,104 @@
+"""Which files in an output folder are ours. Nothing else is ever replaced or removed.
+
+A folder's manifest, which is its config.json, has a checksum of each file that was written with it, and of itself.
+"""
+
+import json
+import os
+import time
+import uuid
+import zipfile
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from pipeline.output.released import is_released, released_files
+from pipeline.support.messages import note
+from pipeline.support.paths import stays_inside
+
+MANIFEST = "config.json"
+
+
+def checksum(content: bytes) -> str:
+    return sha256(content).hexdigest()
+
+
+def sealed(config: Mapping[str, Any]) -> bytes:
+    """A manifest's content."""
+    plain = json.loads(json.dumps(config, default=str))
+    plain.pop("checksum", None)
+    return json.dumps(plain | {"checksum": checksum(json.dumps(plain).encode())}, indent=1).encode()
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What an earlier run left in a folder."""
+
+    folder: Path
+    ours: set[str] = field(default_factory=set)
+    edited: set[str] = field(default_factory=set)
+    is_certain: bool = True
+
+    def obstacle(self, names: Iterable[str]) -> str | None:
+        """Why these files can't be written here, if they can't."""
+        if self.edited:
+            return f"{self.folder / min(self.edited)} has been changed since it was written"
+        for name in sorted(set(names) - self.ours):
+            path, *parents = (self.folder / each for each in (Path(name), *Path(name).parents[:-1]))
+            files = [each for each in parents if os.path.lexists(each) and not os.path.isdir(each)]
+            if files or os.path.lexists(path):
+                return f"{[*files, path][0]} is in the way, and no run is on record as having written it"
+        return None
+
+
+def contents(folder: Path, manifest: str = MANIFEST) -> Contents:
+    with suppress(OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        config = json.loads(text := (folder / manifest).read_bytes())
+        if is_released(config):
+            changed = released_files(folder)
+        else:
+            listed = {name: value for name, value in config["record"]["files"].items() if stays_inside(name)}
+            changed = {name: _differs(folder / name, listed[name]) for name in listed if os.path.lexists(folder / name)}
+            changed[manifest] = sealed(config) != text
+        edited = {name for name in changed if changed[name]}
+        return Contents(folder, set(changed) - edited, edited, is_certain="record" in config)
+    return Contents(folder)
+
+
+def _differs(path: Path, expected: str) -> bool:
+    return path.is_symlink() or not path.is_file() or checksum(path.read_bytes()) != expected
+
+
+def replace_contents(earlier: Contents, files: Mapping[str, bytes]) -> None:
+    """Puts these files in place of the earlier run's. If the disk fills, that run's files stay whole."""
+    folder = earlier.folder
+    drafts = {name: (folder / name).with_name(f".{uuid.uuid4().hex}.new") for name in files}
+    try:
+        for name, draft in drafts.items():
+            draft.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(files[name])
+        if not earlier.is_certain:
+            _archive(earlier)
+        for name in earlier.ours - files.keys():
+            (folder / name).unlink(missing_ok=True)
+            with suppress(OSError):
+                for parent in Path(name).parents[:-1]:
+                    (folder / parent).rmdir()
+        for name, draft in drafts.items():
+            draft.replace(folder / name)
+    finally:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _archive(earlier: Contents) -> None:
+    """With no checksums an edit can go unnoticed, so nothing is thrown away."""
+    path = earlier.folder / f"replaced-{time.strftime('%Y%m%d-%H%M%S')}.zip"
+    with zipfile.ZipFile(path, "x", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for name in sorted(earlier.ours):
+            archive.write(earlier.folder / name, name)
+    note(f"The files that an earlier release wrote here are now in {path}.")

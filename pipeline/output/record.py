@@ -1,0 +1,119 @@
+"""Reads an output folder back, so that its run can be done again. The folder may come from anywhere."""
+
+import json
+import os
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pipeline.config.inputs import Need
+from pipeline.errors import BadInput
+from pipeline.output.ownership import MANIFEST, checksum, sealed
+from pipeline.output.recording import FORMAT
+from pipeline.output.released import is_released, released_files
+from pipeline.support.paths import stays_inside
+
+_REMEDY = "Get a whole copy of the folder."
+
+
+@dataclass(frozen=True)
+class Record:
+    folder: Path
+    command: str
+    arguments: Sequence[str]
+    tables: Mapping[str, bytes]
+    versions: Mapping[str, str]
+    is_released: bool = False
+    """Release 1.0.0 kept the command line and the tables alone."""
+    id: str = ""
+    cells: Sequence[Mapping[str, Any]] = ()
+    conf: str = "inputs/conf"
+    inputs: Mapping[str, bytes] = field(default_factory=dict)
+    needs: Mapping[Need, str] = field(default_factory=dict)
+    edited: Sequence[str] = ()
+    """The files that are no longer as they were written."""
+
+
+def read_record(folder: Path) -> Record:
+    if not os.path.isdir(folder):
+        raise BadInput(f"from={folder} is not a folder. Give a command's output folder, which holds {MANIFEST}.")
+    if not os.path.lexists(folder / MANIFEST):
+        if any(folder.glob(f"*.{MANIFEST}")):
+            raise BadInput(f"{folder} holds fitted weights, and no tables. Run the command in its *.{MANIFEST}.")
+        raise BadInput(f"{folder} has no {MANIFEST}, so it is no output folder. Give the one that holds report.html.")
+    text = _read(folder, MANIFEST)
+    try:
+        config = json.loads(text)
+        if is_released(config):
+            record = _released(folder, config)
+        elif isinstance(config, dict) and "record" in config:
+            record = _current(folder, config, is_edited=sealed(config) != text)
+        else:
+            raise BadInput(f"{folder / MANIFEST} is not the record of a run. Give a command's output folder.")
+    except BadInput:
+        raise
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise BadInput(f"{folder / MANIFEST} is damaged: {cause}. {_REMEDY}") from None
+    if not record.tables:
+        raise BadInput(f"{folder} has no tables to compare a rerun's with. {_REMEDY}")
+    return record
+
+
+def _current(folder: Path, config: dict[str, Any], *, is_edited: bool) -> Record:
+    record = config["record"]
+    if record["format"] > FORMAT:
+        raise BadInput(f"{folder} has format {record['format']}, and this release reads up to {FORMAT}. Upgrade.")
+    checksums = record["files"]
+    needs = {Need(*_texts([each["by"], each["name"]])): each["copy"] for each in record["inputs"]}
+    for name in (record["conf"], *checksums, *needs.values()):
+        if not stays_inside(name):
+            raise BadInput(f"{folder / MANIFEST} names {name!r}, which is not a place inside the folder. {_REMEDY}")
+    inputs = {name: _read(folder, name) for name in checksums if name.startswith("inputs/")}
+    tables = {name: _read(folder, name) for name in checksums if name.endswith(".csv") and "/" not in name}
+    if unlisted := set(needs.values()) - inputs.keys():
+        raise KeyError(min(unlisted))
+    for cell in config["cells"]:
+        _texts([cell["label"], cell["id"], cell["code"], cell.get("played_by", "")])
+    command, results_id = _texts([record["command"], config["id"]])
+    changed = [name for name, content in (inputs | tables).items() if checksum(content) != checksums[name]]
+    return Record(
+        folder,
+        command,
+        _texts(record["arguments"]),
+        {name.removesuffix(".csv"): content for name, content in tables.items()},
+        dict(config["versions"]),
+        id=results_id,
+        cells=list(config["cells"]),
+        conf=record["conf"],
+        inputs=inputs,
+        needs=needs,
+        edited=[MANIFEST] * is_edited + changed,
+    )
+
+
+def _released(folder: Path, config: dict[str, Any]) -> Record:
+    command, *arguments = shlex.split(config["command"])[3:]
+    names = [name for name in released_files(folder) if name.endswith(".csv")]
+    tables = {name.removesuffix(".csv"): _read(folder, name) for name in names}
+    return Record(folder, command, _texts(arguments), tables, config["provenance"], is_released=True)
+
+
+def _texts(values: Any) -> list[str]:
+    if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
+        raise TypeError(f"{str(values)[:60]} should be texts")
+    return [value.encode().decode() for value in values]
+
+
+def _read(folder: Path, name: str) -> bytes:
+    path = folder / name
+    if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
+        raise BadInput(f"{path} is a link that leads out of the folder. Put the file itself there.")
+    if not os.path.isfile(path):
+        raise BadInput(f"{folder} lacks {name}, which is a part of its record. {_REMEDY}")
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise BadInput(f"Can't read {path}: {error.strerror}. {_REMEDY}") from None
