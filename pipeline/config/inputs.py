@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from pipeline.config.catalogue import Option
-from pipeline.config.data_files import MAX_FILE_BYTES
 from pipeline.errors import BadInput
 from pipeline.support.paths import user_path
 
 T = TypeVar("T")
+_MOST_BYTES = 10_000_000
 
 
 class Need(NamedTuple):
@@ -84,8 +84,8 @@ def _search(option: Option, name: str) -> Path:
 
 def _read(path: Path) -> bytes:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise BadInput(f"{path} is over the limit of {MAX_FILE_BYTES:,} bytes. Split it.")
+        if path.stat().st_size > _MOST_BYTES:
+            raise BadInput(f"{path} is over the limit of {_MOST_BYTES:,} bytes. Split it.")
         return path.read_bytes()
     except OSError as error:
         raise BadInput(f"Can't read {path}: {error.strerror}.") from None

@@ -39,6 +39,7 @@ def publish(request: Request, report: Report) -> Results:
     files = {f"{name}.csv": text.encode() for name, text in texts.items()} | drawings.files
     files["report.html"] = page(report, stated, drawings, command_line, cite).encode(errors="replace")
     more = {"command": command_line, "id": key, "cite": cite, "setup": stated}
+    more |= {"rerun_of": repeat.record.id} if repeat else {}
     files = with_record(request, files, report.used, more, MANIFEST)
     out, diverted = write_out(replace(request, command="rerun") if repeat else request, files)
 

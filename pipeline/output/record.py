@@ -2,6 +2,8 @@
 
 import json
 import os
+import posixpath
+import re
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -73,6 +75,8 @@ def _current(folder: Path, config: dict[str, Any], *, is_edited: bool) -> Record
             raise BadInput(f"{folder / MANIFEST} names {name!r}, which is not a place inside the folder. {_REMEDY}")
     inputs = {name: _read(folder, name) for name in checksums if name.startswith("inputs/")}
     tables = {name: _read(folder, name) for name in checksums if name.endswith(".csv") and "/" not in name}
+    for name in (name for name in inputs if name.endswith((".yaml", ".yml"))):
+        _check_defaults(folder, record["conf"], name, inputs[name].decode(errors="replace"))
     if unlisted := set(needs.values()) - inputs.keys():
         raise KeyError(min(unlisted))
     for cell in config["cells"]:
@@ -92,6 +96,15 @@ def _current(folder: Path, config: dict[str, Any], *, is_edited: bool) -> Record
         needs=needs,
         edited=[MANIFEST] * is_edited + changed,
     )
+
+
+def _check_defaults(folder: Path, conf: str, name: str, yaml: str) -> None:
+    """A YAML file builds on others by their paths, from its own folder or, after a slash, from conf/."""
+    listed = "".join(re.findall(r"(?ms)^defaults\s*:.*?(?=^\w|\Z)", re.sub(r"#.*", "", yaml)))
+    for path in re.findall(r"[\w./-]*\.\./[\w./-]*", listed):
+        start = conf if path.startswith("/") else posixpath.dirname(name)
+        if not stays_inside(posixpath.normpath(f"{start}/{path}")):
+            raise BadInput(f"{folder / name} builds on {path}, which is outside the folder. {_REMEDY}")
 
 
 def _released(folder: Path, config: dict[str, Any]) -> Record:

@@ -50,6 +50,7 @@ def with_record(
     files = {**files, **copies}
     texts: dict[str, str] = {}
     config: dict[str, Any] = request.resolved() | {"provenance": provenance(), "versions": versions(), **more}
+    config.pop("from_", None)
     config["command"] = hidden(config["command"])
     config["cluster"]["address"] = hidden(f"address={config['cluster']['address'] or ''}").partition("=")[2] or None
     tracking = config["tracking"]

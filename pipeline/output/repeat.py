@@ -37,11 +37,11 @@ class Repeat:
         if different:
             verdict = f"The results differ from those in {record.folder}, in {len(different)} of "
             lines = [f"{verdict}{counted(len(compared), 'table')}."]
-            lines += [f"{name}.csv: {compared[name].remark}." for name in different]
             lines += [f"Likely cause: {each}." for each in circumstances] or [
                 "The inputs, the code and the versions are as recorded. Look for code of yours that reads other "
                 "files, the clock or random numbers of its own."
             ]
+            lines += [f"{name}.csv: {compared[name].remark}." for name in different]
         else:
             lines = [f"The results are the same as in {record.folder}: {', '.join(compared)}."]
             lines += [f"That is so although {each}." for each in circumstances]

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from typing import Any
 from urllib.parse import unquote
 
@@ -30,9 +31,14 @@ def scan(store: str | os.PathLike[str]) -> pl.LazyFrame:
             raise BadInput(f"There is no store at {folder}. Give the folder that a sweep had as store=...")
         location = str(folder)
     location = Store(location).location
-    pattern = f"{glob.escape(location)}/{_SHARDS}"
-    if "=" in location:  # polars would take it for a partition. This way is slower, since no filter can skip a file.
+    is_remote = "://" in location
+    # polars has no escapes for a bucket's keys, so there a wildcard stands in, and other stores' files are left out.
+    root = re.sub(r"[][*?]+", "*", location) if is_remote else glob.escape(location)
+    pattern = f"{root}/{_SHARDS}"
+    # polars would take a name with = for a partition. Reading them from paths is slower, since no file is skipped.
+    if "=" in location or (is_remote and "*" in root):
         games = pl.scan_parquet(pattern, hive_partitioning=False, include_file_paths="path")
+        games = games.filter(pl.col("path").str.starts_with(f"{location}/")) if is_remote else games
         games = games.with_columns(_partition(name) for name in _PARTITIONS).drop("path")
     else:
         games = pl.scan_parquet(pattern, hive_partitioning=True, hive_schema=_PARTITIONS)

@@ -104,6 +104,7 @@ def own_project(folder, monkeypatch):
     return "sweep", "conf=old/settings", "strategy=mine", "placement=club,form", "rules=tiny", "games=50", "out=first"
 
 
+@pytest.mark.slow
 def test_moved_alone_it_gives_the_same_tables(command, folder, monkeypatch):
     assert command(*own_project(folder, monkeypatch), "debug=true", "store=old/games", *QUICK).status == 0
     shutil.rmtree("old")
@@ -179,6 +180,7 @@ def test_files_are_kept_as_they_were_read(command, monkeypatch):
     assert sorted(everything("first/inputs").values()) == sorted(text.encode() for text in files.values())
 
 
+@pytest.mark.slow
 def test_a_rerun_keeps_off_the_recorded_places_and_no_secret_is_kept(command, monkeypatch):
     uri = "tracking.uri=http://ada:hunter2@127.0.0.1:1"
     write({"conf/experiment/far.yaml": f"overrides: [store=kept, out=first, '{uri}', tracking.enabled=false]"})
@@ -205,16 +207,18 @@ def test_an_edited_input_is_named_as_the_cause(command, first):
     assert "placement.layouts changed" in out
 
 
+@pytest.mark.slow
 def test_an_edited_table_differs(first):
     summary = pl.read_csv(first / "summary.csv")
     summary.with_columns(pl.col("mean") + 1e-4).write_csv(first / "summary.csv")
     results = pipeline.rerun(first, *QUICK)
     assert results.same is False
     assert results.findings[0].endswith("in 1 of 5 tables.")
-    assert results.findings[1].startswith("summary.csv: mean differs in 1 of 1 row")
-    assert "summary.csv was edited" in results.findings[2]
+    assert results.findings[2].startswith("summary.csv: mean differs in 1 of 1 row")
+    assert "summary.csv was edited" in results.findings[1]
 
 
+@pytest.mark.slow
 def test_games_of_other_code_are_named_as_the_cause(command, monkeypatch, request):
     assert command("sweep", *SMALL, "out=first", *QUICK).status == 0
     monkeypatch.setattr(game, "VERSION", game.VERSION + 1)
@@ -228,6 +232,7 @@ def test_games_of_other_code_are_named_as_the_cause(command, monkeypatch, reques
         assert cause in next(line for line in out.splitlines() if line.startswith("Likely cause"))
 
 
+@pytest.mark.slow
 def test_an_earlier_form_of_a_cell_and_other_versions_are_named(command, first):
     found = config()
     found["cells"][0] |= {"id": "c0", "placement": found["cells"][0]["placement"] | {"name": "older"}}
@@ -247,7 +252,14 @@ def linked():
     copy.symlink_to(Path("people.csv").absolute())
 
 
+def building_on_an_outside_file():
+    outside = f"{'../' * 20}{str(Path.cwd())[1:]}/outside@_here_"
+    write({"outside.yaml": "rows: 10", "first/inputs/conf/rules/a.yaml": f"defaults: [hasbro, {outside}]"})
+    changed(files=config()["record"]["files"] | {"inputs/conf/rules/a.yaml": ""})()
+
+
 DAMAGE = [
+    (building_on_an_outside_file, "outside the folder"),
     (lambda: shutil.rmtree("first"), "is not a folder"),
     (Path("first/config.json").unlink, "has no config.json"),
     (lambda: write({"first/config.json": '{"record": {"form'}), "is damaged"),
@@ -265,6 +277,7 @@ DAMAGE = [
 ]
 
 
+@pytest.mark.slow
 def test_a_damaged_or_foreign_folder_is_refused(command, first):
     shutil.copytree(first, "whole")
     for damage, cause in DAMAGE:
@@ -281,15 +294,16 @@ def test_a_damaged_or_foreign_folder_is_refused(command, first):
     assert everything(first) == everything("whole")
 
 
+@pytest.mark.slow
 def test_a_folder_of_the_release_is_rerun_if_its_command_line_is_enough(command):
     released = json.loads((ROOT / "tests/releases/1.0.0/tables.json").read_text())
 
     def rerun(part):
         line = next(line for line in released if part in line)
         head = {"command": f"python -m pipeline {line}", "provenance": {"version": "1.0.0+0"}}
-        write({f"{part}/{name}.csv": text for name, text in released[line].items()})
-        write({f"{part}/config.json": json.dumps(head), "people.csv": LAYOUTS})
-        return command("rerun", f"from={part}", *QUICK)
+        write({f"old-{part}/{name}.csv": text for name, text in released[line].items()})
+        write({f"old-{part}/config.json": json.dumps(head), "people.csv": LAYOUTS})
+        return command("rerun", f"from=old-{part}", *QUICK)
 
     status, out, err = rerun("a.placement=avoid")
     assert (status, "Playing 200 games" in err, "version was 1.0.0+0" in out) == (0, True, True), out + err
@@ -325,6 +339,7 @@ def test_only_rounding_and_new_columns_are_no_difference(now, is_same):
     assert compare_tables(b"n,x\n1000000000001,0.3\n", now.encode()).is_same == is_same
 
 
+@pytest.mark.slow
 def test_the_report_states_what_was_played(command):
     swept = ("rules.rows=8,9", "rules.feedback=named,sunk", "seed=1..4,9")
     assert command("sweep", *SMALL, *swept, "compare=none", "tracking.name=<b>", "out=first", *QUICK).status == 0
@@ -368,6 +383,7 @@ def test_tags_are_refused_as_mlflow_refuses_them(folder, name):
         check_names(tracking)
 
 
+@pytest.mark.slow
 def test_names_that_would_be_lost_are_refused_before_any_game(command):
     long = (f"tracking.name={'x' * 251}", f"tracking.tags.a={'x' * 5001}")
     for word in ("tracking.tags.mlflow.runName=a", "tracking.tags.battleship.key=a", *long):

@@ -42,7 +42,7 @@ def run(request: Request) -> "Results | None":
             check_destinations(again)
             from pipeline.output.repeat import Repeat, repeating
 
-            if code := [copy for need, copy in record.needs.items() if copy.endswith(".py")]:
+            if code := [copy for copy in record.needs.values() if copy.endswith(".py")]:
                 note(f"Running the Python in {', '.join(str(record.folder / copy) for copy in dict.fromkeys(code))}.")
             with repeating(Repeat(record, request.command_line())):
                 return importlib.import_module(f"pipeline.cli.commands.{again.command}").run(again)
@@ -100,8 +100,8 @@ def _recorded_request(record: Record, scratch: Path, own: Request) -> Request:
         regress=regress,
         code=None,
     )
-    given_now = without(own.arguments, "from")
-    arguments = (*without(words, "cluster", "code", *map(key_of, given_now)), *without(given_now, "cluster"))
+    given_now = without(own.arguments, "from", "cluster")
+    arguments = (*without(words, "code", *map(key_of, given_now)), *given_now)
     # `analyze` is a sweep that may not play, and a rerun must.
     again = replace(then, command=record.command.replace("analyze", "sweep"), arguments=arguments, settings=settings)
     return _scouting_once(again) if record.is_released else again
