@@ -21,7 +21,7 @@ class UnitHistogram(Histogram):
 
     >>> steady, lucky = [0, 0, 50, 50], [50, 50, 0, 0]
     >>> results = UnitHistogram.from_groups([steady, lucky])
-    >>> results.mean, results.se, round(results.games_se, 3)
+    >>> results.mean, round(results.se, 3), round(results.games_se, 3)
     (1.5, 1.0, 0.079)
     """
 

@@ -9,13 +9,13 @@ from typing import Any
 
 from pipeline.config.experiments import experiment_content, without_choices
 from pipeline.config.options import BUILT_IN, NOT_SETTINGS, Option
-from pipeline.config.overrides import check_text
 from pipeline.config.settings import SETTINGS
 from pipeline.config.text_files import read_text_file
 from pipeline.config.values import text_of
 from pipeline.config.yaml_files import REQUIRED, Document, interpolated, layers, merged, read_document
 from pipeline.errors import BadInput, unknown
 from pipeline.support.messages import warn
+from pipeline.support.paths import check_text
 
 __all__ = ["BUILT_IN", "REQUIRED", "Catalogue", "Option"]
 
@@ -70,7 +70,7 @@ class Catalogue:
                 if os.path.isfile(stray := folder / group / f"{name}.yml"):
                     raise BadInput(f"{stray} must end in .yaml. Rename it.")
             raise unknown(group, name, self.names(group))
-        check_text(name)
+        check_text(name, "A name")
         if edited := self._namesake(f"{group}/{name}.yaml"):
             raise BadInput(f"{edited} has the name of a built-in {group}. Rename it.")
         option = self._compose(group, name)

@@ -13,7 +13,6 @@ from pipeline.config.grammar import Wildcard, check_size
 from pipeline.config.overrides import Overrides, chosen, single
 from pipeline.config.parts import build_part
 from pipeline.config.settings import SEEDS, Settings
-from pipeline.config.text_files import usable_path
 from pipeline.config.values import checked, text_of
 from pipeline.errors import BadInput, unknown
 from pipeline.support.messages import warn
@@ -167,10 +166,6 @@ def _cells(catalogue: Catalogue, settings: Settings, grid: Overrides) -> list[Ce
 
 def _part(group: str, variant: _Variant, rules: Rules, settings: Settings) -> Any:
     option, values = variant
-    if "file" in option.content:
-        usable_path(f"{option.path}'s file", text_of(option.content["file"]))
-    elif option.module and values.get("path"):
-        usable_path(f"{group}.path", str(values["path"]))
     if group == "placement" and (lacking := _lacking(option, values)):
         raise BadInput(f"{option.path} has no {', '.join(lacking)}. Give each a value, as {option.module} needs them.")
     try:

@@ -15,9 +15,10 @@ from typing import Any
 
 from pipeline.config.grammar import Wildcard
 from pipeline.config.habits import check_habit
-from pipeline.config.overrides import Overrides, check_text, dotted, joined, read_text, short_key
+from pipeline.config.overrides import Overrides, dotted, joined, read_text, short_key
 from pipeline.config.values import Verbatim, plain
 from pipeline.errors import BadInput
+from pipeline.support.paths import check_text
 
 _MOST_ITEMS = 1_000_000
 _OF_A_PART = re.compile(r"(strategy|placement|rules|baseline)\..+|[ab]\.(?!placement$).+")
@@ -64,7 +65,7 @@ def _native(key: str, value: Any) -> Any:
     if isinstance(value, os.PathLike | bytes):
         value = Verbatim(os.fsdecode(value))
     if isinstance(value, str):
-        check_text(value)
+        check_text(value, "A text")
         return value
     if isinstance(value, Mapping):
         raise BadInput(f"{key} has a mapping inside a list. To sweep one of its keys, give that key the list.")

@@ -12,6 +12,7 @@ from pipeline.config.settings import KEYS
 from pipeline.config.values import plain, text_of
 from pipeline.errors import BadInput
 from pipeline.support.messages import warn
+from pipeline.support.paths import check_text
 
 Overrides = dict[str, list[Any] | Wildcard]
 
@@ -33,18 +34,12 @@ def _parsed(argument: str) -> Overrides:
 
 def dotted(key: str, values: list[Any] | Wildcard) -> Overrides:
     """`rules={rows:8}` stands for `rules.rows=8`."""
-    check_text(key)
+    check_text(key, "A key")
     if isinstance(values, Wildcard) or not any(isinstance(value, dict) for value in values):
         return {key: values}
     if len(values) > 1 or not values[0]:
         raise BadInput(f"{key} takes one mapping, with keys in it. To sweep one of them, write {key}.NAME=a,b.")
     return joined(*(dotted(f"{key}.{name}", [value]) for name, value in values[0].items()))
-
-
-def check_text(text: str) -> None:
-    """Refuses what could not be written to a report, or handed to the system."""
-    if re.search("[\0\ud800-\udfff]", text):
-        raise BadInput(f"{text!a} is not UTF-8 text. Type it again, and rename any file or folder that it names.")
 
 
 def joined(*parts: Overrides) -> Overrides:
@@ -87,7 +82,7 @@ def read_text(key: str, text: str) -> list[Any] | Wildcard:
     >>> read_text("exponent", "1..3,inf"), read_text("store", "1..3,inf")
     ([1, 2, 3, inf], ['1..3,inf'])
     """
-    check_text(text)
+    check_text(text, key)
     if not text.strip():
         raise BadInput(f"'{key}=' has no value. Give one, or leave the key out.")
     is_verbatim = any(each.verbatim and each.answers_to(name, key) for name, each in KEYS.items())

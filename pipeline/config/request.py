@@ -19,9 +19,9 @@ from pipeline.config.key_checks import check_keys
 from pipeline.config.keywords import from_keywords, with_lists_decided
 from pipeline.config.overrides import Overrides, chosen, joined, parse, short_key, shortened, single, spelt
 from pipeline.config.settings import KEYS, Settings, build_settings, setting_of
-from pipeline.config.text_files import usable_path
 from pipeline.config.values import text_of
 from pipeline.errors import BadInput, redact
+from pipeline.support.paths import user_path
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ def read_request(command: str, arguments: Sequence[str], keywords: Mapping[str, 
 
 def _own_folder(typed: Overrides) -> Path:
     name = single(typed, "conf")
-    folder = usable_path("conf", KEYS["conf"].default if name is None else text_of(name))
+    folder = user_path(KEYS["conf"].default if name is None else text_of(name), "conf")
     if name is not None and not folder.is_dir():
         raise BadInput(f"conf={folder} is not a folder. Give the folder that holds strategy/ or placement/.")
     return folder

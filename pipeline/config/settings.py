@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pipeline.config.declaring import Key, Topic, build, keys_of, section, setting
-from pipeline.config.text_files import usable_path
 from pipeline.errors import BadInput
+from pipeline.support.paths import user_path
 
 MAX_GAMES = 10_000_000_000
 SEEDS = {"min": 0, "max": 2**63 - 1}
@@ -117,7 +117,7 @@ def setting_of(key: str) -> str | None:
 def build_settings(from_yaml: Mapping[str, Any], given: Mapping[str, list[Any]]) -> Settings:
     settings = build(Settings, from_yaml, given)
     if settings.regress.baseline:
-        usable_path("regress.baseline", settings.regress.baseline)
+        user_path(settings.regress.baseline, "regress.baseline")
     uri = _tracking_uri(settings.tracking.uri or os.environ.get("MLFLOW_TRACKING_URI"))
     cluster = replace(settings.cluster, kind="inline") if settings.debug else settings.cluster
     return replace(settings, cluster=cluster, tracking=replace(settings.tracking, uri=uri))
@@ -126,7 +126,7 @@ def build_settings(from_yaml: Mapping[str, Any], given: Mapping[str, list[Any]])
 def _tracking_uri(uri: str | None) -> str:
     uri = uri or "sqlite:///results/mlflow.db"
     if uri.startswith("sqlite:///") and len(uri) > len("sqlite:///"):
-        return f"sqlite:///{usable_path('tracking.uri', uri.removeprefix('sqlite:///')).absolute()}"
+        return f"sqlite:///{user_path(uri.removeprefix('sqlite:///'), 'tracking.uri').absolute()}"
     if not uri.startswith(("http://", "https://")):
         raise BadInput(f"tracking.uri is '{uri}'. Give sqlite:///path/to/mlflow.db, or a server's http(s):// address.")
     return uri

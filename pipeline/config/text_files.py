@@ -1,8 +1,6 @@
 """Finds and decodes users' text files, however they were saved."""
 
 import codecs
-import os
-from contextlib import suppress
 from pathlib import Path
 
 from pipeline.errors import BadInput
@@ -12,20 +10,6 @@ _MARKS = {
     "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
     "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
 }
-
-
-def usable_path(key: str, text: str) -> Path:
-    """The path with its `~` expanded. It need not exist, but the system must be able to look for it."""
-    try:
-        path = Path(text).expanduser()
-        with suppress(FileNotFoundError, NotADirectoryError):
-            os.stat(path)
-        path.absolute()
-    except RuntimeError:
-        raise BadInput(f"{key}={text} starts at the home of an unknown user. Write the path in full.") from None
-    except (OSError, ValueError) as error:
-        raise BadInput(f"Can't use {key}={text}: {getattr(error, 'strerror', error)}. Give another path.") from None
-    return path
 
 
 def read_text_file(path: Path, form: str) -> str:

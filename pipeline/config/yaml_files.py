@@ -12,10 +12,10 @@ from typing import Any
 from omegaconf import OmegaConf
 
 from pipeline.config.internals import YamlLoader, composition
-from pipeline.config.overrides import check_text
 from pipeline.config.text_files import read_text_file
 from pipeline.config.values import Verbatim, text_of, written
 from pipeline.errors import BadInput
+from pipeline.support.paths import check_text
 
 REQUIRED = "???"
 # Hydra would follow a circle of `defaults` until the stack ran out.
@@ -28,7 +28,7 @@ class _Loader(YamlLoader):
     def construct_object(self, node: Any, deep: bool = False) -> Any:
         if node.id != "scalar":
             return super().construct_object(node, deep)
-        check_text(node.value)
+        check_text(node.value, "A text in a YAML file")
         guess = super().construct_object(node, deep)
         if isinstance(guess, str):
             return Verbatim(guess) if node.style and "${" not in guess else guess

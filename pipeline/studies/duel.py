@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from operator import itemgetter
 from typing import Any
 
@@ -149,7 +150,9 @@ def _round_robin(pairings: Sequence[_Pairing]) -> tuple[pl.DataFrame, list[Secti
         rows += own_rows
         if number <= 4 and len(names) <= _MOST_PLAYERS_DRAWN:
             picture = Picture(
-                f"round-robin-{number}", win_matrix_figure(names, matrix), "The share of duels that the row wins."
+                f"round-robin-{number}",
+                partial(win_matrix_figure, names, matrix),
+                "The share of duels that the row wins.",
             )
             sections.append(Section(f"Round robin {table}".strip(), [picture]))
     return frame(rows), sections

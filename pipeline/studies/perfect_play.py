@@ -66,5 +66,15 @@ def perfect_play(request: Request, all_rules: Sequence[Rules], grid: Grid[Cell] 
         for rules, found in solutions.items()
     ]
     return publish(
-        request, Report("Perfect play", findings, tables, sections, TrackedRun("Perfect play"), session.used, children)
+        request,
+        Report(
+            "Perfect play",
+            findings,
+            tables,
+            sections,
+            TrackedRun("Perfect play"),
+            session.used,
+            children,
+            rules=all_rules,
+        ),
     )

@@ -3,11 +3,15 @@
 import importlib
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from pipeline.config.request import read_request
+from pipeline.config.arguments import conf_folder
+from pipeline.config.inputs import REGRESS_BASELINE, Inputs, reading
+from pipeline.config.request import Request, read_request
 from pipeline.errors import BadInput, translated
 from pipeline.output.preflight import check_destinations
+from pipeline.support.paths import user_path
 
 if TYPE_CHECKING:
     from pipeline.output.results import Results
@@ -21,5 +25,16 @@ def execute(command: str, arguments: Sequence[str], keywords: Mapping[str, objec
         )
     with translated():
         request = read_request(command, arguments, keywords)
-        check_destinations(request)
-        return importlib.import_module(f"pipeline.cli.commands.{command}").run(request)
+        with reading(inputs := Inputs(conf_folder(request))):
+            if command != "rerun":  # Its destinations depend on the record.
+                check_destinations(request)
+            if command == "regress":
+                _keep_baseline(request, inputs)
+            return importlib.import_module(f"pipeline.cli.commands.{command}").run(request)
+
+
+def _keep_baseline(request: Request, inputs: Inputs) -> None:
+    from pipeline.cli.commands.regress import BASELINE
+
+    with suppress(BadInput):  # `regress` says what is wrong with it.
+        inputs.keep(REGRESS_BASELINE, user_path(request.settings.regress.baseline or BASELINE, "regress.baseline"))

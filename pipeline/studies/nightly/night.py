@@ -171,4 +171,14 @@ def _report(
     title = f"Nightly regression, {time.strftime('%Y-%m-%d', time.gmtime())}"
     failure = "\n".join([f"Found {counted(len(faults), 'regression')}:", *faults]) if faults else None
     run = TrackedRun(title, {"seed": seed, "cells": len(cells), "processor": processor()}, metrics)
-    return Report(title, findings, tables, sections, run, session.used, children, failure)
+    return Report(
+        title,
+        findings,
+        tables,
+        sections,
+        run,
+        session.used,
+        children,
+        failure,
+        [f"the stored games of seed {baseline.seed}"],
+    )

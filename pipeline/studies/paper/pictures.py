@@ -1,5 +1,7 @@
 """The figures that the paper describes, drawn from our games."""
 
+from functools import partial
+
 import numpy as np
 
 from analysis import figures
@@ -32,7 +34,7 @@ def patterns(evidence: Evidence) -> Picture:
         for name, cell in evidence.design.patterns.items()
     }
     caption = "Default and the eight reconstructed patterns. Hunting takes one cell from each numbered group in turn."
-    return Picture("patterns", figures.board_figure(boards), caption)
+    return Picture("patterns", partial(figures.board_figure, boards), caption)
 
 
 def _games(rows: Rows) -> dict[str, Histogram]:
@@ -40,13 +42,13 @@ def _games(rows: Rows) -> dict[str, Histogram]:
 
 
 def histograms(evidence: Evidence) -> Picture:
-    figure = figures.histogram_figure(_games(table_1_rows(evidence)))
+    figure = partial(figures.histogram_figure, _games(table_1_rows(evidence)))
     return Picture("histograms", figure, "The share of games of each length, for Default and the patterns.")
 
 
 def differences(evidence: Evidence) -> Picture:
     others = _games(table_1_rows(evidence))
-    figure = figures.difference_figure(others.pop("Default"), others)
+    figure = partial(figures.difference_figure, others.pop("Default"), others)
     caption = (
         "Each pattern's tallies less Default's (the paper subtracts the other way). "
         "A better pattern has more short games and fewer long ones."
@@ -59,17 +61,17 @@ def ecdfs(evidence: Evidence) -> Picture:
     caption = (
         "The share of games finished by each shot. Exponent 100 is drawn over Prob Max, and hides it where they agree."
     )
-    return Picture("ecdfs", figures.ecdf_figure(series), caption)
+    return Picture("ecdfs", partial(figures.ecdf_figure, series), caption)
 
 
 def curves(evidence: Evidence) -> Picture:
     caption = "Mean shots against the exponent, with 95% intervals. Points against avoid average over the scoutings."
-    return Picture("curves", figures.curve_figure([fit.curve for fit in evidence.measured.fits]), caption)
+    return Picture("curves", partial(figures.curve_figure, [fit.curve for fit in evidence.measured.fits]), caption)
 
 
 def optimum(evidence: Evidence) -> Picture:
     caption = "The minimum against the adversary, with the paper's parabola if it opens upward."
-    return Picture("optimum", figures.optimum_figure(evidence.avoid_fit.curve), caption)
+    return Picture("optimum", partial(figures.optimum_figure, evidence.avoid_fit.curve), caption)
 
 
 def openings(evidence: Evidence) -> Picture:
@@ -78,7 +80,7 @@ def openings(evidence: Evidence) -> Picture:
         f"The share of games in which each cell is among the first {published.SCOUTED_SHOTS} shots. "
         "The commonest bans of the scoutings are outlined."
     )
-    return Picture("openings", figures.board_figure(boards), caption)
+    return Picture("openings", partial(figures.board_figure, boards), caption)
 
 
 def hardest(evidence: Evidence) -> Picture:
@@ -87,11 +89,11 @@ def hardest(evidence: Evidence) -> Picture:
         for exponent, cell in evidence.design.hardest.items()
     }
     caption = "The hardest layouts found, measured on games that the search never saw. Longer searches may find harder."
-    return Picture("hardest", figures.board_figure(boards), caption)
+    return Picture("hardest", partial(figures.board_figure, boards), caption)
 
 
 def precision(evidence: Evidence) -> Picture:
     design = evidence.design
     errors = {size: games.mean - evidence[design.default_again].mean for size, games in evidence.first_games.items()}
     caption = "Precision against games. A dot is the mean of Default's first so many games, less that of a second run."
-    return Picture("precision", figures.precision_figure(evidence[design.default].sd, errors), caption)
+    return Picture("precision", partial(figures.precision_figure, evidence[design.default].sd, errors), caption)

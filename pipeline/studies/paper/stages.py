@@ -48,6 +48,7 @@ def reproduce(request: Request, design: Design) -> Results:
         replace(run, metrics={**run.metrics, **counts}),
         session.used,
         runs.child_runs(measured),
+        baselines=["checkerboard, the paper's Default"],
     )
     return publish(request, report)
 

@@ -1,6 +1,7 @@
 """The sections of a sweep's report."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -50,7 +51,7 @@ def exponent_section(fits: Sequence[FittedCurve], table: pl.DataFrame) -> Sectio
     caption += f" These are the first {_MOST_CURVES} curves." * (len(curves) > _MOST_CURVES)
     interior = [curve for curve in curves if curve.optimum.status == "interior"][:_MOST_ZOOMS]
     zooms = [
-        Picture(f"optimum-{number}", figures.optimum_figure(curve), f"The minimum of {curve.label}, close up.")
+        Picture(f"optimum-{number}", partial(figures.optimum_figure, curve), f"The minimum of {curve.label}, close up.")
         for number, curve in enumerate(interior, 1)
     ]
     method = (
@@ -61,7 +62,7 @@ def exponent_section(fits: Sequence[FittedCurve], table: pl.DataFrame) -> Sectio
         "of the best tried; others may be too. Both leave out exponents 0 and inf. "
         "The paper's parabola goes through exponents 20, 25 and 30 alone."
     )
-    picture = Picture("curves", figures.curve_figure(curves[:_MOST_CURVES]), caption)
+    picture = Picture("curves", partial(figures.curve_figure, curves[:_MOST_CURVES]), caption)
     return Section("The exponent", [picture, *zooms, method, table])
 
 
@@ -80,12 +81,18 @@ def _distributions(measured: Measurements) -> Section:
         return {measured.grid.short_label(cell): histograms[cell] for cell in chosen}
 
     pictures = [
-        Picture("histograms", figures.histogram_figure(series(shown)), f"The share of games of each length.{caption}"),
-        Picture("ecdfs", figures.ecdf_figure(series(shown)), "The share of games finished by each shot."),
+        Picture(
+            "histograms",
+            partial(figures.histogram_figure, series(shown)),
+            f"The share of games of each length.{caption}",
+        ),
+        Picture("ecdfs", partial(figures.ecdf_figure, series(shown)), "The share of games finished by each shot."),
     ]
     is_all_curves = sum(len(fit.cells) for fit in measured.fits if len(fit.cells) > 3) == len(cells)
     if 1 < len(cells) <= _MOST_MEANS and not is_all_curves:
-        pictures.insert(0, Picture("means", figures.means_figure(series(cells)), "Mean shots, with 95% intervals."))
+        pictures.insert(
+            0, Picture("means", partial(figures.means_figure, series(cells)), "Mean shots, with 95% intervals.")
+        )
     return Section("Shots to sink the fleet", pictures)
 
 
@@ -111,7 +118,7 @@ def _adversaries(measured: Measurements) -> Section | None:
             shown = _spread_out(cells, _MOST_BOARDS)
             boards = {measured.grid.short_label(cell): decision_board(measured, cell) for cell in shown}
             caption, *texts = _on_scoutings(cells) if setting == "banned" else _ON_SEARCHES
-            content += [Picture(setting, figures.board_figure(boards), caption), *texts]
+            content += [Picture(setting, partial(figures.board_figure, boards), caption), *texts]
     return Section("The adversary", content) if content else None
 
 
@@ -153,7 +160,8 @@ def _frontier(measured: Measurements) -> Section | None:
         return None
     caption = "Each strategy's mean against uniform layouts, and on the hardest found. Lower left is better."
     return Section(
-        "Mean against worst case", [Picture("frontier", figures.frontier_figure(points, sorted(curve)), caption)]
+        "Mean against worst case",
+        [Picture("frontier", partial(figures.frontier_figure, points, sorted(curve)), caption)],
     )
 
 

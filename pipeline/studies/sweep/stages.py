@@ -38,6 +38,14 @@ def play_and_measure(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) 
     params = shared | {"cells": len(grid.jobs), "paired": settings.paired, "precision": settings.precision}
     params["games"] = None if settings.precision else settings.games
     run = runs.parent_run(title, [fit for fit in measured.fits if len(fit.cells) > 1], params)
+    baselines = dict.fromkeys(words.shooter(measured, pair.b) for pair in pairs if pair.kind == "baseline")
     return measured, Report(
-        title, words.findings(measured), found, sections(measured, found), run, session.used, runs.child_runs(measured)
+        title,
+        words.findings(measured),
+        found,
+        sections(measured, found),
+        run,
+        session.used,
+        runs.child_runs(measured),
+        baselines=list(baselines),
     )

@@ -50,7 +50,8 @@ def opponent(measured: Measurements, cell: Cell) -> str:
 def optimum_sentence(fit: FittedCurve) -> str:
     found, cell = fit.curve.optimum, fit.cells[0]
     if not found.one_valley:
-        verdict = f"the curve has more than one valley, so {_NONE} The best tried is from {show(found.low or 0.0)} to {show(found.high or math.inf)}"
+        ends = f"{show(found.low or 0.0)} to {show(found.high or math.inf)}"
+        verdict = f"the curve has more than one valley, so {_NONE} The best tried is from {ends}"
     elif found.status == "interior":
         interval = f"95% interval {show(found.low)} to {show(found.high)}"
         verdict = f"the best exponent is {found.exponent:.1f} ({interval}), at a mean of {found.mean:.2f} shots"
