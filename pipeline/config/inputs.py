@@ -73,7 +73,7 @@ class Inputs:
 
 
 def _search(option: Option, name: str) -> Path:
-    given = user_path(name, f"The path of {option.name}'s file")
+    given = user_path(name, f"The path that {option.path.parent.name}={option.name} reads")
     for folder in (option.path.parent, Path.cwd())[:: 1 if option.is_own else -1]:
         if os.path.isfile(path := folder / given):
             return path

@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 
 import psutil
+import pytest
 
 from pipeline.output import tracking
 from pipeline.run.cluster import ray_session
@@ -63,6 +64,7 @@ def test_a_local_run_with_mlflow_keeps_to_loopback(launch, folder, undisturbed):
     assert stored_games(STORE) == undisturbed
 
 
+@pytest.mark.slow
 def test_one_worker_and_another_task_size_store_the_same_games(launch, undisturbed):
     done = launch("sweep", *GRID, "cluster.workers=1", "cluster.task_games=1777", "tracking.enabled=false").finish()
     assert done.status == 0

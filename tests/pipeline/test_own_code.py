@@ -102,6 +102,7 @@ def test_faults_name_the_file(write, command, body, debug, message):
     assert message in err
 
 
+@pytest.mark.slow
 def test_a_rare_fault_names_its_game_and_the_command_that_repeats_it(write, command):
     write(RANDOM_OPEN.replace("    return", "    assert view.shots or random_below(view, 700)\n    return"))
     errors = [

@@ -15,7 +15,6 @@ from pipeline.output.report import Picture, Section
 from pipeline.run import adversaries
 from pipeline.studies.sweep.family import grouped, same_opponent
 from pipeline.studies.sweep.measure import FittedCurve, Measurements, PairTest
-from pipeline.studies.sweep.tables import LAYOUT_COLUMNS
 from pipeline.studies.sweep.words import shooter
 from pipeline.support.messages import counted
 
@@ -171,9 +170,7 @@ def _tests(measured: Measurements, table: pl.DataFrame) -> Section:
     floors = {"ks_p": ks_floors, "randomization_p": np.full(family, least)}
     floors |= {"layouts_p": np.full(family, P_FLOOR)} if measured.layouts else {}
     floors |= {f"{column}_holm": each * family for column, each in floors.items()}
-    shown = table.drop(
-        "kind", "redraws", "first_mover_wins", *(() if measured.layouts else LAYOUT_COLUMNS)
-    ).with_columns(
+    shown = table.drop("kind", "redraws", "first_mover_wins").with_columns(
         pl.Series("a", [measured.grid.short_label(test.pair.a) for test in measured.tests]),
         pl.Series("b", [measured.grid.short_label(test.pair.b) for test in measured.tests]),
         pl.Series("about", [_about(measured, test) for test in measured.tests]),

@@ -69,7 +69,7 @@ def tables(measured: Measurements) -> dict[str, pl.DataFrame]:
         **dict.fromkeys(_TEST_COLUMNS, pl.Float64),
         "kind": pl.String,
         "redraws": pl.Int64,
-        **dict.fromkeys(LAYOUT_COLUMNS, pl.Float64),
+        **dict.fromkeys(LAYOUT_COLUMNS if measured.layouts else (), pl.Float64),
     }
     return {
         "summary": frame(summary, exponent=pl.Float64),
