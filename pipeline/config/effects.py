@@ -56,7 +56,7 @@ def _idle(command: str, settings: Settings, cluster: str) -> Iterator[tuple[Coll
     if command == "ui":
         yield ("tracking.name", "tracking.tags.*", "tracking.enabled"), "on `ui`, which logs nothing"
     elif not settings.tracking.enabled:
-        yield _TRACKING, "with tracking.enabled=false"
+        yield ("tracking.uri", "tracking.experiment"), "with tracking.enabled=false"  # The report shows the others.
     if settings.narrow.rounds:
         yield (*_TESTS, "compare"), "with narrow.rounds, which tests no pairs"
     else:

@@ -122,9 +122,9 @@ def _sentence(pairing: _Pairing) -> str:
     results, job = pairing.results, pairing.duel
     where = f" ({pairing.table})" if pairing.table else ""
     where += " on these layouts" * ("layouts" in results)
-    where += f", over {counted(results['units'], job.units.name)}" * (not job.units.are_games)
+    where += f", over {counted(results['units'], job.units.name)}" * (not job.units.are_games and results["units"] > 1)
     interval = f"95% interval {results['low']:.2%} to {results['high']:.2%}"
-    interval = "which is too little to judge" if math.isnan(results["low"]) else interval
+    interval = "with too few independent scoutings to judge by" if math.isnan(results["low"]) else interval
     sentences = [f"{pairing.a} beats {pairing.b} in {results['a_wins']:.2%} of duels{where}, {interval}."]
     for study in dict.fromkeys(filter(None, map(adversaries.single_study, job.sides))):
         sentences.append(f"That is for one {study}, which is too few to judge the players themselves.")

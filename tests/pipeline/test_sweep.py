@@ -115,13 +115,13 @@ class TestNumbers:
         assert "reached the cap" in err
 
     @pytest.mark.parametrize(
-        "keys", ["games=1", "games=1 paired=true", "games=20 rules.rows=1 rules.columns=2 rules.fleet=[2]"]
+        "keys", ["games=1", "games=1 paired=true", "games=2 paired=true", "games=20 rules.rows=1 rules.columns=2 rules.fleet=[2]"]
     )
     def test_cells_without_spread(self, command, keys):
         status, out, _ = command("sweep", "exponent=1..4", "placement=random", *keys.split(), *QUICK)
         assert status == 0
         assert "nan" not in out
-        assert "best exponent" not in out
+        assert "too few games to fit an optimum. That takes 30" in out
 
     def test_narrowing_moves_its_games_towards_the_minimum_and_confirms_on_fresh_ones(self):
         keys = {"narrow": {"rounds": 2, "scoutings": 6}, "games": 4000, "exponent": [1, 3, 8, 20, 50, 150, 400]}

@@ -22,6 +22,9 @@ from pipeline.studies.sweep.family import Pair
 from pipeline.studies.sweep.layouts import LayoutResults, by_layout
 from pipeline.studies.sweep.pairing import covariance_of_means
 
+FEWEST_GAMES_TO_FIT = 30
+"""With fewer, a mean is too far from normal, and its error too often 0 by luck."""
+
 
 @dataclass(frozen=True)
 class PairTest:
@@ -130,11 +133,12 @@ def fit_curve(
     """For results by exponent, of cells that are otherwise like this one."""
     exponents = np.array(list(points))
     means, errors = np.array([(each.mean, each.se) for each in points.values()]).T
+    has_too_few_games = min(each.games for each in points.values()) < FEWEST_GAMES_TO_FIT
     freedom = np.array([each.degrees_of_freedom for each in points.values()])
     optimum = fit_optimum(
         exponents,
         means,
-        errors if covariance is None else covariance,
+        (errors if covariance is None else covariance) * (math.nan if has_too_few_games else 1),
         degrees_of_freedom=max(float(freedom.min()), 1),
         margin=margin,
         scouted=adversaries.single_study(like) is not None,

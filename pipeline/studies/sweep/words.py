@@ -15,7 +15,7 @@ from pipeline.cells import Cell, show
 from pipeline.run import adversaries
 from pipeline.studies.sweep.family import same_opponent
 from pipeline.studies.sweep.layouts import too_few_layouts
-from pipeline.studies.sweep.measure import FittedCurve, Measurements, PairTest
+from pipeline.studies.sweep.measure import FEWEST_GAMES_TO_FIT, FittedCurve, Measurements, PairTest
 from pipeline.support.messages import counted
 
 _MOST_VERDICTS = 6
@@ -61,6 +61,8 @@ def optimum_sentence(fit: FittedCurve) -> str:
         verdict = f"{_NONE} The best is below {show(found.high)}, but the games show no sure fall before it"
     elif found.status == "flat":
         verdict = f"{_NONE} These games show no sure slope in the mean"
+    elif sum(0 < exponent < math.inf for exponent in np.asarray(fit.curve.exponents)) >= 3:
+        verdict = f"too few games to fit an optimum. That takes {FEWEST_GAMES_TO_FIT} in each cell"
     else:
         verdict = "too few exponents to fit an optimum. That takes three, other than 0 and inf"
     return f"{fit.curve.label}{scope_of(cell)}: {verdict}.{_as_good(found)}"
