@@ -16,6 +16,8 @@ import psutil
 
 from benchmarks.core import play
 from pipeline.config.request import read_request
+from pipeline.run import adversaries, worker
+from pipeline.run.fingerprint import fingerprint
 
 HEADLINE = "sweep exponent=range(1,101)"
 CORES = os.cpu_count() or 1
@@ -64,6 +66,19 @@ def headline() -> None:
     against_the_core(HEADLINE)
     size = sum(path.stat().st_size for path in Path("results/games").rglob("*") if path.is_file())
     print(f"Store: {size / 40e6:.2f} bytes a game. Repeated: {run(HEADLINE)}")
+
+
+def scoutings() -> None:
+    """The processor time of the headline's games on one core, turn about with many scoutings and with one."""
+    many, one = (read_request("sweep", ["exponent=1..100", f"placement.scoutings={n}"]).cells() for n in ("inf", 1))
+    seconds = [0.0, 0.0]
+    for cells in zip(many.jobs, one.jobs, strict=True):
+        for which, cell in enumerate(cells):
+            code, began = fingerprint(cell), time.process_time()
+            studies = adversaries.study(cell, numbers) if (numbers := adversaries.studies_for(cell, 0)) else None
+            worker.play(cell, code, (adversaries.as_decision(cell, studies) if studies else {},), 0, 200_000)
+            seconds[which] += time.process_time() - began
+    print(f"{seconds[0]:.1f} s against {seconds[1]:.1f} s: the scoutings add {seconds[0] / seconds[1] - 1:.0%}.")
 
 
 def million() -> None:
@@ -116,7 +131,7 @@ def driver() -> None:
     print(f"A core plays a shard of weighted in {shard * 1000:.0f} ms, so one driver feeds {shard / whole:.0f} cores.")
 
 
-BENCHMARKS: list[Callable[[], None]] = [start_up, headline, million, many_cells, many_games, billion, driver]
+BENCHMARKS: list[Callable[[], None]] = [start_up, headline, scoutings, million, many_cells, many_games, billion, driver]
 
 if __name__ == "__main__":
     for benchmark in BENCHMARKS:

@@ -8,7 +8,7 @@ import polars as pl
 from pipeline.cli.commands import execute
 from pipeline.errors import BadInput, RunFailed
 from pipeline.output.results import Results
-from pipeline.output.scanning import scan
+from pipeline.store.scanning import scan
 from pipeline.support.messages import warn
 
 __all__ = ["BadInput", "Results", "RunFailed", "analyze", "duel", "exploit", "rerun", "scan_games", "sweep"]

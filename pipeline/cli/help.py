@@ -3,9 +3,9 @@
 import textwrap
 from collections.abc import Mapping
 
-from pipeline.config.commands import COMMANDS
-from pipeline.config.declaring import Topic
-from pipeline.config.settings import KEYS
+from pipeline.config.keys.commands import COMMANDS
+from pipeline.config.keys.declaring import Topic
+from pipeline.config.keys.settings import KEYS
 
 _PROGRAM = "python -m pipeline"
 _GRAMMAR = (

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from pipeline.cli.help import help_text
 from pipeline.cli.streams import ReaderLeft, guarded_messages, guarded_output
-from pipeline.config.commands import COMMANDS
-from pipeline.config.habits import MULTIRUN, check_habit
+from pipeline.config.keys.commands import COMMANDS
+from pipeline.config.syntax.habits import MULTIRUN, check_habit
 from pipeline.errors import BadInput, RunFailed, unknown
 from pipeline.support.messages import note
 from pipeline.version import __version__

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from pipeline.config.overrides import chosen, parse
+from pipeline.config.keys.settings import KEYS
 from pipeline.config.request import Request
-from pipeline.config.settings import KEYS
+from pipeline.config.syntax.overrides import chosen, parse
 
 
 def key_of(word: str) -> str:

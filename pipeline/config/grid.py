@@ -8,12 +8,12 @@ from itertools import product
 from typing import Any, Generic, TypeVar
 
 from pipeline.cells import Cell, Duel, Job, show
-from pipeline.config.catalogue import REQUIRED, Catalogue, Option
-from pipeline.config.grammar import Wildcard, check_size
-from pipeline.config.overrides import Overrides, chosen, single
+from pipeline.config.groups.catalogue import REQUIRED, Catalogue, Option
+from pipeline.config.keys.settings import SEEDS, Settings
+from pipeline.config.keys.values import checked, text_of
 from pipeline.config.parts import build_part
-from pipeline.config.settings import SEEDS, Settings
-from pipeline.config.values import checked, text_of
+from pipeline.config.syntax.grammar import Wildcard, check_size
+from pipeline.config.syntax.overrides import Overrides, chosen, single
 from pipeline.errors import BadInput, unknown
 from pipeline.support.messages import warn
 from sim.errors import SettingError

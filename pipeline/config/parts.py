@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.cells import Part
-from pipeline.config.catalogue import BUILT_IN, Option
-from pipeline.config.data_files import read_grid, read_layouts
-from pipeline.config.inputs import Inputs, current_inputs
+from pipeline.config.files.data_files import read_grid, read_layouts
+from pipeline.config.files.inputs import Inputs, current_inputs
+from pipeline.config.groups.catalogue import BUILT_IN, Option
 from pipeline.errors import BadInput
 from pipeline.support.provenance import PACKAGE_ROOT
 from sim.rules import Rules

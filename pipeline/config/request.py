@@ -9,17 +9,17 @@ from pathlib import Path
 from typing import Any, cast
 
 from pipeline.cells import Cell, Duel
-from pipeline.config.catalogue import Catalogue
-from pipeline.config.commands import COMMANDS
-from pipeline.config.effects import warn_of_idle_settings
-from pipeline.config.experiments import read_experiment
 from pipeline.config.grid import Grid, baseline_of, expand_cells, expand_duels, takes_list
-from pipeline.config.habits import MULTIRUN
-from pipeline.config.key_checks import check_keys
-from pipeline.config.keywords import from_keywords, with_lists_decided
-from pipeline.config.overrides import Overrides, chosen, joined, parse, short_key, shortened, single, spelt
-from pipeline.config.settings import KEYS, Settings, build_settings, setting_of
-from pipeline.config.values import text_of
+from pipeline.config.groups.catalogue import Catalogue
+from pipeline.config.groups.experiments import read_experiment
+from pipeline.config.keys.checks import check_keys
+from pipeline.config.keys.commands import COMMANDS
+from pipeline.config.keys.effects import warn_of_idle_settings
+from pipeline.config.keys.settings import KEYS, Settings, build_settings, setting_of
+from pipeline.config.keys.values import text_of
+from pipeline.config.syntax.habits import MULTIRUN
+from pipeline.config.syntax.keywords import from_keywords, with_lists_decided
+from pipeline.config.syntax.overrides import Overrides, chosen, joined, parse, short_key, shortened, single, spelt
 from pipeline.errors import BadInput, redact
 from pipeline.support.paths import user_path
 

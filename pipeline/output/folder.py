@@ -10,8 +10,8 @@ import polars.selectors as cs
 
 from pipeline.config.request import Request
 from pipeline.errors import RunFailed
-from pipeline.output.ownership import MANIFEST, Contents, contents, replace_contents
 from pipeline.output.preflight import RESULTS
+from pipeline.output.records.ownership import MANIFEST, Contents, contents, replace_contents
 
 
 def csv_text(table: pl.DataFrame) -> str:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from pipeline.config.settings import Tracking
+from pipeline.config.keys.settings import Tracking
 from pipeline.errors import BadInput
 
 _RESERVED = ("mlflow.", "battleship.")

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from pipeline.config.commands import COMMANDS
+from pipeline.config.keys.commands import COMMANDS
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
 from pipeline.output import tracking
 from pipeline.output.naming import check_names
-from pipeline.output.ownership import MANIFEST, contents
+from pipeline.output.records.ownership import MANIFEST, contents
 from pipeline.support.messages import warn
 from pipeline.support.paths import user_path
 

@@ -10,10 +10,10 @@ from pipeline.errors import RunFailed, redact, without_credentials
 from pipeline.output import tracking
 from pipeline.output.drawing import draw
 from pipeline.output.folder import csv_text, write_out
-from pipeline.output.ownership import MANIFEST
 from pipeline.output.page import page
-from pipeline.output.recording import citation, hidden, with_record
-from pipeline.output.repeat import current_repeat
+from pipeline.output.records.ownership import MANIFEST
+from pipeline.output.records.repeat import current_repeat
+from pipeline.output.records.writing import citation, hidden, with_record
 from pipeline.output.report import Report
 from pipeline.output.results import Results
 from pipeline.output.setup import setup

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from pipeline.cells import Cell, Job
 from pipeline.config.grid import JobT
-from pipeline.config.settings import MAX_GAMES, Settings
+from pipeline.config.keys.settings import MAX_GAMES, Settings
 from pipeline.run import adversaries, worker
 from pipeline.run.fingerprint import fingerprint
 from pipeline.run.session import Session

@@ -13,7 +13,7 @@ from analysis.histogram import Histogram
 from analysis.units import MOST_GROUPS, UnitHistogram, tally_groups
 from pipeline.cells import Cell, Columns, Decisions, Job
 from pipeline.config.grid import JobT
-from pipeline.config.settings import Settings
+from pipeline.config.keys.settings import Settings
 from pipeline.errors import BadInput
 from pipeline.run import adversaries, worker
 from pipeline.run.cluster.ray_session import ray_pool

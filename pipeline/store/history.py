@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pipeline.cells import Job
-from pipeline.store.records import CellRecord
+from pipeline.store.cell_record import CellRecord
 from pipeline.store.store import Store, job_folder
 from pipeline.support.provenance import provenance
 

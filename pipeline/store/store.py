@@ -9,8 +9,8 @@ from urllib.parse import quote
 from pipeline.cells import Columns, Decisions, Job, show
 from pipeline.errors import BadInput, RunFailed
 from pipeline.store import shards
+from pipeline.store.cell_record import FORMAT, CellRecord, Ranges
 from pipeline.store.files import Files, Folder
-from pipeline.store.records import FORMAT, CellRecord, Ranges
 from pipeline.store.shards import SHARD_GAMES
 
 _MARKER = "store.json"

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from pipeline.config.commands import COMMANDS
-from pipeline.config.settings import KEYS
+from pipeline.config.keys.commands import COMMANDS
+from pipeline.config.keys.settings import KEYS
 from tests.support import ROOT
 
 TWENTY_FOURS = f"rules.fleet=[{','.join('4' * 20)}]"

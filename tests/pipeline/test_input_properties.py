@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pipeline.config.data_files import read_grid, read_layouts
-from pipeline.config.grammar import sweep_values
-from pipeline.config.keywords import from_keywords
-from pipeline.config.overrides import parse, spelt
+from pipeline.config.files.data_files import read_grid, read_layouts
+from pipeline.config.keys.settings import KEYS
+from pipeline.config.keys.values import Verbatim, plain
 from pipeline.config.request import read_request
-from pipeline.config.settings import KEYS
-from pipeline.config.values import Verbatim, plain
+from pipeline.config.syntax.grammar import sweep_values
+from pipeline.config.syntax.keywords import from_keywords
+from pipeline.config.syntax.overrides import parse, spelt
 from pipeline.errors import BadInput, translated
 from pipeline.studies.sweep.family import family
 from sim.rules import Rules

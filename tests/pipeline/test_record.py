@@ -15,8 +15,8 @@ from mlflow.utils.validation import _validate_tag
 import pipeline
 from pipeline.config.request import read_request
 from pipeline.output.naming import check_names
+from pipeline.output.records.sameness import compare_tables
 from pipeline.output.report import Report, TrackedRun
-from pipeline.output.sameness import compare_tables
 from pipeline.output.setup import setup
 from pipeline.run.fingerprint import _fingerprint
 from pipeline.run.session import Session

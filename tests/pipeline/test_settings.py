@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 import pytest
 
+from pipeline.config.keys.settings import SETTINGS
 from pipeline.config.request import read_request
-from pipeline.config.settings import SETTINGS
 from sim.rules import Rules
 from tests.support import PIPELINE, ROOT
 
@@ -17,7 +17,7 @@ from tests.support import PIPELINE, ROOT
 def test_one_line_gives_a_new_setting_its_default_its_check_and_its_help(tmp_path):
     for package in ("analysis", "conf", "pipeline", "sim"):
         shutil.copytree(ROOT / package, tmp_path / package)
-    source, head = tmp_path / "pipeline/config/settings.py", "class Settings:\n"
+    source, head = tmp_path / "pipeline/config/keys/settings.py", "class Settings:\n"
     line = '    knots: int = setting(12, "of the fleet", {"min": 1, "max": 40}, Topic.TESTS)\n'
     source.write_text(source.read_text().replace(head, head + line))
 

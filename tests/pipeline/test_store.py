@@ -11,7 +11,7 @@ import pipeline
 from pipeline.run import worker
 from pipeline.run.fingerprint import _fingerprint
 from pipeline.store import shards
-from pipeline.store.records import FORMAT
+from pipeline.store.cell_record import FORMAT
 from pipeline.store.store import Store
 from sim.engine import game
 from tests.support import QUICK, ROOT, stored_games

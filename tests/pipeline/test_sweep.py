@@ -115,7 +115,13 @@ class TestNumbers:
         assert "reached the cap" in err
 
     @pytest.mark.parametrize(
-        "keys", ["games=1", "games=1 paired=true", "games=2 paired=true", "games=20 rules.rows=1 rules.columns=2 rules.fleet=[2]"]
+        "keys",
+        [
+            "games=1",
+            "games=1 paired=true",
+            "games=2 paired=true",
+            "games=20 rules.rows=1 rules.columns=2 rules.fleet=[2]",
+        ],
     )
     def test_cells_without_spread(self, command, keys):
         status, out, _ = command("sweep", "exponent=1..4", "placement=random", *keys.split(), *QUICK)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from pipeline.config.arguments import conf_folder
-from pipeline.config.inputs import REGRESS_BASELINE, Inputs, reading
+from pipeline.config.files.inputs import REGRESS_BASELINE, Inputs, reading
 from pipeline.config.request import Request, read_request
 from pipeline.errors import BadInput, translated
 from pipeline.output.preflight import check_destinations

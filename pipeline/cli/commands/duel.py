@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from pipeline.config.effects import warn_of_stood_in
+from pipeline.config.keys.effects import warn_of_stood_in
 from pipeline.config.request import Request
 
 if TYPE_CHECKING:

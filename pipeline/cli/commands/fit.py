@@ -5,9 +5,9 @@ import json
 
 from pipeline.config.request import Request
 from pipeline.errors import BadInput, RunFailed
-from pipeline.output.ownership import MANIFEST, checksum
 from pipeline.output.preflight import check_room
-from pipeline.output.recording import citation, with_record
+from pipeline.output.records.ownership import MANIFEST, checksum
+from pipeline.output.records.writing import citation, with_record
 
 _FITTED = ("posterior", "robust")
 

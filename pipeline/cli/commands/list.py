@@ -3,10 +3,10 @@
 import textwrap
 
 from pipeline.cells import show
-from pipeline.config.catalogue import Option
-from pipeline.config.experiments import command_of
+from pipeline.config.groups.catalogue import Option
+from pipeline.config.groups.experiments import command_of
+from pipeline.config.keys.values import plain
 from pipeline.config.request import Request
-from pipeline.config.values import plain
 from pipeline.errors import BadInput
 
 _INDENT = " " * 17

@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pipeline.config.arguments import key_of, without
-from pipeline.config.inputs import REGRESS_BASELINE, Inputs, reading
-from pipeline.config.overrides import chosen
+from pipeline.config.files.inputs import REGRESS_BASELINE, Inputs, reading
 from pipeline.config.request import Request, read_request
+from pipeline.config.syntax.overrides import chosen
 from pipeline.errors import BadInput, RunFailed
 from pipeline.output import tracking
 from pipeline.output.preflight import RESULTS, check_destinations
-from pipeline.output.record import Record, read_record
-from pipeline.output.recording import NOT_REPEATED
+from pipeline.output.records.reading import Record, read_record
+from pipeline.output.records.writing import NOT_REPEATED
 from pipeline.support.messages import note
 from pipeline.support.paths import user_path
 
@@ -40,7 +40,7 @@ def run(request: Request) -> "Results | None":
         with _explained(record, scratch, has_store="store" in request.given), reading(_unpacked(record, scratch)):
             again = _recorded_request(record, scratch, request)
             check_destinations(again)
-            from pipeline.output.repeat import Repeat, repeating
+            from pipeline.output.records.repeat import Repeat, repeating
 
             if code := [copy for copy in record.needs.values() if copy.endswith(".py")]:
                 note(f"Running the Python in {', '.join(str(record.folder / copy) for copy in dict.fromkeys(code))}.")

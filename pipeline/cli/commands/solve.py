@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from pipeline.config.effects import warn_if_given
 from pipeline.config.grid import rule_sets
+from pipeline.config.keys.effects import warn_if_given
 from pipeline.config.request import Request
 from pipeline.support.messages import counted
 from sim.search.solver import solvable_layouts

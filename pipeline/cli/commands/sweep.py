@@ -4,10 +4,10 @@ import math
 from typing import TYPE_CHECKING
 
 from pipeline.cells import Cell
-from pipeline.config.effects import warn_if_given, warn_of_stood_in
 from pipeline.config.grid import Grid
+from pipeline.config.keys.effects import warn_if_given, warn_of_stood_in
+from pipeline.config.keys.settings import MAX_GAMES
 from pipeline.config.request import Request
-from pipeline.config.settings import MAX_GAMES
 from pipeline.errors import BadInput
 from pipeline.studies.sweep.family import curves, family
 

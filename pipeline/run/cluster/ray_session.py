@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from pipeline.config.settings import Cluster
+from pipeline.config.keys.settings import Cluster
 from pipeline.errors import BadInput, RunFailed, redact
 from pipeline.run.cluster.census import Census
 from pipeline.run.cluster.interrupts import kept_interruptible

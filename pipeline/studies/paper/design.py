@@ -8,8 +8,8 @@ from typing import Any
 
 from pipeline.cells import Cell, show
 from pipeline.config.grid import Grid
+from pipeline.config.keys.settings import SEEDS, SETTINGS
 from pipeline.config.request import Request
-from pipeline.config.settings import SEEDS, SETTINGS
 from pipeline.errors import BadInput
 from pipeline.studies.paper import published
 from pipeline.studies.paper.published import MAX, OPTIMUM

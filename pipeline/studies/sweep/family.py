@@ -7,7 +7,7 @@ from typing import Any
 
 from pipeline.cells import Cell, show
 from pipeline.config.grid import Grid
-from pipeline.config.values import checked, text_of
+from pipeline.config.keys.values import checked, text_of
 from pipeline.errors import BadInput, unknown
 from pipeline.support.messages import warn
 

@@ -11,9 +11,9 @@ from analysis.histogram import Histogram
 from analysis.optimum import next_exponents
 from pipeline.cells import Cell, show
 from pipeline.config.grid import Grid
-from pipeline.config.overrides import Overrides
+from pipeline.config.keys.settings import SEEDS
 from pipeline.config.request import Request
-from pipeline.config.settings import SEEDS
+from pipeline.config.syntax.overrides import Overrides
 from pipeline.errors import BadInput
 from pipeline.output.publish import publish
 from pipeline.output.report import Report, Section, TrackedRun

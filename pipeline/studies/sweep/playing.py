@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from analysis.histogram import Histogram
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
-from pipeline.config.settings import MAX_GAMES
+from pipeline.config.keys.settings import MAX_GAMES
 from pipeline.run.session import Session
 from pipeline.support.messages import counted, warn
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
+from pipeline.config.keys.settings import MAX_GAMES
 from pipeline.config.request import Request
-from pipeline.config.settings import MAX_GAMES
 from pipeline.output.publish import publish
 from pipeline.output.report import Report
 from pipeline.output.results import Results

@@ -11,9 +11,9 @@ from typing import Any
 
 from omegaconf import OmegaConf
 
-from pipeline.config.internals import YamlLoader, composition
-from pipeline.config.text_files import read_text_file
-from pipeline.config.values import Verbatim, text_of, written
+from pipeline.config.files.text_files import read_text_file
+from pipeline.config.groups.internals import YamlLoader, composition
+from pipeline.config.keys.values import Verbatim, text_of, written
 from pipeline.errors import BadInput
 from pipeline.support.paths import check_text
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from pipeline.cells import Decisions, Job, digest
-from pipeline.config.settings import MAX_GAMES
+from pipeline.config.keys.settings import MAX_GAMES
 from pipeline.support.provenance import provenance
 
 FORMAT = 2

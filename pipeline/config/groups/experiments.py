@@ -7,14 +7,14 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from pipeline.config.habits import equivalent
-from pipeline.config.key_checks import check_keys
-from pipeline.config.keywords import from_keywords
-from pipeline.config.options import Option
-from pipeline.config.overrides import Overrides, dotted, joined, parse, read_text, short_key
-from pipeline.config.settings import setting_of
-from pipeline.config.values import Verbatim, text_of
-from pipeline.config.yaml_files import Document, Layer, interpolated, merged
+from pipeline.config.groups.options import Option
+from pipeline.config.groups.yaml_files import Document, Layer, interpolated, merged
+from pipeline.config.keys.checks import check_keys
+from pipeline.config.keys.settings import setting_of
+from pipeline.config.keys.values import Verbatim, text_of
+from pipeline.config.syntax.habits import equivalent
+from pipeline.config.syntax.keywords import from_keywords
+from pipeline.config.syntax.overrides import Overrides, dotted, joined, parse, read_text, short_key
 from pipeline.errors import BadInput, unknown
 from pipeline.support.messages import warn
 

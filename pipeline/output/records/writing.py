@@ -11,10 +11,10 @@ from typing import Any
 
 from pipeline.cells import Cell, Duel, Part, digest, show
 from pipeline.config.arguments import without
-from pipeline.config.inputs import REGRESS_BASELINE, current_inputs
+from pipeline.config.files.inputs import REGRESS_BASELINE, current_inputs
 from pipeline.config.request import Request
 from pipeline.errors import redact
-from pipeline.output.ownership import checksum, sealed
+from pipeline.output.records.ownership import checksum, sealed
 from pipeline.store.ledger import GamesUsed
 from pipeline.support.messages import warn
 from pipeline.support.provenance import provenance, versions

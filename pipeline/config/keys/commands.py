@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from pipeline.config.declaring import Topic
-from pipeline.config.settings import KEYS
+from pipeline.config.keys.declaring import Topic
+from pipeline.config.keys.settings import KEYS
 
 _MODEL, _CODE = (Topic.MODEL,), (Topic.OWN_WORK,)
 _RUN = (Topic.RUN, Topic.OUTPUT, Topic.OWN_WORK)

@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pipeline.config.inputs import Need
+from pipeline.config.files.inputs import Need
 from pipeline.errors import BadInput
-from pipeline.output.ownership import MANIFEST, checksum, sealed
-from pipeline.output.recording import FORMAT
-from pipeline.output.released import is_released, released_files
+from pipeline.output.records.ownership import MANIFEST, checksum, sealed
+from pipeline.output.records.released import is_released, released_files
+from pipeline.output.records.writing import FORMAT
 from pipeline.support.paths import stays_inside
 
 _REMEDY = "Get a whole copy of the folder."

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pipeline.config.declaring import Key, Topic, build, keys_of, section, setting
+from pipeline.config.keys.declaring import Key, Topic, build, keys_of, section, setting
 from pipeline.errors import BadInput
 from pipeline.support.paths import user_path
 

@@ -13,10 +13,10 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any
 
-from pipeline.config.grammar import Wildcard
-from pipeline.config.habits import check_habit
-from pipeline.config.overrides import Overrides, dotted, joined, read_text, short_key
-from pipeline.config.values import Verbatim, plain
+from pipeline.config.keys.values import Verbatim, plain
+from pipeline.config.syntax.grammar import Wildcard
+from pipeline.config.syntax.habits import check_habit
+from pipeline.config.syntax.overrides import Overrides, dotted, joined, read_text, short_key
 from pipeline.errors import BadInput
 from pipeline.support.paths import check_text
 

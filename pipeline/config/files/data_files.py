@@ -7,8 +7,8 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from pipeline.config.pattern_tables import drawn_grid
-from pipeline.config.text_files import read_text_file
+from pipeline.config.files.pattern_tables import drawn_grid
+from pipeline.config.files.text_files import read_text_file
 from pipeline.errors import BadInput, unknown
 from pipeline.support.messages import warn
 from sim.errors import SettingError

@@ -15,7 +15,7 @@ from enum import StrEnum
 from typing import Any, TypeVar, get_args, get_origin
 
 from pipeline.cells import show
-from pipeline.config.values import checked, plain
+from pipeline.config.keys.values import checked, plain
 from pipeline.errors import BadInput
 
 T = TypeVar("T")

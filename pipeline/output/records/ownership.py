@@ -15,7 +15,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from pipeline.output.released import is_released, released_files
+from pipeline.output.records.released import is_released, released_files
 from pipeline.support.messages import note
 from pipeline.support.paths import stays_inside
 

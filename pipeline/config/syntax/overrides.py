@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from pipeline.config.grammar import Wildcard, quoted, sweep_values
-from pipeline.config.habits import check_habit
-from pipeline.config.settings import KEYS
-from pipeline.config.values import plain, text_of
+from pipeline.config.keys.settings import KEYS
+from pipeline.config.keys.values import plain, text_of
+from pipeline.config.syntax.grammar import Wildcard, quoted, sweep_values
+from pipeline.config.syntax.habits import check_habit
 from pipeline.errors import BadInput
 from pipeline.support.messages import warn
 from pipeline.support.paths import check_text

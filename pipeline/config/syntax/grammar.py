@@ -20,7 +20,7 @@ from hydra.errors import HydraException
 from hydra.grammar.gen.OverrideLexer import CommonTokenStream, InputStream, OverrideLexer  # type: ignore[attr-defined]
 from hydra.grammar.gen.OverrideParser import OverrideParser
 
-from pipeline.config.values import plain, text_of, written
+from pipeline.config.keys.values import plain, text_of, written
 from pipeline.errors import BadInput
 
 MAX_CELLS = 10_000

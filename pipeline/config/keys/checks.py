@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from pipeline.config.commands import COMMANDS
-from pipeline.config.settings import KEYS
+from pipeline.config.keys.commands import COMMANDS
+from pipeline.config.keys.settings import KEYS
 from pipeline.errors import BadInput, unknown
 from sim.rules import Rules
 

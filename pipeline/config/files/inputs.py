@@ -7,8 +7,8 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from pipeline.config.catalogue import Option
-from pipeline.config.text_files import MAX_FILE_BYTES
+from pipeline.config.files.text_files import MAX_FILE_BYTES
+from pipeline.config.groups.catalogue import Option
 from pipeline.errors import BadInput
 from pipeline.support.paths import user_path
 

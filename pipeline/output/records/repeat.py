@@ -10,11 +10,11 @@ from typing import Any
 import polars as pl
 
 from pipeline.cells import show
-from pipeline.config.settings import Settings
-from pipeline.output.record import Record
-from pipeline.output.recording import described
+from pipeline.config.keys.settings import Settings
+from pipeline.output.records.reading import Record
+from pipeline.output.records.sameness import Likeness, compare_tables
+from pipeline.output.records.writing import described
 from pipeline.output.report import Report, Section
-from pipeline.output.sameness import Likeness, compare_tables
 from pipeline.store.store import Store, code_folder
 from pipeline.support.messages import counted
 from pipeline.support.provenance import versions

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pipeline.config.values import checked, plain, text_of
-from pipeline.config.yaml_files import REQUIRED
+from pipeline.config.groups.yaml_files import REQUIRED
+from pipeline.config.keys.values import checked, plain, text_of
 from pipeline.errors import BadInput
 
-_PACKAGE = Path(__file__).resolve().parent.parent
+_PACKAGE = Path(__file__).resolve().parents[2]
 BUILT_IN = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
 NOT_SETTINGS = ("description", "module", "file", "allowed")
 # A default of null gives no type, and this one of ours is a list.

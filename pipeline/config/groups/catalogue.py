@@ -7,12 +7,12 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from pipeline.config.experiments import experiment_content, without_choices
-from pipeline.config.options import BUILT_IN, NOT_SETTINGS, Option
-from pipeline.config.settings import SETTINGS
-from pipeline.config.text_files import read_text_file
-from pipeline.config.values import text_of
-from pipeline.config.yaml_files import REQUIRED, Document, interpolated, layers, merged, read_document
+from pipeline.config.files.text_files import read_text_file
+from pipeline.config.groups.experiments import experiment_content, without_choices
+from pipeline.config.groups.options import BUILT_IN, NOT_SETTINGS, Option
+from pipeline.config.groups.yaml_files import REQUIRED, Document, interpolated, layers, merged, read_document
+from pipeline.config.keys.settings import SETTINGS
+from pipeline.config.keys.values import text_of
 from pipeline.errors import BadInput, unknown
 from pipeline.support.messages import warn
 from pipeline.support.paths import check_text

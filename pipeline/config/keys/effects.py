@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from pipeline.cells import Cell
-from pipeline.config.settings import Settings
+from pipeline.config.keys.settings import Settings
 from pipeline.support.messages import warn
 
 _TRACKING = ("tracking.uri", "tracking.experiment", "tracking.name", "tracking.tags.*")

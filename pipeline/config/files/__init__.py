@@ -1,0 +1,1 @@
+"""Users' code and data files: finding, decoding and reading them."""

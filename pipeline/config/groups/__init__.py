@@ -1,0 +1,1 @@
+"""The YAML files that can be named, ours and the user's."""

@@ -1,0 +1,1 @@
+"""How keys and values are written, in Hydra's grammar or in Python."""
