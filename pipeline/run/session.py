@@ -15,22 +15,20 @@ from pipeline.cells import Cell, Columns, Decisions, Job
 from pipeline.config.grid import JobT
 from pipeline.config.keys.settings import Settings
 from pipeline.errors import BadInput
-from pipeline.run import adversaries, worker
 from pipeline.run.cluster.ray_session import ray_pool
 from pipeline.run.pool import InlinePool, Pool, run_all
 from pipeline.run.progress import Progress
 from pipeline.run.scheduler import Scheduler
 from pipeline.run.trial import trial
+from pipeline.run.unsealed import check_decisions
 from pipeline.store.history import stored_for
 from pipeline.store.ledger import GamesUsed
 from pipeline.store.store import Store, Survey, code_folder
 from pipeline.support.messages import counted, duration, note, warn
 from pipeline.support.waiting import in_threads
-from sim.errors import PlayerError, SettingError
 from sim.units import Units
 
 _MOST_LISTED = 10
-_CHECKED_GAMES = 100
 _SHOTS = itemgetter("shots")
 
 
@@ -88,26 +86,9 @@ class Session:
             zip(games, in_threads(lambda each: self.store.survey(*each), folders), strict=True)
         )
         for job, survey in surveys.items():
-            if self.may_play and not survey.is_sealed and not self._explains_its_games(job, survey):
-                survey.damage = survey.damage or [
-                    f"{self.store.record_path(self.folder(job))} is not borne out by its games"
-                ]
-                survey.decisions = None
+            if self.may_play and not survey.is_sealed:
+                check_decisions(self.store, job, self.code(job), survey)
         return surveys
-
-    def _explains_its_games(self, job: Job, survey: Survey) -> bool:
-        """Whether the recorded decisions give the first stored games again."""
-        if not any(map(adversaries.needs_study, job.sides)):
-            return not any(survey.decisions or ())
-        record = self.store.record(self.folder(job))
-        if not record or survey.damage or not (stored := min(record.games, _CHECKED_GAMES)):
-            return False
-        try:
-            again = worker.play(job, self.code(job), record.decisions, 0, stored).columns
-        except (SettingError, PlayerError, TypeError):
-            return False
-        first = next(self.games(job, stored))
-        return all(np.array_equal(first[name], again[name]) for name in again)
 
     def fill(self, games: Mapping[JobT, int], label: Callable[[Job], str]) -> None:
         """Makes sure that the store holds the first so many games of each job."""
@@ -136,11 +117,7 @@ class Session:
         note(f"Played {counted(missing, 'game')} in {duration(time.monotonic() - began)} {pool.describe()}.")
 
     def _insist(self, surveys: Mapping[Job, Survey], label: Callable[[Job], str]) -> None:
-        if not (
-            short := [
-                job for job, survey in surveys.items() if survey.gaps or survey.damage or survey.decisions is None
-            ]
-        ):
+        if not (short := [job for job, survey in surveys.items() if not survey.is_whole]):
             return
         lines = [f"{self.store.location} lacks games for {counted(len(short), 'cell')}:"]
         for job in short[:_MOST_LISTED]:

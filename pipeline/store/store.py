@@ -39,6 +39,10 @@ class Survey:
     """Whole games that the record lacks, as when a driver was killed between the two writes."""
 
     @property
+    def is_whole(self) -> bool:
+        return not self.gaps and not self.damage and self.decisions is not None
+
+    @property
     def missing(self) -> int:
         return sum(gap.want - gap.have for gap in self.gaps)
 

@@ -12,6 +12,7 @@ from pipeline.config.request import Request
 from pipeline.errors import BadInput, RunFailed
 from pipeline.run import adversaries, players
 from pipeline.run.session import Session
+from pipeline.store.history import stored_for
 from pipeline.support.messages import note
 from sim.engine.stepwise import Fleet
 from sim.plugins.live import Shooter
@@ -21,7 +22,8 @@ from sim.rules import square_name
 def replay(request: Request, cell: Cell, label: str) -> None:
     settings, session = request.settings, Session(request.settings)
     if not _stored(session, cell) and cell.earlier and _stored(session, cell.earlier):
-        note(f"The running code has no games of {label}. This is one of those that an earlier release stored for it.")
+        played_by = stored_for(session.store, cell)[0].played_by
+        note(f"The running code has no games of {label}. This one was played by {played_by}.")
         cell = cell.earlier
     record = session.store.record(session.folder(cell))
     if not record or not (stored := record.games):

@@ -1,7 +1,7 @@
 """Reads an experiment's file: our `overrides` and `grids`, and the form that is usual in Hydra."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -11,7 +11,7 @@ from pipeline.config.groups.options import Option
 from pipeline.config.groups.yaml_files import Document, Layer, interpolated, merged
 from pipeline.config.keys.checks import check_keys
 from pipeline.config.keys.settings import setting_of
-from pipeline.config.keys.values import Verbatim, text_of
+from pipeline.config.keys.values import Verbatim, dotted_items, text_of
 from pipeline.config.syntax.habits import equivalent
 from pipeline.config.syntax.keywords import from_keywords
 from pipeline.config.syntax.overrides import Overrides, dotted, joined, parse, read_text, short_key
@@ -44,7 +44,7 @@ def experiment_content(path: Path, parts: Sequence[Layer]) -> dict[str, Any]:
     # Hydra's own keys are set apart first, since they often hold a `${now:...}` that only Hydra can resolve.
     inner = dict(root["experiment"]) if isinstance(root.get("experiment"), dict) else {}
     hydras = {"hydra": root.pop("hydra", {})}, {"hydra": inner.pop("hydra", {})}
-    of_hydra = dict(item for each in hydras for item in _leaves(each))
+    of_hydra = dict(item for each in hydras for item in dotted_items(each))
     of_hydra |= {group: choices.pop(group) for group in list(choices) if group.startswith("hydra/")}
     for key in of_hydra:
         if not key.startswith(f"{_SWEEPS}.") and key != "hydra.mode":
@@ -56,14 +56,6 @@ def experiment_content(path: Path, parts: Sequence[Layer]) -> dict[str, Any]:
     added = {_SWEEPS: root.pop("hydra"), _CHOICES: {group: name for group, name in choices.items() if name is not None}}
     inner = root.pop("experiment") if isinstance(root.get("experiment"), dict) else {}
     return merged(root, inner) | {key: value for key, value in added.items() if value}
-
-
-def _leaves(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in tree.items():
-        if isinstance(value, dict):
-            yield from _leaves(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value
 
 
 def command_of(option: Option) -> str | None:

@@ -9,7 +9,7 @@ and the key's type decides.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
@@ -70,6 +70,15 @@ def text_of(value: Any) -> str:
     if isinstance(value, list | tuple):
         return f"[{','.join(map(text_of, value))}]"
     return str(value) if isinstance(value, float) else show(value)
+
+
+def dotted_items(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """The values of nested mappings, each under its dotted key."""
+    for key, value in tree.items():
+        if isinstance(value, Mapping):
+            yield from dotted_items(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
 
 
 def checked(key: str, value: Any, like: Any, allowed: Any = None) -> Any:

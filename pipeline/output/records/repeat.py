@@ -11,6 +11,7 @@ import polars as pl
 
 from pipeline.cells import show
 from pipeline.config.keys.settings import Settings
+from pipeline.config.keys.values import dotted_items
 from pipeline.output.records.reading import Record
 from pipeline.output.records.sameness import Likeness, compare_tables
 from pipeline.output.records.writing import described
@@ -110,7 +111,7 @@ def _some(cells: Sequence[Mapping[str, Any]]) -> str:
 
 
 def _change(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
-    was, now = (dict(_flat({key: cell[key] for key in cell if key not in _NOT_SETTINGS})) for cell in (old, new))
+    was, now = (dict(dotted_items({key: cell[key] for key in cell if key not in _NOT_SETTINGS})) for cell in (old, new))
     changes = []
     for key in (key for key in was | now if was.get(key) != now.get(key)):
         before, after = show(was.get(key)), show(now.get(key))
@@ -118,14 +119,6 @@ def _change(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
         name = key.replace(".settings", "").removesuffix(".text")
         changes.append(f"{name} changed" if is_long else f"{name} was {before} and is now {after}")
     return "; ".join(dict.fromkeys(changes)) or f"its id was {old['id']} and is now {new['id']}"
-
-
-def _flat(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in values.items():
-        if isinstance(value, Mapping):
-            yield from _flat(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value
 
 
 _current: ContextVar[Repeat | None] = ContextVar("repeat", default=None)
