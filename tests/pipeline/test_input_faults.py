@@ -335,7 +335,7 @@ def test_what_a_yaml_says_in_vain_gets_a_warning(capsys, name, text, keys, word)
         ("sweep compare=none baseline.exponent=23", "baseline.exponent"),
         ("sweep placement=random redraws=500", "redraws"),
         ("sweep margin=1", "margin"),
-        ("sweep tracking.enabled=false tracking.tags.paper=2", "tracking.tags.paper"),
+        ("sweep tracking.enabled=false tracking.experiment=paper", "tracking.experiment"),
         ("sweep placement.banned=[E5] placement.bans=3", "placement.bans"),
         ("duel b.placement=avoid b.placement.banned=[E5] b.placement.bans=3", "b.placement.bans"),
         ("exploit effort=0.1 placement.effort=2", "placement.effort"),
