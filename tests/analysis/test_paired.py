@@ -80,7 +80,14 @@ def test_identical_cells_and_one_game():
         compare_paired(np.ones((2, 3), dtype=int))
 
 
-@pytest.mark.parametrize(("games", "trials"), [(200_000, 600), pytest.param(800, 1_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    ("games", "trials"),
+    [
+        (200_000, 200),
+        pytest.param(200_000, 600, marks=pytest.mark.slow),
+        pytest.param(800, 1_000, marks=pytest.mark.slow),
+    ],
+)
 def test_size(made_up, games, trials):
     found = [compare_paired(made_up.pairs(games), redraws=399, seed=seed) for seed in range(trials)]
     rates = np.mean([(f.ks_p <= 0.05, f.randomization_p <= 0.05, not f.low <= 0 <= f.high) for f in found], axis=0)

@@ -52,6 +52,7 @@ def test_state_and_settings_work_compiled_and_uncompiled(write, command):
     assert "Shot 3: A3." in command("replay", "strategy=mine", "store=plain", "shot=3").out
 
 
+@pytest.mark.slow
 def test_editing_the_file_never_pools_old_games_with_new(write, command):
     write(RANDOM_OPEN)
     pipeline.sweep(*ONE_CELL, "debug=true")

@@ -66,7 +66,8 @@ assert state() == before, set(os.environ.items()) ^ set(before[0].items())
 """
 
 
-@pytest.mark.parametrize("cluster", ["inline", pytest.param("local", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("cluster", ["inline", "local"])
 def test_a_call_leaves_no_lasting_side_effects(tmp_path, cluster):
     clean = {name: value for name, value in os.environ.items() if not name.startswith(("MLFLOW_", "RAY_"))}
     done = subprocess.run([sys.executable, "-c", _NOTEBOOK % cluster], cwd=tmp_path, env=clean, capture_output=True)

@@ -148,6 +148,7 @@ def test_preview_plays_nothing(command, folder):
 
 
 @pytest.mark.parametrize("name", read_request("list", []).catalogue.names("experiment"))
+@pytest.mark.slow
 def test_every_experiment_can_be_planned(command, name):
     meant = read_request("list", []).catalogue.option("experiment", name).settings.get("command", "sweep")
     status, out, _ = command(meant, f"experiment={name}", "preview=true")

@@ -79,6 +79,7 @@ def test_salvo_volleys_shrink_as_ships_are_lost(command, monkeypatch):
     assert len(set(re.findall(r"of (\d): ", out))) > 2
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_a_live_progress_bar(folder):
     sweep = terminal(folder, "sweep", "games=300000", *QUICK)
     sweep.expect(r"\x1b\[.*%.* a second, \d:\d\d:\d\d left")

@@ -82,6 +82,7 @@ def test_a_command_gives_the_released_games_and_tables(project, command, line):
     assert stored_games("results/games").items() <= stored_games(RELEASE / "games").items()
 
 
+@pytest.mark.slow
 def test_the_store_is_whole_and_nothing_needs_playing_again(used, command):
     assert command("store").status == 0
     for line in LINES:
@@ -101,6 +102,7 @@ def test_the_notebook(project, command):
 
 
 @pytest.mark.parametrize("name", REPLAYS)
+@pytest.mark.slow
 def test_stored_games_replay_shot_for_shot(used, command, name):
     shots = [line for line in command("replay", *REPLAYS[name].split()).out.splitlines() if line.startswith("Shot")]
     assert shots == (RELEASE / f"replay-{name}.txt").read_text().splitlines()
@@ -113,6 +115,7 @@ def test_its_own_baseline_still_passes(used, command):
     assert done.status == 0 or "baseline's speed" in done.err  # Speed is no matter for a test.
 
 
+@pytest.mark.slow
 def test_its_runs_stay_in_mlflow_and_new_ones_have_their_names(used, command):
     client = MlflowClient(f"sqlite:///{used}/results/mlflow.db")
 

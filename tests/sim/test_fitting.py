@@ -42,6 +42,7 @@ def test_the_seed_matters():
     assert fit_posterior(run_here, 1, 0.0002) != fit_posterior(run_here, 2, 0.0002)
 
 
+@pytest.mark.slow
 def test_fitting_mends_poor_weights():
     poor = replace(posterior.GENERAL, weights=weight_table({"chance": 0.1, "lattice": -0.08, "wounded": 1}))
     mended = improve(run_here, Rules(), poor, uniform, stream(3), 20_000)
