@@ -2,12 +2,25 @@
 
 import re
 import sys
+import time
 from datetime import timedelta
 
 from pipeline.errors import redact
 
+_last_spoke = time.monotonic()
+
+
+def silent_seconds() -> float:
+    return time.monotonic() - _last_spoke
+
+
+def break_silence() -> None:
+    global _last_spoke
+    _last_spoke = time.monotonic()
+
 
 def note(message: str) -> None:
+    break_silence()
     # Messages quote users' files, whose control characters a terminal would obey.
     print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", redact(message)), file=sys.stderr, flush=True)
 

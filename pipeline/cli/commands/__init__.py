@@ -3,7 +3,7 @@
 import importlib
 import os
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING
 
 from pipeline.config.arguments import conf_folder
@@ -11,6 +11,7 @@ from pipeline.config.files.inputs import REGRESS_BASELINE, Inputs, reading
 from pipeline.config.request import Request, read_request
 from pipeline.errors import BadInput, translated
 from pipeline.output.preflight import check_destinations
+from pipeline.support.activity import reporting
 from pipeline.support.paths import user_path
 
 if TYPE_CHECKING:
@@ -25,7 +26,8 @@ def execute(command: str, arguments: Sequence[str], keywords: Mapping[str, objec
         )
     with translated():
         request = read_request(command, arguments, keywords)
-        with reading(inputs := Inputs(conf_folder(request))):
+        # Somebody at a debugger's prompt needs no reminders.
+        with reading(inputs := Inputs(conf_folder(request))), nullcontext() if request.settings.debug else reporting():
             if command != "rerun":  # Its destinations depend on the record.
                 check_destinations(request)
             if command == "regress":
