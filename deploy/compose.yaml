@@ -87,7 +87,8 @@ services:
   worker:
     <<: *image
     command: ray start --block --address=head:6379 --num-cpus=${WORKER_CPUS:-2}
-    environment: *token
+    environment:
+      <<: [*token, *s3]
     shm_size: 1gb
     deploy: {replicas: 2}
     depends_on:

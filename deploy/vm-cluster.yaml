@@ -1,7 +1,9 @@
-# Ray's VM launcher on AWS: a head, and spot workers that come and go with the work. From the checkout's root:
-#   ray get-auth-token --generate > /dev/null && ray up deploy/vm-cluster.yaml
+# Ray's VM launcher on AWS: a head, and spot workers that come and go with the work.
+# Start it with aws.sh, which fills in UBUNTU_IMAGE and stops the machines afterwards.
 cluster_name: battleship
-max_workers: 8
+auth_mode: token  # The launcher sends RAY_AUTH_TOKEN, or else ~/.ray/auth_token, which it makes if need be.
+# A new account may have 5 spot vCPUs. docs/cluster.md shows how to get more.
+max_workers: &workers 1
 idle_timeout_minutes: 5
 
 provider:
@@ -16,24 +18,28 @@ head_node_type: head
 available_node_types:
   head:
     resources: {CPU: 0}  # The driver runs here, so the head plays no games.
-    node_config:
+    node_config: &machine
       InstanceType: m7i.xlarge
-      ImageId: &ubuntu resolve:ssm:/aws/service/canonical/ubuntu/server/24.04/stable/current/amd64/hvm/ebs-gp3/ami-id
-      BlockDeviceMappings: &disk
-        - {DeviceName: /dev/sda1, Ebs: {VolumeSize: 40}}
+      # The head starts the workers, and the role that Ray gives it may not look an image up by name.
+      ImageId: UBUNTU_IMAGE
+      BlockDeviceMappings:
+        - {DeviceName: /dev/sda1, Ebs: {VolumeSize: 40, DeleteOnTermination: true}}
+      # Should nobody stop it, each machine deletes itself 12 hours after it started.
+      InstanceInitiatedShutdownBehavior: terminate
+      UserData: |
+        #!/bin/sh
+        shutdown -h +720
   worker:
     min_workers: 0
-    max_workers: 8
+    max_workers: *workers
     resources: {}
     node_config:
-      InstanceType: c7i.4xlarge
-      ImageId: *ubuntu
-      BlockDeviceMappings: *disk
+      <<: *machine
+      InstanceType: c7i.xlarge
       InstanceMarketOptions: {MarketType: spot}
 
 file_mounts:
   ~/battleship: .
-  ~/.ray/auth_token: ~/.ray/auth_token
 rsync_exclude: ["**/.git", "**/.git/**"]
 rsync_filter: [.gitignore]
 

@@ -7,6 +7,8 @@ metadata:
 spec:
   rayVersion: "2.61.0"
   enableInTreeAutoscaling: true
+  autoscalerOptions:
+    version: v2  # Named, so that KubeRay gives the pods the `restartPolicy: Never` that this autoscaler needs.
   authOptions:
     mode: token
     secretName: battleship-token
@@ -29,7 +31,7 @@ spec:
               requests: {cpu: "2", memory: 6Gi}
               limits: {cpu: "2", memory: 6Gi}
   workerGroupSpecs:
-    # Workers need neither secrets nor a disk, and may be on spot machines.
+    # Workers need no disk, and may be on spot machines. They get the store's keys, and not MLflow's.
     - groupName: workers
       replicas: 0
       minReplicas: 0
@@ -41,6 +43,17 @@ spec:
           containers:
             - name: worker
               image: battleship-pipeline
+              env:
+                - name: AWS_ACCESS_KEY_ID
+                  valueFrom: {secretKeyRef: {name: battleship-services, key: AWS_ACCESS_KEY_ID, optional: true}}
+                - name: AWS_SECRET_ACCESS_KEY
+                  valueFrom: {secretKeyRef: {name: battleship-services, key: AWS_SECRET_ACCESS_KEY, optional: true}}
+                - name: AWS_SESSION_TOKEN
+                  valueFrom: {secretKeyRef: {name: battleship-services, key: AWS_SESSION_TOKEN, optional: true}}
+                - name: AWS_DEFAULT_REGION
+                  valueFrom: {secretKeyRef: {name: battleship-services, key: AWS_DEFAULT_REGION, optional: true}}
+                - name: AWS_ENDPOINT_URL
+                  valueFrom: {secretKeyRef: {name: battleship-services, key: AWS_ENDPOINT_URL, optional: true}}
               resources:
                 requests: {cpu: "4", memory: 4Gi}
                 limits: {cpu: "4", memory: 4Gi}

@@ -18,6 +18,13 @@ def words(command):
     return shlex.split(command) if isinstance(command, str) else command
 
 
+def documented(start):
+    """The one command of docs/cluster.md that starts so."""
+    lines = (ROOT / "docs" / "cluster.md").read_text().replace("\\\n", " ").splitlines()
+    (line,) = (line for line in lines if line.startswith(start))
+    return line
+
+
 def nightly_pod():
     return load("kubernetes/nightly.yaml")["spec"]["jobTemplate"]["spec"]["template"]
 

@@ -49,7 +49,8 @@ def test_compose_is_valid_and_keeps_to_loopback(copy):
     assert (done.returncode, done.stderr) == (0, "")
     services = json.loads(done.stdout)["services"]
     assert {port["host_ip"] for service in services.values() for port in service.get("ports", [])} == {"127.0.0.1"}
-    assert services["worker"]["environment"] == {"RAY_AUTH_TOKEN": services["head"]["environment"]["RAY_AUTH_TOKEN"]}
+    token = {"RAY_AUTH_TOKEN": services["head"]["environment"]["RAY_AUTH_TOKEN"]}
+    assert services["worker"]["environment"] == token | services["s3"]["environment"]
     assert "-master.telemetry=false" in services["s3"]["command"]
 
 
@@ -85,6 +86,22 @@ def test_the_ray_cluster_has_valid_pods_and_the_locked_version():
     for group in (spec["headGroupSpec"], *spec["workerGroupSpecs"]):
         kubernetes_validate.validate({"apiVersion": "v1", "kind": "Pod", **group["template"]}, _KUBERNETES, strict=True)
     assert f"ray=={spec['rayVersion']}" in (ROOT / "requirements.lock").read_text().split()
+
+
+def test_the_ray_cluster_names_its_autoscaler():
+    """Only then does KubeRay keep a stopped Ray container from restarting in its old pod."""
+    assert load("kubernetes/cluster.yaml")["spec"]["autoscalerOptions"]["version"] == "v2"
+
+
+def test_kubernetes_workers_get_the_stores_keys_and_no_other_secret():
+    (group,) = load("kubernetes/cluster.yaml")["spec"]["workerGroupSpecs"]
+    (worker,) = group["template"]["spec"]["containers"]
+    sources = {entry["name"]: entry["valueFrom"]["secretKeyRef"] for entry in worker["env"]}
+    assert {"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_ENDPOINT_URL"} <= set(sources)
+    for name, source in sources.items():
+        assert name.startswith("AWS_")
+        assert source == {"name": "battleship-services", "key": name, "optional": True}
+    assert "envFrom" not in worker
 
 
 def test_the_launcher_config_fits_rays_schema():
