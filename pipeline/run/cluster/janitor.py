@@ -5,6 +5,7 @@ Every process of that Ray works in one private folder, which is how they are tol
 
 import os
 import shutil
+import signal
 import sys
 import time
 from contextlib import suppress
@@ -32,6 +33,7 @@ def clear_away(folder: str, driver: int) -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # A scheduler sends it to every process of a job.
     if not sys.stdin.read():  # Ends when the driver says goodbye, or dies.
         with suppress(OSError):
             print(_LAST_WORDS, file=sys.stderr, flush=True)
