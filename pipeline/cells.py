@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 Columns = dict[str, "np.ndarray"]
 """Results by the name of their column in the store, with an entry for each game."""
 
+Outcomes = dict[str, tuple["np.ndarray", int]]
+"""What is tallied, the main thing first: a whole number for each game, and a bound that they are all below."""
+
 
 def digest(value: object, length: int = 16) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:length]
@@ -134,6 +137,9 @@ class Cell:
     def columns(self, *sides: "Games") -> Columns:
         return {"shots": sides[0].shots}
 
+    def outcomes(self, columns: Columns) -> Outcomes:
+        return {"shots": (columns["shots"], self.rules.cells + 1)}
+
     @property
     def exponent(self) -> float | None:
         value = self.strategy.options.get("exponent")
@@ -214,6 +220,10 @@ class Duel:
         a_starts = a.numbers % 2 == 0
         wins = a.beats(b, a_starts, salvo=self.salvo)
         return {"a_shots": a.shots, "b_shots": b.shots, "a_starts": a_starts, "a_wins": wins}
+
+    def outcomes(self, columns: Columns) -> Outcomes:
+        wins = {"a_wins": (columns["a_wins"], 2), "first_mover_wins": (columns["a_wins"] == columns["a_starts"], 2)}
+        return wins | {name: (columns[name], self.a.rules.cells + 1) for name in ("a_shots", "b_shots")}
 
     @cached_property
     def identity(self) -> dict[str, Any]:

@@ -10,6 +10,8 @@ from pipeline.run.pace import Pace
 from pipeline.run.pool import Task, TaskQueue
 from pipeline.run.progress import Progress
 
+_TASK_SECONDS = 1.0
+
 
 class _Slots:
     """Results that arrive in any order. Once all have, they are handed on in order."""
@@ -27,7 +29,7 @@ class _Slots:
 class Deciding:
     def __init__(self, codes: Mapping[Job, str], queue: TaskQueue, progress: Progress) -> None:
         self._codes, self._queue, self._progress = codes, queue, progress
-        self._pace = Pace(at_first=1)
+        self._pace = Pace()
 
     def tasks(
         self, job: Job, game: int, first_round: Decisions | None, then: Callable[[Decisions], None]
@@ -41,6 +43,15 @@ class Deciding:
                 yield from self._lead_tasks(job, cell, numbers, partial(sides.fill, side))
             else:
                 sides.fill(side, {})
+
+    def seconds_for_round(self, job: Job, game: int) -> float | None:
+        """What one worker would need to decide this game's round by itself. None until that is known."""
+        seconds = 0.0
+        for cell in (cell for cell in job.sides if adversaries.is_renewed(cell, game)):
+            if (cost := self._pace.cost(cell.kind)) is None:
+                return None
+            seconds += cost * cell.units.at_once
+        return seconds
 
     def _lead_tasks(self, job: Job, cell: Cell, numbers: range, then: Callable[[Any], None]) -> Iterator[Task]:
         if not (restarts := adversaries.leads_needed(cell)):
@@ -67,6 +78,9 @@ class Deciding:
             studies.fill(first, *result.found)
 
         first = 0
-        while batch := numbers[first : first + self._pace.for_a_task(cell.kind)]:
-            yield Task(worker.study, (job, self._codes[job], cell, batch, leads), partial(studied, first))
+        while first < len(numbers):
+            cost = self._pace.cost(cell.kind)
+            batch = numbers[first : first + (max(round(_TASK_SECONDS / cost), 1) if cost else 1)]
+            arguments = (job, self._codes[job], cell, batch, leads)
+            yield Task(worker.study, arguments, partial(studied, first), cost and cost * len(batch))
             first += len(batch)

@@ -1,9 +1,16 @@
 """Tasks, the queue that they wait in, and the loop that feeds them to a pool."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol
+
+from pipeline.run.stragglers import Stragglers
+
+_WAIT_SECONDS = 0.5
+_SENT_AT_ONCE = 100
+"""Then results are looked for, since they tell how large the next tasks should be."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -12,9 +19,16 @@ class Task:
     arguments: tuple[Any, ...]
     done: Callable[[Any], None]
     """Runs on the driver with the result. It may queue more tasks."""
+    seconds: float | None = None
+    """How long it should take, if that is known."""
+    is_errand: bool = False
+    """Whether it is for the driver itself to run."""
 
 
 class Pool(Protocol):
+    @property
+    def cores(self) -> int: ...
+
     @property
     def room(self) -> int:
         """How many more tasks may be in flight."""
@@ -24,8 +38,11 @@ class Pool(Protocol):
 
     def submit(self, task: Task) -> None: ...
 
-    def collect(self) -> Iterator[tuple[Task, Any]]:
-        """Waits a short while, and gives the tasks that have finished, with their results."""
+    def withdraw(self, task: Task) -> None:
+        """Gives up the copies of a task that are still in flight."""
+
+    def collect(self, seconds: float) -> Iterator[tuple[Task, Any]]:
+        """Waits at most so long, and gives the tasks that have finished, with their results."""
 
     def describe(self) -> str:
         """Who did the work."""
@@ -35,14 +52,11 @@ class TaskQueue:
     """Tasks are made only as they are needed, so a grid of any size costs the same memory."""
 
     def __init__(self, tasks: Iterable[Task] = ()) -> None:
-        self._sources: list[Iterator[Task | Iterable[Task]]] = [iter(tasks)]
+        self._sources: list[Iterator[Task | Iterable[Any]]] = [iter(tasks)]
 
-    def put_first(self, tasks: Iterable[Task]) -> None:
-        self._sources.append(iter(tasks))
-
-    def put_each_first(self, sources: Iterable[Iterable[Task]]) -> None:
-        """One source at a time. What a source puts first while it is read comes before the next source."""
-        self._sources.append(iter(sources))
+    def put_first(self, source: Iterable[Task | Iterable[Any]]) -> None:
+        """It may hold further sources. What is put first while one of those is read comes before the next."""
+        self._sources.append(iter(source))
 
     def take(self) -> Task | None:
         while self._sources:
@@ -57,19 +71,28 @@ class TaskQueue:
         return None
 
 
-def drain(pool: Pool, queue: TaskQueue) -> None:
-    """Runs every task. Results may come in any order, and only a task's first counts."""
+def drain(pool: Pool, queue: TaskQueue, clock: Callable[[], float] = time.monotonic) -> None:
+    """Runs every task, and again if it is overdue. Results may come in any order, and only a task's first counts."""
     awaited: set[Task] = set()
+    stragglers = Stragglers[Task](clock)
     while True:
-        while pool.room > 0 and (task := queue.take()):
+        sent = 0
+        while sent < _SENT_AT_ONCE and (pool.room > 0 or not awaited) and (task := queue.take()):
             awaited.add(task)
             pool.submit(task)
-        if not pool.busy:
+            sent += 1
+            if not task.is_errand:
+                stragglers.sent(task, task.seconds)
+        if not awaited:
             return
-        for task, result in pool.collect():
+        for task, result in pool.collect(0 if sent == _SENT_AT_ONCE else _WAIT_SECONDS):
             if task in awaited:
                 awaited.remove(task)
+                if stragglers.finished(task):
+                    pool.withdraw(task)
                 task.done(result)
+        for task in stragglers.overdue(pool.cores):
+            pool.submit(task)
 
 
 def run_all(pool: Pool, function: Callable[..., Any], arguments: Sequence[tuple[Any, ...]]) -> list[Any]:
@@ -79,6 +102,8 @@ def run_all(pool: Pool, function: Callable[..., Any], arguments: Sequence[tuple[
 
 
 class InlinePool:
+    cores = 1
+
     def __init__(self) -> None:
         self._waiting: list[Task] = []
 
@@ -93,7 +118,10 @@ class InlinePool:
     def submit(self, task: Task) -> None:
         self._waiting.append(task)
 
-    def collect(self) -> Iterator[tuple[Task, Any]]:
+    def withdraw(self, task: Task) -> None:
+        self._waiting = [each for each in self._waiting if each is not task]
+
+    def collect(self, seconds: float) -> Iterator[tuple[Task, Any]]:
         task = self._waiting.pop()
         yield task, task.function(*task.arguments)
 

@@ -1,8 +1,9 @@
 """Lists what a command would play, and what that would cost, without playing it."""
 
+import math
 import os
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from pipeline.cells import Cell, Job
 from pipeline.config.grid import JobT
@@ -10,17 +11,22 @@ from pipeline.config.keys.settings import MAX_GAMES, Settings
 from pipeline.run import adversaries, worker
 from pipeline.run.fingerprint import fingerprint
 from pipeline.run.session import Session
-from pipeline.store.shards import SHARD_GAMES
-from pipeline.store.store import Survey
+from pipeline.store import shards
+from pipeline.store.surveying import Survey
+from pipeline.support.activity import counting
 from pipeline.support.messages import counted, duration
 
 _BYTES_PER_RESULT = 0.9
 _TRIAL_SECONDS = 0.05
 _TRIAL_GAMES = 1000
+_MOST_TRIED = 200
+"""Trying a cell shows up faulty settings. A sweep tries them all."""
 
 
 def preview(settings: Settings, games: Mapping[JobT, int], label: Callable[[Job], str]) -> None:
     session = Session(settings)
+    for job in counting(list(games)[:: math.ceil(len(games) / _MOST_TRIED)], "Trying the cells"):
+        session.code(job)
     surveys = session.survey(games)
     costs: dict[object, float] = {}
     seconds = results = 0.0
@@ -44,19 +50,21 @@ def preview(settings: Settings, games: Mapping[JobT, int], label: Callable[[Job]
 
 
 def _studies(cell: Cell, survey: Survey) -> int:
-    rounds = (survey.decisions is None) + sum(
-        adversaries.is_renewed(cell, gap.shard * SHARD_GAMES) for gap in survey.gaps
-    )
-    return rounds * cell.units.at_once
+    later = (shards.holding(max(first, shards.SHARD_GAMES), stop) for first, stop in survey.gaps)
+    renewals = sum(map(len, later)) if adversaries.is_renewed(cell, shards.SHARD_GAMES) else 0
+    return ((survey.decisions is None) + renewals) * cell.units.at_once
 
 
-def games_for_precision(cells: Iterable[Cell], precision: float) -> dict[Cell, int]:
+def games_for_precision(cells: Collection[Cell], precision: float) -> dict[Cell, int]:
     """A rough figure, from the spread of a few games."""
 
     def spread(cell: Cell) -> float:
         return float(worker.play(cell, fingerprint(cell), ({},), 0, _TRIAL_GAMES).columns["shots"].std())
 
-    return {cell: min(max(round((spread(cell) / precision) ** 2), _TRIAL_GAMES), MAX_GAMES) for cell in cells}
+    return {
+        cell: min(max(round((spread(cell) / precision) ** 2), _TRIAL_GAMES), MAX_GAMES)
+        for cell in counting(cells, "Sampling the cells")
+    }
 
 
 def _seconds_per_game(job: Job, code: str) -> float:

@@ -3,21 +3,22 @@
 import sys
 import time
 from collections import deque
+from contextlib import ExitStack
 from types import TracebackType
 from typing import Any, Self
 
-from pipeline.support.messages import duration, note
+from pipeline.support.activity import busy
+from pipeline.support.messages import duration
 
-_SECONDS_BETWEEN_LINES = 10
 _RATE_WINDOW_SECONDS = 30
 
 
 class Progress:
     def __init__(self, total: int) -> None:
         self._total, self.done, self._searches = total, 0, 0
-        self._last_line = time.monotonic()
-        self._history = deque([(self._last_line, 0)])
+        self._history = deque([(time.monotonic(), 0)])
         self._bar: Any = None
+        self._stack = ExitStack()
 
     def __enter__(self) -> Self:
         if sys.stderr.isatty():
@@ -26,12 +27,12 @@ class Progress:
             columns = progress.BarColumn(20), progress.TaskProgressColumn(), progress.TextColumn("{task.description}")
             self._bar = progress.Progress(*columns, console=console.Console(stderr=True), transient=True)
             self._task = self._bar.add_task(self._status(), total=self._total)
-            self._bar.start()
+            self._stack.enter_context(self._bar)
+        self._stack.enter_context(busy(self._line))
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
-        if self._bar:
-            self._bar.stop()
+        self._stack.close()
 
     def advance(self, games: int = 0, searches: int = 0) -> None:
         now = time.monotonic()
@@ -42,9 +43,9 @@ class Progress:
             self._history.popleft()
         if self._bar:
             self._bar.update(self._task, completed=self.done, description=self._status())
-        elif now - self._last_line >= _SECONDS_BETWEEN_LINES:
-            self._last_line = now
-            note(f"{self.done / max(self._total, 1):4.0%} {self._status()}")
+
+    def _line(self) -> str | None:
+        return None if self._bar else f"{self.done / max(self._total, 1):4.0%} {self._status()}"
 
     def _status(self) -> str:
         (then, done_then), (now, done) = self._history[0], self._history[-1]

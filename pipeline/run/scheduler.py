@@ -1,120 +1,157 @@
-"""Turns the gaps in a store into tasks, and the tasks' results into shards.
+"""Turns the gaps in a store into tasks.
 
-A task plays part or all of one shard, and is sized to take about a second. Its games wait on the driver until those
-before them in the shard have arrived, so a shard always holds an unbroken run from its first game. A shard lies
-within one round of its job's units, and its games wait for that round's decisions.
+A task plays whole shards, and encodes, tallies and stores them. Only where one shard would take too long, or is partly
+there already, is it played in pieces, which come back to be put together. A shard lies within one round of its job's
+units, and its games wait for that round's decisions.
 """
 
-import threading
+import math
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, nullcontext, suppress
 from functools import partial
 
-from pipeline.cells import Columns, Decisions, Job
+from pipeline.cells import Decisions, Job
 from pipeline.errors import BadInput, RunFailed
 from pipeline.run import worker
 from pipeline.run.deciding import Deciding
-from pipeline.run.pace import Pace
-from pipeline.run.pool import Pool, Task, TaskQueue, drain
+from pipeline.run.errands import WithErrands
+from pipeline.run.filing import OpenCell, OpenShard, Writers
+from pipeline.run.pace import Pace, task_seconds
+from pipeline.run.pool import InlinePool, Pool, Task, TaskQueue, drain
 from pipeline.run.progress import Progress
 from pipeline.store import shards
-from pipeline.store.shards import SHARD_GAMES
-from pipeline.store.store import Gap, Store, Survey, code_folder
+from pipeline.store.cell_record import CellRecord
+from pipeline.store.store import Access, Store
+from pipeline.store.surveying import Survey
+from pipeline.support.waiting import aside, finishes
 
 _FIRST_TASK_GAMES = 200
-_SAVE_SECONDS = 5.0
+_WHOLE_SHARD_SECONDS = 3.0
+"""A shard that takes no longer is never played in pieces."""
+_OVERRUN = 1.5
 _RESCUE_SECONDS = 5.0
 
 
-@dataclass(eq=False)
-class _OpenShard:
-    job: Job
-    first_round: Decisions
-    gap: Gap
-    saved: int
-    pieces: dict[int, Columns] = field(default_factory=dict)
-    saved_at: float = field(default_factory=time.monotonic)
-
-    def unbroken(self) -> list[Columns]:
-        run, offset = [], self.saved
-        while offset in self.pieces:
-            run.append(self.pieces[offset])
-            offset += shards.rows(run[-1])
-        return run
-
-
 class Scheduler:
-    def __init__(self, store: Store, codes: Mapping[Job, str], progress: Progress, task_games: int | None) -> None:
-        self._store, self._codes, self._progress, self._task_games = store, codes, progress, task_games
-        self._queue = TaskQueue()
-        self._open: set[_OpenShard] = set()
-        self._pace, self._deciding = Pace(_FIRST_TASK_GAMES), Deciding(codes, self._queue, progress)
+    def __init__(
+        self,
+        store: Store,
+        codes: Mapping[Job, str],
+        progress: Progress,
+        task_games: int | None = None,
+        access: Access | None = None,
+    ) -> None:
+        """Workers that are given `access` write to the store if they can."""
+        self._codes, self._progress, self._task_games = codes, progress, task_games
+        self._queue, self._pace = TaskQueue(), Pace()
+        self._writers, self._deciding = Writers(store, access, self._queue), Deciding(codes, self._queue, progress)
+        self._open: dict[Job, OpenCell] = {}
+        self._pool: Pool = InlinePool()
+        self._unsent = 0
 
     def run(self, pool: Pool, surveys: Mapping[Job, Survey]) -> None:
-        self._queue.put_each_first(self._first_tasks(job, survey) for job, survey in surveys.items())
+        """Fills the gaps, and any survey's missing decisions."""
+        self._pool, self._unsent = pool, sum(survey.missing for survey in surveys.values())
+        self._queue.put_first(self._first_tasks(job, survey) for job, survey in surveys.items())
+        threads = self._writers.store.threads
         try:
-            drain(pool, self._queue)
+            with nullcontext(pool) if isinstance(pool, InlinePool) else closing(WithErrands(pool, threads)) as both:
+                drain(both, self._queue)
         except (KeyboardInterrupt, RunFailed):
-            # In a thread that can be left behind, because the store may be the very thing that has gone away.
-            rescue = threading.Thread(target=self._save_open_shards, daemon=True)
-            rescue.start()
-            rescue.join(_RESCUE_SECONDS)
+            self._rescue(threads)
             raise
 
-    def _save_open_shards(self) -> None:
-        with suppress(BadInput, RunFailed):
-            for shard in list(self._open):
-                self._save(shard)
+    def _rescue(self, threads: int) -> None:
+        cells = iter(list(self._open.values()))
+
+        def rescue() -> None:
+            for cell in cells:
+                with suppress(BadInput, RunFailed):
+                    cell.rescue()
+
+        # Aside, because the store may be the very thing that has gone away.
+        rescues, deadline = [aside(rescue) for _ in range(threads)], time.monotonic() + _RESCUE_SECONDS
+        for each in rescues:
+            finishes(each, deadline - time.monotonic())
 
     def _first_tasks(self, job: Job, survey: Survey) -> Iterator[Task]:
         def decided(first_round: Decisions) -> None:
-            self._store.note(job, self._codes[job], first_round, survey.unrecorded)
-            self._queue_rounds(job, survey, first_round)
+            # The record goes first, so that shards without one always mean damage.
+            record = CellRecord.new(job, self._codes[job], first_round, survey.unrecorded)
+            survey.decisions = first_round
+            self._writers.write(Store.note, (job, record), lambda _: self._open_cell(job, survey, record))
 
         if survey.decisions is None:
             yield from self._deciding.tasks(job, 0, None, decided)
         else:
-            self._queue_rounds(job, survey, survey.decisions)
+            self._open_cell(job, survey, CellRecord.new(job, self._codes[job], survey.decisions, []))
 
-    def _queue_rounds(self, job: Job, survey: Survey, first_round: Decisions) -> None:
-        def decided(shard: _OpenShard, decisions: Decisions) -> None:
-            self._queue.put_first(self._game_tasks(shard, decisions))
+    def _open_cell(self, job: Job, survey: Survey, record: CellRecord) -> None:
+        if survey.gaps:
+            cell = OpenCell(job, record, survey.missing, self._writers, partial(self._open.__delitem__, job))
+            self._open[job] = cell
+            self._queue.put_first(self._gap_tasks(cell, *gap) for gap in survey.gaps)
 
-        self._queue.put_each_first(
-            self._deciding.tasks(
-                job, gap.shard * SHARD_GAMES, first_round, partial(decided, _OpenShard(job, first_round, gap, gap.have))
-            )
-            for gap in survey.gaps
-        )
+    def _gap_tasks(self, cell: OpenCell, first: int, stop: int) -> Iterator[Task | Iterable[Task]]:
+        while first < stop:
+            if whole := self._shards_task(cell, first, stop):
+                first, task = whole
+                yield task
+            else:
+                shard = OpenShard(first, min(shards.end_of(first), stop))
+                yield self._deciding.tasks(cell.job, first, cell.record.decisions, partial(self._split, cell, shard))
+                first = shard.stop
 
-    def _game_tasks(self, shard: _OpenShard, decisions: Decisions) -> Iterator[Task]:
-        job, gap, offset = shard.job, shard.gap, shard.gap.have
-        self._open.add(shard)
-        while offset < gap.want:
-            games = min(self._task_games or self._pace.for_a_task(job.kind), gap.want - offset)
-            arguments = (job, self._codes[job], decisions, gap.shard * SHARD_GAMES + offset, games)
-            yield Task(worker.play, arguments, partial(self._played, shard, offset))
-            offset += games
+    def _seconds_for_a_task(self, cost: float, *, stores_as_it_goes: bool) -> float:
+        return task_seconds(self._pool.cores, self._unsent * cost, stores_as_it_goes=stores_as_it_goes)
 
-    def _played(self, shard: _OpenShard, offset: int, played: worker.Played) -> None:
-        games = shards.rows(played.columns)
-        self._pace.note(shard.job.kind, games, played.seconds)
-        shard.pieces[offset] = played.columns
-        is_whole = shard.saved + sum(map(shards.rows, shard.unbroken())) == shard.gap.want
-        if is_whole or time.monotonic() - shard.saved_at > _SAVE_SECONDS:
-            self._save(shard)
-        self._progress.advance(games)
+    def _shards_task(self, cell: OpenCell, first: int, stop: int) -> tuple[int, Task] | None:
+        """A task for some whole shards from this game on, and where it stops. None if pieces would be better."""
+        job, size = cell.job, shards.SHARD_GAMES
+        cost, games = self._pace.cost(job.kind), min(size, stop - first)
+        studying = self._deciding.seconds_for_round(job, first)
+        if first % size or (self._task_games and self._task_games < games):
+            return None
+        seconds = None if cost is None or studying is None else games * cost + studying
+        if self._task_games:
+            count, limit = max(self._task_games // size, 1), math.inf
+        elif cost is None or seconds is None:
+            return None
+        else:
+            target = self._seconds_for_a_task(cost, stores_as_it_goes=self._writers.are_workers)
+            if seconds > max(target, _WHOLE_SHARD_SECONDS):
+                return None
+            count, limit = max(int(target / seconds), 1), _OVERRUN * target
+        until = min(first + count * size, stop)
+        self._unsent -= until - first
+        arguments = (job, cell.record.code, cell.record.decisions, first, until, limit, self._writers.access)
+        expected = seconds and seconds * len(shards.holding(first, until))
+        return until, Task(worker.play_shards, arguments, partial(self._received, cell, first, until), expected)
 
-    def _save(self, shard: _OpenShard) -> None:
-        if not (run := shard.unbroken()):
-            return
-        code, columns, first = self._codes[shard.job], shards.concatenate(run), shard.gap.shard * SHARD_GAMES
-        saved = shard.saved + shards.rows(columns)
-        self._store.extend(code_folder(shard.job, code), shard.gap.shard, shard.saved, columns)
-        self._store.note(shard.job, code, shard.first_round, [(first, first + saved)])
-        shard.saved, shard.saved_at = saved, time.monotonic()
-        shard.pieces = {offset: piece for offset, piece in shard.pieces.items() if offset >= saved}
-        if saved == shard.gap.want:
-            self._open.discard(shard)
+    def _received(self, cell: OpenCell, first: int, stop: int, receipt: worker.Receipt) -> None:
+        self._pace.note(cell.job.kind, receipt.games, receipt.seconds)
+        if rest := stop - first - receipt.games:  # A slow worker hands back what it hasn't reached.
+            self._unsent += rest
+            self._queue.put_first(self._gap_tasks(cell, stop - rest, stop))
+        cell.take_shards(receipt)
+        self._progress.advance(receipt.games)
+
+    def _split(self, cell: OpenCell, shard: OpenShard, decisions: Decisions) -> None:
+        self._queue.put_first(self._piece_tasks(cell, shard, decisions))
+
+    def _piece_tasks(self, cell: OpenCell, shard: OpenShard, decisions: Decisions) -> Iterator[Task]:
+        def played(first: int, result: worker.Played) -> None:
+            self._pace.note(cell.job.kind, games := shards.rows(result.columns), result.seconds)
+            cell.take_piece(shard, first, result.columns)
+            self._progress.advance(games)
+
+        first = shard.saved
+        while first < shard.stop:
+            cost = self._pace.cost(cell.job.kind)
+            fit = round(self._seconds_for_a_task(cost, stores_as_it_goes=False) / cost) if cost else _FIRST_TASK_GAMES
+            games = min(self._task_games or max(fit, 1), shard.stop - first)
+            self._unsent -= games
+            arguments = (cell.job, cell.record.code, decisions, first, games)
+            yield Task(worker.play, arguments, partial(played, first), cost and cost * games)
+            first += games

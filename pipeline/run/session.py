@@ -1,35 +1,41 @@
 """One command's use of the store and the cluster. Ray starts only if there is something to play."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
-from operator import itemgetter
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from functools import partial
 from types import TracebackType
-from typing import Any, Self
-
-import numpy as np
+from typing import Any, Self, TypeVar
 
 from analysis.histogram import Histogram
-from analysis.units import MOST_GROUPS, UnitHistogram, tally_groups
+from analysis.units import UnitHistogram
 from pipeline.cells import Cell, Columns, Decisions, Job
 from pipeline.config.grid import JobT
 from pipeline.config.keys.settings import Settings
-from pipeline.errors import BadInput
+from pipeline.errors import BadInput, RunFailed
+from pipeline.run import tallying
 from pipeline.run.cluster.ray_session import ray_pool
 from pipeline.run.pool import InlinePool, Pool, run_all
 from pipeline.run.progress import Progress
 from pipeline.run.scheduler import Scheduler
 from pipeline.run.trial import trial
 from pipeline.run.unsealed import check_decisions
+from pipeline.store import shards
+from pipeline.store.cell_record import CellRecord
 from pipeline.store.history import stored_for
 from pipeline.store.ledger import GamesUsed
-from pipeline.store.store import Store, Survey, code_folder
+from pipeline.store.paths import code_folder, job_folder
+from pipeline.store.store import Store
+from pipeline.store.surveying import Survey
+from pipeline.store.tallies import Tallies
+from pipeline.support.activity import busy, counting
 from pipeline.support.messages import counted, duration, note, warn
 from pipeline.support.waiting import in_threads
 from sim.units import Units
 
+T = TypeVar("T")
 _MOST_LISTED = 10
-_SHOTS = itemgetter("shots")
+_MOST_DAMAGE_NAMED = 200
 
 
 class Session:
@@ -39,6 +45,8 @@ class Session:
         self._codes: dict[Job, str] = {}
         self._played_by: dict[Job, str | None] = {}
         self._used: dict[Job, GamesUsed] = {}
+        self._decisions: dict[Job, Decisions] = {}
+        self._tallies: dict[tuple[Job, int], Tallies] = {}
         self._pool: Pool | None = None
         self._stack = ExitStack()
 
@@ -47,15 +55,19 @@ class Session:
 
     def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
         self._pool = None
-        self._stack.close()
+        with busy("Leaving Ray"):
+            self._stack.__exit__(kind, error, traceback)
 
     @property
     def pool(self) -> Pool:
         if self._pool is None:
             cluster = self.settings.cluster
-            if cluster.kind != "inline":
+            if cluster.kind == "inline":
+                self._pool = InlinePool()
+            else:
                 note("Starting Ray." if cluster.kind == "local" else "Joining the Ray cluster.")
-            self._pool = InlinePool() if cluster.kind == "inline" else self._stack.enter_context(ray_pool(cluster))
+                with busy("Waiting for Ray"):
+                    self._pool = self._stack.enter_context(ray_pool(cluster))
         return self._pool
 
     def run(self, function: Callable[..., Any], arguments: Sequence[tuple[Any, ...]]) -> list[Any]:
@@ -80,41 +92,66 @@ class Session:
     def folder(self, job: Job) -> str:
         return code_folder(job, self.code(job))
 
-    def survey(self, games: Mapping[JobT, int]) -> dict[Job, Survey]:
-        folders = [(self.folder(job), games[job]) for job in games]
-        surveys: dict[Job, Survey] = dict(
-            zip(games, in_threads(lambda each: self.store.survey(*each), folders), strict=True)
-        )
-        for job, survey in surveys.items():
+    def survey(self, games: Mapping[JobT, int], *, tally: bool = False) -> dict[Job, Survey]:
+        """With `tally`, any games that had to be read are tallied too."""
+
+        def look(job: JobT) -> Survey:
+            tallier = partial(tallying.tally, job) if tally else None
+            return self.store.survey(self.folder(job), games[job], tallier, verify=self.settings.verify)
+
+        with busy("Looking for stored games"):
+            places = {job: job_folder(job) for job in games}
+            existing = self.store.existing(places.values())
+        stored = [job for job in games if places[job] in existing]
+        for job in counting(stored, "Trying the cells"):
+            self.code(job)
+        found = dict(zip(stored, self._for_each(look, stored, "Checking the cells' stored games"), strict=True))
+        for job, survey in found.items():
             if self.may_play and not survey.is_sealed:
                 check_decisions(self.store, job, self.code(job), survey)
-        return surveys
+        return {job: found.get(job) or Survey([(0, games[job])]) for job in games}
+
+    def _for_each(self, function: Callable[[Any], T], jobs: Collection[Job], what: str) -> list[T]:
+        return in_threads(function, jobs, self.store.threads, what)
 
     def fill(self, games: Mapping[JobT, int], label: Callable[[Job], str]) -> None:
         """Makes sure that the store holds the first so many games of each job."""
-        surveys = self.survey(games)
         self._used |= {
-            job: GamesUsed(job, label(job), self.code(job), count, self._played_by.get(job))
-            for job, count in games.items()
+            job: GamesUsed(job, label(job), self.code(job), games[job], self._played_by.get(job))
+            for job in counting(games, "Trying the cells")
         }
-        if not self.may_play:
-            return self._insist(surveys, label)
-        for fault in (fault for survey in surveys.values() for fault in survey.damage):
+        surveys = self.survey(games, tally=self.may_play)
+        self._mend_and_play(surveys) if self.may_play else self._insist(surveys, label)
+        self._decisions |= {job: survey.decisions or () for job, survey in surveys.items()}
+
+    def _mend_and_play(self, surveys: Mapping[Job, Survey]) -> None:
+        damage = [fault for survey in surveys.values() for fault in survey.damage]
+        for fault in damage[:_MOST_DAMAGE_NAMED]:
             warn(f"{fault}; making it again.")
+        if unnamed := damage[_MOST_DAMAGE_NAMED:]:
+            warn(f"So too for {counted(len(unnamed), 'other file')}.")
         due = {job: survey for job, survey in surveys.items() if survey.gaps or survey.decisions is None}
-        unrecorded = {job: survey for job, survey in surveys.items() if survey.unrecorded}
-        if due or unrecorded:
+        if due or any(survey.unrecorded for survey in surveys.values()):
             self.store.open_for_writing()
-        for job, survey in unrecorded.items():
-            if survey.decisions is not None:
-                self.store.note(job, self.code(job), survey.decisions, survey.unrecorded)
+        behind = [job for job, survey in surveys.items() if survey.unrecorded or survey.spans or survey.stale]
+        self._for_each(lambda job: self._catch_up(job, surveys[job]), behind, "Bringing records up to date")
         if not due:
             return note("Every game is already in the store.")
+
+        cluster = self.settings.cluster
+        access = self.store.invite() if cluster.kind != "inline" and cluster.writers == "auto" else None
         missing, pool, began = sum(survey.missing for survey in due.values()), self.pool, time.monotonic()
         note(f"Playing {counted(missing, 'game')} in {counted(len(due), 'cell')}.")
         with Progress(missing) as progress:
-            Scheduler(self.store, self._codes, progress, self.settings.cluster.task_games).run(pool, due)
+            Scheduler(self.store, self._codes, progress, cluster.task_games, access).run(pool, due)
         note(f"Played {counted(missing, 'game')} in {duration(time.monotonic() - began)} {pool.describe()}.")
+
+    def _catch_up(self, job: Job, survey: Survey) -> None:
+        if survey.unrecorded and survey.decisions is not None:
+            self.store.note(job, CellRecord.new(job, self.code(job), survey.decisions, survey.unrecorded))
+        if survey.spans or survey.stale:
+            with suppress(BadInput, RunFailed):  # A store that holds every game may be read-only.
+                self.store.keep_spans(self.folder(job), survey.spans, survey.stale)
 
     def _insist(self, surveys: Mapping[Job, Survey], label: Callable[[Job], str]) -> None:
         if not (short := [job for job, survey in surveys.items() if not survey.is_whole]):
@@ -122,7 +159,7 @@ class Session:
         lines = [f"{self.store.location} lacks games for {counted(len(short), 'cell')}:"]
         for job in short[:_MOST_LISTED]:
             lines.append(f"  {label(job)}: {surveys[job].missing:,} missing")
-            lines += [f"    {fault}" for fault in surveys[job].damage]
+            lines += [f"    {fault}" for fault in surveys[job].damage[:_MOST_LISTED]]
             lines += ["    its record is missing"] * (not surveys[job].missing and not surveys[job].damage)
             lines += [f"    {other}" for other in self.other_code(job)]
         lines += [f"  and {len(short) - _MOST_LISTED:,} more"] * (len(short) > _MOST_LISTED)
@@ -140,29 +177,35 @@ class Session:
     def games(self, job: Job, games: int) -> Iterator[Columns]:
         return self.store.read(self.folder(job), games)
 
+    def tallies(self, job: Job, games: int) -> Columns:
+        """Those that `tallying` makes, of the first so many games."""
+        if (job, games) not in self._tallies:
+            self._tallies[job, games] = self.store.tallies(self.folder(job), games, partial(tallying.tally, job))
+        return self._tallies[job, games].unpack()
+
     def histograms(self, games: Mapping[Cell, int]) -> dict[Cell, Histogram]:
         """Each cell's results, by its units where those are not single games."""
 
-        def tally(cell: Cell) -> Histogram:
-            if not cell.units.are_games:
-                return self.by_units(cell, games[cell], cell.units)
-            first, *others = (Histogram.of(shard["shots"]) for shard in self.games(cell, games[cell]))
-            return sum(others, first)
+        def histogram(cell: Cell) -> Histogram:
+            if cell.units.are_games:
+                return Histogram(self.tallies(cell, games[cell])["shots"].sum(axis=0))
+            return self.by_units(cell, games[cell], cell.units)
 
-        return dict(zip(games, in_threads(tally, games), strict=True))
+        return dict(zip(games, self._for_each(histogram, games, "Reading the cells' tallies"), strict=True))
 
-    def by_units(
-        self, job: Job, games: int, units: Units, result: Callable[[Columns], np.ndarray] = _SHOTS
-    ) -> UnitHistogram:
-        width, first = job.sides[0].rules.cells + 1, 0
-        tallies = np.zeros((MOST_GROUPS, width), np.int64)
-        for shard in self.games(job, games):
-            results = result(shard)
-            tallies += tally_groups(results, units.of(np.arange(first, first + len(results))), width)
-            first += len(results)
-        return UnitHistogram.from_groups(tallies, units.count(games))
+    def by_units(self, job: Job, games: int, units: Units, outcome: str = "shots") -> UnitHistogram:
+        """The games themselves are read only if they were tallied by other units."""
+        if units == tallying.grouping(job):
+            return UnitHistogram.from_groups(self.tallies(job, games)[outcome], units.count(games))
+        groups = sum(
+            tallying.by_groups(units, number * shards.SHARD_GAMES, *job.outcomes(shard)[outcome])
+            for number, shard in enumerate(self.games(job, games))
+        )
+        return UnitHistogram.from_groups(groups, units.count(games))
 
     def decisions(self, job: Job) -> Decisions:
         """What each side's adversary decided in the first round: its banned cells, or its layout."""
+        if job in self._decisions:
+            return self._decisions[job]
         record = self.store.record(self.folder(job))
         return record.decisions if record else tuple({} for _ in job.sides)

@@ -1,15 +1,13 @@
 """Plays a job's fixed games on the driver, so that faulty settings or code show up before Ray starts."""
 
 import math
-import threading
-from concurrent.futures import Future
-from functools import cache
+from functools import cache, partial
 
 from pipeline.cells import Job
 from pipeline.errors import BadInput
 from pipeline.run.fingerprint import fingerprint
 from pipeline.support.messages import note
-from pipeline.support.waiting import finishes
+from pipeline.support.waiting import aside, finishes
 
 MOST_SECONDS = 300
 _QUIET_SECONDS = 3
@@ -25,16 +23,8 @@ def trial(job: Job) -> str:
     parts = [part for side in job.sides for part in (side.strategy, side.placement)]
     if any(part.debug for part in parts):
         return fingerprint(job)  # A debugger wants the main thread, and all the time it needs.
-    result: Future[str] = Future()
-
-    def attempt() -> None:
-        try:
-            result.set_result(fingerprint(job))
-        except BaseException as error:
-            result.set_exception(error)
-
     # Compiled code can't be interrupted, so it runs aside, and Ctrl-C still works on a user's endless loop.
-    threading.Thread(target=attempt, daemon=True).start()
+    result = aside(partial(fingerprint, job))
     if not finishes(result, _QUIET_SECONDS):
         _say_compiling(" and ".join(dict.fromkeys(side.strategy.name for side in job.sides)))
     own_files = [part.module for part in parts if part.source is not None]

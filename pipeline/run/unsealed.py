@@ -4,7 +4,9 @@ import numpy as np
 
 from pipeline.cells import Job
 from pipeline.run import adversaries, worker
-from pipeline.store.store import Store, Survey, code_folder
+from pipeline.store.paths import code_folder
+from pipeline.store.store import Store
+from pipeline.store.surveying import Survey
 from sim.errors import PlayerError, SettingError
 
 _CHECKED_GAMES = 100

@@ -2,14 +2,22 @@
 
 import socket
 import time
-from dataclasses import dataclass
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from pipeline.cells import Cell, Columns, Decisions, Job
 from pipeline.errors import RunFailed
-from pipeline.run import adversaries
+from pipeline.run import adversaries, tallying
 from pipeline.run.fingerprint import fingerprint
 from pipeline.run.players import layouts_of, shot_stream, strategy_of
+from pipeline.run.writing import Unwritten, write
+from pipeline.store import shards, tallies
+from pipeline.store.paths import code_folder
+from pipeline.store.store import Access, Encoded, Store
+from pipeline.store.tallies import Span
+from pipeline.support.waiting import aside, finishes
 
 
 @dataclass(frozen=True)
@@ -22,6 +30,16 @@ class Played:
 class Studied:
     found: list[Any]
     seconds: float
+
+
+@dataclass
+class Receipt:
+    games: int = 0
+    seconds: float = 0.0
+    """Of playing alone."""
+    spans: list[Span] = field(default_factory=list)
+    unwritten: list[Encoded] = field(default_factory=list)
+    why_unwritten: Unwritten | None = None
 
 
 def _verify(job: Job, code: str) -> None:
@@ -54,3 +72,43 @@ def play(job: Job, code: str, decisions: Decisions, first: int, games: int) -> P
         for cell, decision in zip(job.sides, decisions, strict=True)
     ]
     return Played(job.columns(*results), time.perf_counter() - began)
+
+
+def play_shards(
+    job: Job, code: str, first_round: Decisions, first: int, stop: int, seconds: float, access: Access | None
+) -> Receipt:
+    """Plays, encodes, tallies and stores whole shards. After `seconds`, it starts no further one."""
+    _verify(job, code)
+    folder, tally, receipt = code_folder(job, code), partial(tallying.tally, job), Receipt()
+
+    def keep(shard: Encoded) -> None:
+        result: Span | Unwritten | None = receipt.why_unwritten
+        if access and not result:
+            result = write(access, Store.put, folder, shard, tally)
+        if isinstance(result, Span):
+            receipt.spans.append(result)
+        else:
+            receipt.unwritten.append(shard)
+            receipt.why_unwritten = result
+
+    deadline, keeping = time.monotonic() + seconds, None
+    for start in range(first, stop, shards.SHARD_GAMES):
+        decisions = tuple(
+            adversaries.decision_for(cell, start, own) for cell, own in zip(job.sides, first_round, strict=True)
+        )
+        played = play(job, code, decisions, start, min(shards.SHARD_GAMES, stop - start))
+        receipt.games += shards.rows(played.columns)
+        receipt.seconds += played.seconds
+        shard = Encoded.of(folder, start, played.columns, tally)
+        _await(keeping)
+        keeping = aside(partial(keep, shard))  # The next shard is played while the store takes its time.
+        if time.monotonic() > deadline:
+            break
+    _await(keeping)
+    receipt.spans = tallies.merged(receipt.spans)
+    return receipt
+
+
+def _await(future: Future[None] | None) -> None:
+    if future and finishes(future):
+        future.result()

@@ -8,12 +8,10 @@ from typing import Any
 
 from pipeline.cells import Decisions, Job, digest
 from pipeline.config.keys.settings import MAX_GAMES
+from pipeline.store.ranges import Ranges, union
 from pipeline.support.provenance import provenance
 
 FORMAT = 2
-
-Ranges = list[tuple[int, int]]
-"""Games, each range from its first up to but not including its stop."""
 
 
 @dataclass(frozen=True)
@@ -29,15 +27,16 @@ class CellRecord:
     """Whether a checksum vouches for the decisions. Format 1 had none."""
 
     @classmethod
-    def new(cls, job: Job, code: str) -> "CellRecord":
-        return cls(job.identity, code, (), provenance(), datetime.now(UTC).isoformat(timespec="microseconds"), [])
+    def new(cls, job: Job, code: str, decisions: Decisions, completed: Ranges) -> "CellRecord":
+        now = datetime.now(UTC).isoformat(timespec="microseconds")
+        return cls(job.identity, code, decisions, provenance(), now, completed)
 
     @classmethod
     def parse(cls, folder: str, data: bytes | None) -> "CellRecord | None":
         """None unless the record is whole, and belongs in this folder."""
         with suppress(ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
             fields = json.loads(data or b"")
-            completed = _merged([(first, stop) for first, stop in fields["completed"]])
+            completed = [(first, stop) for first, stop in fields["completed"]]
             parts = (
                 fields["identity"],
                 fields["code"],
@@ -47,7 +46,7 @@ class CellRecord:
             )
             record = cls(*parts, completed, is_sealed=fields["format"] > 1)
             if record._is_sound(folder) and (not record.is_sealed or fields["seal"] == record._seal):
-                return record
+                return replace(record, completed=union(completed))
         return None
 
     def _is_sound(self, folder: str) -> bool:
@@ -72,18 +71,9 @@ class CellRecord:
         return self.completed[0][1] if self.completed and self.completed[0][0] == 0 else 0
 
     def updated(self, decisions: Decisions, completed: Ranges) -> "CellRecord":
-        return replace(self, decisions=decisions, completed=_merged(self.completed + completed))
+        return replace(self, decisions=decisions, completed=union(self.completed + completed))
 
     def encode(self, job: Job) -> bytes:
         fields = {"format": FORMAT, "identity": self.identity, "code": self.code, "unit": asdict(job.units)}
         fields |= {"studies": self.decisions, "seal": self._seal, "provenance": self.provenance}
         return json.dumps(fields | {"created": self.created, "completed": self.completed}, indent=1).encode()
-
-
-def _merged(ranges: Ranges) -> Ranges:
-    merged: Ranges = []
-    for first, stop in sorted(ranges):
-        if merged and first <= merged[-1][1]:
-            first, stop = merged[-1][0], max(stop, merged.pop()[1])
-        merged.append((first, stop))
-    return merged

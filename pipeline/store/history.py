@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from pipeline.cells import Job
 from pipeline.store.cell_record import CellRecord
-from pipeline.store.store import Store, job_folder
+from pipeline.store.paths import job_folder
+from pipeline.store.store import Store
 from pipeline.support.provenance import provenance
 
 

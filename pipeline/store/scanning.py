@@ -9,11 +9,11 @@ from urllib.parse import unquote
 import polars as pl
 
 from pipeline.errors import BadInput
+from pipeline.store.paths import NULL
 from pipeline.store.store import Store
 from pipeline.support.paths import user_path
 
 _SHARDS = f"strategy=*/**/games-{'[0-9]' * 6}.parquet"
-_NULL = "__HIVE_DEFAULT_PARTITION__"
 _PARTITIONS: dict[str, Any] = {
     "strategy": pl.String,
     "exponent": pl.Float64,
@@ -59,5 +59,5 @@ def _partition(name: str) -> pl.Expr:
 
 
 def _unquoted(texts: pl.Series) -> pl.Series:
-    plain = {text: None if text == _NULL else unquote(text) for text in texts.unique()}
+    plain = {text: None if text == NULL else unquote(text) for text in texts.unique()}
     return texts.replace_strict(plain, return_dtype=pl.String) if plain else texts

@@ -11,6 +11,16 @@ from pipeline.cells import Columns
 SHARD_GAMES = 250_000
 
 
+def holding(first: int, stop: int) -> range:
+    """The shards of these games."""
+    return range(first // SHARD_GAMES, -(-stop // SHARD_GAMES))
+
+
+def end_of(game: int) -> int:
+    """Where the shard of this game stops, once it is full."""
+    return (game // SHARD_GAMES + 1) * SHARD_GAMES
+
+
 def rows(columns: Columns | None) -> int:
     return len(next(iter(columns.values()))) if columns else 0
 

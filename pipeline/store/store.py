@@ -1,88 +1,71 @@
-"""Where each job's games are, what is missing, and how games are added."""
+"""A store: how its games, records and tallies are read, and how they are added to."""
 
 import json
-import re
-from collections.abc import Iterator
+import secrets
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from urllib.parse import quote
+from typing import Any
 
-from pipeline.cells import Columns, Decisions, Job, show
+from pipeline.cells import Columns, Job
 from pipeline.errors import BadInput, RunFailed
-from pipeline.store import shards
-from pipeline.store.cell_record import FORMAT, CellRecord, Ranges
-from pipeline.store.files import Files, Folder
-from pipeline.store.shards import SHARD_GAMES
+from pipeline.store import paths, ranges, shards, tallies
+from pipeline.store.cell_record import FORMAT, CellRecord
+from pipeline.store.files import Files
+from pipeline.store.folder import Folder
+from pipeline.store.surveying import Survey, survey
+from pipeline.store.tallies import Span, Tallies, Tally, checksum, mark
 
-_MARKER = "store.json"
-_RECORD = "cell.json"
-_MAIN_TABLE = "games"
-_OURS = re.compile(r"(.*/cell=c\w+/code=f\w+)/(?:cell\.json|games-\d{6}\.parquet|duels-\d{6}\.parq)")
-_NULL = "__HIVE_DEFAULT_PARTITION__"
+_VISITS_KEPT = 200
 
 
 @dataclass(frozen=True)
-class Gap:
-    """A shard that holds `have` games, and should hold `want`."""
+class Access:
+    """How a worker opens the driver's store, and tells it from a copy or a namesake. It holds no secret."""
 
-    shard: int
-    have: int
-    want: int
-
-
-@dataclass
-class Survey:
-    decisions: Decisions | None = None
-    is_sealed: bool = True
-    gaps: list[Gap] = field(default_factory=list)
-    damage: list[str] = field(default_factory=list)
-    unrecorded: Ranges = field(default_factory=list)
-    """Whole games that the record lacks, as when a driver was killed between the two writes."""
-
-    @property
-    def is_whole(self) -> bool:
-        return not self.gaps and not self.damage and self.decisions is not None
-
-    @property
-    def missing(self) -> int:
-        return sum(gap.want - gap.have for gap in self.gaps)
+    location: str
+    visit: str
+    options: Mapping[str, Any] = field(compare=False)
 
 
-def job_folder(job: Job) -> str:
-    first = job.sides[0]
-    rules = first.rules
-    board = f"{rules.size}_{'-'.join(map(str, rules.fleet))}_{rules.touching}_{rules.feedback}"
-    parts = job.partitions | {"rules": board, "seed": first.seed, "cell": f"c{job.id}"}
-    path = "/".join(f"{key}={_NULL if value is None else quote(show(value), safe='')}" for key, value in parts.items())
-    return path if job.table == _MAIN_TABLE else f"{job.table}/{path}"
+@dataclass(frozen=True)
+class Encoded:
+    """A shard, ready to be written."""
 
+    first: int
+    stop: int
+    data: bytes = field(repr=False)
+    tallies: Tallies = field(repr=False)
 
-def code_folder(job: Job, code: str) -> str:
-    """Where the games are that code with this fingerprint played."""
-    return f"{job_folder(job)}/code={code}"
-
-
-def _shard_path(folder: str, shard: int) -> str:
-    # Other tables have other columns. Their own suffix keeps them out of a reader's `**/*.parquet`.
-    top = folder.partition("/")[0]
-    return f"{folder}/{_MAIN_TABLE}-{shard:06}.parquet" if "=" in top else f"{folder}/{top}-{shard:06}.parq"
+    @classmethod
+    def of(cls, folder: str, first: int, columns: Columns, tally: Tally) -> "Encoded":
+        data = shards.encode(paths.shard_path(folder, first // shards.SHARD_GAMES), columns)
+        return cls(first, first + shards.rows(columns), data, tally(first, columns))
 
 
 class Store:
-    def __init__(self, location: str, patience: float = 0) -> None:
+    def __init__(self, location: str, patience: float = 0, **options: Any) -> None:
         self.location = location.rstrip("/") or "/"
         self._files: Files
         if location.startswith("s3://"):
             from pipeline.store.s3 import Bucket
 
-            self._files = Bucket(location, patience)
+            self._files = Bucket(location, patience, **options)
         elif "://" in location:
             raise BadInput(f"store={location} is not supported. Give a folder, or s3://bucket/prefix.")
         else:
-            self._files = Folder(location)
+            self._files = Folder(location, **options)
+        self.threads = self._files.threads
         self._check_format()
 
+    @classmethod
+    def reached_by(cls, access: Access) -> "Store":
+        store = cls(access.location, **access.options)
+        if access.visit.encode() not in (store._files.read(paths.VISITS) or b"").split():
+            raise BadInput(f"It doesn't share {access.location} with the driver.")
+        return store
+
     def _check_format(self) -> None:
-        if (found := self._format(self._files.read(_MARKER))) > FORMAT:
+        if (found := self._format(self._files.read(paths.MARKER))) > FORMAT:
             raise BadInput(
                 f"{self.location} has format {found}, and this release reads up to {FORMAT}. Upgrade the package."
             )
@@ -91,19 +74,29 @@ class Store:
         try:
             return int(json.loads(marker)["format"]) if marker else 0
         except (ValueError, TypeError, KeyError, OverflowError):
-            raise BadInput(f"{self.location}/{_MARKER} is damaged. Delete it, and it is written again.") from None
+            raise BadInput(f"{self.location}/{paths.MARKER} is damaged. Delete it, and it is written again.") from None
 
     def open_for_writing(self) -> None:
         self._files.check_writable()
         marker = json.dumps({"format": FORMAT}).encode()
-        self._files.update(_MARKER, lambda old: marker if self._format(old) < FORMAT else None)
+        self._files.update(paths.MARKER, lambda old: marker if self._format(old) < FORMAT else None)
+
+    def invite(self) -> Access:
+        """Leaves a new word in the store. A worker that can read it there has the very same store."""
+        visit = secrets.token_hex(8)
+        self._files.update(paths.VISITS, lambda old: b"\n".join([visit.encode(), *(old or b"").split()][:_VISITS_KEPT]))
+        location, options = self._files.directions()
+        return Access(location, visit, options)
 
     def record(self, folder: str) -> CellRecord | None:
-        return CellRecord.parse(folder, self._files.read(f"{folder}/{_RECORD}"))
+        return CellRecord.parse(folder, self._files.read(f"{folder}/{paths.RECORD}"))
 
     def folders(self, below: str = "") -> list[str]:
         """Every folder that holds a record or a shard, whole or not."""
-        return sorted({found[1] for path in self._files.find(below) if (found := _OURS.fullmatch(path))})
+        return sorted({found[1] for path in self._files.find(below) if (found := paths.OURS.fullmatch(path))})
+
+    def existing(self, folders: Collection[str]) -> set[str]:
+        return self._files.existing(folders)
 
     def records(self, below: str = "") -> dict[str, CellRecord]:
         """Every readable record below a folder, by its own folder, oldest first."""
@@ -111,60 +104,86 @@ class Store:
         return dict(sorted(whole, key=lambda entry: entry[1].created))
 
     def record_path(self, folder: str) -> str:
-        return f"{self.location}/{folder}/{_RECORD}"
+        return f"{self.location}/{folder}/{paths.RECORD}"
 
-    def survey(self, folder: str, games: int) -> Survey:
-        """Reads every shard that the first `games` games need. A damaged shard is due back in full."""
-        data = self._files.read(f"{folder}/{_RECORD}")
-        record, survey = CellRecord.parse(folder, data), Survey()
-        if record:
-            survey.decisions, survey.is_sealed = record.decisions, record.is_sealed
-        elif data is not None:
-            survey.damage.append(f"{self.record_path(folder)} is unreadable or altered")
-        for shard, first in enumerate(range(0, games, SHARD_GAMES)):
-            ends = [stop for start, stop in (record.completed if record else []) if start <= first < stop]
-            recorded = min(ends[0] - first, SHARD_GAMES) if ends else 0
-            path = _shard_path(folder, shard)
-            data = self._files.read(path)
-            have = shards.rows(shards.decode(path, data))
-            if have < recorded or (data is not None and not have):
-                fault = "is missing" if data is None else "is empty" if not data else "is truncated or altered"
-                survey.damage.append(f"{self.location}/{path} {fault}")
-            if have > recorded:
-                survey.unrecorded.append((first, first + have))
-            if have < (want := max(min(games - first, SHARD_GAMES), recorded)):
-                survey.gaps.append(Gap(shard, have, want))
-        return survey
+    def survey(self, folder: str, games: int, tally: Tally | None = None, *, verify: bool = False) -> Survey:
+        """Reads only the shards whose stamps have changed since they were tallied, or all of them to `verify`."""
+        return survey(self._files, self.location, folder, games, tally, verify)
 
-    def read(self, folder: str, games: int) -> Iterator[Columns]:
-        """The first `games` games, a shard at a time."""
-        for shard, first in enumerate(range(0, games, SHARD_GAMES)):
-            path, want = _shard_path(folder, shard), min(games - first, SHARD_GAMES)
+    def read(self, folder: str, games: int, first: int = 0) -> Iterator[Columns]:
+        """The games before `games`, a shard at a time, from the shard that holds `first` on."""
+        for shard in shards.holding(first, games):
+            path, want = paths.shard_path(folder, shard), min(games - shard * shards.SHARD_GAMES, shards.SHARD_GAMES)
             columns = shards.decode(path, self._files.read(path))
             if columns is None or shards.rows(columns) < want:
-                raise RunFailed(f"{self.location}/{path} is missing or damaged. Run `sweep` to play it again.")
+                raise RunFailed(
+                    f"{self.location}/{path} is missing or damaged. Run `sweep` with verify=true to play it again."
+                )
             yield shards.head(columns, want)
 
-    def extend(self, folder: str, shard: int, offset: int, columns: Columns) -> None:
-        """Adds games to a shard from this offset on. A shard never shrinks, whoever else is writing to it."""
-        path = _shard_path(folder, shard)
+    def tallies(self, folder: str, games: int, tally: Tally) -> Tallies:
+        """Of the first `games` games. Only games that no stored tallies stand for are read."""
+        stored = tallies.decode(folder, self._files.read(f"{folder}/{paths.TALLIES}"))
+        size = shards.SHARD_GAMES
+        spans = [span for span in stored if span.stop == games or (span.stop < games and span.stop % size == 0)]
 
-        def extended(data: bytes | None) -> bytes | None:
-            old = shards.decode(path, data)
-            if shards.rows(old) >= offset + shards.rows(columns):
-                return None
+        def parts() -> Iterator[Tallies]:
+            yield from (span.tallies for span in spans)
+            for first, stop in ranges.without([(0, games)], [(span.first, span.stop) for span in spans]):
+                yield from map(tally, range(first, stop, size), self.read(folder, stop, first))
+
+        return Tallies.total(parts())
+
+    def put(self, folder: str, shard: Encoded, tally: Tally) -> Span:
+        return self._grow(folder, shard.first, shard.stop, lambda _: shard, tally)
+
+    def extend(self, folder: str, first: int, columns: Columns, tally: Tally) -> Span:
+        """Adds games to the shard that holds those before them."""
+        offset = first % shards.SHARD_GAMES
+
+        def extended(old: Columns | None) -> Encoded:
             if shards.rows(old) < offset:
-                raise RunFailed(f"{self.location}/{path} was damaged during the run. Run the same command again.")
-            return shards.encode(path, shards.concatenate([shards.head(old, offset), columns]) if old else columns)
+                path = paths.shard_path(folder, first // shards.SHARD_GAMES)
+                raise RunFailed(f"{self.location}/{path} is damaged. Run the same command again with verify=true.")
+            whole = shards.concatenate([shards.head(old, offset), columns]) if old else columns
+            return Encoded.of(folder, first - offset, whole, tally)
 
-        self._files.update(path, extended)
+        return self._grow(folder, first, first + shards.rows(columns), extended, tally)
 
-    def note(self, job: Job, code: str, decisions: Decisions, completed: Ranges) -> None:
-        """Writes a job's record, or adds completed ranges of games to it."""
-        folder = code_folder(job, code)
+    def _grow(
+        self, folder: str, first: int, stop: int, grown: Callable[[Columns | None], Encoded], tally: Tally
+    ) -> Span:
+        """A shard never shrinks, whoever else is writing to it. The span is of the shard as it then is."""
+        number, offset = divmod(first, shards.SHARD_GAMES)
+        path, start = paths.shard_path(folder, number), first - offset
+        outcomes: list[Encoded] = []
+
+        def change(data: bytes | None) -> bytes | None:
+            old = shards.decode(path, data)
+            if data and old and start + shards.rows(old) >= stop:
+                outcomes.append(Encoded(start, start + shards.rows(old), data, tally(start, old)))
+                return None
+            outcomes.append(grown(old))
+            return outcomes[-1].data
+
+        stamp, shard = self._files.update(path, change, likely_new=not offset), outcomes[-1]
+        return Span(start, shard.stop, mark([(number, stamp)]), mark([(number, checksum(shard.data))]), shard.tallies)
+
+    def note(self, job: Job, news: CellRecord, spans: Sequence[Span] = ()) -> None:
+        """Writes a job's record, or adds to it these decisions and completed games, with their spans."""
+        folder = paths.code_folder(job, news.code)
+        completed = [*news.completed, *((span.first, span.stop) for span in spans)]
 
         def noted(data: bytes | None) -> bytes:
-            record = CellRecord.parse(folder, data) or CellRecord.new(job, code)
-            return record.updated(decisions, completed).encode(job)
+            return (CellRecord.parse(folder, data) or news).updated(news.decisions, completed).encode(job)
 
-        self._files.update(f"{folder}/{_RECORD}", noted)
+        self._files.update(f"{folder}/{paths.RECORD}", noted, likely_new=not completed)
+        if spans:
+            self.keep_spans(folder, spans)
+
+    def keep_spans(self, folder: str, spans: Sequence[Span], stale: Sequence[Span] = ()) -> None:
+        def kept(data: bytes | None) -> bytes:
+            old = [span for span in tallies.decode(folder, data) if span not in stale]
+            return tallies.encode(folder, tallies.merged([*old, *spans]))
+
+        self._files.update(f"{folder}/{paths.TALLIES}", kept)

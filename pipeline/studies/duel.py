@@ -1,10 +1,9 @@
 """Plays duels, and reports who wins."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ import polars as pl
 from analysis.estimates import HasError, Mean
 from analysis.figures import win_matrix_figure
 from analysis.proportion import share_interval, wilson
-from pipeline.cells import Columns, Duel, show
+from pipeline.cells import Duel, show
 from pipeline.config.grid import Grid
 from pipeline.config.request import Request
 from pipeline.output.publish import publish
@@ -23,7 +22,7 @@ from pipeline.output.tables import frame, key_values
 from pipeline.run import adversaries
 from pipeline.run.choosing import as_stored
 from pipeline.run.session import Session
-from pipeline.studies.sweep.layouts import tally_by_layout, too_few_layouts
+from pipeline.studies.sweep.layouts import by_layout, too_few_layouts
 from pipeline.support.messages import counted
 
 _MOST_PLAYERS_DRAWN = 24
@@ -86,19 +85,21 @@ def _player(grid: Grid[Duel], job: Duel, side: str) -> str:
 
 
 def _tally(session: Session, job: Duel, games: int) -> dict[str, Any]:
-    def share(result: Callable[[Columns], np.ndarray]) -> tuple[float, float, float]:
+    def total(outcome: str) -> int:
+        return int(tallies[outcome].sum(axis=0) @ np.arange(tallies[outcome].shape[1]))
+
+    def share(outcome: str) -> tuple[float, float, float]:
         if job.units.are_games:
-            wins = sum(int(result(shard).sum()) for shard in session.games(job, games))
-            return wins / games, *wilson(wins, games)
-        outcomes = session.by_units(job, games, job.units, result)
+            return total(outcome) / games, *wilson(total(outcome), games)
+        outcomes = session.by_units(job, games, job.units, outcome)
         return outcomes.mean, *share_interval(outcomes, games)
 
-    shots = np.sum([[shard[f"{p}_shots"].sum(dtype=np.int64) for p in "ab"] for shard in session.games(job, games)], 0)
-    a_wins, first_wins = share(itemgetter("a_wins")), share(lambda shard: shard["a_wins"] == shard["a_starts"])
+    tallies = session.tallies(job, games)
+    a_wins, first_wins = share("a_wins"), share("first_mover_wins")
     return (
         {"games": games, **dict(zip(("a_wins", "low", "high"), a_wins, strict=True))}
         | dict(zip(("first_mover_wins", "first_mover_low", "first_mover_high"), first_wins, strict=True))
-        | {"a_mean": int(shots[0]) / games, "b_mean": int(shots[1]) / games, "units": job.units.count(games)}
+        | {"a_mean": total("a_shots") / games, "b_mean": total("b_shots") / games, "units": job.units.count(games)}
         | _with_layouts_as_units(session, job, games, a_wins[0])
     )
 
@@ -106,14 +107,14 @@ def _tally(session: Session, job: Duel, games: int) -> dict[str, Any]:
 def _with_layouts_as_units(session: Session, job: Duel, games: int, a_wins: float) -> dict[str, float]:
     """Each side's layouts add their own variance, and so do scoutings. That counts the games' luck more than once."""
     parts: list[HasError] = [
-        Mean.of(tally_by_layout(side, (shard["a_wins"] for shard in session.games(job, games))).means)
-        for side in job.sides
+        Mean.of(by_layout(session, job, games, number).means)
+        for number, side in enumerate(job.sides)
         if side.placement.layout_names
     ]
     if not parts:
         return {}
     layouts = min(part.degrees_of_freedom for part in parts) + 1
-    parts += [] if job.units.are_games else [session.by_units(job, games, job.units, itemgetter("a_wins"))]
+    parts += [] if job.units.are_games else [session.by_units(job, games, job.units, "a_wins")]
     share = Mean(a_wins, math.hypot(*(part.se for part in parts)), min(part.degrees_of_freedom for part in parts))
     return {"layouts": layouts, **dict(zip(("layouts_low", "layouts_high"), share_interval(share, games), strict=True))}
 

@@ -4,10 +4,13 @@ Once polars is imported, a wait with no time limit resumes after Ctrl-C instead 
 """
 
 import math
+import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
+
+from pipeline.support.activity import counting
 
 T = TypeVar("T")
 _SPELL_SECONDS = 0.2
@@ -20,9 +23,25 @@ def finishes(future: Future[Any], seconds: float = math.inf) -> bool:
     return future.done()
 
 
-def in_threads(function: Callable[[Any], T], items: Iterable[Any]) -> list[T]:
-    threads = ThreadPoolExecutor(4)
+def aside(function: Callable[[], T]) -> Future[T]:
+    """Runs in a thread that can be left behind."""
+    result: Future[T] = Future()
+
+    def attempt() -> None:
+        try:
+            result.set_result(function())
+        except BaseException as error:
+            result.set_exception(error)
+
+    threading.Thread(target=attempt, daemon=True).start()
+    return result
+
+
+def in_threads(function: Callable[[Any], T], items: Collection[Any], count: int = 4, what: str = "") -> list[T]:
+    """`what` names the work, if its progress is worth telling."""
+    threads = ThreadPoolExecutor(count)
     try:
-        return [future.result() for future in [threads.submit(function, item) for item in items] if finishes(future)]
+        futures = [threads.submit(function, item) for item in items]
+        return [future.result() for future in (counting(futures, what) if what else futures) if finishes(future)]
     finally:
         threads.shutdown(wait=False, cancel_futures=True)

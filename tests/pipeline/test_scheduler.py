@@ -1,6 +1,7 @@
 """The scheduler alone, on a pool that finishes tasks out of order, late and twice."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,11 +10,13 @@ import sim.placements.avoid  # noqa: F401  Before its units are shrunk, or its p
 from pipeline.config.request import read_request
 from pipeline.errors import RunFailed
 from pipeline.run import worker
+from pipeline.run.filing import Writers
 from pipeline.run.fingerprint import fingerprint
-from pipeline.run.pool import InlinePool
+from pipeline.run.pool import InlinePool, Task, TaskQueue, drain
 from pipeline.run.progress import Progress
 from pipeline.run.scheduler import Scheduler
-from pipeline.store.store import Store, code_folder
+from pipeline.store.paths import code_folder
+from pipeline.store.store import Store
 from sim.units import Units
 
 pytestmark = pytest.mark.usefixtures("folder", "small_shards")
@@ -24,6 +27,8 @@ GRID = ("exponent=1,23", "placement=random,avoid,hardest", "placement.scout_game
 
 class UnrulyPool:
     """Finishes tasks in a random order, holds some back until nothing else is left, and reports some twice."""
+
+    cores = 3
 
     def __init__(self, seed, fails_after=None):
         self._draws, self._fails_after = random.Random(seed), fails_after
@@ -42,7 +47,10 @@ class UnrulyPool:
         self.submitted.append(task)
         (self._late if self._draws.random() < 0.1 else self._flying).append(task)
 
-    def collect(self):
+    def withdraw(self, task):
+        pass
+
+    def collect(self, seconds):
         if self._fails_after is not None and len(self.submitted) > self._fails_after:
             raise RunFailed("The cluster has gone.")
         waiting = self._flying or self._late
@@ -56,38 +64,107 @@ class UnrulyPool:
 @pytest.fixture
 def small_shards(monkeypatch):
     """Several shards a cell, each saved whenever it grows."""
-    for module in ("pipeline.store.store", "pipeline.run.scheduler"):
-        monkeypatch.setattr(f"{module}.SHARD_GAMES", 100)
+    monkeypatch.setattr("pipeline.store.shards.SHARD_GAMES", 100)
     monkeypatch.setattr("sim.placements.avoid_settings.UNLIMITED", Units("scouting", 5, 100))
-    monkeypatch.setattr("pipeline.run.scheduler._SAVE_SECONDS", 0)
+    monkeypatch.setattr("pipeline.run.filing._SAVE_SECONDS", 0)
 
 
-def fill(location, pool, task_games=17):
-    """The progress that was reported, and each cell's decisions and games."""
+def fill(location, pool, task_games=17, workers="write"):
+    """The progress that was reported, and each cell's decisions, games and tallies."""
     codes = {cell: fingerprint(cell) for cell in read_request("sweep", GRID).cells().jobs}
     store, folders = Store(location), {cell: code_folder(cell, code) for cell, code in codes.items()}
+    access = {"write": store.invite(), "are elsewhere": replace(store.invite(), visit="0"), "may not": None}[workers]
     progress = Progress(len(codes) * GAMES)
     surveys = {cell: store.survey(folder, GAMES) for cell, folder in folders.items()}
-    Scheduler(store, codes, progress, task_games).run(pool, surveys)
+    Scheduler(store, codes, progress, task_games, access).run(pool, surveys)
     assert all(store.record(folder).completed == [(0, GAMES)] for folder in folders.values())
     return progress.done, [
-        (store.record(folder).decisions, np.concatenate([s["shots"] for s in store.read(folder, GAMES)]).tolist())
+        (
+            store.record(folder).decisions,
+            np.concatenate([shard["shots"] for shard in store.read(folder, GAMES)]).tolist(),
+            store.tallies(folder, GAMES, tally=None).unpack()["shots"].tolist(),  # With no way to tally afresh.
+        )
         for folder in folders.values()
     ]
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_the_order_of_results_changes_nothing_and_no_game_counts_twice(seed):
-    pool = UnrulyPool(seed)
-    assert fill("unruly", pool) == fill("calm", InlinePool(), task_games=GAMES)
-    assert pool.repeats > 20
-    assert sum(task.arguments[-1] for task in pool.submitted if task.function is worker.play) == 6 * GAMES
+def games_sent(pool):
+    pieces = [task.arguments[4] for task in set(pool.submitted) if task.function is worker.play]
+    whole = [
+        task.arguments[4] - task.arguments[3] for task in set(pool.submitted) if task.function is worker.play_shards
+    ]
+    return sum(pieces), sum(whole)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_run_that_fails_keeps_unbroken_games_and_the_next_plays_only_the_rest(seed):
+@pytest.mark.parametrize("workers", ["write", "are elsewhere", "may not"])
+@pytest.mark.parametrize("task_games", [17, 200, None])
+def test_the_order_of_results_changes_nothing_and_no_game_counts_twice(task_games, workers, capsys):
+    pool = UnrulyPool(f"{task_games} {workers}")
+    assert fill("unruly", pool, task_games, workers) == fill("calm", InlinePool(), GAMES, "may not")
+    assert pool.repeats > 5
+    assert sum(games_sent(pool)) == 6 * GAMES
+    assert capsys.readouterr().err.count("so the driver writes for it") == (workers == "are elsewhere")
+
+
+@pytest.mark.parametrize("workers", ["write", "may not"])
+@pytest.mark.parametrize("seed", range(2))
+def test_a_run_that_fails_keeps_unbroken_games_and_the_next_plays_only_the_rest(seed, workers):
     with pytest.raises(RunFailed, match="has gone"):
-        fill("unruly", UnrulyPool(seed, fails_after=60))
+        fill("unruly", UnrulyPool(seed, fails_after=90), workers=workers)
     played, games = fill("unruly", UnrulyPool(seed + 10))
     assert 0 < played < 6 * GAMES
     assert games == fill("calm", InlinePool())[1]
+
+
+def test_where_workers_write_the_driver_writes_nothing_and_sees_no_games(monkeypatch):
+    monkeypatch.setattr(Writers, "write_here", None)
+    pool = UnrulyPool(0)
+    fill("games", pool, task_games=200)
+    assert games_sent(pool) == (0, 6 * GAMES)
+
+
+def test_a_worker_that_overruns_hands_back_the_rest(monkeypatch):
+    calm = fill("calm", InlinePool())
+    monkeypatch.setattr("pipeline.run.scheduler._OVERRUN", 0)
+    monkeypatch.setattr("pipeline.run.scheduler.task_seconds", lambda *_, **__: 1000)
+    monkeypatch.setattr("pipeline.run.pace.Pace.cost", lambda *_: 0.001)
+    pool = UnrulyPool(0)
+    assert fill("slow", pool, task_games=None) == calm
+    assert games_sent(pool) == (0, 6 * (250 + 150 + 50))
+
+
+class StuckPool:
+    """Runs by its own clock. Each task takes a second, but the first sending of those in `stuck` never ends."""
+
+    def __init__(self, cores, stuck):
+        self.cores, self.now, self._stuck = cores, 0.0, set(stuck)
+        self.waiting, self.hanging, self.sent = [], [], []
+
+    room = property(lambda self: 2 * self.cores - len(self.waiting) - len(self.hanging))
+
+    def submit(self, task):
+        self.sent.append((task.arguments[0], self.now))
+        (self.hanging if task.arguments[0] in self._stuck else self.waiting).append(task)
+        self._stuck.discard(task.arguments[0])
+
+    def withdraw(self, task):
+        self.hanging.remove(task)
+
+    def collect(self, seconds):
+        self.now += 1
+        assert self.now < 1000, "it is waiting for a task that will never end"
+        free = self.cores - len(self.hanging)
+        running, self.waiting = self.waiting[:free], self.waiting[free:]
+        return [(task, None) for task in running]
+
+
+@pytest.mark.parametrize("stuck", [(), (3,), (199,), (0, 100, 199)])
+def test_a_stuck_task_is_sent_again_soon_and_no_other_is(stuck):
+    pool, done = StuckPool(4, stuck), []
+    drain(pool, TaskQueue(Task(int, (k,), lambda _, k=k: done.append(k), 1.0) for k in range(200)), lambda: pool.now)
+    assert sorted(done) == list(range(200))
+    assert sorted(k for k, _ in pool.sent) == sorted([*range(200), *stuck])
+    for task in stuck:
+        first, again = (when for k, when in pool.sent if k == task)
+        assert again - first <= 8
+    assert not pool.hanging

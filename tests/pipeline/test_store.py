@@ -13,6 +13,7 @@ from pipeline.run.fingerprint import _fingerprint
 from pipeline.store import shards
 from pipeline.store.cell_record import FORMAT
 from pipeline.store.store import Store
+from pipeline.store.tallies import Tallies
 from sim.engine import game
 from tests.support import QUICK, ROOT, stored_games
 
@@ -123,9 +124,9 @@ def test_stray_files_do_no_harm_to_us_or_to_plain_readers(command, folder):
 
 def test_a_shard_never_shrinks_when_a_smaller_sweep_finishes_later(folder):
     store, shots = Store(STORE), np.arange(100, dtype=np.uint16)
-    store.extend("cell=c", 0, 0, {"shots": shots[:60]})
-    store.extend("cell=c", 0, 0, {"shots": shots[:30]})
-    store.extend("cell=c", 0, 30, {"shots": shots[30:80]})
+    for first, stop, held in ((0, 60, 60), (0, 30, 60), (30, 80, 80)):
+        span = store.extend("cell=c", first, {"shots": shots[first:stop]}, lambda _, columns: Tallies.of(columns))
+        assert (span.stop, len(span.tallies.unpack()["shots"])) == (held, held)
     assert next(store.read("cell=c", 80))["shots"].tolist() == list(range(80))
 
 

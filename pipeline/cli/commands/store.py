@@ -4,14 +4,17 @@ from contextlib import suppress
 from typing import Any
 
 from pipeline.cells import show
+from pipeline.config.keys.settings import MAX_GAMES
 from pipeline.config.request import Request
 from pipeline.errors import RunFailed
+from pipeline.support.activity import counting
 from pipeline.support.messages import counted, warn
 
 _MOST_NAMED = 200
 
 
 def run(request: Request) -> None:
+    from pipeline.store import ranges
     from pipeline.store.store import Store
 
     store = Store(request.settings.store, request.settings.cluster.patience)
@@ -23,17 +26,20 @@ def run(request: Request) -> None:
     ]
     if records:
         print(f"{'games':>14}  {'code':<11}  {'version':<18}  cell")
-    for folder, record in sorted(records.items(), key=lambda entry: _order(entry[1].identity)):
-        games = sum(stop - first for first, stop in record.completed)
+    for folder, record in counting(sorted(records.items(), key=lambda entry: _order(entry[1].identity)), "Checking"):
+        survey = store.survey(folder, MAX_GAMES, verify=True)
+        games = ranges.size(ranges.union([*record.completed, *survey.held]))
         total += games
-        damage += store.survey(folder, max((stop for _, stop in record.completed), default=0)).damage
+        damage += survey.damage
         print(f"{games:>14,}  {record.code:<11}  {record.provenance['version']:<18}  {_describe(record.identity)}")
     held = f"{counted(total, 'game')} in {counted(len(records), 'cell')}"
     print(f"{store.location} should hold {held}, or more." if damage else f"{store.location} holds {held}.")
     for fault in damage[:_MOST_NAMED]:
         warn(fault)
     if damage:
-        raise RunFailed(f"The store has {counted(len(damage), 'damaged file')}. Sweep those cells again to mend them.")
+        raise RunFailed(
+            f"The store has {counted(len(damage), 'damaged file')}. Sweep those cells with verify=true to mend them."
+        )
 
 
 def _order(identity: dict[str, Any]) -> tuple[object, ...]:

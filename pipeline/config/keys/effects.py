@@ -38,7 +38,10 @@ def warn_of_idle_settings(command: str, settings: Settings, given: Collection[st
 def _idle(command: str, settings: Settings, cluster: str) -> Iterator[tuple[Collection[str], str]]:
     kind = settings.cluster.kind
     if command == "analyze":
-        yield ("cluster.workers", "cluster.address", "cluster.task_games"), "on `analyze`, which plays nothing"
+        yield (
+            ("cluster.workers", "cluster.address", "cluster.task_games", "cluster.writers"),
+            "on `analyze`, which plays nothing",
+        )
     if kind != cluster:
         yield (
             ("cluster", "cluster.kind", "cluster.workers", "cluster.address"),
@@ -48,6 +51,7 @@ def _idle(command: str, settings: Settings, cluster: str) -> Iterator[tuple[Coll
         yield ("cluster.workers",), f"with cluster={kind}. It is for cluster=local"
     if kind == "inline":
         yield ("cluster.address",), "with cluster=inline. It is for cluster=remote"
+        yield ("cluster.writers",), "with cluster=inline, which has no workers"
         if "://" not in settings.store:
             yield (
                 ("cluster.patience",),

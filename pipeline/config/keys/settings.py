@@ -23,7 +23,8 @@ class Cluster:
     workers: int | None = setting(None, "of a local Ray; by default one for each core", {"min": 1, "max": 1024})
     address: str | None = setting(None, "of a remote Ray; by default RAY_ADDRESS", verbatim=True)
     patience: float = setting(300.0, "seconds to wait for a CPU or for an S3 server", {"min": 1, "max": 604_800})
-    task_games: int | None = setting(None, "in a task; by default a second's worth", {"min": 1, "max": MAX_GAMES})
+    task_games: int | None = setting(None, "in a task; by default some seconds' worth", {"min": 1, "max": MAX_GAMES})
+    writers: str = setting("auto", "of the store: workers where they can reach it, or the driver", ["auto", "driver"])
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class Settings:
     games: int = setting(200_000, "for each cell; 1e6 works too", {"min": 1, "max": MAX_GAMES}, Topic.RUN)
     store: str = setting("results/games", "a folder, or s3://bucket/prefix", topic=Topic.RUN, verbatim=True)
     preview: bool = setting(False, "true to list the cells and their cost, and play nothing", topic=Topic.RUN)
+    verify: bool = setting(False, "true to check every stored byte, not just files that have changed", topic=Topic.RUN)
     cluster: Cluster = section(Topic.RUN)
 
     compare: str = setting("baseline", "which pairs are tested", ["baseline", "neighbours", "all", "none"], Topic.TESTS)

@@ -16,7 +16,8 @@ from pipeline.output.records.reading import Record
 from pipeline.output.records.sameness import Likeness, compare_tables
 from pipeline.output.records.writing import described
 from pipeline.output.report import Report, Section
-from pipeline.store.store import Store, code_folder
+from pipeline.store.paths import code_folder
+from pipeline.store.store import Store
 from pipeline.support.messages import counted
 from pipeline.support.provenance import versions
 

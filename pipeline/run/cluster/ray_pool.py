@@ -10,6 +10,7 @@ import ray
 
 from pipeline.errors import RunFailed
 from pipeline.run.cluster.census import Census
+from pipeline.run.cluster.failures import WorkerFailed, worker_failure
 from pipeline.run.pool import Task
 from pipeline.support.messages import counted, warn
 from sim.errors import PlayerError, SettingError
@@ -17,6 +18,7 @@ from sim.errors import PlayerError, SettingError
 _RETRIES = 8
 _POLL_SECONDS = 0.5
 _WARN_SECONDS = 15
+_MOST_NODES_LISTED = 10
 _RESUME = "Run the same command again; the games stored so far are kept."
 
 
@@ -39,14 +41,18 @@ class RayPool:
         self._warnings: set[str] = set()
         # Until a task has run, CPUs that another job holds are as good as none.
         self.submit(Task(int, (), lambda _: None))
-        while not list(self.collect()):
+        while not list(self.collect(_POLL_SECONDS)):
             pass
         self._has_run = True
         self._tasks_by_node.clear()
 
     @property
+    def cores(self) -> int:
+        return self._census.cpus
+
+    @property
     def room(self) -> int:
-        # Twice the CPUs keeps workers busy while the driver writes, and shows an autoscaler that there is demand.
+        # Twice the CPUs keeps workers busy between tasks, and shows an autoscaler that there is demand.
         return 2 * self._census.cpus + 2 - len(self._flying)
 
     @property
@@ -57,10 +63,18 @@ class RayPool:
         with _contact():
             self._flying[self._remote.remote(task.function, task.arguments)] = task
 
-    def collect(self) -> Iterator[tuple[Task, Any]]:
+    def withdraw(self, task: Task) -> None:
+        for reference in [reference for reference, each in self._flying.items() if each is task]:
+            del self._flying[reference]
+            with _contact():
+                ray.cancel(reference)
+
+    def collect(self, seconds: float) -> Iterator[tuple[Task, Any]]:
         with _contact():
-            ready, _ = ray.wait(list(self._flying), timeout=_POLL_SECONDS)
-            ready = ready and ray.wait(list(self._flying), num_returns=len(self._flying), timeout=0)[0]
+            flying = list(self._flying)
+            ready = (not seconds or ray.wait(flying, timeout=seconds)[0]) and ray.wait(
+                flying, num_returns=len(flying), timeout=0
+            )[0]
         if not ready and self._census.silent_seconds > _WARN_SECONDS:
             self._warn_once("Ray's head does not answer. Unless it comes back within a minute, the run will stop.")
         if ready or (self._has_run and self._census.cpus):
@@ -68,12 +82,14 @@ class RayPool:
         else:
             self._starve()
         for reference in ready:
-            node, result = _fetch(reference)
-            self._tasks_by_node[node] += 1
-            yield self._flying.pop(reference), result
+            if reference in self._flying:  # Unless another copy has just finished.
+                node, result = _fetch(reference)
+                self._tasks_by_node[node] += 1
+                yield self._flying.pop(reference), result
 
     def describe(self) -> str:
-        tasks = ", ".join(f"{count:,}" for _, count in self._tasks_by_node.most_common())
+        counts = [f"{count:,}" for _, count in self._tasks_by_node.most_common()]
+        tasks = ", ".join(counts) if len(counts) <= _MOST_NODES_LISTED else f"from {counts[-1]} to {counts[0]}"
         return f"on {counted(len(self._tasks_by_node), 'Ray node')} (tasks by node: {tasks})"
 
     def _starve(self) -> None:
@@ -112,7 +128,6 @@ def _fetch(reference: Any) -> tuple[str, Any]:
         except ray.exceptions.RayTaskError as error:
             if isinstance(error.cause, RunFailed | PlayerError | SettingError):
                 raise error.cause from None
-            raise RunFailed(
-                f"A worker failed with {type(error.cause).__name__}: {_line(error.cause, -1)}. "
-                "Check that every node has this project's dependencies."
-            ) from None
+            raise worker_failure(error.cause, error.traceback_str) from None
+        except ray.exceptions.WorkerCrashedError as error:
+            raise WorkerFailed(f"Workers died {_RETRIES + 1} times in one task. {_RESUME}", str(error)) from None

@@ -21,6 +21,7 @@ from urllib.parse import urlsplit
 from pipeline.config.keys.settings import Cluster
 from pipeline.errors import BadInput, RunFailed, redact
 from pipeline.run.cluster.census import Census
+from pipeline.run.cluster.failures import keeping_details
 from pipeline.run.cluster.interrupts import kept_interruptible
 from pipeline.run.pool import Pool
 from pipeline.support.environment import temporary_environment
@@ -33,6 +34,7 @@ QUIET = {
     "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",
     "RAY_DISABLE_FAILURE_SIGNAL_HANDLER": "1",  # It answers SIGTERM with a stack dump.
 }
+_ONE_THREAD = {"NUMBA_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "POLARS_MAX_THREADS": "1"}
 _SHUTDOWN_SECONDS = 15
 _LONGEST_SOCKET_FOLDER = 25  # Ray adds some 70 characters, and a socket's path may have about 100.
 
@@ -48,9 +50,7 @@ def private_environment(home: Path) -> dict[str, str]:
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
         "RAY_AUTH_MODE": "token",
         "RAY_AUTH_TOKEN": secrets.token_hex(32),
-        "NUMBA_NUM_THREADS": "1",
-        "OPENBLAS_NUM_THREADS": "1",
-        "POLARS_MAX_THREADS": "1",
+        **_ONE_THREAD,
     }
 
 
@@ -71,7 +71,8 @@ def ray_pool(cluster: Cluster) -> Iterator[Pool]:
 
         census = Census(count_cpus)
         stack.callback(census.stop)
-        yield RayPool(census, cluster.patience)
+        with keeping_details(folder):
+            yield RayPool(census, cluster.patience)
 
 
 def _private_folder() -> Path:
@@ -116,7 +117,9 @@ def _join(cluster: Cluster, folder: Path, stack: ExitStack) -> None:
     address = cluster_address(cluster)
     job = json.loads(os.environ.get("RAY_JOB_CONFIG_JSON_ENV_VAR", "{}")).get("runtime_env") or {}
     code = [str(PACKAGE_ROOT / package) for package in ("pipeline", "sim", "analysis")]
-    runtime = {} if "py_modules" in job else {"py_modules": code}
+    # Ray refuses to set again what a submitted job has set.
+    runtime: dict[str, Any] = {"env_vars": dict.fromkeys(_ONE_THREAD.keys() - job.get("env_vars", {}), "1")}
+    runtime |= {} if "py_modules" in job else {"py_modules": code}
     try:
         _init(folder, stack, address=address, runtime_env=runtime)
     except Exception as error:

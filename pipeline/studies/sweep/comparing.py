@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from analysis.comparison import Comparison, compare, compare_paired, compare_units
 from analysis.estimates import Mean
@@ -12,13 +13,13 @@ from pipeline.run.session import Session
 from pipeline.studies.sweep.pairing import joint_tallies
 from sim.units import Units
 
+_REGROUPED_KEPT = 256
+
 
 class Comparing:
     def __init__(self, session: Session, histograms: Mapping[Cell, Histogram], redraws: int) -> None:
         self._session, self._histograms, self._redraws = session, histograms, redraws
-        self._grouped = {
-            (cell, each.games, cell.units): each for cell, each in histograms.items() if isinstance(each, UnitHistogram)
-        }
+        self._regrouped = lru_cache(_REGROUPED_KEPT)(session.by_units)
 
     def compare(self, a: Cell, b: Cell) -> Comparison:
         of_a, of_b, seed = self._histograms[a], self._histograms[b], int(digest([a.id, b.id]), 16)
@@ -39,6 +40,7 @@ class Comparing:
         return replace(compare_units(*grouped, redraws=self._redraws), low=low, high=high)
 
     def _by_units(self, cell: Cell, games: int, units: Units) -> UnitHistogram:
-        if (key := (cell, games, units)) not in self._grouped:
-            self._grouped[key] = self._session.by_units(*key)
-        return self._grouped[key]
+        own = self._histograms[cell]
+        if isinstance(own, UnitHistogram) and (own.games, cell.units) == (games, units):
+            return own
+        return self._regrouped(cell, games, units)

@@ -3,16 +3,14 @@
 Errors that count games are about these layouts. A claim about the people who drew them has the layout as its unit.
 """
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.cells import Cell
-from pipeline.run import players
+from pipeline.cells import Job
 from pipeline.run.session import Session
+from pipeline.run.tallying import layouts_name
 from pipeline.support.messages import counted
-from sim.engine.layouts import random_indices
 
 FEWEST_TO_JUDGE = 10
 """With fewer layouts, Student's t leans too hard on their means being bell-shaped."""
@@ -25,19 +23,9 @@ class LayoutResults(NamedTuple):
     errors: np.ndarray
 
 
-def by_layout(session: Session, cell: Cell, games: int) -> LayoutResults:
-    return tally_by_layout(cell, (shard["shots"] for shard in session.games(cell, games)))
-
-
-def tally_by_layout(cell: Cell, results: Iterable[np.ndarray]) -> LayoutResults:
-    """From a result for each of the cell's games, in order and in batches."""
-    layouts, first = len(cell.placement.layout_names), 0
-    games, sums, squares = np.zeros((3, layouts))
-    for batch in (each.astype(np.float64) for each in results):
-        drawn = random_indices(players.layout_stream(cell), first, len(batch), layouts)
-        for total, weights in ((games, None), (sums, batch), (squares, batch**2)):
-            total += np.bincount(drawn, weights, layouts)
-        first += len(batch)
+def by_layout(session: Session, job: Job, played: int, side: int = 0) -> LayoutResults:
+    """Of the job's main outcome, in the first so many games, by the layout that this side fired at."""
+    games, sums, squares = session.tallies(job, played)[layouts_name(side)].astype(np.float64)
     with np.errstate(invalid="ignore", divide="ignore"):
         means, errors = sums / games, np.sqrt(np.maximum(squares - sums**2 / games, 0) / (games - 1) / games)
     return LayoutResults(games.astype(np.int64), means, errors)

@@ -1,0 +1,48 @@
+"""What is tallied of each game as it is stored, and how those tallies are read.
+
+Any change here that alters a count needs a new `VERSION` in `pipeline.store.tallies`.
+"""
+
+import numpy as np
+
+from analysis.units import tally_groups
+from pipeline.cells import Cell, Columns, Job
+from pipeline.run.players import layout_stream
+from pipeline.store.tallies import Tallies
+from sim.engine.layouts import random_indices
+from sim.units import Units
+
+_LIKE_SCOUTINGS = Units("scouting", at_once=25, round_games=250_000)
+
+
+def grouping(job: Job) -> Units:
+    """Independent games are grouped as `avoid`'s are, ready for a test against them."""
+    return _LIKE_SCOUTINGS if job.units.are_games else job.units
+
+
+def tally(job: Job, first: int, columns: Columns) -> Tallies:
+    """A table of groups by values for each of the job's outcomes, and the first of them by each side's layouts."""
+    outcomes = job.outcomes(columns)
+    counts = {name: by_groups(grouping(job), first, *each) for name, each in outcomes.items()}
+    main, _ = next(iter(outcomes.values()))
+    counts |= {
+        layouts_name(number): _by_layout(side, first, main)
+        for number, side in enumerate(job.sides)
+        if side.placement.layout_names
+    }
+    return Tallies.of(counts)
+
+
+def by_groups(units: Units, first: int, values: np.ndarray, width: int) -> np.ndarray:
+    return tally_groups(values, units.of(np.arange(first, first + len(values))), width)
+
+
+def layouts_name(side: int) -> str:
+    return f"layouts_{side}"
+
+
+def _by_layout(cell: Cell, first: int, values: np.ndarray) -> np.ndarray:
+    """For each layout: its games, the sum of their values, and that of the squares."""
+    layouts, numbers = len(cell.placement.layout_names), values.astype(np.float64)
+    drawn = random_indices(layout_stream(cell), first, len(values), layouts)
+    return np.array([np.bincount(drawn, weights, layouts) for weights in (None, numbers, numbers**2)], np.int64)
