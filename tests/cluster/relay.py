@@ -26,7 +26,7 @@ class _Handler(BaseHTTPRequestHandler):
         relay, body = self.server, self.rfile.read(int(self.headers.get("Content-Length", 0)))
         relay.paths.append(self.path)
         relay.credentials.add(self.headers.get("Authorization"))
-        status, content = relay.fault(self.path), b""
+        status, content, tag = relay.fault(self.path), b"", None
         if status == "hang":
             relay.closing.wait()
             return
@@ -34,9 +34,11 @@ class _Handler(BaseHTTPRequestHandler):
             with closing(http.client.HTTPConnection("127.0.0.1", relay.target_port)) as target:
                 target.request(self.command, self.path, body, dict(self.headers))
                 reply = target.getresponse()
-                status, content = reply.status, reply.read()
+                status, content, tag = reply.status, reply.read(), reply.headers["ETag"]
         self.send_response(status)
         self.send_header("Content-Length", str(len(content)))
+        if tag:
+            self.send_header("ETag", tag)
         self.end_headers()
         self.wfile.write(content)
 

@@ -5,6 +5,7 @@ import re
 import secrets
 import shutil
 import signal
+from pathlib import Path
 
 import pytest
 
@@ -119,6 +120,24 @@ def test_a_worker_that_plays_differently_is_refused(cluster, remote, folder):
     assert done.status == 1
     assert "plays mine differently from the driver" in done.err
     assert not stored_games(STORE)
+
+
+@pytest.mark.parametrize(
+    ("fault", "remedy"), [("raise MemoryError('no room')", "Mend that"), ("import absent", "dependencies")]
+)
+def test_a_worker_s_own_failure_is_named_and_its_traceback_kept(cluster, remote, folder, fault, remedy):
+    cluster.resize(1)
+    _write_strategy(folder, differs=False)
+    with (folder / "conf/strategy/mine.py").open("a") as source:
+        # Faults in a user's own file have their own message, so this one is planted in the worker's code.
+        source.write(f"\nif ON_WORKER:\n    import pipeline.run.worker as w\n    def fail(*_):\n        {fault}\n")
+        source.write("    w.shot_stream = fail\n")
+    done = remote("sweep", "strategy=mine", "placement=random", "games=100", "tracking.enabled=false").finish()
+    assert done.status == 1
+    assert re.search(rf"A worker at \S+ failed, in mine.py at line \d+, with \w+Error: .*{remedy}", done.err)
+    kept = Path(re.search(r"The details are in (\S+)\.", done.err)[1])
+    assert "in play" in (kept / "worker.txt").read_text()
+    shutil.rmtree(kept)
 
 
 def test_the_client_address_works(cluster, remote, undisturbed):

@@ -145,3 +145,24 @@ def test_sweeps_wait_for_a_restarted_server_or_stop_cleanly(launch, s3_server, s
         assert command("sweep", *GRID, *QUICK, f"store={stores[name]}").status == 0
     for store in stores.values():
         assert s3_server.games(store, folder) == undisturbed
+
+
+def test_analysis_and_a_preview_read_no_shard(on_s3, monkeypatch):
+    assert on_s3("sweep", *GRID, *QUICK).status == 0
+    paths, read = [], Bucket.read
+    monkeypatch.setattr(Bucket, "read", lambda self, path: paths.append(path) or read(self, path))
+    assert on_s3("analyze", *GRID, *QUICK).status == 0
+    assert [path for path in paths if not path.endswith(".json")] == []
+    for exponents, stored in (("1..50", 3), ("1", 1), ("2", 0)):
+        paths.clear()
+        done = on_s3("sweep", f"exponent={exponents}", "placement=random", "games=1e10", "preview=true")
+        assert done.out.count(f"{10**10 - GAMES:,}  ") == stored
+        assert len(paths) == 1 + 2 * stored
+
+
+def test_listings_go_on_past_their_first_page(s3_store, s3_server):
+    bucket = Bucket(s3_store, 60)
+    with ThreadPoolExecutor(4) as threads:
+        written = list(threads.map(lambda k: bucket.update(f"a/b/{k}", lambda _: b"x", likely_new=True), range(1010)))
+    assert bucket.stamps("a/b") == {str(k): stamp for k, stamp in enumerate(written)}
+    assert bucket.existing(["a/b", "a/c", "a/bb"]) == {"a/b"}
