@@ -7,6 +7,7 @@ where it ends, leaves the band that the observed distance marks out.
 """
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ from analysis.tails import P_FLOOR, reach
 KS_FLOOR = P_FLOOR
 
 _DIRECT_CONVOLUTION_LIMIT = 200_000  # multiplications; beyond this an FFT is faster
+_FEW_TRIALS = 4096
 
 
 def ks_test(a: Histogram, b: Histogram) -> tuple[float, float]:
@@ -74,10 +76,12 @@ def _chance_of_total(target: int, chances: NDArray[np.float64], trials: int, sha
 
 
 def _binomial(trials: int, share: float) -> tuple[int, NDArray[np.float64]]:
-    """The least count that matters, and the chances from there on.
+    """The least count that matters, and the chances from there on. A grid's small cells ask for the same few."""
+    return (_remembered_binomial if trials <= _FEW_TRIALS else _new_binomial)(trials, share)
 
-    Built from the ratios of neighbours, since log-factorials of billions keep too few digits.
-    """
+
+def _new_binomial(trials: int, share: float) -> tuple[int, NDArray[np.float64]]:
+    """Built from the ratios of neighbours, since log-factorials of billions keep too few digits."""
     mode, width = int((trials + 1) * share), reach(trials * share * (1 - share)) + 1
     odds = share / (1 - share)
     above = np.arange(mode + 1, min(trials, mode + width) + 1, dtype=np.float64)
@@ -86,6 +90,9 @@ def _binomial(trials: int, share: float) -> tuple[int, NDArray[np.float64]]:
     downwards = np.cumprod(below / ((trials + 1 - below) * odds))
     chances = np.concatenate([downwards[::-1], [1.0], upwards])
     return mode - below.size, chances / chances.sum()
+
+
+_remembered_binomial = lru_cache(maxsize=_FEW_TRIALS)(_new_binomial)
 
 
 def _convolve(left: NDArray[np.float64], right: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -5,12 +5,13 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.points import Floats, Points, standard_errors
+from analysis.points import Floats, Indices, Points, standard_errors
 from analysis.slopes import ANNOUNCEMENT_RATE, Ends
 
 _END_RATE = 0.025
 _ALONE_RATE = 0.005  # of `_END_RATE`, for a point on its own where it is also tested with its neighbours
 _NEIGHBOURHOOD = math.log(1.2)
+_WEIGHTS_AT_ONCE = 100_000  # Each point tested takes a weight for every point of the curve.
 
 
 def as_good(points: Points, margin: float) -> tuple[int, int] | None:
@@ -45,12 +46,7 @@ def ends_on_any_curve(points: Points) -> Ends:
     """The points just outside all that might be the best, however many valleys the curve has."""
     best = int(np.argmin(points.means + 3 * standard_errors(points.variances)))
     others = np.delete(np.arange(len(points)), best)
-    p_values = []
-    for some in np.array_split(others, math.ceil(others.size / 100)):
-        contrasts = (np.arange(len(points)) == some[:, None]).astype(np.float64)
-        contrasts[:, best] = -1
-        p_values.append(points.p_values(contrasts))
-    contenders = np.append(others[np.concatenate(p_values) >= ANNOUNCEMENT_RATE / others.size], best)
+    contenders = np.append(others[points.p_values_above(others, best) >= ANNOUNCEMENT_RATE / others.size], best)
     low, high = int(contenders.min()) - 1, int(contenders.max()) + 1
     return Ends(low if low >= 0 else None, high if high < len(points) else None)
 
@@ -61,15 +57,20 @@ def _first_good(points: Points, margin: float) -> int:
     If the best lies after a point, those before it are no lower than it is, so their average bounds it too.
     """
     tested = points.landmarks()[:-1]
+    batches = np.array_split(tested, min(math.ceil(tested.size * len(points) / _WEIGHTS_AT_ONCE), tested.size))
+    good = np.concatenate([_are_good(points, batch, margin) for batch in batches])
+    passed = int(np.logical_and.accumulate(good[::-1]).sum())
+    return int(tested[-passed]) if passed else len(points) - 1
+
+
+def _are_good(points: Points, tested: Indices, margin: float) -> NDArray[np.bool_]:
     after = np.arange(len(points)) > tested[:, None]
     alone = (np.arange(len(points)) == tested[:, None]).astype(np.float64)
     near = ~after & (np.abs(points.logs - points.logs[tested, None]) <= _NEIGHBOURHOOD)
     together = near * points.weights / (near @ points.weights)[:, None]
     rate = np.where(near.sum(axis=1) > 1, _END_RATE - _ALONE_RATE, _END_RATE)
     good = _worst_p_values(points, together, after, margin) < rate
-    good |= _worst_p_values(points, alone, after, margin) < _ALONE_RATE
-    passed = int(np.logical_and.accumulate(good[::-1]).sum())
-    return int(tested[-passed]) if passed else len(points) - 1
+    return good | (_worst_p_values(points, alone, after, margin) < _ALONE_RATE)
 
 
 def _worst_p_values(points: Points, averages: Floats, rivals: NDArray[np.bool_], margin: float) -> Floats:

@@ -145,6 +145,17 @@ class Points:
             freedom = 1 / (parts**2 @ (1 / self.degrees_of_freedom))  # Satterthwaite's
         return special.stdtr(freedom, -scores)
 
+    def p_values_above(self, others: Indices, one: int) -> Floats:
+        """`p_values` for each of the others less this one, with no row of weights for each."""
+        shared = 0 if self.covariance is None else self.covariance[others, one]
+        errors = standard_errors(self.variances[others] + self.variances[one] - 2 * shared)
+        freedom = self.degrees_of_freedom.min()
+        if not self.estimated_together and math.isfinite(freedom):
+            own, theirs = self.weights[one], self.weights[others]
+            parts = np.array([own / (own + theirs), theirs / (own + theirs)]) ** 2
+            freedom = 1 / (parts[0] / self.degrees_of_freedom[others] + parts[1] / self.degrees_of_freedom[one])
+        return special.stdtr(freedom, (self.means[one] - self.means[others]) / errors)
+
 
 def standard_errors(variances: Floats) -> Floats:
     return np.sqrt(np.maximum(variances, 0)) + ROUNDING

@@ -23,6 +23,7 @@ from analysis.units import UnitHistogram, aligned_groups
 _BATCH = 10_000
 _ENOUGH = 200  # Once so many redraws are as extreme as the data, further batches would change nothing that matters.
 _TIE = 1 - 1e-5  # Sums that differ only by rounding are equal.
+_BYTE_SIGNS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).astype(np.float32) * 2 - 1
 
 _Strata = tuple[int, ...] | int
 """For each term, which others it can change places with; or the number of terms, if each is flipped alone."""
@@ -70,15 +71,24 @@ def _p_value(terms: NDArray[np.float64], observed: float, strata: _Strata, redra
         return 1 / (redraws + 1)
     columns, as_extreme, done = terms.T.astype(np.float32), 0, 0
     while done < redraws and as_extreme < _ENOUGH:
-        signs = _signs(strata, done)[:, : redraws - done]
-        as_extreme += int(np.count_nonzero(np.abs(columns @ signs).max(axis=0) >= _TIE))
-        done += signs.shape[1]
+        sums = columns @ _signs(strata, done)[:, : redraws - done]
+        as_extreme += int(np.count_nonzero(np.abs(sums, out=sums).max(axis=0) >= _TIE))
+        done += sums.shape[1]
     return (as_extreme + 1) / (done + 1)
 
 
-@lru_cache(maxsize=12)
 def _signs(strata: _Strata, first: int) -> NDArray[np.float32]:
     """A batch of redraws, one in each column. All pairs share them, which Holm's correction allows."""
+    return _BYTE_SIGNS.take(_sign_bits(strata, first), axis=0).reshape(-1, _BATCH)
+
+
+@lru_cache(maxsize=128)
+def _sign_bits(strata: _Strata, first: int) -> NDArray[np.uint8]:
+    """Drawing a batch costs far more than using it. As bits, the million redraws of the largest family can be kept."""
+    return np.packbits(_drawn_signs(strata, first) > 0, axis=1)
+
+
+def _drawn_signs(strata: _Strata, first: int) -> NDArray[np.float32]:
     rng = np.random.default_rng(first)
     if isinstance(strata, int):
         return rng.choice(np.array([-1, 1], np.float32), (strata, _BATCH))

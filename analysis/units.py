@@ -25,7 +25,8 @@ class UnitHistogram(Histogram):
     (1.5, 1.0, 0.079)
     """
 
-    groups: NDArray[np.int64]
+    narrow_groups: NDArray[np.integer]
+    """`groups` in the smallest type that holds them, since they are most of what a large grid keeps in memory."""
     unit_count: int
 
     @classmethod
@@ -34,7 +35,11 @@ class UnitHistogram(Histogram):
         rows = np.asarray(groups, dtype=np.int64)
         rows = rows[rows.any(axis=1)]
         counts = Histogram(rows.sum(axis=0)).counts
-        return cls(counts, rows[:, : counts.size].copy(), units or len(rows))
+        return cls(counts, rows[:, : counts.size].astype(np.min_scalar_type(rows.max(initial=0))), units or len(rows))
+
+    @property
+    def groups(self) -> NDArray[np.int64]:
+        return self.narrow_groups.astype(np.int64)
 
     def __add__(self, other: Histogram) -> Histogram:
         if not isinstance(other, UnitHistogram):
@@ -43,7 +48,7 @@ class UnitHistogram(Histogram):
 
     def regrouped(self, groups: int) -> UnitHistogram:
         rows = np.zeros((groups, self.counts.size), np.int64)
-        np.add.at(rows, np.arange(len(self.groups)) % groups, self.groups)
+        np.add.at(rows, np.arange(len(self.sizes)) % groups, self.groups)
         return UnitHistogram.from_groups(rows, self.units)
 
     @property

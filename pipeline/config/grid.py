@@ -15,6 +15,7 @@ from pipeline.config.parts import build_part
 from pipeline.config.syntax.grammar import Wildcard, check_size
 from pipeline.config.syntax.overrides import Overrides, chosen, single
 from pipeline.errors import BadInput, unknown
+from pipeline.support.activity import busy
 from pipeline.support.messages import warn
 from sim.errors import SettingError
 from sim.rules import Rules
@@ -68,6 +69,7 @@ def expand_duels(catalogue: Catalogue, settings: Settings, grids: Sequence[Overr
     return _union(grids, partial(_duels, catalogue, settings), ["a", "b", *(key for grid in grids for key in grid)])
 
 
+@busy("Listing the cells")
 def _union(grids: Sequence[Overrides], expand: Callable[[Overrides], list[JobT]], keys: Iterable[str]) -> Grid[JobT]:
     jobs: dict[JobT, None] = {}
     shares: dict[Job, float] = {}

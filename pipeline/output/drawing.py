@@ -1,12 +1,13 @@
 """Draws a report's pictures. One that fails costs that picture and nothing else."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from matplotlib.figure import Figure
 
 from analysis.figures import render
 from pipeline.output.report import Picture
+from pipeline.support.activity import counting
 from pipeline.support.messages import warn
 
 
@@ -19,9 +20,9 @@ class Drawings:
     faults: dict[str, str] = field(default_factory=dict)
 
 
-def draw(pictures: Iterable[Picture], formats: Sequence[str]) -> Drawings:
+def draw(pictures: Collection[Picture], formats: Sequence[str]) -> Drawings:
     drawings = Drawings()
-    for picture in pictures:
+    for picture in counting(pictures, "Drawing the figures"):
         name, form = picture.name, ""
         try:
             figure = picture.figure if isinstance(picture.figure, Figure) else picture.figure()

@@ -1,5 +1,6 @@
 """Writes a command's files to its output folder."""
 
+import io
 import time
 from collections.abc import Mapping
 from itertools import count
@@ -13,10 +14,16 @@ from pipeline.errors import RunFailed
 from pipeline.output.preflight import RESULTS
 from pipeline.output.records.ownership import MANIFEST, Contents, contents, replace_contents
 
+_ROWS_AT_ONCE = 20_000
 
-def csv_text(table: pl.DataFrame) -> str:
+
+def csv_content(table: pl.DataFrame) -> bytes:
     """A spreadsheet would run text that starts like a formula, so such text gets a leading apostrophe."""
-    return table.with_columns(cs.string().str.replace(r"^([\t\r]|\s*[=+\-@])", "'${1}")).write_csv()
+    content = io.BytesIO()
+    for first in range(0, table.height or 1, _ROWS_AT_ONCE):
+        rows = table.slice(first, _ROWS_AT_ONCE).with_columns(cs.string().str.replace(r"^([\t\r]|\s*[=+\-@])", "'${1}"))
+        content.write(rows.write_csv(include_header=not first).encode())
+    return content.getvalue()
 
 
 def write_out(request: Request, files: Mapping[str, bytes], manifest: str = MANIFEST) -> tuple[Path, str | None]:

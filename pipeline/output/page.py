@@ -15,6 +15,7 @@ from pipeline.output.report import Picture, Report
 from pipeline.support.provenance import versions
 
 _MOST_ROWS = 400
+_MOST_FINDINGS = 50
 
 
 def _text(column: str, value: Any) -> str:
@@ -46,7 +47,8 @@ def page(report: Report, setup: Mapping[str, str], drawings: Drawings, command_l
     template = Path(__file__).with_name("page.html.j2").read_text(encoding="utf-8")
     return jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True).render(
         title=report.title,
-        findings=report.findings,
+        findings=report.findings[:_MOST_FINDINGS],
+        more_findings=report.findings[_MOST_FINDINGS:],
         sections=[(section.title, [_block(item, drawings) for item in section.content]) for section in report.sections],
         command_line=command_line,
         setup=setup,

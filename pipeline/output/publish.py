@@ -9,26 +9,29 @@ from pipeline.config.request import Request
 from pipeline.errors import RunFailed, redact, without_credentials
 from pipeline.output import tracking
 from pipeline.output.drawing import draw
-from pipeline.output.folder import csv_text, write_out
+from pipeline.output.folder import csv_content, write_out
 from pipeline.output.page import page
 from pipeline.output.records.ownership import MANIFEST
 from pipeline.output.records.repeat import current_repeat
-from pipeline.output.records.writing import citation, hidden, with_record
+from pipeline.output.records.writing import citation, hidden, results_id, with_record
 from pipeline.output.report import Report
 from pipeline.output.results import Results
 from pipeline.output.setup import setup
 from pipeline.store.ledger import GamesUsed
+from pipeline.support.activity import busy
 from pipeline.support.messages import counted, note
 
 
+@busy("Writing the tables, the report and the record")
 def publish(request: Request, report: Report) -> Results:
     settings, repeat = request.settings, current_repeat()
-    texts = {name: csv_text(table) for name, table in report.tables.items()}
+    tables = {name: csv_content(table) for name, table in report.tables.items()}
     # The same results are the same run, whichever command produced them and wherever the games are kept.
-    key = digest([report.title, list(texts.values())], 24)
+    key = results_id(report.title, tables.values())
     report = replace(report, findings=[*_other_code(report.used), *report.findings])
     if repeat:
-        report = repeat.judged(report, {name: text.encode() for name, text in texts.items()}, settings)
+        with busy("Comparing the results with the record"):
+            report = repeat.judged(report, tables, settings)
     command_line = hidden(repeat.command_line if repeat else request.command_line())
 
     drawings, stated, cite = (
@@ -36,7 +39,7 @@ def publish(request: Request, report: Report) -> Results:
         setup(request, report),
         citation(report.title, key),
     )
-    files = {f"{name}.csv": text.encode() for name, text in texts.items()} | drawings.files
+    files = {f"{name}.csv": content for name, content in tables.items()} | drawings.files
     files["report.html"] = page(report, stated, drawings, command_line, cite).encode(errors="replace")
     more = {"command": command_line, "id": key, "cite": cite, "setup": stated}
     more |= {"rerun_of": repeat.record.id} if repeat else {}
@@ -65,6 +68,7 @@ def _other_code(used: Sequence[GamesUsed]) -> Iterator[str]:
         yield f"The running code has no games of {cells}. These results use those that were played by {played_by}."
 
 
+@busy("Logging to MLflow")
 def _track(
     request: Request, report: Report, results: Results, key: str, command_line: str, files: Iterable[str]
 ) -> Results:

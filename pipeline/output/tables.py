@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from analysis.histogram import Histogram
@@ -26,5 +27,10 @@ def statistics(histogram: Histogram) -> dict[str, float]:
 
 
 def histogram_table(histograms: Mapping[str, Histogram]) -> pl.DataFrame:
-    rows = [(label, *tally) for label, histogram in histograms.items() for tally in histogram.tallies().items()]
-    return pl.DataFrame(rows, {"cell": pl.String, "shots": pl.Int64, "games": pl.Int64}, orient="row")
+    """Built by columns: a large grid has a million rows, which share their labels."""
+    counts = np.zeros((len(histograms), max((each.counts.size for each in histograms.values()), default=0)), np.int64)
+    for row, histogram in zip(counts, histograms.values(), strict=True):
+        row[: histogram.counts.size] = histogram.counts
+    cells, shots = np.nonzero(counts)
+    labels = pl.Series(list(histograms), dtype=pl.String).gather(cells)
+    return pl.DataFrame({"cell": labels, "shots": shots.astype(np.int64), "games": counts[cells, shots]})

@@ -1,7 +1,7 @@
 """Plays duels, and reports who wins."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from operator import itemgetter
@@ -24,9 +24,11 @@ from pipeline.run import adversaries
 from pipeline.run.choosing import as_stored
 from pipeline.run.session import Session
 from pipeline.studies.sweep.layouts import tally_by_layout, too_few_layouts
-from pipeline.support.messages import counted
+from pipeline.support.activity import busy, counting
+from pipeline.support.messages import counted, warn
 
 _MOST_PLAYERS_DRAWN = 24
+_MOST_SHARES = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -52,15 +54,21 @@ def duel(request: Request, grid: Grid[Duel]) -> Results:
             grid.label(job, others),
             _tally(session, job, games[job]),
         )
-        for job in grid.jobs
+        for job in counting(grid.jobs, "Tallying the pairings")
     ]
+    return publish(request, _report(session, grid, games, pairings))
+
+
+@busy("Making the tables and the findings")
+def _report(session: Session, grid: Grid[Duel], games: Mapping[Duel, int], pairings: Sequence[_Pairing]) -> Report:
     table = frame(
         [key_values(each.duel, grid.columns) | each.results | {"unit": each.duel.units.name} for each in pairings]
     )
     findings = [f"{counted(sum(games.values()), 'duel')} in {counted(len(pairings), 'pairing')}."]
     tables, sections = {"duel": table}, list[Section]()
     if len(pairings) > 1:
-        tables["round_robin"], sections = _round_robin(pairings)
+        round_robin, sections = _round_robin(pairings)
+        tables |= round_robin
     findings += map(_sentence, pairings)
     method = (
         "The first move alternates. Shares come with 95% Wilson intervals, which count the units shown. "
@@ -71,10 +79,10 @@ def duel(request: Request, grid: Grid[Duel]) -> Results:
     title = f"Duel of {pairings[0].a} and {pairings[0].b}" if len(pairings) == 1 else "Round robin"
     parent = TrackedRun(
         title,
-        {"pairings": len(pairings), "games": request.settings.games},
+        {"pairings": len(pairings), "games": session.settings.games},
         pairings[0].results if len(pairings) == 1 else {},
     )
-    return publish(request, Report(title, findings, tables, sections, parent, session.used, children))
+    return Report(title, findings, tables, sections, parent, session.used, children)
 
 
 def _player(grid: Grid[Duel], job: Duel, side: str) -> str:
@@ -134,25 +142,31 @@ def _sentence(pairing: _Pairing) -> str:
     return " ".join([*sentences, f"The first mover wins {results['first_mover_wins']:.2%}."])
 
 
-def _round_robin(pairings: Sequence[_Pairing]) -> tuple[pl.DataFrame, list[Section]]:
-    names = list(dict.fromkeys(name for each in pairings for name in (each.a, each.b)))
-    rows, sections = [], []
-    for number, table in enumerate(dict.fromkeys(each.table for each in pairings), 1):
-        played = {(each.a, each.b): each.results["a_wins"] for each in pairings if each.table == table}
-        shares = {(b, a): 1 - share for (a, b), share in played.items()} | played
-        matrix = [[shares.get((a, b), math.nan) for b in names] for a in names]
-        own_rows = [
-            ({"table": table} if table else {})
-            | {"player": a}
-            | {f"against {b}": share for b, share in zip(names, row, strict=True)}
-            for a, row in zip(names, matrix, strict=True)
-        ]
-        rows += own_rows
-        if number <= 4 and len(names) <= _MOST_PLAYERS_DRAWN:
-            picture = Picture(
-                f"round-robin-{number}",
-                partial(win_matrix_figure, names, matrix),
-                "The share of duels that the row wins.",
-            )
+def _round_robin(pairings: Sequence[_Pairing]) -> tuple[dict[str, pl.DataFrame], list[Section]]:
+    names = _numbered(name for each in pairings for name in (each.a, each.b))
+    tables = _numbered(each.table for each in pairings)
+    if (size := len(tables) * len(names) ** 2) > _MOST_SHARES:
+        warn(
+            f"round_robin.csv is left out: for {len(names):,} players it would have {size:,} entries, and the limit "
+            f"is {_MOST_SHARES:,}. duel.csv has every pairing."
+        )
+        return {}, []
+    shares = np.full((len(tables), len(names), len(names)), np.nan)
+    for each in pairings:
+        shares[tables[each.table], names[each.b], names[each.a]] = 1 - each.results["a_wins"]
+    for each in pairings:  # Where both orders were played, each has its own result.
+        shares[tables[each.table], names[each.a], names[each.b]] = each.results["a_wins"]
+    columns: dict[str, Any] = {"table": [table or None for table in tables for _ in names]} if any(tables) else {}
+    columns["player"] = list(names) * len(tables)
+    columns |= {f"against {name}": pl.Series(shares[:, :, names[name]].ravel(), nan_to_null=True) for name in names}
+    sections = []
+    for number, (table, matrix) in enumerate(zip(tables, shares[:4], strict=False), 1):
+        if len(names) <= _MOST_PLAYERS_DRAWN:
+            figure = partial(win_matrix_figure, list(names), matrix)
+            picture = Picture(f"round-robin-{number}", figure, "The share of duels that the row wins.")
             sections.append(Section(f"Round robin {table}".strip(), [picture]))
-    return frame(rows), sections
+    return {"round_robin": pl.DataFrame(columns)}, sections
+
+
+def _numbered(texts: Iterable[str]) -> dict[str, int]:
+    return {text: number for number, text in enumerate(dict.fromkeys(texts))}

@@ -13,6 +13,7 @@ from pipeline.output.results import Results
 from pipeline.output.tables import frame, key_values
 from pipeline.run.session import Session
 from pipeline.studies.sweep.playing import play
+from pipeline.support.activity import busy
 from pipeline.support.messages import counted, note
 from sim.rules import Rules
 from sim.search.solver import solve
@@ -32,7 +33,8 @@ def perfect_play(request: Request, all_rules: Sequence[Rules], grid: Grid[Cell] 
         histograms = play(session, grid) if grid else {}
         arguments = [(rules,) for rules in all_rules]
         # One rule set is one task, and not worth starting Ray for.
-        solved = session.run(solve, arguments) if len(arguments) > 1 else [solve(all_rules[0])]
+        with busy("Still solving"):
+            solved = session.run(solve, arguments) if len(arguments) > 1 else [solve(all_rules[0])]
     solutions = dict(zip(all_rules, solved, strict=True))
     rows = [
         _keys(rules) | {"layouts": found.layouts, "mean": float(found.mean), "exact": str(found.mean)}

@@ -29,22 +29,27 @@ def reporting() -> Iterator[None]:
                             messages.note(line)
 
     messages.break_silence()
-    threading.Thread(target=keep_reporting, daemon=True).start()
+    earlier = len(_statuses)
+    (reporter := threading.Thread(target=keep_reporting, daemon=True)).start()
     try:
         yield
     finally:
         stopped.set()
+        # A traceback that is kept, as in a notebook, keeps a `counting` alive. The next command must not hear of it.
+        del _statuses[earlier:]
+        reporter.join(_SILENT_SECONDS)
 
 
 @contextmanager
 def busy(status: str | Status) -> Iterator[None]:
-    """Of several at once, the innermost speaks."""
+    """Of several at once, the innermost speaks. It also serves as a decorator."""
     entry: Status = (lambda: f"{status}.") if isinstance(status, str) else status
     _statuses.append(entry)
     try:
         yield
     finally:
-        _statuses.remove(entry)
+        with suppress(ValueError):
+            _statuses.remove(entry)
 
 
 def counting(items: Collection[T], what: str) -> Iterator[T]:

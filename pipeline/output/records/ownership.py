@@ -3,6 +3,7 @@
 A folder's manifest, which is its config.json, has a checksum of each file that was written with it, and of itself.
 """
 
+import io
 import json
 import os
 import time
@@ -30,7 +31,11 @@ def sealed(config: Mapping[str, Any]) -> bytes:
     """A manifest's content."""
     plain = json.loads(json.dumps(config, default=str))
     plain.pop("checksum", None)
-    return json.dumps(plain | {"checksum": checksum(json.dumps(plain).encode())}, indent=1).encode()
+    plain["checksum"] = checksum(json.dumps(plain).encode())
+    content = io.BytesIO()
+    # `dumps` would hold millions of pieces at once for a large grid.
+    content.writelines(map(str.encode, json.JSONEncoder(indent=1).iterencode(plain)))
+    return content.getvalue()
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from pipeline.errors import BadInput
 from pipeline.output.records.ownership import MANIFEST, checksum, sealed
 from pipeline.output.records.released import is_released, released_files
 from pipeline.output.records.writing import FORMAT
+from pipeline.support.activity import busy
 from pipeline.support.paths import stays_inside
 
 _REMEDY = "Get a whole copy of the folder."
@@ -38,6 +39,7 @@ class Record:
     """The files that are no longer as they were written."""
 
 
+@busy("Reading the record")
 def read_record(folder: Path) -> Record:
     if not os.path.isdir(folder):
         raise BadInput(f"from={folder} is not a folder. Give a command's output folder, which holds {MANIFEST}.")

@@ -17,6 +17,7 @@ from pipeline.output.records.sameness import Likeness, compare_tables
 from pipeline.output.records.writing import described
 from pipeline.output.report import Report, Section
 from pipeline.store.store import Store, code_folder
+from pipeline.support.activity import counting
 from pipeline.support.messages import counted
 from pipeline.support.provenance import versions
 
@@ -78,7 +79,8 @@ class Repeat:
 
     def _stored_before(self, report: Report, settings: Settings) -> int:
         store = Store(settings.store, settings.cluster.patience)
-        records = (store.record(code_folder(each.job, each.code)) for each in report.used)
+        used = counting(report.used, "Looking for cells that were stored before")
+        records = (store.record(code_folder(each.job, each.code)) for each in used)
         return sum(record is not None and record.created < self.began.isoformat() for record in records)
 
 

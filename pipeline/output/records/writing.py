@@ -1,11 +1,14 @@
 """What makes an output folder a record: config.json, with every cell, and copies of the files that were read."""
 
+import codecs
+import json
 import math
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +26,7 @@ FORMAT = 1
 NOT_REPEATED = ("conf", "store", "out", "tracking", "regress.baseline")
 """The keys that name places outside the folder."""
 _LONGEST_IN_PLACE = 500
+_BYTES_AT_ONCE = 1 << 20
 
 
 def hidden(text: str) -> str:
@@ -34,10 +38,23 @@ def hidden(text: str) -> str:
     return re.sub(r"""(\baddress['"]?\s*[=:]\s*['"]?)(?![^\s'"]*://)[^\s'"]*@""", r"\1", redact(text))
 
 
-def citation(title: str, results_id: str) -> str:
+def results_id(title: str, tables: Iterable[bytes]) -> str:
+    """The `digest` of the title and a list of the tables' texts, taken in pieces so that no table is copied whole."""
+    hashed = sha256(f"[{json.dumps(title)}, [".encode())
+    for number, table in enumerate(tables):
+        hashed.update(b', "' if number else b'"')
+        pieces = (table[first : first + _BYTES_AT_ONCE] for first in range(0, len(table), _BYTES_AT_ONCE))
+        for text in codecs.iterdecode(pieces, "utf-8"):
+            hashed.update(json.dumps(text)[1:-1].encode())
+        hashed.update(b'"')
+    hashed.update(b"]]")
+    return hashed.hexdigest()[:24]
+
+
+def citation(title: str, record_id: str) -> str:
     made = provenance()
     return (
-        f"{title}. Record {results_id}, {datetime.now(UTC):%Y-%m-%d}. "
+        f"{title}. Record {record_id}, {datetime.now(UTC):%Y-%m-%d}. "
         f"Made with battleship-pipeline {made['version']}, commit {made['commit']}."
     )
 

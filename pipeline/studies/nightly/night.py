@@ -22,6 +22,7 @@ from pipeline.studies.nightly import baseline as baselines
 from pipeline.studies.nightly.baseline import Baseline, Entry
 from pipeline.studies.nightly.speed import relative_speed
 from pipeline.studies.sweep.family import grouped
+from pipeline.support.activity import busy, counting
 from pipeline.support.messages import counted, warn
 from sim.compiling.jit import processor
 
@@ -50,8 +51,8 @@ def labelled(grid: Grid[Cell]) -> dict[str, Cell]:
 
 def _speeds(cells: Mapping[str, Cell]) -> dict[str, float]:
     """One figure for each strategy's code, from its first cell."""
-    firsts = (group[0] for group in grouped(cells.values(), lambda cell: cell.strategy.module))
-    return {cell.strategy.name: relative_speed(cell) for cell in firsts}
+    firsts = [group[0] for group in grouped(cells.values(), lambda cell: cell.strategy.module)]
+    return {cell.strategy.name: relative_speed(cell) for cell in counting(firsts, "Timing the strategies")}
 
 
 def update(request: Request, grid: Grid[Cell], path: Path) -> None:
@@ -62,7 +63,7 @@ def update(request: Request, grid: Grid[Cell], path: Path) -> None:
     histograms = session.histograms(wanted)
     entries = {
         label: Entry(histograms[cell], session.code(cell), session.decisions(cell)[0] if cell.units.are_games else {})
-        for label, cell in cells.items()
+        for label, cell in counting(cells.items(), "Gathering the baseline's cells")
     }
     baselines.write(path, Baseline(entries, _speeds(cells), processor(), grid.jobs[0].seed))
     print(f"Wrote a baseline of {counted(len(entries), 'cell')} and {counted(sum(wanted.values()), 'game')} to {path}.")
@@ -81,8 +82,10 @@ def night(request: Request, grid: Grid[Cell], path: Path) -> Results:
     by_cell = session.histograms(games)
     fresh = {label: by_cell[cell] for label, cell in pinned.items()}
     old = {label: baseline.cells[label].histogram for label in cells}
-    drifts = judge(fresh, old, false_alarm_rate=settings.regress.false_alarm_rate)
-    changed = {label for label, cell in cells.items() if fingerprint(cell) != baseline.cells[label].fingerprint}
+    with busy("Testing the cells against the baseline"):
+        drifts = judge(fresh, old, false_alarm_rate=settings.regress.false_alarm_rate)
+    labels = counting(cells, "Checking fingerprints")
+    changed = {label for label in labels if fingerprint(cells[label]) != baseline.cells[label].fingerprint}
     report = _report(grid, cells, fresh, drifts, changed, _speeds(cells), baseline, session)
     return publish(request, report)
 
@@ -120,6 +123,7 @@ def _speed_faults(speeds: Mapping[str, float], baseline: Baseline) -> list[str]:
     return []
 
 
+@busy("Making the tables and the findings")
 def _report(
     grid: Grid[Cell],
     cells: Mapping[str, Cell],

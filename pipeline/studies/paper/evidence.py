@@ -14,6 +14,7 @@ from pipeline.studies.paper import published
 from pipeline.studies.paper.design import Design
 from pipeline.studies.paper.estimates import Estimate, mean_of
 from pipeline.studies.sweep.measure import FittedCurve, Measurements, PairTest, measure
+from pipeline.support.activity import busy
 from sim.engine.rng import stream
 from sim.placements.avoid import opening_calls
 from sim.rules import Square
@@ -81,6 +82,7 @@ def gather(session: Session, design: Design) -> Evidence:
     )
 
 
+@busy("Watching the opening shots")
 def _watch(cell: Cell, measured: Measurements, size: int) -> Opening:
     games, strategy = min(size, published.ADVERSARY_GAMES), players.strategy_of(cell.strategy, cell.rules)
     calls = opening_calls(strategy, stream(cell.id, "openings"), games, published.SCOUTED_SHOTS)

@@ -21,6 +21,7 @@ from pipeline.studies.paper.verdicts import Claim, Verdict
 from pipeline.studies.sweep import runs
 from pipeline.studies.sweep import tables as sweep_tables
 from pipeline.studies.sweep.words import optimum_sentence
+from pipeline.support.activity import busy
 from pipeline.support.messages import counted
 
 _TITLE = "A replication of Bennage's Battleship paper"
@@ -29,7 +30,12 @@ _TITLE = "A replication of Bennage's Battleship paper"
 def reproduce(request: Request, design: Design) -> Results:
     with Session(request.settings) as session:
         evidence = gather(session, design)
-    by_topic, measured = judge(evidence), evidence.measured
+    return publish(request, _report(session, evidence))
+
+
+@busy("Judging the paper's claims")
+def _report(session: Session, evidence: Evidence) -> Report:
+    by_topic, measured, design = judge(evidence), evidence.measured, evidence.design
     claims = [claim for each in by_topic.values() for claim in each]
     tables = {
         "claims": claims_table(claims),
@@ -40,7 +46,7 @@ def reproduce(request: Request, design: Design) -> Results:
     params = {"games": design.size, "seed": design.default.seed, "scoutings": design.scoutings}
     run = runs.parent_run(_TITLE, measured.fits, params | {"cells": len(design.games)})
     counts = {f"claims.{verdict.name.lower()}": sum(each.verdict == verdict for each in claims) for verdict in Verdict}
-    report = Report(
+    return Report(
         _TITLE,
         _findings(evidence, claims),
         tables,
@@ -50,7 +56,6 @@ def reproduce(request: Request, design: Design) -> Results:
         runs.child_runs(measured),
         baselines=["checkerboard, the paper's Default"],
     )
-    return publish(request, report)
 
 
 def _findings(evidence: Evidence, claims: Sequence[Claim]) -> list[str]:

@@ -9,6 +9,7 @@ from pipeline.cells import Cell, show
 from pipeline.config.grid import Grid
 from pipeline.config.keys.values import checked, text_of
 from pipeline.errors import BadInput, unknown
+from pipeline.support.activity import busy
 from pipeline.support.messages import warn
 
 MAX_PAIRS = 50_000
@@ -42,6 +43,7 @@ def curves(cells: Iterable[Cell]) -> list[list[Cell]]:
     )
 
 
+@busy("Choosing the pairs of cells to test")
 def family(grid: Grid[Cell], compare: str, baseline: Mapping[str, Any]) -> list[Pair]:
     baselines = _baselines(grid, baseline)
     if compare == "none":

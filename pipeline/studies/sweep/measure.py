@@ -1,7 +1,7 @@
 """From stored games to a sweep's statistics."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import mode
 from typing import Any
@@ -21,6 +21,7 @@ from pipeline.studies.sweep.comparing import Comparing
 from pipeline.studies.sweep.family import Pair
 from pipeline.studies.sweep.layouts import LayoutResults, by_layout
 from pipeline.studies.sweep.pairing import covariance_of_means
+from pipeline.support.activity import busy, counting
 
 FEWEST_GAMES_TO_FIT = 30
 """With fewer, a mean is too far from normal, and its error too often 0 by luck."""
@@ -61,28 +62,28 @@ class Measurements:
         return {key: mode(value) if isinstance(value, list) else value for key, value in self.decisions[cell].items()}
 
 
+@busy("Working out the statistics")
 def measure(
     session: Session,
     grid: Grid[Cell],
     histograms: Mapping[Cell, Histogram],
     pairs: Sequence[Pair],
-    curves: Iterable[Sequence[Cell]],
+    curves: Sequence[Sequence[Cell]],
 ) -> Measurements:
     redraws = redraws_for(len(pairs), session.settings.redraws) if pairs else session.settings.redraws
     comparing = Comparing(session, histograms, redraws)
-    comparisons = [comparing.compare(pair.a, pair.b) for pair in pairs]
+    comparisons = [comparing.compare(pair.a, pair.b) for pair in counting(pairs, "Testing pairs of cells")]
     adjusted = holm([each.ks_p for each in comparisons]), holm([each.randomization_p for each in comparisons])
     tests = [PairTest(*each) for each in zip(pairs, comparisons, *(p.tolist() for p in adjusted), strict=True)]
-    layouts = {
-        cell: by_layout(session, cell, histograms[cell].games) for cell in grid.jobs if cell.placement.layout_names
-    }
+    on_layouts = counting([cell for cell in grid.jobs if cell.placement.layout_names], "Tallying cells by layout")
+    layouts = {cell: by_layout(session, cell, histograms[cell].games) for cell in on_layouts}
     return Measurements(
         grid,
         histograms,
         decisions={cell: session.decisions(cell)[0] for cell in grid.jobs},
         codes={cell: session.code(cell) for cell in grid.jobs},
         tests=_with_layouts_as_units(tests, histograms, layouts),
-        fits=[_fit(session, grid, cells, histograms) for cells in curves],
+        fits=[_fit(session, grid, cells, histograms) for cells in counting(curves, "Fitting curves")],
         redraws=redraws,
         layouts=layouts,
     )

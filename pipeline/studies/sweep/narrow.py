@@ -24,6 +24,7 @@ from pipeline.studies.sweep import runs, tables
 from pipeline.studies.sweep.measure import FittedCurve, fit_curve
 from pipeline.studies.sweep.sections import exponent_section
 from pipeline.studies.sweep.words import optimum_sentence, scope_of, shots
+from pipeline.support.activity import busy
 from pipeline.support.messages import counted, note
 
 EXPONENTS_PER_ROUND = 8
@@ -61,7 +62,8 @@ def narrow(request: Request, grid: Grid[Cell]) -> Results:
 
         for number in range(settings.narrow.rounds):
             like = play(exponents, number, points)
-            fit = fit_curve(grid, like, dict(sorted(points.items())), settings.margin)
+            with busy("Fitting the curve"):
+                fit = fit_curve(grid, like, dict(sorted(points.items())), settings.margin)
             note(f"Round {number + 1} of {settings.narrow.rounds}: {optimum_sentence(fit)}")
             exponents = next_exponents(fit.curve.optimum, min(finite), max(finite), EXPONENTS_PER_ROUND)
         found = fit.curve.optimum
@@ -89,6 +91,7 @@ def _confirmation(fresh: _Points, like: Cell) -> list[str]:
     ]
 
 
+@busy("Making the tables and the findings")
 def _report(grid: Grid[Cell], fit: FittedCurve, points: _Points, fresh: _Points, session: Session) -> Report:
     like, used = fit.cells[0], session.used
     found = {"optimum": tables.optimum_table(grid.columns, [fit]), "curve": _table(points, like).sort("exponent")}

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -18,7 +19,9 @@ from pipeline.studies.sweep.measure import FittedCurve, Measurements, PairTest
 from pipeline.studies.sweep.words import shooter
 from pipeline.support.messages import counted
 
-_MOST_CURVES, _MOST_ZOOMS, _MOST_SERIES, _MOST_MEANS, _MOST_BOARDS = 8, 3, 8, 40, 8
+T = TypeVar("T")
+
+_MOST_CURVES, _MOST_ZOOMS, _MOST_SERIES, _MOST_MEANS, _MOST_BOARDS, _MOST_DOTS = 8, 3, 8, 40, 8, 200
 _ON_SEARCHES = (
     "The hardest layouts found.",
     "The mean on each hardest layout is measured on games that the search never saw. "
@@ -40,8 +43,9 @@ def sections(measured: Measurements, tables: Mapping[str, pl.DataFrame]) -> list
     return [section for section in found if section]
 
 
-def _spread_out(cells: Sequence[Cell], count: int) -> list[Cell]:
-    return [cells[index] for index in np.unique(np.linspace(0, len(cells) - 1, count).round().astype(int))]
+def _spread_out(items: Sequence[T], count: int) -> list[T]:
+    indices = np.linspace(0, len(items) - 1, min(count, len(items))).round().astype(int)
+    return [items[index] for index in indices]
 
 
 def exponent_section(fits: Sequence[FittedCurve], table: pl.DataFrame) -> Section:
@@ -158,10 +162,13 @@ def _frontier(measured: Measurements) -> Section | None:
     if len(points) + len(curve) < 2:
         return None
     caption = "Each strategy's mean against uniform layouts, and on the hardest found. Lower left is better."
-    return Section(
-        "Mean against worst case",
-        [Picture("frontier", partial(figures.frontier_figure, points, sorted(curve)), caption)],
-    )
+    dots, path = dict(_spread_out(list(points.items()), _MOST_DOTS)), _spread_out(sorted(curve), _MOST_DOTS)
+    if (shown := len(dots) + len(path)) < len(points) + len(curve):
+        caption += (
+            f" Shown are {shown} of {len(points) + len(curve):,}, spread over the grid; summary.csv has them all."
+        )
+    picture = Picture("frontier", partial(figures.frontier_figure, dots, path), caption)
+    return Section("Mean against worst case", [picture])
 
 
 def _tests(measured: Measurements, table: pl.DataFrame) -> Section:

@@ -16,6 +16,7 @@ from pipeline.studies.sweep.family import Pair, curves, family
 from pipeline.studies.sweep.measure import Measurements, measure
 from pipeline.studies.sweep.playing import play
 from pipeline.studies.sweep.sections import sections
+from pipeline.support.activity import busy
 
 
 def sweep(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) -> Results:
@@ -29,8 +30,12 @@ def play_and_measure(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) 
             grid, pairs = stored, family(stored, settings.compare, request.baseline)
         histograms = play(session, grid, settings.games if "games" in request.given else MAX_GAMES)
     measured = measure(session, grid, histograms, pairs, curves(grid.jobs))
-    found = tables.tables(measured)
+    return measured, _report(session, measured)
 
+
+@busy("Making the tables and the findings")
+def _report(session: Session, measured: Measurements) -> Report:
+    settings, grid, found = session.settings, measured.grid, tables.tables(measured)
     title = f"Sweep of {', '.join(grid.swept)}" if grid.swept else grid.label(grid.jobs[0])
     shared = {
         key: value for key, value in grid.jobs[0].keys.items() if all(cell.keys.get(key) == value for cell in grid.jobs)
@@ -38,8 +43,8 @@ def play_and_measure(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) 
     params = shared | {"cells": len(grid.jobs), "paired": settings.paired, "precision": settings.precision}
     params["games"] = None if settings.precision else settings.games
     run = runs.parent_run(title, [fit for fit in measured.fits if len(fit.cells) > 1], params)
-    baselines = dict.fromkeys(words.shooter(measured, pair.b) for pair in pairs if pair.kind == "baseline")
-    return measured, Report(
+    baselines = dict.fromkeys(test.pair.b for test in measured.tests if test.pair.kind == "baseline")
+    return Report(
         title,
         words.findings(measured),
         found,
@@ -47,5 +52,5 @@ def play_and_measure(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) 
         run,
         session.used,
         runs.child_runs(measured),
-        baselines=list(baselines),
+        baselines=list(dict.fromkeys(words.shooter(measured, cell) for cell in baselines)),
     )

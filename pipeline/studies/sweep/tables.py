@@ -1,7 +1,6 @@
 """A sweep's statistics as tables."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 import polars as pl
@@ -20,7 +19,7 @@ _FIT_COLUMNS = ("exponent", "low", "high", "paper_parabola", "mean", "scatter", 
 
 
 def comparison_values(test: PairTest) -> dict[str, float]:
-    values = asdict(test.comparison) | {"ks_p_holm": test.ks_p_holm, "randomization_p_holm": test.randomization_p_holm}
+    values = vars(test.comparison) | {"ks_p_holm": test.ks_p_holm, "randomization_p_holm": test.randomization_p_holm}
     return {column: values[column] for column in _TEST_COLUMNS}
 
 
