@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,6 +36,15 @@ def stored_games(store):
     for path in sorted(Path(store).glob("strategy=*/**/games-??????.parquet")):
         games.setdefault(path.parent.relative_to(store).as_posix(), []).extend(pl.read_parquet(path)["shots"])
     return games
+
+
+def peak_bytes(function, *arguments, **keywords):
+    """A call's result, and the most that Python and NumPy held for it at once."""
+    tracemalloc.start()
+    try:
+        return function(*arguments, **keywords), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 def free_port():

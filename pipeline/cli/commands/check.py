@@ -6,6 +6,7 @@ from functools import partial
 from pipeline.cells import Part
 from pipeline.config.request import Request
 from pipeline.errors import RunFailed
+from pipeline.support.activity import busy
 from pipeline.support.messages import counted
 from sim.errors import PlayerError, SettingError
 from sim.rules import Rules
@@ -32,7 +33,8 @@ def run(request: Request) -> None:
     )
     failures = 0
     for group, part, home, seed in subjects:
-        verdict, passed = _verdict(partial(checks[group], part, seed), list(contract.trial_rules(home, seed)))
+        with busy(f"Checking {group}={part.name}"):
+            verdict, passed = _verdict(partial(checks[group], part, seed), list(contract.trial_rules(home, seed)))
         print(f"{group}={part.name}: {verdict}", flush=True)
         failures += not passed
     if failures:

@@ -8,6 +8,7 @@ from pipeline.errors import BadInput, RunFailed
 from pipeline.output.preflight import check_room
 from pipeline.output.records.ownership import MANIFEST, checksum
 from pipeline.output.records.writing import citation, with_record
+from pipeline.support.activity import busy
 
 _FITTED = ("posterior", "robust")
 
@@ -23,7 +24,7 @@ def run(request: Request) -> None:
     from pipeline.run.session import Session
 
     fit = getattr(importlib.import_module(f"sim.search.fits.{name}"), f"fit_{name}")
-    with Session(request.settings) as session:
+    with Session(request.settings) as session, busy(f"Fitting the weights of {name}"):
         weights = fit(session.run, cell.seed, request.settings.effort)
     content = f"{json.dumps(weights)}\n".encode()
     more = {"strategy": name, "seed": cell.seed, "cite": citation(f"Weights of {name}", checksum(content)[:24])}

@@ -3,7 +3,10 @@
 import csv
 import io
 import math
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from pipeline.support.messages import counted
 
@@ -26,31 +29,43 @@ def compare_tables(recorded: bytes, now: bytes) -> Likeness:
     if recorded == now:
         return Likeness(True)
     try:
-        (old_header, *old), (header, *new) = _rows(recorded), _rows(now)
-        was = {name: [row[index] for row in old] for index, name in enumerate(old_header)}
-    except (ValueError, IndexError, csv.Error):
+        old_header, header = next(_rows(recorded)), next(_rows(now))
+        widths, count = Counter(map(len, _body(recorded))), sum(1 for _ in _body(now))
+        is_table = all(width >= len(old_header) for width in widths)
+    except (ValueError, StopIteration, csv.Error):
+        is_table = False
+    if not is_table:
         return Likeness(False, "the recorded file can't be read as a table")
     if gone := [name for name in old_header if name not in header]:
         return Likeness(False, f"it no longer has {_listed(gone)}")
-    if len(old) != len(new):
-        return Likeness(False, f"it had {counted(len(old), 'row')}, and now has {len(new):,}")
-    found = {name: [row[index] for row in new] for index, name in enumerate(header)}
-    faults = [(row, name) for row in range(len(old)) for name in was if not _agree(was[name][row], found[name][row])]
-    if not faults:
-        added = [name for name in header if name not in was]
-        remarks = ["to 9 digits"] * any(was[name] != found[name] for name in was)
-        return Likeness(True, ", ".join(remarks + [f"with {_listed(added)} added"] * bool(added)))
-    columns, (row, name) = list(dict.fromkeys(name for _, name in faults)), faults[0]
-    return Likeness(
-        False,
-        f"{_listed(columns)} differ{'s' * (len(columns) == 1)} in {len({row for row, _ in faults}):,} of "
-        f"{counted(len(old), 'row')}; first in row {row + 1:,}, where {name} was {was[name][row][:60] or 'empty'} "
-        f"and is now {found[name][row][:60] or 'empty'}",
-    )
+    if widths.total() != count:
+        return Likeness(False, f"it had {counted(widths.total(), 'row')}, and now has {count:,}")
+    columns: dict[str, None] = {}
+    first, faulty_rows, is_exact = "", 0, True
+    for number, (old, new) in enumerate(zip(_body(recorded), _body(now), strict=True), 1):
+        was, found = dict(zip(old_header, old, strict=False)), dict(zip(header, new, strict=True))
+        changed = [name for name in was if was[name] != found[name]]
+        is_exact &= not changed
+        if faults := [name for name in changed if not _agree(was[name], found[name])]:
+            before, after = (row[faults[0]][:60] or "empty" for row in (was, found))
+            first = first or f"first in row {number:,}, where {faults[0]} was {before} and is now {after}"
+            columns |= dict.fromkeys(faults)
+            faulty_rows += 1
+    if not faulty_rows:
+        added = [name for name in header if name not in old_header]
+        remarks = ["to 9 digits"] * (not is_exact) + [f"with {_listed(added)} added"] * bool(added)
+        return Likeness(True, ", ".join(remarks))
+    differ = f"{_listed(list(columns))} differ{'s' * (len(columns) == 1)}"
+    return Likeness(False, f"{differ} in {faulty_rows:,} of {counted(count, 'row')}; {first}")
 
 
-def _rows(content: bytes) -> list[list[str]]:
-    return [row for row in csv.reader(io.StringIO(content.decode("utf-8-sig"), newline="")) if row]
+def _rows(content: bytes) -> Iterator[list[str]]:
+    """One at a time, since a large grid's table has a million."""
+    return filter(None, csv.reader(io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", newline="")))
+
+
+def _body(content: bytes) -> Iterator[list[str]]:
+    return islice(_rows(content), 1, None)
 
 
 def _agree(a: str, b: str) -> bool:

@@ -22,6 +22,7 @@ from pipeline.studies.sweep.family import Pair
 from pipeline.studies.sweep.layouts import LayoutResults, by_layout
 from pipeline.studies.sweep.pairing import covariance_of_means
 from pipeline.support.activity import busy, counting
+from pipeline.support.environment import temporary_environment
 
 FEWEST_GAMES_TO_FIT = 30
 """With fewer, a mean is too far from normal, and its error too often 0 by luck."""
@@ -71,8 +72,7 @@ def measure(
     curves: Sequence[Sequence[Cell]],
 ) -> Measurements:
     redraws = redraws_for(len(pairs), session.settings.redraws) if pairs else session.settings.redraws
-    comparing = Comparing(session, histograms, redraws)
-    comparisons = [comparing.compare(pair.a, pair.b) for pair in counting(pairs, "Testing pairs of cells")]
+    comparisons = _compared(Comparing(session, histograms, redraws), pairs)
     adjusted = holm([each.ks_p for each in comparisons]), holm([each.randomization_p for each in comparisons])
     tests = [PairTest(*each) for each in zip(pairs, comparisons, *(p.tolist() for p in adjusted), strict=True)]
     on_layouts = counting([cell for cell in grid.jobs if cell.placement.layout_names], "Tallying cells by layout")
@@ -87,6 +87,13 @@ def measure(
         redraws=redraws,
         layouts=layouts,
     )
+
+
+def _compared(comparing: Comparing, pairs: Sequence[Pair]) -> list[Comparison]:
+    with temporary_environment({}):  # The import sets a variable.
+        from threadpoolctl import threadpool_limits
+    with threadpool_limits(1, "blas"):  # On matrices this small, more threads spend their time waiting for each other.
+        return [comparing.compare(pair.a, pair.b) for pair in counting(pairs, "Testing pairs of cells")]
 
 
 def _with_layouts_as_units(

@@ -164,9 +164,7 @@ def _frontier(measured: Measurements) -> Section | None:
     caption = "Each strategy's mean against uniform layouts, and on the hardest found. Lower left is better."
     dots, path = dict(_spread_out(list(points.items()), _MOST_DOTS)), _spread_out(sorted(curve), _MOST_DOTS)
     if (shown := len(dots) + len(path)) < len(points) + len(curve):
-        caption += (
-            f" Shown are {shown} of {len(points) + len(curve):,}, spread over the grid; summary.csv has them all."
-        )
+        caption += f" Shown are {shown} of {len(points) + len(curve):,}, evenly spread; summary.csv has them all."
     picture = Picture("frontier", partial(figures.frontier_figure, dots, path), caption)
     return Section("Mean against worst case", [picture])
 
