@@ -1,10 +1,9 @@
 """Plays duels, and reports who wins."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ import polars as pl
 from analysis.estimates import HasError, Mean
 from analysis.figures import win_matrix_figure
 from analysis.proportion import share_interval, wilson
-from pipeline.cells import Columns, Duel, show
+from pipeline.cells import Duel, show
 from pipeline.config.grid import Grid
 from pipeline.config.request import Request
 from pipeline.output.publish import publish
@@ -23,10 +22,12 @@ from pipeline.output.tables import frame, key_values
 from pipeline.run import adversaries
 from pipeline.run.choosing import as_stored
 from pipeline.run.session import Session
-from pipeline.studies.sweep.layouts import tally_by_layout, too_few_layouts
-from pipeline.support.messages import counted
+from pipeline.studies.sweep.layouts import by_layout, too_few_layouts
+from pipeline.support.activity import busy, counting
+from pipeline.support.messages import counted, warn
 
 _MOST_PLAYERS_DRAWN = 24
+_MOST_SHARES = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -52,15 +53,21 @@ def duel(request: Request, grid: Grid[Duel]) -> Results:
             grid.label(job, others),
             _tally(session, job, games[job]),
         )
-        for job in grid.jobs
+        for job in counting(grid.jobs, "Tallying the pairings")
     ]
+    return publish(request, _report(session, grid, games, pairings))
+
+
+@busy("Making the tables and the findings")
+def _report(session: Session, grid: Grid[Duel], games: Mapping[Duel, int], pairings: Sequence[_Pairing]) -> Report:
     table = frame(
         [key_values(each.duel, grid.columns) | each.results | {"unit": each.duel.units.name} for each in pairings]
     )
     findings = [f"{counted(sum(games.values()), 'duel')} in {counted(len(pairings), 'pairing')}."]
     tables, sections = {"duel": table}, list[Section]()
     if len(pairings) > 1:
-        tables["round_robin"], sections = _round_robin(pairings)
+        round_robin, sections = _round_robin(pairings)
+        tables |= round_robin
     findings += map(_sentence, pairings)
     method = (
         "The first move alternates. Shares come with 95% Wilson intervals, which count the units shown. "
@@ -71,10 +78,10 @@ def duel(request: Request, grid: Grid[Duel]) -> Results:
     title = f"Duel of {pairings[0].a} and {pairings[0].b}" if len(pairings) == 1 else "Round robin"
     parent = TrackedRun(
         title,
-        {"pairings": len(pairings), "games": request.settings.games},
+        {"pairings": len(pairings), "games": session.settings.games},
         pairings[0].results if len(pairings) == 1 else {},
     )
-    return publish(request, Report(title, findings, tables, sections, parent, session.used, children))
+    return Report(title, findings, tables, sections, parent, session.used, children)
 
 
 def _player(grid: Grid[Duel], job: Duel, side: str) -> str:
@@ -86,19 +93,21 @@ def _player(grid: Grid[Duel], job: Duel, side: str) -> str:
 
 
 def _tally(session: Session, job: Duel, games: int) -> dict[str, Any]:
-    def share(result: Callable[[Columns], np.ndarray]) -> tuple[float, float, float]:
+    def total(outcome: str) -> int:
+        return int(tallies[outcome].sum(axis=0) @ np.arange(tallies[outcome].shape[1]))
+
+    def share(outcome: str) -> tuple[float, float, float]:
         if job.units.are_games:
-            wins = sum(int(result(shard).sum()) for shard in session.games(job, games))
-            return wins / games, *wilson(wins, games)
-        outcomes = session.by_units(job, games, job.units, result)
+            return total(outcome) / games, *wilson(total(outcome), games)
+        outcomes = session.by_units(job, games, job.units, outcome)
         return outcomes.mean, *share_interval(outcomes, games)
 
-    shots = np.sum([[shard[f"{p}_shots"].sum(dtype=np.int64) for p in "ab"] for shard in session.games(job, games)], 0)
-    a_wins, first_wins = share(itemgetter("a_wins")), share(lambda shard: shard["a_wins"] == shard["a_starts"])
+    tallies = session.tallies(job, games)
+    a_wins, first_wins = share("a_wins"), share("first_mover_wins")
     return (
         {"games": games, **dict(zip(("a_wins", "low", "high"), a_wins, strict=True))}
         | dict(zip(("first_mover_wins", "first_mover_low", "first_mover_high"), first_wins, strict=True))
-        | {"a_mean": int(shots[0]) / games, "b_mean": int(shots[1]) / games, "units": job.units.count(games)}
+        | {"a_mean": total("a_shots") / games, "b_mean": total("b_shots") / games, "units": job.units.count(games)}
         | _with_layouts_as_units(session, job, games, a_wins[0])
     )
 
@@ -106,14 +115,14 @@ def _tally(session: Session, job: Duel, games: int) -> dict[str, Any]:
 def _with_layouts_as_units(session: Session, job: Duel, games: int, a_wins: float) -> dict[str, float]:
     """Each side's layouts add their own variance, and so do scoutings. That counts the games' luck more than once."""
     parts: list[HasError] = [
-        Mean.of(tally_by_layout(side, (shard["a_wins"] for shard in session.games(job, games))).means)
-        for side in job.sides
+        Mean.of(by_layout(session, job, games, number).means)
+        for number, side in enumerate(job.sides)
         if side.placement.layout_names
     ]
     if not parts:
         return {}
     layouts = min(part.degrees_of_freedom for part in parts) + 1
-    parts += [] if job.units.are_games else [session.by_units(job, games, job.units, itemgetter("a_wins"))]
+    parts += [] if job.units.are_games else [session.by_units(job, games, job.units, "a_wins")]
     share = Mean(a_wins, math.hypot(*(part.se for part in parts)), min(part.degrees_of_freedom for part in parts))
     return {"layouts": layouts, **dict(zip(("layouts_low", "layouts_high"), share_interval(share, games), strict=True))}
 
@@ -134,25 +143,31 @@ def _sentence(pairing: _Pairing) -> str:
     return " ".join([*sentences, f"The first mover wins {results['first_mover_wins']:.2%}."])
 
 
-def _round_robin(pairings: Sequence[_Pairing]) -> tuple[pl.DataFrame, list[Section]]:
-    names = list(dict.fromkeys(name for each in pairings for name in (each.a, each.b)))
-    rows, sections = [], []
-    for number, table in enumerate(dict.fromkeys(each.table for each in pairings), 1):
-        played = {(each.a, each.b): each.results["a_wins"] for each in pairings if each.table == table}
-        shares = {(b, a): 1 - share for (a, b), share in played.items()} | played
-        matrix = [[shares.get((a, b), math.nan) for b in names] for a in names]
-        own_rows = [
-            ({"table": table} if table else {})
-            | {"player": a}
-            | {f"against {b}": share for b, share in zip(names, row, strict=True)}
-            for a, row in zip(names, matrix, strict=True)
-        ]
-        rows += own_rows
-        if number <= 4 and len(names) <= _MOST_PLAYERS_DRAWN:
-            picture = Picture(
-                f"round-robin-{number}",
-                partial(win_matrix_figure, names, matrix),
-                "The share of duels that the row wins.",
-            )
+def _round_robin(pairings: Sequence[_Pairing]) -> tuple[dict[str, pl.DataFrame], list[Section]]:
+    names = _numbered(name for each in pairings for name in (each.a, each.b))
+    tables = _numbered(each.table for each in pairings)
+    if (size := len(tables) * len(names) ** 2) > _MOST_SHARES:
+        warn(
+            f"round_robin.csv is left out: for {len(names):,} players it would have {size:,} entries, and the limit "
+            f"is {_MOST_SHARES:,}. duel.csv has every pairing."
+        )
+        return {}, []
+    shares = np.full((len(tables), len(names), len(names)), np.nan)
+    for each in pairings:
+        shares[tables[each.table], names[each.b], names[each.a]] = 1 - each.results["a_wins"]
+    for each in pairings:  # Where both orders were played, each has its own result.
+        shares[tables[each.table], names[each.a], names[each.b]] = each.results["a_wins"]
+    columns: dict[str, Any] = {"table": [table or None for table in tables for _ in names]} if any(tables) else {}
+    columns["player"] = list(names) * len(tables)
+    columns |= {f"against {name}": pl.Series(shares[:, :, names[name]].ravel(), nan_to_null=True) for name in names}
+    sections = []
+    for number, (table, matrix) in enumerate(zip(tables, shares[:4], strict=False), 1):
+        if len(names) <= _MOST_PLAYERS_DRAWN:
+            figure = partial(win_matrix_figure, list(names), matrix)
+            picture = Picture(f"round-robin-{number}", figure, "The share of duels that the row wins.")
             sections.append(Section(f"Round robin {table}".strip(), [picture]))
-    return frame(rows), sections
+    return {"round_robin": pl.DataFrame(columns)}, sections
+
+
+def _numbered(texts: Iterable[str]) -> dict[str, int]:
+    return {text: number for number, text in enumerate(dict.fromkeys(texts))}
