@@ -97,6 +97,8 @@ class Host(_Namespaces):
         self.home.mkdir()
         self.run("sh", "-c", 'echo "$0" > /proc/sys/kernel/hostname', self.name)
         self.run("mount", "--bind", hosts_file, "/etc/hosts")
+        if os.path.exists("/etc/resolv.conf"):  # It names the machine's name servers.
+            self.run("mount", "--bind", os.devnull, "/etc/resolv.conf")
         cable = ("type", "veth", "peer", "name", "eth0", "netns", self.pid)
         self._switch.run("ip", "link", "add", "name", self._port, "master", "switch", "up", *cable)
         self.run("ip", "address", "add", f"{self.address}/24", "dev", "eth0")

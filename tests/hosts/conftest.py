@@ -1,0 +1,3 @@
+from tests.cluster.conftest import undisturbed
+
+__all__ = ["undisturbed"]
