@@ -10,6 +10,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import boto3
+import psutil
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
@@ -23,6 +24,7 @@ from tests.hosts import manual
 from tests.hosts.network import network
 from tests.support import ROOT, stored_games
 
+RAYLET = "raylet/raylet"
 _TOOLS = Path(sys.executable).parent
 _TRACING = ("--daemonize", "-f", "-qq", "-yy", "--seccomp-bpf", "-e", "trace=connect", "-e", "signal=none", "-o")
 
@@ -60,7 +62,11 @@ class Machines(ExitStack):
             "AWS_ACCESS_KEY_ID": secrets.token_hex(10),
             "AWS_SECRET_ACCESS_KEY": secrets.token_hex(20),
         }
-        self._start_node(self.head, manual.HEAD, cpus=0)
+        self._start_services()
+        succeed(self._start_node(self.head, manual.HEAD, cpus=0))
+        with self.services.entered():
+            wait_until(self._s3_answers, "SeaweedFS", pause=0.3)
+            wait_until(lambda: answers(f"{self.mlflow}/health"), "MLflow", pause=0.3)
         return self
 
     def type(self, host, *titles, cwd=None, env=None, **values):
@@ -84,7 +90,16 @@ class Machines(ExitStack):
         ]
 
     def start_worker(self, host, *, keys=False, env=None):
-        self._start_node(host, *[manual.KEYS] * keys, manual.WORKER, cpus=1, env=env)
+        return self._start_node(host, *[manual.KEYS] * keys, manual.WORKER, cpus=1, env=env)
+
+    def stop_worker(self, host):
+        """`ray stop` would stop every Ray on the machine."""
+        for process in host.processes():
+            with suppress(psutil.Error):
+                process.resume()
+                process.terminate()
+        wait_until(lambda: not host.processes(RAYLET), "the node to leave")
+        host.kill()
 
     def _start_node(self, host, *titles, cpus, env=None):
         environment = {
@@ -94,9 +109,9 @@ class Machines(ExitStack):
             "RAY_OVERRIDE_RESOURCES": json.dumps({"CPU": cpus}),
             "RAY_DEFAULT_OBJECT_STORE_MAX_MEMORY_BYTES": "100000000",
         }
-        succeed(self.type(host, *titles, env=environment | (env or {})))
+        return self.type(host, *titles, env=environment | (env or {}))
 
-    def start_services(self):
+    def _start_services(self):
         path = f"{_TOOLS}:{Path(program('weed')).parent}:{os.defpath}"
         succeed(self.type(self.services, manual.KEYS, manual.SERVICES, env={"PATH": path}))
         keys = (self.values["AWS_ACCESS_KEY_ID"], self.values["AWS_SECRET_ACCESS_KEY"])
@@ -104,9 +119,6 @@ class Machines(ExitStack):
         self.s3 = boto3.Session(*keys, region_name="us-east-1").client(
             "s3", endpoint_url=f"http://{self.services.address}:8333", config=Config(retries={"total_max_attempts": 1})
         )
-        with self.services.entered():
-            wait_until(self._s3_answers, "SeaweedFS", pause=0.3)
-            wait_until(lambda: answers(f"{self.mlflow}/health"), "MLflow", pause=0.3)
 
     def _s3_answers(self):
         with suppress(BotoCoreError, ClientError):

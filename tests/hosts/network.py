@@ -59,8 +59,11 @@ class _Namespaces:
         return self
 
     def __exit__(self, *_):
-        wait_until(lambda: not self._kill_all(), "a host's processes to end")
+        self.kill()
         self._holder.communicate()
+
+    def kill(self):
+        wait_until(lambda: not self._kill_all(), "a host's processes to end")
 
     def _kill_all(self):
         processes = self.processes()

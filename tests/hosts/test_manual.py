@@ -22,9 +22,9 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(scope="module")
 def machines():
     with Machines(traced=True) as machines:
-        machines.start().start_services()
-        machines.start_worker(machines.workers[0], keys=True)
-        machines.start_worker(machines.workers[1])
+        with_keys, without = machines.start().workers
+        for shell in (machines.start_worker(with_keys, keys=True), machines.start_worker(without)):
+            succeed(shell)
         yield machines
 
 
