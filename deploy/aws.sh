@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Starts the machines of vm-cluster.yaml, runs one command there, fetches its results, and stops them come what may:
 #   deploy/aws.sh sweep exponent=1..100 store=s3://BUCKET/games
+# shellcheck disable=SC2329 # The traps call those functions.
 set -u
 if [[ $# -eq 0 || $1 == -* ]]; then
     echo "Give a command of the pipeline, as in: $0 sweep exponent=1..100 store=s3://BUCKET/games" >&2
