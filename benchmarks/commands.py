@@ -27,23 +27,29 @@ class Cost(NamedTuple):
     seconds: float
     driver_seconds: float
     driver_megabytes: float
+    silent_seconds: float
 
     def __str__(self) -> str:
-        return f"{self.seconds:.1f} s; driver {self.driver_seconds:.1f} s of processor, {self.driver_megabytes:.0f} MB"
+        driver = f"driver {self.driver_seconds:.1f} s of processor, {self.driver_megabytes:.0f} MB"
+        return f"{self.seconds:.1f} s; {driver}; silent for at most {self.silent_seconds:.1f} s"
 
 
 def run(line: str, status: int = 0) -> Cost:
     began, memory, seconds = time.perf_counter(), 0, 0.0
+    printed, spoke_at, silence = 0, began, 0.0
     with tempfile.TemporaryFile("w+") as log:
         driver = psutil.Popen([sys.executable, "-m", "pipeline", *line.split()], stdout=log, stderr=subprocess.STDOUT)
         while driver.poll() is None:
             with suppress(psutil.Error):
                 memory, seconds = max(memory, driver.memory_info().rss), sum(driver.cpu_times()[:2])
+            silence = max(silence, time.perf_counter() - spoke_at)
+            if printed < (printed := os.fstat(log.fileno()).st_size):
+                spoke_at = time.perf_counter()
             time.sleep(0.02)
         log.seek(0)
         if driver.returncode != status:
             sys.exit(log.read())
-    return Cost(time.perf_counter() - began, seconds, memory / 1e6)
+    return Cost(time.perf_counter() - began, seconds, memory / 1e6, silence)
 
 
 def core_seconds(line: str) -> float:
@@ -81,16 +87,21 @@ def scoutings() -> None:
     print(f"{seconds[0]:.1f} s against {seconds[1]:.1f} s: the scoutings add {seconds[0] / seconds[1] - 1:.0%}.")
 
 
-def million() -> None:
-    against_the_core(f"{HEADLINE} games=1e6")
-
-
 def many_cells() -> None:
-    against_the_core("sweep exponent=range(1,101,0.1) games=20000")
+    print(run("sweep exponent=1..5000 games=2000"))
 
 
-def many_games() -> None:
-    against_the_core(f"{HEADLINE} games=2e6")
+def preview() -> None:
+    print(run("sweep exponent=1..5000 games=1e10 preview=true"))
+
+
+def analysis() -> None:
+    """Two cells against `random` and two against `avoid`, on a board so small that billions of games are quick."""
+    keys = "exponent=1,23 rules.rows=2 rules.columns=3 rules.fleet=[2] placement.bans=1 placement.scout_games=20"
+    for games in ("5e6", "5e7", "5e8"):
+        run(f"sweep {keys} games={games} store={games} tracking.enabled=false")
+        costs = [run(f"analyze {keys} games={games} store={games} tracking.enabled=false") for _ in range(3)]
+        print(f"games={games}: {sorted(costs)[1]}", flush=True)
 
 
 def billion() -> None:
@@ -119,19 +130,7 @@ def start_up() -> None:
         print(f"{line}: {median(run(line, status).seconds for _ in range(5)):.2f} s")
 
 
-def driver() -> None:
-    """The driver's cost of each further shard, from two runs that differ only in their number of shards."""
-    line = "sweep strategy=checkerboard placement=random tracking.enabled=false cluster.task_games=250000"
-    few, many = run(f"{line} games=5e6 store=few"), run(f"{line} games=1.05e8 store=many")
-    again_few, again_many = run(f"{line} games=5e6 store=few"), run(f"{line} games=1.05e8 store=many")
-    reading = (again_many.driver_seconds - again_few.driver_seconds) / 400
-    whole = (many.driver_seconds - few.driver_seconds) / 400
-    shard = core_seconds("sweep placement=random games=250000")
-    print(f"Each shard: {whole * 1000:.1f} ms in all; a rerun reads it twice in {reading * 1000:.1f} ms.")
-    print(f"A core plays a shard of weighted in {shard * 1000:.0f} ms, so one driver feeds {shard / whole:.0f} cores.")
-
-
-BENCHMARKS: list[Callable[[], None]] = [start_up, headline, scoutings, million, many_cells, many_games, billion, driver]
+BENCHMARKS: list[Callable[[], None]] = [start_up, headline, scoutings, many_cells, preview, analysis, billion]
 
 if __name__ == "__main__":
     for benchmark in BENCHMARKS:

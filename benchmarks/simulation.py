@@ -9,10 +9,11 @@ import random
 import sys
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
+from statistics import median
 from typing import Any, cast
 
 import numpy as np
@@ -64,29 +65,34 @@ def _answer(*arguments: Any) -> Any:
     return arguments[-1]
 
 
+def _timed(action: Callable[[], Any]) -> tuple[Any, float]:
+    """Its result, and the median of its processor times."""
+    seconds = []
+    for _ in range(3):
+        began, result = time.process_time(), action()
+        seconds.append(time.process_time() - began)
+    return result, median(seconds)
+
+
 def measure_costs() -> Costs:
     request = read_request("sweep", ["placement=avoid"])
     (cell,), games = request.cells().jobs, shards.SHARD_GAMES
-    studied = worker.study(cell, code := fingerprint(cell), cell, range(cell.units.at_once), [])
+    code, scoutings = fingerprint(cell), range(cell.units.at_once)
+    studied, studying = _timed(lambda: worker.study(cell, code, cell, scoutings, []))
     decisions = ({"banned": studied.found},)
-    played = min((worker.play(cell, code, decisions, 0, games) for _ in range(3)), key=lambda each: each.seconds)
-    began = time.perf_counter()
-    encoded = [Encoded.of("a=b", k * games, played.columns, partial(tallying.tally, cell)) for k in range(10)]
-    encoding = (time.perf_counter() - began) / 10 / games
-    tallies = Tallies.total(each.tallies for each in encoded)
+    played, playing = _timed(lambda: worker.play(cell, code, decisions, 0, games))
+    _, encoding = _timed(lambda: Encoded.of("a=b", 0, played.columns, partial(tallying.tally, cell)))
+    tallies = Tallies.total(tallying.tally(cell, k * games, played.columns) for k in range(10))
     arguments = (cell, code, decisions, worker.Receipt(spans=[Span(0, 1, 0, 0, tallies)]))
     with ray_pool(request.settings.cluster) as pool:
-        run_all(pool, _answer, [arguments] * 10)
-        began = time.process_time()
-        run_all(pool, _answer, [arguments] * 1000)
-        task = (time.process_time() - began) / 1000
+        task = _timed(lambda: run_all(pool, _answer, [arguments] * 500))[1] / 500
         for _ in range(2000):
             pool.submit(Task(time.sleep, (60,), print))
         began = time.thread_time()
         for _ in range(20):
             list(pool.collect(0))
         watching = 2 * (time.thread_time() - began) / 20 / 2000  # A look that waits asks twice.
-    return Costs(played.seconds / games, studied.seconds / len(studied.found), encoding, task, watching, tallies)
+    return Costs(playing / games, studying / len(scoutings), encoding / games, task, watching, tallies)
 
 
 @dataclass(eq=False)
