@@ -10,6 +10,8 @@ from pipeline.run.session import Session
 from pipeline.store.history import Stored, stored_for
 from pipeline.support.messages import counted, warn
 
+_LOOKING = "Looking for the cells' games"
+
 
 def as_stored(session: Session, grid: Grid[JobT]) -> Grid[JobT]:
     """The grid itself, if the session may play. Otherwise each job's games are, in order of preference:
@@ -22,13 +24,16 @@ def as_stored(session: Session, grid: Grid[JobT]) -> Grid[JobT]:
         return grid
     names = [name.strip() for name in (session.settings.code or "").strip("[]").split(",") if name.strip()]
     asked = set(grid.jobs)
-    stored = {job: _candidates(session, job, asked) for job in grid.jobs} if names else {}
+    stored = session.for_each(lambda job: _candidates(session, job, asked), grid.jobs if names else (), _LOOKING)
     _check_names(names, [each for found in stored.values() for each in found])
     chosen = {job: _named(session, names, stored.get(job, [])) for job in grid.jobs}
-    if names and (unnamed := [job for job in chosen if not chosen[job]]):
+    unnamed = [job for job in chosen if not chosen[job]]
+    if names and unnamed:
         others = f" or {counted(len(unnamed) - 1, 'other cell')}" * (len(unnamed) > 1)
         warn(f"code={','.join(names)} has no games of {grid.label(unnamed[0])}{others}, so it does not apply there.")
-    jobs = {form: job for job in grid.jobs for form in chosen[job] or [_unnamed(session, job, asked)]}
+    session.try_out(unnamed)
+    chosen |= session.for_each(lambda job: [_unnamed(session, job, asked)], unnamed, _LOOKING)
+    jobs = {form: job for job in grid.jobs for form in chosen[job]}
     if tuple(jobs) == grid.jobs:
         return grid
     changed: list[str] = [key for form, job in jobs.items() for key in form.keys if form.keys[key] != job.keys.get(key)]

@@ -25,8 +25,7 @@ _MOST_TRIED = 200
 
 def preview(settings: Settings, games: Mapping[JobT, int], label: Callable[[Job], str]) -> None:
     session = Session(settings)
-    for job in counting(list(games)[:: math.ceil(len(games) / _MOST_TRIED)], "Trying the cells"):
-        session.code(job)
+    session.try_out(list(games)[:: math.ceil(len(games) / _MOST_TRIED)])
     surveys = session.survey(games)
     costs: dict[object, float] = {}
     seconds = results = 0.0

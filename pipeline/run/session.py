@@ -80,6 +80,10 @@ class Session:
             self._codes[job] = trial(job)
         return self._codes[job]
 
+    def try_out(self, jobs: Collection[Job]) -> None:
+        for job in counting(jobs, "Trying the cells"):
+            self.code(job)
+
     def use(self, job: Job, code: str, played_by: str | None = None) -> None:
         """Reads this code's games of the job. If the user did not ask for them, `played_by` says whose they are."""
         self._codes[job], self._played_by[job] = code, played_by
@@ -103,22 +107,21 @@ class Session:
             places = {job: job_folder(job) for job in games}
             existing = self.store.existing(places.values())
         stored = [job for job in games if places[job] in existing]
-        for job in counting(stored, "Trying the cells"):
-            self.code(job)
-        found = dict(zip(stored, self._for_each(look, stored, "Checking the cells' stored games"), strict=True))
-        for job, survey in found.items():
-            if self.may_play and not survey.is_sealed:
-                check_decisions(self.store, job, self.code(job), survey)
+        self.try_out(stored)
+        found = self.for_each(look, stored, "Checking the cells' stored games")
+        for job in counting([job for job in found if self.may_play and not found[job].is_sealed], "Checking records"):
+            check_decisions(self.store, job, self.code(job), found[job])
         return {job: found.get(job) or Survey([(0, games[job])]) for job in games}
 
-    def _for_each(self, function: Callable[[Any], T], jobs: Collection[Job], what: str) -> list[T]:
-        return in_threads(function, jobs, self.store.threads, what)
+    def for_each(self, function: Callable[[Any], T], jobs: Collection[Any], what: str) -> dict[Any, T]:
+        """For work that waits on the store, and so is done in threads."""
+        return dict(zip(jobs, in_threads(function, jobs, self.store.threads, what), strict=True))
 
     def fill(self, games: Mapping[JobT, int], label: Callable[[Job], str]) -> None:
         """Makes sure that the store holds the first so many games of each job."""
+        self.try_out(games)
         self._used |= {
-            job: GamesUsed(job, label(job), self.code(job), games[job], self._played_by.get(job))
-            for job in counting(games, "Trying the cells")
+            job: GamesUsed(job, label(job), self.code(job), games[job], self._played_by.get(job)) for job in games
         }
         surveys = self.survey(games, tally=self.may_play)
         self._mend_and_play(surveys) if self.may_play else self._insist(surveys, label)
@@ -134,7 +137,7 @@ class Session:
         if due or any(survey.unrecorded for survey in surveys.values()):
             self.store.open_for_writing()
         behind = [job for job, survey in surveys.items() if survey.unrecorded or survey.spans or survey.stale]
-        self._for_each(lambda job: self._catch_up(job, surveys[job]), behind, "Bringing records up to date")
+        self.for_each(lambda job: self._catch_up(job, surveys[job]), behind, "Bringing records up to date")
         if not due:
             return note("Every game is already in the store.")
 
@@ -191,7 +194,7 @@ class Session:
                 return Histogram(self.tallies(cell, games[cell])["shots"].sum(axis=0))
             return self.by_units(cell, games[cell], cell.units)
 
-        return dict(zip(games, self._for_each(histogram, games, "Reading the cells' tallies"), strict=True))
+        return self.for_each(histogram, games, "Reading the cells' tallies")
 
     def by_units(self, job: Job, games: int, units: Units, outcome: str = "shots") -> UnitHistogram:
         """The games themselves are read only if they were tallied by other units."""

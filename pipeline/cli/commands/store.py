@@ -7,7 +7,7 @@ from pipeline.cells import show
 from pipeline.config.keys.settings import MAX_GAMES
 from pipeline.config.request import Request
 from pipeline.errors import RunFailed
-from pipeline.support.activity import counting
+from pipeline.support.activity import busy, counting
 from pipeline.support.messages import counted, warn
 
 _MOST_NAMED = 200
@@ -18,15 +18,14 @@ def run(request: Request) -> None:
     from pipeline.store.store import Store
 
     store = Store(request.settings.store, request.settings.cluster.patience)
-    records, total = store.records(), 0
-    damage = [
-        f"{store.record_path(each)} is missing, unreadable or altered"
-        for each in store.folders()
-        if each not in records
-    ]
+    with busy("Reading the store's records"):
+        records, folders, total = store.records(), store.folders(), 0
+    damage = [f"{store.record_path(each)} is missing, unreadable or altered" for each in folders if each not in records]
     if records:
         print(f"{'games':>14}  {'code':<11}  {'version':<18}  cell")
-    for folder, record in counting(sorted(records.items(), key=lambda entry: _order(entry[1].identity)), "Checking"):
+    for folder, record in counting(
+        sorted(records.items(), key=lambda entry: _order(entry[1].identity)), "Checking cells"
+    ):
         survey = store.survey(folder, MAX_GAMES, verify=True)
         games = ranges.size(ranges.union([*record.completed, *survey.held]))
         total += games
