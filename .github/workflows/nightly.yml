@@ -8,6 +8,7 @@ on:
 
 permissions:
   contents: read
+  actions: read  # To fetch the last night's artifact.
 
 concurrency: nightly
 
@@ -16,35 +17,52 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
           cache: pip
           cache-dependency-path: requirements.lock
       - run: make setup
 
-      # With no MLflow server, the nights add up in a SQLite file that each run hands on to the next.
-      - uses: actions/cache/restore@v4
+      # With no MLflow server, the nights add up in a SQLite file, which each artifact hands on to the next.
+      - id: last
+        name: Find the last night of this branch
+        shell: bash
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          gh api --paginate "repos/$GITHUB_REPOSITORY/actions/artifacts?per_page=100" |
+            jq --slurp --raw-output --arg branch "$GITHUB_REF_NAME" '
+              [.[].artifacts[]
+                | select((.name | test("^nightly-[0-9]+$")) and (.expired | not))
+                | select(.workflow_run | .head_branch == $branch and .head_repository_id == .repository_id)]
+              | max_by(.created_at) // empty
+              | "name=\(.name)", "run=\(.workflow_run.id)"' >> "$GITHUB_OUTPUT"
+      - if: steps.last.outputs.run
+        uses: actions/download-artifact@v8
         with:
-          path: results/ml*
-          key: nights-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: nights-
+          name: ${{ steps.last.outputs.name }}
+          run-id: ${{ steps.last.outputs.run }}
+          github-token: ${{ github.token }}
+          path: results
+      - id: history
+        name: Keep its runs, and drop its report
+        run: rm -rf results/nightly
+
       - run: .venv/bin/python -m pipeline regress out=results/nightly
         env:
           MLFLOW_TRACKING_URI: ${{ secrets.MLFLOW_TRACKING_URI }}
-      - if: ${{ !cancelled() && hashFiles('results/mlflow.db') != '' }}
-        uses: actions/cache/save@v4
-        with:
-          path: results/ml*
-          key: nights-${{ github.run_id }}-${{ github.run_attempt }}
 
-      - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+      # Not if the history couldn't be fetched: the next night would carry on from an artifact without it.
+      - if: ${{ !cancelled() && steps.history.outcome == 'success' }}
+        uses: actions/upload-artifact@v7
         with:
           name: nightly-${{ github.run_attempt }}
+          retention-days: 90
           path: |
             results/nightly
             results/mlflow.db
+            results/mlartifacts
