@@ -9,13 +9,28 @@ from contextlib import contextmanager
 from sim.errors import PlayerError, SettingError
 
 _SECRET_VARIABLES = re.compile(r"^(AWS|MLFLOW|RAY)_.*(SECRET_ACCESS_KEY|ACCESS_KEY_ID|TOKEN|PASSWORD)$")
+_CREDENTIALS = re.compile(
+    r"""(?<=://) [^\s/:@\[]* : (?!\d+(?:[/\s'",.:)\]]|$)) [^\n@]* @ (?:[^\s'"]*@)?  # A password may hold anything.
+      | (?<=://) (?!/) [^\s'"]* @
+      | (?<=uri=) [^\s/:]* : (?!//) \S* @  # The scheme was forgotten.
+    """,
+    re.VERBOSE,
+)
+_SECRET_OPTIONS = re.compile(r"(?i)([?&][\w-]*(token|key|secret|passw|pwd|signature|odbc_connect)[\w-]*=)[^\s&'\"]+")
 
 
-class BadInput(ValueError):
+class _Redacted(Exception):
+    """In Python the message is shown as it is, by a traceback."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(redact(message))
+
+
+class BadInput(_Redacted, ValueError):
     """The request can't be carried out as given. Commands exit with status 2."""
 
 
-class RunFailed(RuntimeError):
+class RunFailed(_Redacted, RuntimeError):
     """The run could not go on. Finished games are kept. Commands exit with status 1."""
 
 
@@ -38,8 +53,7 @@ def unknown(what: str, name: object, known: Iterable[str]) -> BadInput:
 
 def redact(text: str) -> str:
     """Hides the credentials in addresses, and the values of the environment's secrets."""
-    text = re.sub(r"(?<=://)[^\s'\"]*@", "***@", text)
-    text = re.sub(r"(?i)([?&][\w-]*(token|key|secret|password|signature)[\w-]*=)[^\s&'\"]+", r"\1***", text)
+    text = _SECRET_OPTIONS.sub(r"\1***", _CREDENTIALS.sub("***@", text))
     for name, value in os.environ.items():
         if len(value) >= 8 and _SECRET_VARIABLES.match(name):
             text = text.replace(value, "***")

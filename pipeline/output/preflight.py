@@ -8,16 +8,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from pipeline.config.keys.commands import COMMANDS
+from pipeline.config.keys.tracking_uri import tracking_uri
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
 from pipeline.output import tracking
 from pipeline.output.naming import check_names
 from pipeline.output.records.ownership import MANIFEST, contents
-from pipeline.support.messages import warn
 from pipeline.support.paths import user_path
 
 RESULTS = Path("results")
-_LONGEST_DATABASE_NAME, _LONGEST_DATABASE_PATH = 240, 490  # SQLite's limits, less room for its journal's suffix.
 _SWEEP_TABLES = ("summary", "histograms", "comparisons", "optimum")
 _TABLES = {
     "sweep": _SWEEP_TABLES,
@@ -56,9 +55,12 @@ def check_destinations(request: Request) -> None:
     if settings.regress.baseline:
         user_path(settings.regress.baseline, "regress.baseline")
     database = tracking.database_path(uri := settings.tracking.uri)
-    is_tracked = "tracking.uri" in keys and settings.tracking.enabled
-    if database and (is_tracked or request.command == "ui"):
-        _check_database(database)
+    logs_nothing = settings.preview or settings.regress.update or not settings.tracking.enabled
+    is_tracked = "tracking.uri" in keys and not logs_nothing
+    if is_tracked or request.command == "ui":
+        tracking.check_address(uri, bool(os.environ.get("MLFLOW_TRACKING_URI")) and uri == tracking_uri(None))
+    if database and request.command == "ui":
+        tracking.check_database(database, will_log=False)
     check_names(settings.tracking)
     if "out" not in keys or settings.preview:
         return
@@ -78,8 +80,9 @@ def check_destinations(request: Request) -> None:
         check_room(request, _certain_files(request, settings.out))
     if is_tracked and database:
         check_folder(database.parent, "tracking.uri")
-    elif is_tracked and (reason := tracking.unreachable(uri)):
-        warn(f"MLflow at {uri} can't be reached ({reason}). The games and the report will be kept all the same.")
+        tracking.check_database(database, will_log=True)
+    elif is_tracked:
+        tracking.check_server(uri)
 
 
 def _certain_files(request: Request, out: str) -> list[str]:
@@ -104,12 +107,3 @@ def _check_replaceable(baseline: Path) -> None:
     with suppress(OSError), baseline.open("rb") as file:
         if (start := file.read(100)) and not re.match(rb'\s*\{\s*"(format|cells)"', start):
             raise BadInput(f"{baseline} is not a baseline, and won't be replaced. Choose another regress.baseline=...")
-
-
-def _check_database(database: Path) -> None:
-    user_path(database, "tracking.uri")
-    if len(database.name.encode()) > _LONGEST_DATABASE_NAME or len(bytes(database)) > _LONGEST_DATABASE_PATH:
-        raise BadInput(
-            f"tracking.uri is too long: SQLite takes {_LONGEST_DATABASE_NAME} bytes in the file's name, and "
-            f"{_LONGEST_DATABASE_PATH} in its whole path. Choose a shorter one."
-        )

@@ -12,6 +12,8 @@ class Relay(ThreadingHTTPServer):
         self.target_port, self.address = target_port, f"127.0.0.1:{self.server_port}"
         self.fault = lambda path: None
         """Gives "hang", an HTTP status, or None to pass the request on."""
+        self.host = None
+        """If set, the name under which the server is asked."""
         self.paths, self.credentials, self.closing = [], set(), threading.Event()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -32,7 +34,8 @@ class _Handler(BaseHTTPRequestHandler):
             return
         if status is None:
             with closing(http.client.HTTPConnection("127.0.0.1", relay.target_port)) as target:
-                target.request(self.command, self.path, body, dict(self.headers))
+                headers = dict(self.headers) | ({"Host": relay.host} if relay.host else {})
+                target.request(self.command, self.path, body, headers)
                 reply = target.getresponse()
                 status, content = reply.status, reply.read()
         self.send_response(status)

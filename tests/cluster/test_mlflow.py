@@ -9,9 +9,11 @@ from pathlib import Path
 
 import pytest
 
+import pipeline
+from pipeline.output import tracking
 from tests.cluster.relay import Relay
 from tests.cluster.servers import answers, mlflow_server
-from tests.support import free_port
+from tests.support import free_port, stored_games
 
 pytestmark = pytest.mark.slow
 
@@ -99,11 +101,60 @@ def test_logging_that_was_cut_off_is_finished_later(server, relay, sweep, comman
     _assert_logged_once(server, folder.name)
 
 
+def _assert_refused_before_any_game(done, *words):
+    assert done.status == 2, done.err
+    assert all(word in done.err for word in (*words, "tracking.enabled=false")), done.err
+    assert not stored_games("results/games")
+
+
+def test_a_host_name_that_the_server_refuses_is_heard_of_before_any_game(relay, sweep):
+    relay.host = "mlflow:5000"
+    assert answers(f"http://{relay.address}/health")
+    _assert_refused_before_any_game(sweep(f"http://{relay.address}"), f"Add {relay.address} to", "--allowed-hosts")
+
+
+@pytest.mark.parametrize("status", [401, 403])
+def test_credentials_that_the_server_refuses_are_heard_of_before_any_game(relay, sweep, monkeypatch, status):
+    relay.fault = lambda path: None if path == "/health" else status
+    monkeypatch.setenv("MLFLOW_TRACKING_TOKEN", "expired-token")
+    _assert_refused_before_any_game(sweep(f"http://{relay.address}"), str(status), "MLFLOW_TRACKING_TOKEN")
+    assert relay.credentials == {None, "Bearer expired-token"}
+    with pytest.raises(pipeline.BadInput, match=str(status)) as caught:
+        pipeline.sweep(tracking={"uri": f"http://ada:hunter2@{relay.address}"})
+    assert "hunter2" not in str(caught.value)
+
+
+def test_credentials_that_only_mlflow_knows_of_are_not_refused(relay, command, folder, monkeypatch):
+    (folder / ".mlflow").mkdir()
+    (folder / ".mlflow/credentials").write_text("[mlflow]\nmlflow_tracking_username=a\nmlflow_tracking_password=b\n")
+    relay.fault = lambda path: None if path == "/health" or "Basic YTpi" in relay.credentials else 401
+    monkeypatch.setenv("HOME", str(folder))
+    tracking.check_server(f"http://{relay.address}")
+    assert relay.credentials == {None, "Basic YTpi"}
+
+
+@pytest.mark.parametrize("call", ["runs/create", "mlflow-artifacts"])
+def test_a_user_who_may_only_read_is_told_so_and_keeps_the_games(server, relay, sweep, command, folder, call):
+    relay.fault = lambda path: 403 if call in path else None
+    failed = sweep(f"http://{relay.address}")
+    assert "a user who may edit the experiment" in failed.err
+    relay.fault = lambda path: None
+    assert _publish_as_told(command, failed).status == 0
+    _assert_logged_once(server, folder.name)
+
+
+def test_a_server_that_is_not_mlflow_is_heard_of_before_any_game(relay, sweep):
+    relay.fault = lambda path: 404
+    done = sweep(f"http://{relay.address}")
+    assert done.status == 1
+    assert done.err.index("is not MLflow") < done.err.index("Playing")
+
+
 def test_credentials_reach_the_servers_and_nothing_else(server, relay, command, s3_server, s3_store, folder):
     password = secrets.token_hex(8)
     words = (f"tracking.uri=http://ada:{password}@{relay.address}", f"tracking.experiment={folder.name}")
     said = []
-    for fault, status in ((401, 1), (503, 1), (None, 0)):
+    for fault, status in ((401, 2), (503, 1), (None, 0)):
         relay.fault = lambda path: fault  # noqa: B023
         done = command(*SWEEP, *words, f"store={s3_store}")
         assert done.status == status, done.err

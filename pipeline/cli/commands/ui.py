@@ -15,6 +15,7 @@ import psutil
 from pipeline.config.request import Request
 from pipeline.errors import BadInput, RunFailed, without_credentials
 from pipeline.output import tracking
+from pipeline.support.activity import busy
 from pipeline.support.messages import note
 
 _HOST = "127.0.0.1"
@@ -24,8 +25,13 @@ def run(request: Request) -> None:
     uri, port = request.settings.tracking.uri, request.settings.port
     if not (database := tracking.database_path(uri)):
         return print(f"These runs are on a server, which has the UI: {without_credentials(uri)}")
-    if not database.is_file():
-        raise BadInput(f"There are no runs at {database}. Run a sweep from this folder first, or give tracking.uri.")
+    with busy("Starting the MLflow UI"), tracking.viewable(database) as served:
+        _check_port(port)
+        experiment_id = tracking.find_experiment(served, request.settings.tracking.experiment)
+        _serve(tracking.engine_uri(served), port, tracking.runs_link(f"http://{_HOST}:{port}", experiment_id))
+
+
+def _check_port(port: int) -> None:
     try:
         socket.create_server((_HOST, port)).close()
     except OSError as error:
@@ -33,12 +39,12 @@ def run(request: Request) -> None:
             f"Can't listen on port {port}: {error.strerror}. Choose another, such as port={port + 1}."
         ) from None
 
-    link = tracking.runs_link(
-        f"http://{_HOST}:{port}", tracking.find_experiment(uri, request.settings.tracking.experiment)
-    )
+
+def _serve(uri: str, port: int, link: str) -> None:
     command = [sys.executable, "-P", "-m", "mlflow", "server", "--backend-store-uri", uri, "--workers", "1"]
     command += ["--host", _HOST, "--port", str(port), "--no-serve-artifacts"]
     environment = os.environ | tracking.QUIET | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
+    environment["MLFLOW_TRACKING_URI"] = uri
     note("Starting the MLflow UI. Ctrl-C stops it.")
     with tempfile.TemporaryFile("w+") as log, tempfile.TemporaryDirectory() as empty:
         server = psutil.Popen(command, env=environment, cwd=empty, stdout=log, stderr=subprocess.STDOUT)
@@ -51,7 +57,8 @@ def run(request: Request) -> None:
                     sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
                 ):
                     webbrowser.open(link)
-            server.wait()
+            with busy(lambda: None):
+                server.wait()
         finally:
             with suppress(psutil.Error):
                 for process in (*server.children(recursive=True), server):

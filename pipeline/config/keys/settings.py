@@ -4,13 +4,12 @@ Each is declared once, as a field below. Its type, its default, its check, its l
 take it all follow from that. A strategy's or a placement's settings are declared in its YAML file.
 """
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from pipeline.config.keys.declaring import Key, Topic, build, keys_of, section, setting
-from pipeline.errors import BadInput
+from pipeline.config.keys.tracking_uri import tracking_uri
 from pipeline.support.paths import user_path
 
 MAX_GAMES = 10_000_000_000
@@ -118,15 +117,6 @@ def build_settings(from_yaml: Mapping[str, Any], given: Mapping[str, list[Any]])
     settings = build(Settings, from_yaml, given)
     if settings.regress.baseline:
         user_path(settings.regress.baseline, "regress.baseline")
-    uri = _tracking_uri(settings.tracking.uri or os.environ.get("MLFLOW_TRACKING_URI"))
+    uri = tracking_uri(settings.tracking.uri)
     cluster = replace(settings.cluster, kind="inline") if settings.debug else settings.cluster
     return replace(settings, cluster=cluster, tracking=replace(settings.tracking, uri=uri))
-
-
-def _tracking_uri(uri: str | None) -> str:
-    uri = uri or "sqlite:///results/mlflow.db"
-    if uri.startswith("sqlite:///") and len(uri) > len("sqlite:///"):
-        return f"sqlite:///{user_path(uri.removeprefix('sqlite:///'), 'tracking.uri').absolute()}"
-    if not uri.startswith(("http://", "https://")):
-        raise BadInput(f"tracking.uri is '{uri}'. Give sqlite:///path/to/mlflow.db, or a server's http(s):// address.")
-    return uri

@@ -1,0 +1,24 @@
+"""Logs reports to MLflow. MLflow is output only: whatever it holds can be rebuilt from the store."""
+
+from pipeline.output.tracking.addresses import check_address, database_path, engine_uri, runs_link
+from pipeline.output.tracking.client import QUIET
+from pipeline.output.tracking.database import check_database
+from pipeline.output.tracking.runs import EXPERIMENT, NIGHTLY_EXPERIMENT, Labels
+from pipeline.output.tracking.server import check_server
+from pipeline.output.tracking.visits import find_experiment, log_report, viewable
+
+__all__ = [
+    "EXPERIMENT",
+    "NIGHTLY_EXPERIMENT",
+    "QUIET",
+    "Labels",
+    "check_address",
+    "check_database",
+    "check_server",
+    "database_path",
+    "engine_uri",
+    "find_experiment",
+    "log_report",
+    "runs_link",
+    "viewable",
+]
