@@ -81,6 +81,18 @@ def test_an_older_database_is_backed_up_and_upgraded(command, revisions, no_figu
 
 
 @pytest.mark.slow
+def test_a_night_upgrades_too(folder, command, revisions, no_figures):
+    make_older(revisions[1])
+    (folder / "conf/experiment").mkdir(parents=True)
+    (folder / "conf/experiment/small.yaml").write_text("command: regress\ngrids: [[strategy=random, placement=random]]")
+    night = ("regress", "experiment=small", "games=200", "regress.baseline=baseline.json", "cluster=inline")
+    assert command(*night, "regress.update=true", "seed=1").status == 0
+    assert "mlflow.db.backup-1" in command(*night, "seed=2").err  # Its status depends on this machine's speed.
+    query = "SELECT status FROM runs JOIN experiments USING (experiment_id) WHERE experiments.name LIKE '%nightly'"
+    assert set(rows(DATABASE, query)) == {("FINISHED",)}
+
+
+@pytest.mark.slow
 def test_the_ui_upgrades_too(folder, revisions, ui):
     parents = make_older(revisions[1])
     with ui(folder) as report:

@@ -57,7 +57,7 @@ def _serve(uri: str, port: int, link: str) -> None:
                     sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
                 ):
                     webbrowser.open(link)
-            with busy(lambda: None):
+            with busy(lambda: None):  # From here on, silence is no sign of trouble.
                 server.wait()
         finally:
             with suppress(psutil.Error):
