@@ -23,7 +23,7 @@ from pipeline.config.request import read_request
 from pipeline.run import tallying, worker
 from pipeline.run.cluster.ray_session import ray_pool
 from pipeline.run.fingerprint import fingerprint
-from pipeline.run.pool import Task, run_all
+from pipeline.run.pool import AT_ONCE, Task, run_all
 from pipeline.run.progress import Progress
 from pipeline.run.scheduler import Scheduler
 from pipeline.store import shards
@@ -155,7 +155,7 @@ class SimulatedPool:
         while not self._catch_up() and time.monotonic() < deadline:
             time.sleep(0.001)
         self.driver_idle += time.monotonic() - began
-        ready, self._ready = self._ready, []
+        ready, self._ready = self._ready[:AT_ONCE], self._ready[AT_ONCE:]
         for task, result, useful in ready:
             if task in self._flying:
                 _burn(self._costs.task / 2)
@@ -227,7 +227,9 @@ class SimulatedPool:
 
     def _shards(self, cell: Cell, *limits: Any, slowness: float) -> tuple[Any, float, float]:
         costs, (first, stop, seconds), receipt, work = self._costs, limits, worker.Receipt(), 0.0
-        while first + receipt.games < stop and work <= seconds:
+        for done in range(len(shards.holding(first, stop))):
+            if done and work / done * (done + 1) > seconds:
+                break
             games = min(shards.SHARD_GAMES, stop - first - receipt.games)
             studies = cell.units.at_once * (not cell.units.are_games and first + receipt.games > 0)
             receipt.games, receipt.seconds = receipt.games + games, receipt.seconds + games * costs.game * slowness

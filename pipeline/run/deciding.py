@@ -27,9 +27,9 @@ class _Slots:
 
 
 class Deciding:
-    def __init__(self, codes: Mapping[Job, str], queue: TaskQueue, progress: Progress) -> None:
+    def __init__(self, codes: Mapping[Job, str], queue: TaskQueue, progress: Progress, pace: Pace) -> None:
         self._codes, self._queue, self._progress = codes, queue, progress
-        self._pace = Pace()
+        self._pace = pace
 
     def tasks(
         self, job: Job, game: int, first_round: Decisions | None, then: Callable[[Decisions], None]

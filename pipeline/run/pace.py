@@ -1,6 +1,8 @@
 """How long work takes, and so how much of it to put in a task."""
 
-_SHORT_SECONDS = 0.25
+from collections.abc import Callable
+
+_SURPRISE = 4
 _SHORTEST_TASK, _LONGEST_TASK = 1.0, 8.0
 _TASKS_A_SECOND = 250
 """What a driver takes in its stride."""
@@ -10,17 +12,21 @@ _TASKS_LEFT_FOR_A_CORE = 3
 class Pace:
     """Learns the seconds that a game, or a study, of each kind takes, from the tasks that finish."""
 
-    def __init__(self) -> None:
-        self._costs: dict[object, float] = {}
+    def __init__(self, cores: Callable[[], int]) -> None:
+        self._cores = cores
+        self._totals: dict[object, tuple[float, float]] = {}
 
     def cost(self, kind: object) -> float | None:
-        return self._costs.get(kind)
+        done, seconds = self._totals.get(kind, (0, 0))
+        return seconds / done if done else None
 
     def note(self, kind: object, done: int, seconds: float) -> None:
-        cost = max(seconds, 1e-6) / done
-        known = self._costs.get(kind, cost)
-        # A short task is mostly overhead, so it may lower the estimate but not raise it.
-        self._costs[kind] = (cost + known) / 2 if seconds > _SHORT_SECONDS else min(cost, known)
+        # Each core has a say in the estimate, so that a few slow ones don't sway it.
+        kept = 1 - 1 / max(self._cores(), 2)
+        if _SURPRISE * seconds < done * (self.cost(kind) or 0):  # The tasks before were compiling.
+            kept = 0
+        done_before, seconds_before = self._totals.get(kind, (0, 0))
+        self._totals[kind] = kept * done_before + done, kept * seconds_before + max(seconds, 1e-6)
 
 
 def task_seconds(cores: int, seconds_left: float, *, stores_as_it_goes: bool) -> float:
@@ -33,4 +39,6 @@ def task_seconds(cores: int, seconds_left: float, *, stores_as_it_goes: bool) ->
     """
     easy = min(max(cores / _TASKS_A_SECOND, _SHORTEST_TASK), _LONGEST_TASK)
     share = seconds_left / (_TASKS_LEFT_FOR_A_CORE * max(cores, 1))
-    return max(min(share, _LONGEST_TASK if stores_as_it_goes else easy), easy / 2, _SHORTEST_TASK)
+    # Near the end tasks shrink, but never so far that the driver can't keep up.
+    least = max(min(easy / 2, seconds_left / _TASKS_A_SECOND), _SHORTEST_TASK)
+    return max(min(share, _LONGEST_TASK if stores_as_it_goes else easy), least)

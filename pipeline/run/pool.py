@@ -9,8 +9,8 @@ from typing import Any, Protocol
 from pipeline.run.stragglers import Stragglers
 
 _WAIT_SECONDS = 0.5
-_SENT_AT_ONCE = 100
-"""Then results are looked for, since they tell how large the next tasks should be."""
+AT_ONCE = 100
+"""The most tasks sent, or results taken, before the other gets its turn. Results tell how large tasks should be."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +77,7 @@ def drain(pool: Pool, queue: TaskQueue, clock: Callable[[], float] = time.monoto
     stragglers = Stragglers[Task](clock)
     while True:
         sent = 0
-        while sent < _SENT_AT_ONCE and (pool.room > 0 or not awaited) and (task := queue.take()):
+        while sent < AT_ONCE and (pool.room > 0 or not awaited) and (task := queue.take()):
             awaited.add(task)
             pool.submit(task)
             sent += 1
@@ -85,7 +85,7 @@ def drain(pool: Pool, queue: TaskQueue, clock: Callable[[], float] = time.monoto
                 stragglers.sent(task, task.seconds)
         if not awaited:
             return
-        for task, result in pool.collect(0 if sent == _SENT_AT_ONCE else _WAIT_SECONDS):
+        for task, result in pool.collect(0 if sent == AT_ONCE else _WAIT_SECONDS):
             if task in awaited:
                 awaited.remove(task)
                 if stragglers.finished(task):

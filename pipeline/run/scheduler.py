@@ -29,7 +29,7 @@ from pipeline.support.waiting import aside, finishes
 _FIRST_TASK_GAMES = 200
 _WHOLE_SHARD_SECONDS = 3.0
 """A shard that takes no longer is never played in pieces."""
-_OVERRUN = 1.5
+_OVERRUN = 1.25
 _RESCUE_SECONDS = 5.0
 
 
@@ -44,8 +44,9 @@ class Scheduler:
     ) -> None:
         """Workers that are given `access` write to the store if they can."""
         self._codes, self._progress, self._task_games = codes, progress, task_games
-        self._queue, self._pace = TaskQueue(), Pace()
-        self._writers, self._deciding = Writers(store, access, self._queue), Deciding(codes, self._queue, progress)
+        self._queue, self._pace = TaskQueue(), Pace(lambda: self._pool.cores)
+        self._writers = Writers(store, access, self._queue)
+        self._deciding = Deciding(codes, self._queue, progress, Pace(lambda: self._pool.cores))
         self._open: dict[Job, OpenCell] = {}
         self._pool: Pool = InlinePool()
         self._unsent = 0
@@ -122,7 +123,7 @@ class Scheduler:
             target = self._seconds_for_a_task(cost, stores_as_it_goes=self._writers.are_workers)
             if seconds > max(target, _WHOLE_SHARD_SECONDS):
                 return None
-            count, limit = max(int(target / seconds), 1), _OVERRUN * target
+            count, limit = max(round(target / seconds), 1), _OVERRUN * target
         until = min(first + count * size, stop)
         self._unsent -= until - first
         arguments = (job, cell.record.code, cell.record.decisions, first, until, limit, self._writers.access)

@@ -77,7 +77,7 @@ def play(job: Job, code: str, decisions: Decisions, first: int, games: int) -> P
 def play_shards(
     job: Job, code: str, first_round: Decisions, first: int, stop: int, seconds: float, access: Access | None
 ) -> Receipt:
-    """Plays, encodes, tallies and stores whole shards. After `seconds`, it starts no further one."""
+    """Plays, encodes, tallies and stores whole shards. It starts no further one that would end after `seconds`."""
     _verify(job, code)
     folder, tally, receipt = code_folder(job, code), partial(tallying.tally, job), Receipt()
 
@@ -91,8 +91,8 @@ def play_shards(
             receipt.unwritten.append(shard)
             receipt.why_unwritten = result
 
-    deadline, keeping = time.monotonic() + seconds, None
-    for start in range(first, stop, shards.SHARD_GAMES):
+    began, keeping = time.monotonic(), None
+    for count, start in enumerate(range(first, stop, shards.SHARD_GAMES), 1):
         decisions = tuple(
             adversaries.decision_for(cell, start, own) for cell, own in zip(job.sides, first_round, strict=True)
         )
@@ -102,7 +102,7 @@ def play_shards(
         shard = Encoded.of(folder, start, played.columns, tally)
         _await(keeping)
         keeping = aside(partial(keep, shard))  # The next shard is played while the store takes its time.
-        if time.monotonic() > deadline:
+        if (time.monotonic() - began) / count * (count + 1) > seconds:
             break
     _await(keeping)
     receipt.spans = tallies.merged(receipt.spans)

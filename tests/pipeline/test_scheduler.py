@@ -12,6 +12,7 @@ from pipeline.errors import RunFailed
 from pipeline.run import worker
 from pipeline.run.filing import Writers
 from pipeline.run.fingerprint import fingerprint
+from pipeline.run.pace import Pace
 from pipeline.run.pool import InlinePool, Task, TaskQueue, drain
 from pipeline.run.progress import Progress
 from pipeline.run.scheduler import Scheduler
@@ -168,3 +169,14 @@ def test_a_stuck_task_is_sent_again_soon_and_no_other_is(stuck):
         first, again = (when for k, when in pool.sent if k == task)
         assert again - first <= 8
     assert not pool.hanging
+
+
+def test_the_pace_is_not_swayed_by_slow_workers_or_by_compiling():
+    pace = Pace(lambda: 1000)
+    for _ in range(1000):
+        pace.note("kind", 200, 5.0)
+    pace.note("kind", 200, 0.002)
+    assert pace.cost("kind") == pytest.approx(1e-5)
+    for done in [800_000] * 1000 + [160_000] * 50:
+        pace.note("kind", done, 8.0)
+    assert pace.cost("kind") == pytest.approx(1e-5, rel=0.1)

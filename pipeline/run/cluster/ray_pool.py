@@ -11,7 +11,7 @@ import ray
 from pipeline.errors import RunFailed
 from pipeline.run.cluster.census import Census
 from pipeline.run.cluster.failures import WorkerFailed, worker_failure
-from pipeline.run.pool import Task
+from pipeline.run.pool import AT_ONCE, Task
 from pipeline.support.messages import counted, warn
 from sim.errors import PlayerError, SettingError
 
@@ -73,7 +73,7 @@ class RayPool:
         with _contact():
             flying = list(self._flying)
             ready = (not seconds or ray.wait(flying, timeout=seconds)[0]) and ray.wait(
-                flying, num_returns=len(flying), timeout=0
+                flying, num_returns=min(len(flying), AT_ONCE), timeout=0
             )[0]
         if not ready and self._census.silent_seconds > _WARN_SECONDS:
             self._warn_once("Ray's head does not answer. Unless it comes back within a minute, the run will stop.")
