@@ -22,8 +22,8 @@ _SECRET_OPTIONS = re.compile(r"(?i)([?&][\w-]*(token|key|secret|passw|pwd|signat
 class _Redacted(Exception):
     """In Python the message is shown as it is, by a traceback."""
 
-    def __init__(self, message: str) -> None:
-        super().__init__(redact(message))
+    def __init__(self, *arguments: object) -> None:
+        super().__init__(*(redact(each) if isinstance(each, str) else each for each in arguments))
 
 
 class BadInput(_Redacted, ValueError):

@@ -10,6 +10,7 @@ from scipy.stats import ks_2samp, ttest_ind, ttest_rel
 import pipeline
 from pipeline.config.request import read_request
 from pipeline.run.progress import Progress
+from pipeline.support import activity
 from tests.support import QUICK, stored_games
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -166,7 +167,8 @@ def test_progress_off_a_terminal_is_plain_lines_with_rate_and_time_left(capsys, 
     with Progress(1000) as progress:
         progress.advance(100)
         progress.advance(150)
-    assert capsys.readouterr().err == " 25% 250 of 1,000 games, 25 a second, 0:00:30 left\n"
+        assert activity._statuses[-1]() == " 25% 250 of 1,000 games, 25 a second, 0:00:30 left"
+    assert capsys.readouterr().err == ""
 
 
 @pytest.mark.usefixtures("no_figures")
