@@ -8,6 +8,7 @@ from contextlib import suppress
 import pytest
 
 from pipeline.errors import RunFailed
+from pipeline.run import worker
 from pipeline.run.cluster.interrupts import kept_interruptible
 from pipeline.run.pool import InlinePool
 from tests.cluster.sweeps import STORE
@@ -54,7 +55,8 @@ def test_the_games_of_an_unfinished_shard_are_kept(command, monkeypatch, stop, s
     def fail_at_the_fourth(pool, task):
         if not allowed:
             raise stop
-        allowed.pop()
+        if task.function is worker.play:
+            allowed.pop()
         submit(pool, task)
 
     monkeypatch.setattr(InlinePool, "submit", fail_at_the_fourth)
