@@ -44,8 +44,17 @@ def preview(settings: Settings, games: Mapping[JobT, int], label: Callable[[Job]
     print(f"\n{counted(len(games), 'cell')}; {missing:,} of {counted(sum(games.values()), 'game')} still to play.")
     print(
         f"At this machine's speed that is about {duration(seconds / cores)} on {counted(cores, 'core')}, "
-        f"apart from starting up and reporting, and {results * _BYTES_PER_RESULT / 1e6:,.1f} MB in the store."
+        f"apart from starting up and reporting, and {_size(results * _BYTES_PER_RESULT)} in the store."
     )
+
+
+def _size(count: float) -> str:
+    """
+    >>> _size(90_000), _size(9e13)
+    ('0.1 MB', '90.0 TB')
+    """
+    scale, unit = next(((scale, unit) for scale, unit in ((1e12, "TB"), (1e9, "GB")) if count >= scale), (1e6, "MB"))
+    return f"{count / scale:,.1f} {unit}"
 
 
 def _studies(cell: Cell, survey: Survey) -> int:
