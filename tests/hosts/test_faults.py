@@ -137,6 +137,7 @@ def link_cut_and_restored(sweep):
 def process_killed(sweep):
     sweep.victim.kill()
     succeed(sweep.run)
+    assert "Ray says: A worker died" in sweep.run.err
     assert not sweep.victim_woke
 
 

@@ -1,7 +1,7 @@
 """Every use of the parts of Ray that are not public. Read this again before raising Ray's cap in pyproject.toml."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -16,6 +16,18 @@ def held_to_loopback() -> Iterator[None]:
         yield
     finally:
         ray._private.ray_constants.ENABLE_RAY_CLUSTER = sys.platform == "linux"
+
+
+@contextmanager
+def notices_to(hear: Callable[[str], None]) -> Iterator[None]:
+    """Ray tells of a dead worker or node on standard output, among the results, whatever `log_to_driver` says."""
+    worker = ray._private.worker
+    printing = worker.print_to_stdstream
+    worker.print_to_stdstream = lambda data, ignore_prefix: hear(" ".join(data["lines"]))
+    try:
+        yield
+    finally:
+        worker.print_to_stdstream = printing
 
 
 def forget_token() -> None:

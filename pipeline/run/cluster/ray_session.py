@@ -14,6 +14,7 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, chdir, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -25,6 +26,7 @@ from pipeline.run.cluster.failures import keeping_details
 from pipeline.run.cluster.interrupts import kept_interruptible
 from pipeline.run.pool import Pool
 from pipeline.support.environment import temporary_environment
+from pipeline.support.messages import note
 from pipeline.support.provenance import PACKAGE_ROOT
 
 QUIET = {
@@ -168,10 +170,16 @@ def _init(folder: Path, stack: ExitStack, **options: Any) -> None:
     from pipeline.run.cluster import internals
 
     internals.forget_token()
+    note_once = cache(note)
+    stack.enter_context(internals.notices_to(lambda text: note_once(f"Ray says: {_first_sentence(text)}.")))
     stack.callback(_shut_down)
     # Workers import from the driver's working folder, where a user's analysis.py would hide our package.
     with chdir(folder):
         ray.init(logging_level=logging.ERROR, log_to_driver=False, **options)
+
+
+def _first_sentence(text: str) -> str:
+    return redact(" ".join(text.split()).partition(". ")[0].removesuffix("."))
 
 
 def _shut_down() -> None:
