@@ -24,7 +24,7 @@ class Stragglers(Generic[T]):
         self._clock = clock
         self._flights: dict[T, _Flight] = {}
         self._copies = 0
-        self._served_up_to = self._looked_at = -math.inf
+        self._served_up_to = self._looked_at = self._heard_at = -math.inf
         """When the latest of the finished tasks was sent."""
 
     def sent(self, task: T, seconds: float | None) -> None:
@@ -36,7 +36,7 @@ class Stragglers(Generic[T]):
         """Whether other copies of it may still be running."""
         if not (flight := self._flights.pop(task, None)):
             return False
-        self._copies -= flight.copies
+        self._copies, self._heard_at = self._copies - flight.copies, self._clock()
         if flight.copies == 1:
             self._served_up_to = max(self._served_up_to, flight.sent_at)
         return flight.copies > 1
@@ -45,13 +45,14 @@ class Stragglers(Generic[T]):
         """The tasks to send again now.
 
         While every core has work, a task may just be waiting its turn, so it is late only by as much as others have
-        overtaken it. Once cores are idle, it is late by the clock.
+        overtaken it. Once cores are idle, it is late by the clock. So it is while nothing at all comes back.
         """
         if (now := self._clock()) < self._looked_at + _SECONDS_BETWEEN_LOOKS:
             return []
         self._looked_at, late = now, []
         for task, flight in self._flights.items():
             waited = (now if self._copies < cores else self._served_up_to) - flight.sent_at
+            waited = max(waited, now - max(self._heard_at, flight.sent_at))
             if waited > flight.allowed and flight.copies < _MOST_COPIES:
                 flight.sent_at, flight.allowed, flight.copies = now, 2 * flight.allowed, flight.copies + 1
                 self._copies += 1

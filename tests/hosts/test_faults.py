@@ -18,6 +18,8 @@ from tests.support import QUICK, stored_games
 
 pytestmark = pytest.mark.slow
 
+_IN_A_TASK = "ray::_run"
+
 
 class Cluster(Machines):
     """Its workers have the trap, and are started again when a test needs others."""
@@ -145,6 +147,20 @@ def process_frozen(sweep):
     assert sweep.host.processes(RAYLET)
 
 
+def node_frozen(sweep):
+    """Until the sweep has ended. The worker then goes on with a write that another has long since made."""
+    del sweep.cluster.keys[sweep.host]
+    for process in sweep.host.processes():
+        with suppress(psutil.NoSuchProcess):
+            process.suspend()
+    succeed(sweep.run)
+    assert not sweep.victim_woke
+    assert sweep.victim in sweep.host.processes(_IN_A_TASK)
+    sweep.victim.resume()
+    wait_until(lambda: sweep.victim not in sweep.host.processes(_IN_A_TASK), "the late task to end", pause=0.1)
+    assert sweep.victim_woke
+
+
 @pytest.mark.parametrize(
     ("fault", "place"),
     [
@@ -152,6 +168,7 @@ def process_frozen(sweep):
         (process_killed, "s3"),
         (process_killed, "shared-folder"),
         (process_frozen, "shared-folder"),
+        (node_frozen, "s3"),
     ],
 )
 def test_workers_that_write(survive, fault, place):
