@@ -157,8 +157,11 @@ def node_frozen(sweep):
     assert not sweep.victim_woke
     assert sweep.victim in sweep.host.processes(_IN_A_TASK)
     sweep.victim.resume()
+    wait_until(lambda: sweep.victim_woke, "the worker to wake")
+    for process in sweep.host.processes():
+        with suppress(psutil.NoSuchProcess):
+            process.resume()
     wait_until(lambda: sweep.victim not in sweep.host.processes(_IN_A_TASK), "the late task to end", pause=0.1)
-    assert sweep.victim_woke
 
 
 @pytest.mark.parametrize(
