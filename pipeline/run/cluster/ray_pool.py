@@ -18,6 +18,7 @@ from sim.errors import PlayerError, SettingError
 _RETRIES = 8
 _POLL_SECONDS = 0.5
 _WARN_SECONDS = 15
+_STALL_SECONDS = 2
 _MOST_NODES_LISTED = 10
 _RESUME = "Run the same command again; the games stored so far are kept."
 
@@ -33,7 +34,7 @@ def count_cpus() -> int:
 class RayPool:
     def __init__(self, census: Census, patience: float) -> None:
         self._census, self._patience = census, patience
-        self._remote = ray.remote(num_cpus=1, max_retries=_RETRIES, retry_exceptions=[OSError])(_run)
+        self._open_queue()
         self._flying: dict[Any, Task] = {}
         self._tasks_by_node: Counter[str] = Counter()
         self._starved_since: float | None = None
@@ -59,7 +60,14 @@ class RayPool:
     def busy(self) -> bool:
         return bool(self._flying)
 
+    def _open_queue(self) -> None:
+        """Ray keeps a queue for each remote function. One that has asked a silent node for workers stands still."""
+        self._remote = ray.remote(num_cpus=1, max_retries=_RETRIES, retry_exceptions=[OSError])(_run)
+        self._moved_at = time.monotonic()
+
     def submit(self, task: Task) -> None:
+        if time.monotonic() - self._moved_at > _STALL_SECONDS and task in self._flying.values():
+            self._open_queue()
         with _contact():
             self._flying[self._remote.remote(task.function, task.arguments)] = task
 
@@ -85,6 +93,7 @@ class RayPool:
             if reference in self._flying:  # Unless another copy has just finished.
                 node, result = _fetch(reference)
                 self._tasks_by_node[node] += 1
+                self._moved_at = time.monotonic()
                 yield self._flying.pop(reference), result
 
     def describe(self) -> str:
