@@ -9,7 +9,7 @@ sweep: setup  ## The paper's central experiment, at full size.
 test: setup
 	$(BIN)/python -m pytest -q -n 2 --dist worksteal -m 'not slow'
 
-test-slow: setup  ## Needs SeaweedFS, Chromium and the validators that .ci/run installs; skips what is missing.
+test-slow: setup  ## Needs SeaweedFS, Chromium, Slurm and the validators that .ci/run installs; skips what is missing.
 	$(BIN)/python -m pytest -q -n 2 --dist loadfile -m slow
 
 lint: setup

@@ -48,7 +48,7 @@ class Progress:
         return None if self._bar else f"{self.done / max(self._total, 1):4.0%} {self._status()}"
 
     def _status(self) -> str:
-        (then, done_then), (now, done) = self._history[0], self._history[-1]
+        (then, done_then), now, done = self._history[0], time.monotonic(), self.done
         status = f"{done:,} of {self._total:,} games"
         if done > done_then:
             rate = (done - done_then) / (now - then)

@@ -8,7 +8,6 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 _GRACE_SECONDS = 2.0
 _UNKNOWN_SECONDS = 10.0
-_MOST_COPIES = 4
 _SECONDS_BETWEEN_LOOKS = 0.25
 
 
@@ -24,7 +23,8 @@ class Stragglers(Generic[T]):
         self._clock = clock
         self._flights: dict[T, _Flight] = {}
         self._copies = 0
-        self._served_up_to = self._looked_at = self._heard_at = -math.inf
+        self._looked_at, self._heard_at = -math.inf, clock() + _UNKNOWN_SECONDS  # Workers take a while to start.
+        self._served_up_to = -math.inf
         """When the latest of the finished tasks was sent."""
 
     def sent(self, task: T, seconds: float | None) -> None:
@@ -46,14 +46,15 @@ class Stragglers(Generic[T]):
 
         While every core has work, a task may just be waiting its turn, so it is late only by as much as others have
         overtaken it. Once cores are idle, it is late by the clock. So it is while nothing at all comes back.
+        Each further copy waits twice as long as the one before.
         """
-        if (now := self._clock()) < self._looked_at + _SECONDS_BETWEEN_LOOKS:
+        if (now := self._clock()) < self._looked_at + _SECONDS_BETWEEN_LOOKS or not cores:
             return []
         self._looked_at, late = now, []
         for task, flight in self._flights.items():
             waited = (now if self._copies < cores else self._served_up_to) - flight.sent_at
             waited = max(waited, now - max(self._heard_at, flight.sent_at))
-            if waited > flight.allowed and flight.copies < _MOST_COPIES:
+            if waited > flight.allowed:
                 flight.sent_at, flight.allowed, flight.copies = now, 2 * flight.allowed, flight.copies + 1
                 self._copies += 1
                 late.append(task)

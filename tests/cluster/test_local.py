@@ -3,6 +3,7 @@
 import ipaddress
 import os
 import re
+import sys
 from contextlib import suppress
 
 import psutil
@@ -10,7 +11,7 @@ import pytest
 
 from pipeline.output import tracking
 from pipeline.run.cluster import ray_session
-from tests.cluster.processes import wait_until, works
+from tests.cluster.processes import Tree, wait_until, works
 from tests.cluster.sweeps import GRID, STORE
 from tests.support import stored_games
 
@@ -79,3 +80,33 @@ def test_the_trace_reader_sees_outside_addresses():
     7 bind(5, {sa_family=AF_INET6, sin6_port=htons(81), inet_pton(AF_INET6, "::ffff:127.0.0.1", &sin6_addr)}, 28) = 0
     """
     assert _beyond_loopback(_traced_hosts(trace)) == {"192.0.2.1", "::"}
+
+
+_WITHDRAWN = """
+import pathlib, time
+from pipeline.config.keys.settings import Cluster
+from pipeline.run.cluster.ray_session import ray_pool
+from pipeline.run.pool import Task, run_all
+
+def work(folder):
+    (folder / "began").touch()
+    while not (folder / "withdrawn").exists():
+        time.sleep(0.01)
+    for _ in range(100):  # Time for Ray's interrupt to come.
+        time.sleep(0.01)
+    (folder / "ended").touch()
+
+with ray_pool(Cluster("local", 1, None, 300, None, "auto")) as pool:
+    pool.submit(task := Task(work, (here := pathlib.Path.cwd(),), print))
+    while not (here / "began").exists():
+        time.sleep(0.01)
+    pool.withdraw(task)
+    (here / "withdrawn").touch()
+    print(pool.busy, run_all(pool, abs, [(-1,)]), (here / "ended").exists())
+"""
+
+
+@pytest.mark.slow
+def test_a_withdrawn_task_is_not_cut_off_in_the_middle(folder):
+    with Tree([sys.executable, "-c", _WITHDRAWN], folder) as run:
+        assert run.finish().out == "False [1] True\n"

@@ -16,6 +16,7 @@ from pipeline.run.pace import Pace
 from pipeline.run.pool import InlinePool, Task, TaskQueue, drain
 from pipeline.run.progress import Progress
 from pipeline.run.scheduler import Scheduler
+from pipeline.run.stragglers import Stragglers
 from pipeline.store.paths import code_folder
 from pipeline.store.store import Store
 from sim.units import Units
@@ -180,3 +181,16 @@ def test_the_pace_is_not_swayed_by_slow_workers_or_by_compiling():
     for done in [800_000] * 1000 + [160_000] * 50:
         pace.note("kind", done, 8.0)
     assert pace.cost("kind") == pytest.approx(1e-5, rel=0.1)
+
+
+def test_a_task_is_sent_again_however_many_copies_are_stuck_but_ever_less_often():
+    now = 0
+    stragglers, sent_at = Stragglers(lambda: now), []
+    for task in ("done", "stuck"):
+        stragglers.sent(task, 1.0)
+    stragglers.finished("done")
+    for now in range(300):
+        sent_at += [now for _ in stragglers.overdue(cores=1)]
+    assert sent_at == [5, 14, 31, 64, 129, 258]
+    now = 10_000
+    assert stragglers.overdue(cores=0) == []

@@ -162,7 +162,7 @@ def test_list_names_everything(command):
 
 
 def test_progress_off_a_terminal_is_plain_lines_with_rate_and_time_left(capsys, monkeypatch):
-    clock = iter([0, 4, 10])
+    clock = iter([0, 4, 9, 10])
     monkeypatch.setattr("pipeline.run.progress.time", type("Clock", (), {"monotonic": lambda: next(clock)}))
     with Progress(1000) as progress:
         progress.advance(100)

@@ -1,5 +1,6 @@
 """A pool of Ray workers. Import it only once `ray_session` has prepared the environment."""
 
+import signal
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -24,7 +25,12 @@ _RESUME = "Run the same command again; the games stored so far are kept."
 
 
 def _run(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[str, Any]:
-    return ray.get_runtime_context().get_node_id(), function(*arguments)
+    # Ray interrupts a task that is withdrawn. In mid-import or mid-compile, that would spoil the worker for good.
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        return ray.get_runtime_context().get_node_id(), function(*arguments)
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def count_cpus() -> int:
@@ -80,9 +86,8 @@ class RayPool:
     def collect(self, seconds: float) -> Iterator[tuple[Task, Any]]:
         with _contact():
             flying = list(self._flying)
-            ready = (not seconds or ray.wait(flying, timeout=seconds)[0]) and ray.wait(
-                flying, num_returns=min(len(flying), AT_ONCE), timeout=0
-            )[0]
+            ready = ray.wait(flying, timeout=seconds)[0] if seconds else flying
+            ready = ready and ray.wait(flying, num_returns=min(len(flying), AT_ONCE), timeout=0)[0]
         if not ready and self._census.silent_seconds > _WARN_SECONDS:
             self._warn_once("Ray's head does not answer. Unless it comes back within a minute, the run will stop.")
         if ready or (self._has_run and self._census.cpus):
@@ -118,8 +123,8 @@ class RayPool:
             warn(message)
 
 
-def _line(error: BaseException, which: int) -> str:
-    return (str(error).strip().splitlines() or [type(error).__name__])[which].rstrip(".")
+def _first_line(error: BaseException) -> str:
+    return (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
 
 
 @contextmanager
@@ -127,7 +132,7 @@ def _contact() -> Iterator[None]:
     try:
         yield
     except (ray.exceptions.RayError, OSError) as error:
-        raise RunFailed(f"The Ray cluster failed: {_line(error, 0)}. {_RESUME}") from None
+        raise RunFailed(f"The Ray cluster failed: {_first_line(error)}. {_RESUME}") from None
 
 
 def _fetch(reference: Any) -> tuple[str, Any]:
