@@ -22,7 +22,7 @@ def worker_failure(cause: BaseException, trace: str) -> WorkerFailed:
     node = "".join(f" at {address}" for address in re.findall(r"\bip=([^,)]+)", trace)[:1])
     frames = re.findall(r'File "(?:[^"]*/)?([^"/]+)", line (\d+)', trace)
     where = "".join(f", in {file} at line {line}" for file, line in frames[-1:])
-    is_import = isinstance(cause, ImportError) or "ModuleNotFoundError" in what
+    is_import = isinstance(cause, ImportError) or "ModuleNotFoundError" in trace
     remedy = "Give every node this project's dependencies" if is_import else "Mend that"
     return WorkerFailed(
         f"A worker{node} failed{where}, with {what}. {remedy}, then run the same command again; "

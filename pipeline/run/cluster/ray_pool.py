@@ -142,6 +142,6 @@ def _fetch(reference: Any) -> tuple[str, Any]:
         except ray.exceptions.RayTaskError as error:
             if isinstance(error.cause, RunFailed | PlayerError | SettingError):
                 raise error.cause from None
-            raise worker_failure(error.cause, error.traceback_str) from None
+            raise worker_failure(error.cause, str(error)) from None
         except ray.exceptions.WorkerCrashedError as error:
             raise WorkerFailed(f"Workers died {_RETRIES + 1} times in one task. {_RESUME}", str(error)) from None
