@@ -1,8 +1,9 @@
 """What a shard costs the driver, on real Ray: `python -m benchmarks.driver [s3://bucket/prefix]`.
 
-The driver's time is that of its whole process, Ray's threads included, from the survey to the histograms. Ray's threads
-also tick while nothing happens. That costs the same each second however many shards there are, so it is measured before
-and after, with every core at work on something else, and shown apart.
+Two sweeps differ only in their number of shards. The driver's time is that of its whole process, Ray's threads
+included, from the survey to the histograms. Those threads also tick while nothing happens, which costs the
+same each second however many shards there are. That is measured with every core at work on something else, and
+shown apart.
 """
 
 import os
@@ -12,6 +13,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from statistics import median
 
 from benchmarks.core import play
 from pipeline.config.request import read_request
@@ -19,8 +21,8 @@ from pipeline.run.session import Session
 from pipeline.store.shards import SHARD_GAMES
 
 CORES = os.cpu_count() or 1
-SHARDS = 200 * CORES
-QUIET_SECONDS = 20
+SHARDS = {"auto": (150 * CORES, 400 * CORES), "driver": (10 * CORES, 60 * CORES)}
+QUIET_SECONDS = 15
 
 
 def _cost(action: Callable[[], object]) -> tuple[float, float]:
@@ -48,16 +50,19 @@ def measure(store: str, writers: str) -> None:
         used, seconds = _cost(lambda: session.run(_spin, [(QUIET_SECONDS,)] * CORES))
         return used / seconds
 
+    few, many = SHARDS[writers]
     with Session(request.settings) as session:
-        sweep(0, 4 * CORES)
-        before, (used, seconds), after = tick(), _cost(lambda: sweep(1, SHARDS)), tick()
-    core = min(play(cell, SHARD_GAMES)[0] for _ in range(5))
-    shard = (used - seconds * (before + after) / 2) / SHARDS
+        sweep(0, 2 * CORES)
+        short, before = _cost(lambda: sweep(1, few)), tick()
+        long, after = _cost(lambda: sweep(2, many)), tick()
+    core = median(play(cell, SHARD_GAMES)[0] for _ in range(5))
+    used, seconds = ((more - less) / (many - few) for more, less in zip(long, short, strict=True))
+    shard = used - seconds * (before + after) / 2
     print(
-        f"{'S3' if '://' in store else 'A folder'}, cluster.writers={writers}: {SHARDS} shards took {seconds:.0f} s, "
-        f"and {used * 1000:.0f} ms of the driver. It ticks at {before * 1000:.1f} to {after * 1000:.1f} ms a second.\n"
-        f"  Each further shard: {shard * 1000:.2f} ms, or 1/{core / shard:,.0f} of a core's {core * 1000:.0f} ms. "
-        f"With the ticking, on {CORES} cores: {used / SHARDS * 1000:.2f} ms.",
+        f"{'S3' if '://' in store else 'A folder'}, cluster.writers={writers}: each further shard costs the driver "
+        f"{shard * 1000:.2f} ms, or 1/{core / shard:,.0f} of a core's {core * 1000:.0f} ms.\n"
+        f"  It ticks at {before * 1000:.1f} and {after * 1000:.1f} ms a second. With that, on {CORES} cores, "
+        f"a shard costs {used * 1000:.2f} ms, or 1/{core / used:,.0f}.",
         flush=True,
     )
 

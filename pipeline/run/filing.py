@@ -18,7 +18,7 @@ from pipeline.store.tallies import Span
 from pipeline.support.messages import note
 
 _SAVE_SECONDS = 5.0
-_RECORD_SECONDS = 30.0
+_RECORD_SECONDS = 60.0
 _RECORD_SPANS = 200
 _WRITE_SECONDS = 1.0
 

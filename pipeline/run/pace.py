@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 _SURPRISE = 4
-_SHORTEST_TASK, _LONGEST_TASK = 1.0, 8.0
+_SHORTEST_TASK, _LONGEST_TASK = 1.0, 20.0
 _TASKS_A_SECOND = 250
 """What a driver takes in its stride."""
 _TASKS_LEFT_FOR_A_CORE = 3
@@ -33,7 +33,7 @@ def task_seconds(cores: int, seconds_left: float, *, stores_as_it_goes: bool) ->
     """Long tasks spare the driver. Short ones let all cores finish together, and lose little when a run is stopped.
 
     >>> [task_seconds(2, left, stores_as_it_goes=True) for left in (3, 24, 600)]
-    [1.0, 4.0, 8.0]
+    [1.0, 4.0, 20.0]
     >>> [task_seconds(cores, 1e6, stores_as_it_goes=False) for cores in (2, 1000)]
     [1.0, 4.0]
     """

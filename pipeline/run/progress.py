@@ -10,7 +10,7 @@ from typing import Any, Self
 from pipeline.support.activity import busy
 from pipeline.support.messages import duration
 
-_RATE_WINDOW_SECONDS = 30
+_RATE_WINDOW_SECONDS = 90
 
 
 class Progress:

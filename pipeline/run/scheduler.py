@@ -29,7 +29,7 @@ from pipeline.support.waiting import aside, finishes
 _FIRST_TASK_GAMES = 200
 _WHOLE_SHARD_SECONDS = 3.0
 """A shard that takes no longer is never played in pieces."""
-_OVERRUN = 1.25
+_OVERRUN = 1.4
 _RESCUE_SECONDS = 5.0
 
 
