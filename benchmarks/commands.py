@@ -88,7 +88,7 @@ def scoutings() -> None:
 
 
 def many_cells() -> None:
-    print(run("sweep exponent=1..5000 games=2000"))
+    print(run("sweep exponent=1..5000 games=2000 placement.scout_games=100"))
 
 
 def preview() -> None:

@@ -1,9 +1,8 @@
 """What a shard costs the driver, on real Ray: `python -m benchmarks.driver [s3://bucket/prefix]`.
 
 Two sweeps differ only in their number of shards. The driver's time is that of its whole process, Ray's threads
-included, from the survey to the histograms. Those threads also tick while nothing happens, which costs the
-same each second however many shards there are. That is measured with every core at work on something else, and
-shown apart.
+included, from the survey to the histograms. Those threads also tick while nothing happens, which costs the same each
+second however many shards there are. That is measured with every core at work on something else, and shown apart.
 """
 
 import os
@@ -21,7 +20,7 @@ from pipeline.run.session import Session
 from pipeline.store.shards import SHARD_GAMES
 
 CORES = os.cpu_count() or 1
-SHARDS = {"auto": (150 * CORES, 400 * CORES), "driver": (10 * CORES, 60 * CORES)}
+SHARDS = {"auto": (125 * CORES, 300 * CORES), "driver": (10 * CORES, 60 * CORES)}
 QUIET_SECONDS = 15
 
 
