@@ -72,7 +72,9 @@ class RayPool:
         self._moved_at = time.monotonic()
 
     def submit(self, task: Task) -> None:
-        if time.monotonic() - self._moved_at > _STALL_SECONDS and task in self._flying.values():
+        # A new queue needs the head, and with that silent the asking would block even Ctrl-C.
+        has_stalled = self._census.silent_seconds < _STALL_SECONDS < time.monotonic() - self._moved_at
+        if has_stalled and task in self._flying.values():
             self._open_queue()
         with _contact():
             self._flying[self._remote.remote(task.function, task.arguments)] = task
