@@ -1,18 +1,21 @@
 """What a shard costs the driver, on real Ray: `python -m benchmarks.driver [s3://bucket/prefix]`.
 
-Two sweeps differ only in their number of shards. The driver's time is that of its whole process, Ray's threads
-included, from the survey to the histograms. Those threads also tick while nothing happens, which costs the same each
-second however many shards there are. That is measured with every core at work on something else, and shown apart.
+The driver's time is that of its whole process, from the survey to the histograms, so it bounds a further shard's from
+above. Ray's threads also tick while nothing happens, at a cost for each second and not for each shard. That drifts, so
+it is taken from the run itself: most seconds bring no result, and their median is the ticking.
 """
 
 import os
 import secrets
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from statistics import median
+
+import numpy as np
 
 from benchmarks.core import play
 from pipeline.config.request import read_request
@@ -20,50 +23,42 @@ from pipeline.run.session import Session
 from pipeline.store.shards import SHARD_GAMES
 
 CORES = os.cpu_count() or 1
-SHARDS = {"auto": (125 * CORES, 300 * CORES), "driver": (10 * CORES, 60 * CORES)}
-QUIET_SECONDS = 15
+SHARDS = {"auto": 300 * CORES, "driver": 30 * CORES}
 
 
-def _cost(action: Callable[[], object]) -> tuple[float, float]:
-    """Seconds of the driver's processor time, and by the clock."""
-    used, began = time.process_time(), time.perf_counter()
+def _each_second(action: Callable[[], object]) -> np.ndarray:
+    """The driver's processor time in each second that this takes."""
+    readings, ended = [time.process_time()], threading.Event()
+
+    def read() -> None:
+        while not ended.wait(1):
+            readings.append(time.process_time())
+
+    threading.Thread(target=read, daemon=True).start()
     action()
-    return time.process_time() - used, time.perf_counter() - began
-
-
-def _spin(seconds: float) -> None:
-    deadline = time.perf_counter() + seconds
-    while time.perf_counter() < deadline:
-        pass
+    ended.set()
+    return np.diff([*readings, time.process_time()])
 
 
 def measure(store: str, writers: str) -> None:
     request = read_request("sweep", ["placement=random", f"store={store}", f"cluster.writers={writers}"])
-    (cell,) = (grid := request.cells()).jobs
+    (cell,), shards = (grid := request.cells()).jobs, SHARDS[writers]
 
     def sweep(seed: int, shards: int) -> None:
         session.fill(games := {replace(cell, seed=seed): shards * SHARD_GAMES}, grid.label)
         session.histograms(games)
 
-    def tick() -> float:
-        used, seconds = _cost(lambda: session.run(_spin, [(QUIET_SECONDS,)] * CORES))
-        return used / seconds
-
-    few, many = SHARDS[writers]
     with Session(request.settings) as session:
         sweep(0, 2 * CORES)
-        short, before = _cost(lambda: sweep(1, few)), tick()
-        long, after = _cost(lambda: sweep(2, many)), tick()
-    core = median(play(cell, SHARD_GAMES)[0] for _ in range(5))
-    used, seconds = ((more - less) / (many - few) for more, less in zip(long, short, strict=True))
-    shard = used - seconds * (before + after) / 2
-    print(
-        f"{'S3' if '://' in store else 'A folder'}, cluster.writers={writers}: each further shard costs the driver "
-        f"{shard * 1000:.2f} ms, or 1/{core / shard:,.0f} of a core's {core * 1000:.0f} ms.\n"
-        f"  It ticks at {before * 1000:.1f} and {after * 1000:.1f} ms a second. With that, on {CORES} cores, "
-        f"a shard costs {used * 1000:.2f} ms, or 1/{core / used:,.0f}.",
-        flush=True,
-    )
+        used = _each_second(lambda: sweep(1, shards))
+    core, whole = median(play(cell, SHARD_GAMES)[0] for _ in range(5)), used.sum() / shards
+    print(f"{'S3' if '://' in store else 'A folder'}, cluster.writers={writers}; a core takes {core * 1000:.0f} ms:")
+    print(f"  in all, on {CORES} cores, a shard costs the driver {whole * 1000:.2f} ms, or 1/{core / whole:,.0f}")
+    if writers == "auto":  # Through the driver, every second brings results.
+        ticking = np.median(used)
+        own = (used - ticking).sum() / shards
+        print(f"  less {ticking * 1000:.1f} ms a second of ticking, {own * 1000:.2f} ms, or 1/{core / own:,.0f}")
+    sys.stdout.flush()
 
 
 if __name__ == "__main__":
