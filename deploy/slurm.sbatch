@@ -20,13 +20,16 @@ ray_node() {
     name=$(scontrol show node "$SLURMD_NODENAME" | sed -n 's/.*NodeAddr=\([^ ]*\).*/\1/p')
     address=$({ getent ahostsv4 "$name"; hostname -I; } | awk '$1 !~ /^127\./ { print $1; exit }')
 
-    # The system chooses every port, so that jobs can share a node.
+    # The system chooses every port, so that jobs can share a node. Some are chosen here, because Ray would give its
+    # helpers only 15 seconds to choose theirs, and on a network disk they can take longer.
+    read -ra spare < <(python -c 'import socket
+print(*(each.getsockname()[1] for each in [socket.create_server(("", 0)) for _ in range(5)]))')
     options=(--block --node-ip-address="$address" --temp-dir="$folder" --num-cpus="$SLURM_CPUS_ON_NODE" --num-gpus=0
         --object-store-memory=$((200000000 + 8000000 * SLURM_CPUS_ON_NODE))
-        --min-worker-port=0 --max-worker-port=0 --dashboard-agent-listen-port=0)
+        --min-worker-port=0 --max-worker-port=0 --dashboard-agent-listen-port="${spare[0]}"
+        --dashboard-agent-grpc-port="${spare[1]}" --metrics-export-port="${spare[2]}" --runtime-env-agent-port="${spare[3]}")
     if [[ $SLURM_NODEID == 0 ]]; then
-        spare=$(python -c 'import socket; print(socket.create_server(("", 0)).getsockname()[1])')
-        options+=(--head --port=0 --ray-client-server-port="$spare" --include-dashboard=false)
+        options+=(--head --port=0 --ray-client-server-port="${spare[4]}" --include-dashboard=false)
     else
         read -r head || return
         options+=(--address="$head")

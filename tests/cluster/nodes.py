@@ -14,6 +14,8 @@ from tests.support import free_port
 
 NODE = Path(__file__).with_name("node.py")
 _OURS = ("analysis", "pipeline", "sim")
+# A node waits only 15 seconds for these to choose their own ports.
+HELPERS = ("dashboard-agent-listen", "dashboard-agent-grpc", "metrics-export", "runtime-env-agent")
 
 
 def bare_python(folder):
@@ -47,7 +49,7 @@ class RayCluster(ExitStack):
             "object-store-memory": 100_000_000,
             "min-worker-port": 0,
             "max-worker-port": 0,
-            "dashboard-agent-listen-port": free_port(),
+            **{f"{name}-port": free_port() for name in HELPERS},
             "include-dashboard": not self._lean,
             "dashboard-port": self.dashboard.partition(":")[2],
             "ray-client-server-port": self.client.partition(":")[2],
@@ -63,7 +65,7 @@ class RayCluster(ExitStack):
 
     def add_worker(self):
         # One at a time, because nodes that start together on one machine choose the same socket.
-        worker = self._run([self.python, "-P", NODE, self.address], {})
+        worker = self._run([self.python, "-P", NODE, self.address, *(free_port() for _ in HELPERS)], {})
         worker.wait_for(lambda: "started" in worker.out, "the node started", 0.2)
         self.workers.append(worker)
 

@@ -16,6 +16,8 @@ import pytest
 from tests.support import Finished
 
 TIMEOUT = 300
+# On a busy machine, Ray's workers would starve at their low priority, and its helpers be given up for dead.
+PATIENT_RAY = {"RAY_worker_niceness": "0", "RAY_agent_register_timeout_ms": "120000"}
 
 
 def wait_until(condition, what, timeout=TIMEOUT, pause=0.02):
@@ -51,8 +53,7 @@ class Tree:
     def __init__(self, command, cwd, env=None):
         self._mark, self._seen, self._closed = secrets.token_hex(8), set(), threading.Event()
         self._out, self._err = (tempfile.TemporaryFile() for _ in range(2))  # noqa: SIM115
-        # Ray lowers its workers' priority, and they would then starve on a busy machine.
-        environment = os.environ | (env or {}) | {"PROCESS_TREE": self._mark, "RAY_worker_niceness": "0"}
+        environment = os.environ | (env or {}) | PATIENT_RAY | {"PROCESS_TREE": self._mark}
         self.root = psutil.Popen(
             [str(word) for word in command],
             cwd=cwd,

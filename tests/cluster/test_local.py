@@ -110,3 +110,17 @@ with ray_pool(Cluster("local", 1, None, 300, None, "auto")) as pool:
 def test_a_withdrawn_task_is_not_cut_off_in_the_middle(folder):
     with Tree([sys.executable, "-c", _WITHDRAWN], folder) as run:
         assert run.finish().out == "False [1] True\n"
+
+
+@pytest.mark.parametrize(("fault", "tries"), [("The current node timed out during startup.", 2), ("No such port", 1)])
+def test_only_a_passing_fault_in_starting_is_tried_again(command, monkeypatch, fault, tries):
+    calls = []
+
+    def fail(**options):
+        calls.append(options)
+        raise Exception(fault)
+
+    monkeypatch.setattr("ray.init", fail)
+    status, _, err = command("sweep", "strategy=random", "placement=random", "games=10", "tracking.enabled=false")
+    assert (status, len(calls)) == (1, tries)
+    assert f"Ray did not start: {fault}" in err

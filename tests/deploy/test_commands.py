@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from pipeline.run.cluster.ray_session import private_environment
-from tests.cluster.nodes import NODE
+from tests.cluster.nodes import HELPERS, NODE
 from tests.cluster.processes import Tree, program
 from tests.cluster.servers import answers, weed_ports
 from tests.deploy.files import image_environment, load, nightly_pod, pipeline_commands, words
@@ -63,14 +63,14 @@ def stack():
         # The ports that the file leaves at their defaults may be taken on this machine.
         s3 = stack.run("s3", None, *(f"-{name}={port}" for name, port in weed_ports().items() if name != "s3.port"))
         mlflow = stack.run("mlflow")
-        spare = [f"--{name}-port={free_port()}" for name in ("dashboard", "dashboard-agent-listen")]
+        spare = [f"--{name}-port={free_port()}" for name in ("dashboard", *HELPERS)]
         head = stack.run("head", None, *spare, "--min-worker-port=0", "--max-worker-port=0")
 
         s3.wait_for(lambda: answers(stack.local(stack.services["s3"]["healthcheck"]["test"][-1])), "it answered", 0.3)
         assert stack.run("bucket").finish().status == 0
         mlflow.wait_for(lambda: answers(stack.local("http://mlflow:5000/health")), "it answered", 0.3)
         head.wait_for(lambda: "block forever" in head.out + head.err, "it started", 0.3)
-        worker = stack.run("worker", ["python", "-P", str(NODE), "head:6379"])
+        worker = stack.run("worker", ["python", "-P", str(NODE), "head:6379"], *(free_port() for _ in HELPERS))
         worker.wait_for(lambda: "started" in worker.out, "it started", 0.3)
         yield stack
 

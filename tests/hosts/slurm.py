@@ -8,7 +8,7 @@ import tempfile
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from tests.cluster.processes import program, wait_until
+from tests.cluster.processes import PATIENT_RAY, program, wait_until
 from tests.hosts.network import network
 from tests.support import ROOT
 
@@ -73,7 +73,7 @@ class Slurm:
             "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
             "XDG_CACHE_HOME": _CACHE,
             "PYTHONPATH": str(ROOT),
-            "RAY_worker_niceness": "0",
+            **PATIENT_RAY,
             "TMPDIR": "/tmp",
         }
 

@@ -1,6 +1,7 @@
 """The documented `sbatch` line, under a real Slurm whose two nodes are test hosts."""
 
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -119,14 +120,14 @@ def test_a_job_saves_at_its_limit_and_finishes_after_a_requeue(slurm, command):
     assert neighbour.finish()[::2] == ("CANCELLED", 0)
     _assert_nothing_is_left(slurm)
 
+    assert command("sweep", *_GRID.split(), f"conf={job.folder}/conf", *QUICK).status == 0
+    time.sleep(2)  # Slurm would wait two minutes: a node refuses a job in the second in which it was last ended.
     (job.folder / "gate/open").touch()
     job.update("TimeLimit=4:00:00", "StartTime=now")
     slurm.run("scontrol", "release", job.number)
     assert job.finish() == ("COMPLETED", 0, 1)
     assert f"Played {_GAMES - saved:,} games" in job.log.removeprefix(first_log)
     _assert_nothing_is_left(slurm)
-
-    assert command("sweep", *_GRID.split(), f"conf={job.folder}/conf", *QUICK).status == 0
     assert stored_games(store) == stored_games(Path("results/games"))
 
 

@@ -38,6 +38,8 @@ QUIET = {
 }
 _ONE_THREAD = {"NUMBA_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "POLARS_MAX_THREADS": "1"}
 _SHUTDOWN_SECONDS = 15
+# A node gives its helpers 15 seconds to start, and a ray:// server's process for a client sometimes dies at birth.
+_PASSING_FAULTS = re.compile("timed out during startup|ZombieProcess|Starting Ray client server failed")
 _LONGEST_SOCKET_FOLDER = 25  # Ray adds some 70 characters, and a socket's path may have about 100.
 
 
@@ -175,7 +177,14 @@ def _init(folder: Path, stack: ExitStack, **options: Any) -> None:
     stack.callback(_shut_down)
     # Workers import from the driver's working folder, where a user's analysis.py would hide our package.
     with chdir(folder):
-        ray.init(logging_level=logging.ERROR, log_to_driver=False, **options)
+        try:
+            ray.init(logging_level=logging.ERROR, log_to_driver=False, **options)
+        except Exception as error:
+            if not _PASSING_FAULTS.search(str(error)):
+                raise
+            note("Ray did not come up. Trying once more.")
+            _shut_down()
+            ray.init(logging_level=logging.ERROR, log_to_driver=False, **options)
 
 
 def _first_sentence(text: str) -> str:
