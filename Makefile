@@ -12,7 +12,7 @@ test: setup
 	$(BIN)/python -m pytest -q -n 2 --dist worksteal -m 'not slow'
 
 test-slow: setup  ## Needs SeaweedFS, Chromium, Slurm and the validators that .ci/run installs; skips what is missing.
-	$(BIN)/python -m pytest -q -n 2 --dist loadfile -m slow || $(ONCE_MORE)
+	$(BIN)/python -m pytest -q -n 2 --dist loadfile --no-loadscope-reorder -m slow || $(ONCE_MORE)
 
 lint: setup
 	$(BIN)/ruff check .

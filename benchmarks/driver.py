@@ -1,8 +1,9 @@
 """What a shard costs the driver, on real Ray: `python -m benchmarks.driver [s3://bucket/prefix]`.
 
-The driver's time is that of its whole process, from the survey to the histograms, so it bounds a further shard's from
-above. Ray's threads also tick while nothing happens, at a cost for each second and not for each shard. That drifts, so
-it is taken from the run itself: most seconds bring no result, and their median is the ticking.
+The driver's time is that of its whole process. A further shard's is taken from the steady middle of a sweep, since a
+start and an end cost the same however long it is. Ray's threads also tick while nothing happens, at a cost for each
+second and not for each shard. That drifts, so it is taken from the run itself: most seconds bring no result, and their
+median is the ticking.
 """
 
 import os
@@ -51,13 +52,15 @@ def measure(store: str, writers: str) -> None:
     with Session(request.settings) as session:
         sweep(0, 2 * CORES)
         used = _each_second(lambda: sweep(1, shards))
-    core, whole = median(play(cell, SHARD_GAMES)[0] for _ in range(5)), used.sum() / shards
-    print(f"{'S3' if '://' in store else 'A folder'}, cluster.writers={writers}; a core takes {core * 1000:.0f} ms:")
-    print(f"  in all, on {CORES} cores, a shard costs the driver {whole * 1000:.2f} ms, or 1/{core / whole:,.0f}")
+    core, steady = median(play(cell, SHARD_GAMES)[0] for _ in range(5)), used[len(used) // 10 : len(used) * 7 // 10]
+    costs = {"over the whole sweep": used.mean(), "in its middle": steady.mean()}
     if writers == "auto":  # Through the driver, every second brings results.
-        ticking = np.median(used)
-        own = (used - ticking).sum() / shards
-        print(f"  less {ticking * 1000:.1f} ms a second of ticking, {own * 1000:.2f} ms, or 1/{core / own:,.0f}")
+        ticking = np.median(steady)
+        costs[f"in its middle, less {ticking * 1000:.1f} ms a second of ticking"] = steady.mean() - ticking
+    print(f"{'S3' if '://' in store else 'A folder'}, cluster.writers={writers}; a core takes {core * 1000:.0f} ms:")
+    for when, each_second in costs.items():
+        cost = each_second * len(used) / shards
+        print(f"  {when}, a shard costs the driver {cost * 1000:.2f} ms, or 1/{core / cost:,.0f}")
     sys.stdout.flush()
 
 

@@ -64,7 +64,7 @@ def rerun(folder: str | os.PathLike[str], *overrides: str, **keys: object) -> Re
 
     Args:
         folder: The `out` of an earlier command.
-        overrides: Texts for the keys `store`, `cluster`, `out`, `figures` and `tracking`.
+        overrides: Texts for the keys `store`, `cluster`, `time_limit`, `out`, `figures` and `tracking`.
         keys: The same keys as values.
 
     Returns:

@@ -10,8 +10,11 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from pipeline.support.data_files import DataFile
+from sim.errors import SettingError
+from sim.own_code import OwnCode
 from sim.rules import Rules
 from sim.settling import Settled
 from sim.units import GAMES, Units
@@ -55,9 +58,14 @@ class Part:
     module: str
     """One of our modules, or the path of a user's file."""
     settings: tuple[tuple[str, Any], ...] = ()
-    source: str | None = field(default=None, repr=False)
-    """The text of a user's file."""
-    debug: bool = False
+    own: OwnCode | None = None
+    """Unless it is ours."""
+    files: tuple[tuple[str, DataFile | tuple[DataFile, ...]], ...] = ()
+    """What the settings that name data files stand for."""
+    pickle: DataFile | None = None
+    """For an object from a notebook."""
+    supports: tuple[tuple[str, tuple[Any, ...]], ...] = field(default=(), repr=False)
+    """For each rule that it is particular about, the values that it can play under."""
     layout_names: tuple[str, ...] = field(default=(), repr=False, compare=False)
     units: Units = field(default=GAMES, repr=False, compare=False)
     earlier: "Part | None" = field(default=None, repr=False, compare=False)
@@ -75,6 +83,25 @@ class Part:
     @property
     def options(self) -> dict[str, Any]:
         return dict(self.settings)
+
+    @property
+    def data_files(self) -> list[DataFile]:
+        return [file for _, each in self.files for file in (each if isinstance(each, tuple) else [each])]
+
+    @property
+    def kind(self) -> object:
+        """Parts of one kind play at much the same rate. A user's setting may be a depth of search."""
+        return (self.name, self.settings) if self.own else self.name
+
+    def check_suits(self, rules: Rules) -> None:
+        for key, values in self.supports:
+            if (value := getattr(rules, key)) not in values:
+                choices = (
+                    ", ".join(map(show, values)) if len(values) < 6 else f"{show(values[0])} to {show(values[-1])}"
+                )
+                raise SettingError(
+                    f"{self.name} supports rules.{key}={choices}, and not {show(value)}. Give rules that it supports."
+                )
 
     def with_options(self, options: Mapping[str, Any]) -> "Part":
         return replace(self, settings=tuple(sorted((self.options | dict(options)).items())))
@@ -114,7 +141,7 @@ class Cell:
     @property
     def kind(self) -> object:
         """Jobs of one kind play at much the same rate."""
-        return self.strategy.name, self.placement.name, self.rules
+        return self.strategy.kind, self.placement.kind, self.rules
 
     @property
     def units(self) -> Units:
@@ -235,6 +262,34 @@ class Duel:
 
 
 Job = Cell | Duel
+
+
+def parts_of(job: Job) -> list[Part]:
+    return [part for side in job.sides for part in (side.strategy, side.placement)]
+
+
+def files_of(job: Job) -> tuple[DataFile, ...]:
+    """All that a worker needs to have for it."""
+    return tuple(file for part in parts_of(job) if part.own for file in (*part.data_files, part.pickle) if file)
+
+
+class Timing(NamedTuple):
+    """How long a strategy took over some moves."""
+
+    seconds: float = 0.0
+    moves: int = 0
+
+    def plus(self, other: "Timing") -> "Timing":
+        return Timing(self.seconds + other.seconds, self.moves + other.moves)
+
+
+Timings = tuple[Timing, ...]
+"""One for each side of a job, or none at all."""
+
+
+def added(timings: Timings, more: Timings) -> Timings:
+    return tuple(map(Timing.plus, timings, more)) if timings and more else timings or more
+
 
 Decisions = tuple[Mapping[str, Any], ...]
 """For each side of a job, what its adversary decided: a setting of the placement, or a list with one for each unit."""

@@ -1,12 +1,11 @@
 """The public names for writing a strategy or a placement. They keep working in every later release."""
 
-import numpy as np
-
 from sim.compiling.jit import kernel
-from sim.engine.bits import FIRST_COLUMN, cell_at, column_of, row_of
+from sim.engine.bits import cell_at, column_of, row_of
 from sim.engine.rng import random_below, random_fraction
 from sim.engine.view import (
     HIT,
+    MAX_CELLS,
     MISS,
     SUNK,
     UNKNOWN,
@@ -14,11 +13,13 @@ from sim.engine.view import (
     is_afloat,
     is_fired,
     is_hit,
-    is_live,
     is_open,
+    position_count,
     random_open_cell,
 )
-from sim.plugins.loading import compiled
+from sim.engine.view import is_live as _is_live
+from sim.plugins.own.loading import compiled
+from sim.plugins.own.plain_view import PlainView, Shot
 from sim.rules import Position, Rules
 from sim.strategies.finishing import FINISHER, NO_SHOT, finishing_shot
 
@@ -29,8 +30,10 @@ __all__ = [
     "NO_SHOT",
     "SUNK",
     "UNKNOWN",
+    "PlainView",
     "Position",
     "Rules",
+    "Shot",
     "cell_at",
     "column_of",
     "compiled",
@@ -49,22 +52,8 @@ __all__ = [
 
 
 @kernel
-def position_count(view: View, row: int, column: int) -> int:
-    """The number of positions that cover a cell and lie wholly on open cells, summed over the ships afloat."""
-    if not is_open(view, row, column):
-        return 0
-    count = 0
-    for ship in range(view.ships):
-        length = view.lengths[ship]
-        if is_afloat(view, ship):
-            count += _positions_through(view.open[row], column, length)
-            count += _positions_through(view.open[FIRST_COLUMN + column], row, length) if length > 1 else 0
-    return count
-
-
-@kernel
-def _positions_through(mask: np.int32, at: int, length: int) -> int:
-    run, count = (1 << length) - 1, 0
-    for offset in range(max(at - length + 1, 0), at + 1):
-        count += mask >> offset & run == run
-    return count
+def is_live(view: View, hit: int) -> bool:
+    """Whether the game's `hit`-th hit, counted from zero, may belong to a ship that is still afloat."""
+    if not -1 <= hit <= MAX_CELLS:
+        raise IndexError("is_live takes the number of a hit, below view.hits")
+    return 0 <= hit < view.hits and _is_live(view, hit)

@@ -37,3 +37,11 @@ def command(folder, capsys):
 def no_figures(monkeypatch):
     """Skips drawing, which is most of a tiny run's time, in tests that are about something else."""
     monkeypatch.setattr("pipeline.output.drawing.render", lambda figure, kind: b"")
+
+
+_LONGEST_FILES = ("test_installed.py", "hosts/test_slurm.py", "cluster/test_faults.py", "hosts/test_manual.py")
+
+
+def pytest_collection_modifyitems(items):
+    """The longest files start first, so that no core is left with one of them at the end."""
+    items.sort(key=lambda item: not item.nodeid.partition("::")[0].endswith(_LONGEST_FILES))

@@ -79,8 +79,11 @@ def test_the_tutorial_word_for_word(installed, tmp_path):
         (tmp_path / name).write_text("raise SystemExit('A file of the user has hidden ours.')")
     output = follow("docs/tutorial.md", tmp_path, installed)
     assert len((tmp_path / "conf/strategy/best_of.py").read_text().splitlines()) < 30
-    assert all(text in output for text in ("best_of: passes", "takes more shots than weighted", "Shot 60:"))
-    assert run("battleship store", tmp_path, installed).endswith("150,000 games in 3 cells.\n")
+    assert all(
+        text in output
+        for text in ("best_of: passes", "takes more shots than weighted", "Shot 60:", "difference +0.000")
+    )
+    assert run("battleship store", tmp_path, installed).endswith("8,000 games in 5 cells.\n")
     assert "analysis.py hides" in run("python -c 'from pipeline import sweep' 2>&1 || true", tmp_path, installed)
 
 

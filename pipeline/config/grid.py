@@ -171,7 +171,7 @@ def _part(group: str, variant: _Variant, rules: Rules, settings: Settings) -> An
     if group == "placement" and (lacking := _lacking(option, values)):
         raise BadInput(f"{option.path} has no {', '.join(lacking)}. Give each a value, as {option.module} needs them.")
     try:
-        return build_part(*variant, rules, debug=settings.debug)
+        return build_part(*variant, rules, settings)
     except SettingError as error:
         raise BadInput(f"{group}={variant[0].name}: {error}") from None
 

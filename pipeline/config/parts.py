@@ -2,30 +2,70 @@
 
 import importlib
 import io
+import os
 import re
 import tokenize
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pipeline.cells import Part
+from pipeline.config.files import pickles
 from pipeline.config.files.data_files import read_grid, read_layouts
 from pipeline.config.files.inputs import Inputs, current_inputs
 from pipeline.config.groups.catalogue import BUILT_IN, Option
-from pipeline.errors import BadInput
+from pipeline.config.keys.settings import Settings
+from pipeline.config.keys.values import text_of
+from pipeline.config.supported import supported
+from pipeline.errors import BadInput, unknown
+from pipeline.support.data_files import DataFile
 from pipeline.support.provenance import PACKAGE_ROOT
+from sim.own_code import OwnCode
 from sim.rules import Rules
 from sim.settling import Settled
 
 
-def build_part(option: Option, settings: Mapping[str, Any], rules: Rules, *, debug: bool) -> Part:
-    module, group, inputs = option.content.get("module"), option.path.parent.name, current_inputs()
-    if "file" in option.content or module is None:
-        path = inputs.find(option, str(option.content.get("file", f"{option.name}.py")))
-        source = _source(path, inputs.content(path))
-        return Part(option.name, str(path), tuple(sorted(settings.items())), source, debug)
+def build_part(option: Option, settings: Mapping[str, Any], rules: Rules, run: Settings) -> Part:
+    part = _our_part(option, settings, rules) if option.module else _own_part(option, settings, run)
+    if "supports" in option.declared:
+        part = replace(part, supports=supported(option))
+        part.check_suits(rules)
+    return part
+
+
+def _own_part(option: Option, settings: Mapping[str, Any], run: Settings) -> Part:
+    inputs, name = current_inputs(), str(option.content.get("file", f"{option.name}.py"))
+    how: dict[str, Any] = {
+        "debug": run.debug,
+        "time_limit": run.time_limit,
+        "folder": os.getcwd(),
+        "visit": inputs.visit,
+    }
+    how["compiled"], pickle = option.declared.get("compiled"), None
+    if name.endswith(pickles.SUFFIX):
+        pickle, path = inputs.data_file(option, name), inputs.find(option, name)
+        heading = pickles.heading_of(path, inputs.content(path))
+        code = OwnCode(option.name, heading.digest, **how)
+    else:
+        path = inputs.find(option, name)
+        code = OwnCode(str(path), _source(path, inputs.content(path)), **how)
+    named = {key: _data_files(option, key, settings) for key in option.declared.get("files", ())}
+    files = tuple((key, each) for key, each in sorted(named.items()) if each)
+    return Part(option.name, code.name, tuple(sorted(settings.items())), code, files, pickle)
+
+
+def _data_files(option: Option, key: str, settings: Mapping[str, Any]) -> DataFile | tuple[DataFile, ...] | None:
+    if key not in settings:
+        raise unknown(f"setting under `files` in {option.path}:", key, settings)
+    if isinstance(value := settings[key], tuple):
+        return tuple(current_inputs().data_file(option, text_of(each)) for each in value)
+    return None if value is None else current_inputs().data_file(option, text_of(value))
+
+
+def _our_part(option: Option, settings: Mapping[str, Any], rules: Rules) -> Part:
+    module, group, inputs = option.content["module"], option.path.parent.name, current_inputs()
     if module not in _modules(group):
         raise BadInput(
             f"{option.path} names the module '{module}', which is not ours for a {group}. "

@@ -17,6 +17,7 @@ from pipeline.config.keys.commands import COMMANDS
 from pipeline.config.keys.effects import warn_of_idle_settings
 from pipeline.config.keys.settings import KEYS, Settings, build_settings, setting_of
 from pipeline.config.keys.values import text_of
+from pipeline.config.objects import Objects
 from pipeline.config.syntax.habits import MULTIRUN
 from pipeline.config.syntax.keywords import from_keywords, with_lists_decided
 from pipeline.config.syntax.overrides import Overrides, chosen, joined, parse, short_key, shortened, single, spelt
@@ -61,7 +62,10 @@ class Request:
 
     def command_line(self, command: str | None = None) -> str:
         words = [redact(argument) for argument in self.arguments]
-        return shlex.join(["python", "-m", "pipeline", command or self.command, *words])
+        line = shlex.join(["python", "-m", "pipeline", command or self.command, *words])
+        if names := ", ".join(dict.fromkeys(path.stem for path in self.catalogue.unwritten)):
+            return f"{line}  # {names} came from Python. In a shell, add conf=OUTPUT_FOLDER/inputs/conf"
+        return line
 
     def resolved(self) -> dict[str, Any]:
         settings = asdict(self.settings)
@@ -72,10 +76,11 @@ class Request:
 
 def read_request(command: str, arguments: Sequence[str], keywords: Mapping[str, object] | None = None) -> Request:
     arguments = [word for word in arguments if not isinstance(word, str) or word not in MULTIRUN]
-    from_python = from_keywords(keywords or {})
+    objects = Objects()
+    from_python = from_keywords(objects.named(keywords or {}))
     typed = joined(parse(arguments), from_python)
     check_keys(command, typed)
-    catalogue = Catalogue(_own_folder(typed))
+    catalogue = Catalogue(_own_folder(typed), objects.files)
 
     defaults = cast(Overrides, dict(COMMANDS[command].defaults))
     name = single(defaults | typed, "experiment")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pipeline.cells import digest
 from pipeline.config.request import Request
 from pipeline.errors import RunFailed, redact, without_credentials
-from pipeline.output import tracking
+from pipeline.output import timing, tracking
 from pipeline.output.drawing import draw
 from pipeline.output.folder import csv_content, write_out
 from pipeline.output.page import page
@@ -28,7 +28,8 @@ def publish(request: Request, report: Report) -> Results:
     tables = {name: csv_content(table) for name, table in report.tables.items()}
     # The same results are the same run, whichever command produced them and wherever the games are kept.
     key = results_id(report.title, tables.values())
-    report = replace(report, findings=[*_other_code(report.used), *report.findings])
+    report = timing.with_timing(replace(report, findings=[*_other_code(report.used), *report.findings]))
+    tables |= {name: csv_content(table) for name, table in report.tables.items() if name not in tables}
     if repeat:
         with busy("Comparing the results with the record"):
             report = repeat.judged(report, tables, settings)
@@ -53,6 +54,7 @@ def publish(request: Request, report: Report) -> Results:
         out,
         failure=_joined(report.failure, diverted),
         same=report.failure is None if repeat else None,
+        _more=tuple(timing.in_words(report)),
     )
     return _track(request, report, results, key, command_line, files) if settings.tracking.enabled else results
 
@@ -96,4 +98,4 @@ def _track(
         where = shlex.join(["python", "-m", "pipeline", "ui", *words])
     else:
         where = without_credentials(tracking.runs_link(settings.uri, experiment_id))
-    return replace(results, run_id=run_id, _where=(f"MLflow: {where}",))
+    return replace(results, run_id=run_id, _more=(f"MLflow: {where}", *results._more))

@@ -31,7 +31,7 @@ class Results:
     """Why the exit status is 1: MLflow was out of reach, `out` was taken, a regression, or a rerun differs."""
     same: bool | None = None
     """After `rerun`, whether every table is the same as the recorded one."""
-    _where: tuple[str, ...] = field(default=(), repr=False)
+    _more: tuple[str, ...] = field(default=(), repr=False)
 
     @property
     def summary(self) -> pl.DataFrame:
@@ -56,4 +56,4 @@ class Results:
     def __str__(self) -> str:
         more = len(self.findings) - _MOST_PRINTED
         lines = [*self.findings[:_MOST_PRINTED], *[f"The report has {more:,} more findings."] * (more > 0)]
-        return "\n".join([*lines, "", f"Report: {self.out / 'report.html'}", f"Tables: {self.out}", *self._where])
+        return "\n".join([*lines, "", f"Report: {self.out / 'report.html'}", f"Tables: {self.out}", *self._more])

@@ -10,14 +10,19 @@ from pipeline.run.players import module_of, strategy_of
 from sim.engine.rng import stream
 
 
+def _studied(cell: Cell) -> str | None:
+    """The setting that a study would give."""
+    return None if cell.placement.own else getattr(module_of(cell.placement), "STUDIED", None)
+
+
 def needs_study(cell: Cell) -> bool:
-    setting = getattr(module_of(cell.placement), "STUDIED", None)
+    setting = _studied(cell)
     return setting is not None and cell.placement.options.get(setting) is None
 
 
 def given_decision(cell: Cell) -> str | None:
     """The setting with which the user took the place of the study, if they did."""
-    return None if needs_study(cell) else getattr(module_of(cell.placement), "STUDIED", None)
+    return None if needs_study(cell) else _studied(cell)
 
 
 def single_study(cell: Cell) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from pipeline.cells import Cell, Decisions, Job
+from pipeline.cells import Cell, Decisions, Job, files_of
 from pipeline.run import adversaries, worker
 from pipeline.run.pace import Pace
 from pipeline.run.pool import Task, TaskQueue
@@ -65,7 +65,9 @@ class Deciding:
             leads.fill(restart, lead)
 
         for restart in range(restarts):
-            yield Task(worker.find_lead, (job, self._codes[job], cell, restart), partial(found, restart))
+            yield Task(
+                worker.find_lead, (job, self._codes[job], cell, restart), partial(found, restart), files=files_of(job)
+            )
 
     def _study_tasks(
         self, job: Job, cell: Cell, numbers: range, leads: list[Any], then: Callable[[Any], None]
@@ -82,5 +84,7 @@ class Deciding:
             cost = self._pace.cost(cell.kind)
             batch = numbers[first : first + (max(round(_TASK_SECONDS / cost), 1) if cost else 1)]
             arguments = (job, self._codes[job], cell, batch, leads)
-            yield Task(worker.study, arguments, partial(studied, first), cost and cost * len(batch))
+            yield Task(
+                worker.study, arguments, partial(studied, first), cost and cost * len(batch), files=files_of(job)
+            )
             first += len(batch)

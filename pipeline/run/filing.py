@@ -2,11 +2,11 @@
 
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from pipeline.cells import Columns, Job
+from pipeline.cells import Columns, Job, Timings, added
 from pipeline.run import tallying, worker, writing
 from pipeline.run.pool import Task, TaskQueue
 from pipeline.run.writing import Unwritten
@@ -76,7 +76,7 @@ class OpenCell:
     def __init__(self, job: Job, record: CellRecord, missing: int, writers: Writers, closed: Callable[[], None]):
         self.job, self.record = job, record
         self._missing, self._writers, self._closed = missing, writers, closed
-        self._folder, self._tally = code_folder(job, record.code), partial(tallying.tally, job)
+        self._folder, self._tally = code_folder(job, record.code), tallying.tally_for(job)
         self._shards: set[OpenShard] = set()
         self._unwritten: dict[int, Encoded] = {}
         self._unrecorded: list[Span] = []
@@ -88,15 +88,20 @@ class OpenCell:
             self._stored([span], shard.stop - shard.first)
 
         self._writers.heard(receipt.why_unwritten)
+        self._time(receipt.timings)
         for shard in receipt.unwritten:
             self._unwritten[shard.first] = shard
             self._writers.write_here(Store.put, (self._folder, shard, self._tally), partial(written, shard))
         self._stored(receipt.spans, receipt.games - sum(shard.stop - shard.first for shard in receipt.unwritten))
 
-    def take_piece(self, shard: OpenShard, first: int, columns: Columns) -> None:
+    def take_piece(self, shard: OpenShard, first: int, played: worker.Played) -> None:
+        self._time(played.timings)
         self._shards.add(shard)
-        shard.pieces[first] = columns
+        shard.pieces[first] = played.columns
         self._save_if_due(shard)
+
+    def _time(self, timings: Timings) -> None:
+        self.record = replace(self.record, timings=added(self.record.timings, timings))
 
     def _save_if_due(self, shard: OpenShard) -> None:
         def saved(span: Span) -> None:

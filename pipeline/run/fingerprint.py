@@ -11,17 +11,22 @@ from sim.engine.rng import stream
 from sim.plugins.probing import change_in_study
 from sim.rules import Rules
 
-_FINGERPRINT_GAMES = 32
+_GAMES = 32
+_PLAIN_GAMES = 4
+"""Plain Python may take seconds over a game, and every worker plays these."""
 
 
 @lru_cache(maxsize=16_384)
 def _fingerprint(strategy: Part, placement: Part, rules: Rules, studies: bool) -> str:
-    layouts = sampler_of(placement, rules)(stream("fingerprint", "layouts"), 0, _FINGERPRINT_GAMES)
-    games = strategy_of(strategy, rules).play(layouts, stream("fingerprint", "shots"), calls=rules.cells)
+    sample, shooter = sampler_of(placement, rules), strategy_of(strategy, rules)
+    layouts = sample(stream("fingerprint", "layouts"), 0, _GAMES if shooter.is_for_compiling else _PLAIN_GAMES)
+    games = shooter.play(layouts, stream("fingerprint", "shots"), calls=rules.cells)
     played = hashlib.sha256(layouts.astype("<i2").tobytes() + games.calls.astype("<i2").tobytes()).hexdigest()
-    # Fixed games miss rare branches. A version that developers raise, or a user's whole source, covers those.
-    versions = [part.source or module_of(part).VERSION for part in (strategy, placement)]
-    return digest([game.VERSION, versions, played, *(change_in_study(module_of(placement)) if studies else [])])
+    # Fixed games miss rare branches. A version that developers raise, or a user's whole source and data, covers those.
+    parts = strategy, placement
+    versions = [part.own.source if part.own else module_of(part).VERSION for part in parts]
+    data = [file.digest for part in parts for file in part.data_files]
+    return digest([game.VERSION, versions, played, *(change_in_study(module_of(placement)) if studies else []), *data])
 
 
 def fingerprint(job: Job) -> str:

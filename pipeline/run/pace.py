@@ -1,6 +1,6 @@
 """How long work takes, and so how much of it to put in a task."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 _SURPRISE = 4
 _SHORTEST_TASK, _LONGEST_TASK = 1.0, 20.0
@@ -12,13 +12,13 @@ _TASKS_LEFT_FOR_A_CORE = 3
 class Pace:
     """Learns the seconds that a game, or a study, of each kind takes, from the tasks that finish."""
 
-    def __init__(self, cores: Callable[[], int]) -> None:
-        self._cores = cores
+    def __init__(self, cores: Callable[[], int], guesses: Mapping[object, float] | None = None) -> None:
+        self._cores, self._guesses = cores, guesses or {}
         self._totals: dict[object, tuple[float, float]] = {}
 
     def cost(self, kind: object) -> float | None:
         done, seconds = self._totals.get(kind, (0, 0))
-        return seconds / done if done else None
+        return seconds / done if done else self._guesses.get(kind)
 
     def note(self, kind: object, done: int, seconds: float) -> None:
         # Each core has a say in the estimate, so that a few slow ones don't sway it.

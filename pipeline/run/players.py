@@ -1,5 +1,6 @@
 """Builds a cell's shooter and its hider, and names the random streams that they draw on."""
 
+import importlib
 from collections.abc import Mapping
 from functools import lru_cache
 from types import ModuleType
@@ -10,23 +11,33 @@ import numpy as np
 from pipeline.cells import Cell, Part
 from sim.engine.layouts import Sampler
 from sim.engine.rng import stream
-from sim.plugins import loading
 from sim.plugins.hiding import build_sampler
-from sim.plugins.shooting import Strategy
+from sim.plugins.shooting import AnyStrategy, Strategy
 from sim.rules import Rules
 
 
 def module_of(part: Part) -> ModuleType:
-    return loading.load(part.module, part.source, debug=part.debug)
+    """For one of ours. Users' code is never loaded here."""
+    return importlib.import_module(part.module)
 
 
 @lru_cache(maxsize=32)
-def strategy_of(part: Part, rules: Rules) -> Strategy:
+def strategy_of(part: Part, rules: Rules) -> AnyStrategy:
+    part.check_suits(rules)
+    if part.own:
+        from pipeline.run import own_players
+
+        return own_players.strategy_of(part, rules)
     return Strategy(module_of(part), rules, part.options)
 
 
 @lru_cache(maxsize=32)
 def sampler_of(part: Part, rules: Rules) -> Sampler:
+    part.check_suits(rules)
+    if part.own:
+        from pipeline.run import own_players
+
+        return own_players.placement_of(part, rules)
     return build_sampler(module_of(part), rules, part.options)
 
 
@@ -38,10 +49,12 @@ def shot_stream(cell: Cell) -> np.uint64:
     return stream(cell.stream_name, "shots")
 
 
-def layouts_of(cell: Cell, decision: Mapping[str, Any], first: int, games: int) -> np.ndarray:
+def decided_sampler(cell: Cell, decision: Mapping[str, Any]) -> Sampler:
     """For games of one round, given what the adversary decided for that round."""
     if cell.units.are_games or not decision:
-        sample = sampler_of(cell.placement.with_options(decision), cell.rules)
-    else:
-        sample = module_of(cell.placement).sampler_in_turn(cell.rules, *decision.values())
-    return sample(layout_stream(cell), first, games)
+        return sampler_of(cell.placement.with_options(decision), cell.rules)
+    return module_of(cell.placement).sampler_in_turn(cell.rules, *decision.values())
+
+
+def layouts_of(cell: Cell, decision: Mapping[str, Any], first: int, games: int) -> np.ndarray:
+    return decided_sampler(cell, decision)(layout_stream(cell), first, games)

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, Protocol
 
 from pipeline.run.stragglers import Stragglers
+from pipeline.support.data_files import DataFile
 
 _WAIT_SECONDS = 0.5
 AT_ONCE = 100
@@ -23,6 +24,8 @@ class Task:
     """How long it should take, if that is known."""
     is_errand: bool = False
     """Whether it is for the driver itself to run."""
+    files: tuple[DataFile, ...] = ()
+    """What the worker's machine must have first."""
 
 
 class Pool(Protocol):
@@ -34,7 +37,8 @@ class Pool(Protocol):
         """How many more tasks may be in flight."""
 
     @property
-    def busy(self) -> bool: ...
+    def busy(self) -> bool:
+        """Whether any task is in flight."""
 
     def submit(self, task: Task) -> None: ...
 

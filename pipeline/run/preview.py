@@ -76,10 +76,10 @@ def games_for_precision(cells: Collection[Cell], precision: float) -> dict[Cell,
 
 
 def _seconds_per_game(job: Job, code: str) -> float:
-    games = 10
+    games = 1
     while True:
         began = time.perf_counter()
         worker.play(job, code, tuple({} for _ in job.sides), 0, games)
-        if (seconds := time.perf_counter() - began) > _TRIAL_SECONDS and games > 10:
+        if (seconds := time.perf_counter() - began) > _TRIAL_SECONDS and games > 1:
             return seconds / games
         games *= 4

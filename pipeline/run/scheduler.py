@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, nullcontext, suppress
 from functools import partial
 
-from pipeline.cells import Decisions, Job
+from pipeline.cells import Decisions, Job, files_of
 from pipeline.errors import BadInput, RunFailed
 from pipeline.run import worker
 from pipeline.run.deciding import Deciding
@@ -41,18 +41,20 @@ class Scheduler:
         progress: Progress,
         task_games: int | None = None,
         access: Access | None = None,
+        costs: Mapping[object, float] | None = None,
     ) -> None:
-        """Workers that are given `access` write to the store if they can."""
+        """Workers that are given `access` write to the store if they can. `costs` are first guesses for `Pace`."""
         self._codes, self._progress, self._task_games = codes, progress, task_games
-        self._queue, self._pace = TaskQueue(), Pace(lambda: self._pool.cores)
+        self._queue, self._pace = TaskQueue(), Pace(lambda: self._pool.cores, costs)
         self._writers = Writers(store, access, self._queue)
         self._deciding = Deciding(codes, self._queue, progress, Pace(lambda: self._pool.cores))
         self._open: dict[Job, OpenCell] = {}
+        self._records: dict[Job, CellRecord] = {}
         self._pool: Pool = InlinePool()
         self._unsent = 0
 
-    def run(self, pool: Pool, surveys: Mapping[Job, Survey]) -> None:
-        """Fills the gaps, and any survey's missing decisions."""
+    def run(self, pool: Pool, surveys: Mapping[Job, Survey]) -> dict[Job, CellRecord]:
+        """Fills the gaps, and any survey's missing decisions. The records hold the decisions and the timings."""
         self._pool, self._unsent = pool, sum(survey.missing for survey in surveys.values())
         self._queue.put_first(self._first_tasks(job, survey) for job, survey in surveys.items())
         threads = self._writers.store.threads
@@ -62,6 +64,7 @@ class Scheduler:
         except (KeyboardInterrupt, RunFailed):
             self._rescue(threads)
             raise
+        return self._records
 
     def _rescue(self, threads: int) -> None:
         cells = iter(list(self._open.values()))
@@ -79,18 +82,21 @@ class Scheduler:
     def _first_tasks(self, job: Job, survey: Survey) -> Iterator[Task]:
         def decided(first_round: Decisions) -> None:
             # The record goes first, so that shards without one always mean damage.
-            record = CellRecord.new(job, self._codes[job], first_round, survey.unrecorded)
-            survey.decisions = first_round
+            record = CellRecord.new(job, self._codes[job], first_round, survey.unrecorded, survey.timings)
             self._writers.write(Store.note, (job, record), lambda _: self._open_cell(job, survey, record))
 
         if survey.decisions is None:
             yield from self._deciding.tasks(job, 0, None, decided)
         else:
-            self._open_cell(job, survey, CellRecord.new(job, self._codes[job], survey.decisions, []))
+            self._open_cell(job, survey, CellRecord.new(job, self._codes[job], survey.decisions, [], survey.timings))
 
     def _open_cell(self, job: Job, survey: Survey, record: CellRecord) -> None:
+        def closed() -> None:
+            self._records[job] = self._open.pop(job).record
+
+        self._records[job] = record
         if survey.gaps:
-            cell = OpenCell(job, record, survey.missing, self._writers, partial(self._open.__delitem__, job))
+            cell = OpenCell(job, record, survey.missing, self._writers, closed)
             self._open[job] = cell
             self._queue.put_first(self._gap_tasks(cell, *gap) for gap in survey.gaps)
 
@@ -128,7 +134,8 @@ class Scheduler:
         self._unsent -= until - first
         arguments = (job, cell.record.code, cell.record.decisions, first, until, limit, self._writers.access)
         expected = seconds and seconds * len(shards.holding(first, until))
-        return until, Task(worker.play_shards, arguments, partial(self._received, cell, first, until), expected)
+        received = partial(self._received, cell, first, until)
+        return until, Task(worker.play_shards, arguments, received, expected, files=files_of(job))
 
     def _received(self, cell: OpenCell, first: int, stop: int, receipt: worker.Receipt) -> None:
         self._pace.note(cell.job.kind, receipt.games, receipt.seconds)
@@ -144,7 +151,7 @@ class Scheduler:
     def _piece_tasks(self, cell: OpenCell, shard: OpenShard, decisions: Decisions) -> Iterator[Task]:
         def played(first: int, result: worker.Played) -> None:
             self._pace.note(cell.job.kind, games := shards.rows(result.columns), result.seconds)
-            cell.take_piece(shard, first, result.columns)
+            cell.take_piece(shard, first, result)
             self._progress.advance(games)
 
         first = shard.saved
@@ -154,5 +161,5 @@ class Scheduler:
             games = min(self._task_games or max(fit, 1), shard.stop - first)
             self._unsent -= games
             arguments = (cell.job, cell.record.code, decisions, first, games)
-            yield Task(worker.play, arguments, partial(played, first), cost and cost * games)
+            yield Task(worker.play, arguments, partial(played, first), cost and cost * games, files=files_of(cell.job))
             first += games

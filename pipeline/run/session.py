@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from functools import partial
 from types import TracebackType
 from typing import Any, Self, TypeVar
 
@@ -18,7 +17,7 @@ from pipeline.run.cluster.ray_session import ray_pool
 from pipeline.run.pool import InlinePool, Pool, run_all
 from pipeline.run.progress import Progress
 from pipeline.run.scheduler import Scheduler
-from pipeline.run.trial import trial
+from pipeline.run.trial import Trials
 from pipeline.run.unsealed import check_decisions
 from pipeline.store import shards
 from pipeline.store.cell_record import CellRecord
@@ -26,7 +25,7 @@ from pipeline.store.history import stored_for
 from pipeline.store.ledger import GamesUsed
 from pipeline.store.paths import code_folder, job_folder
 from pipeline.store.store import Store
-from pipeline.store.surveying import Survey
+from pipeline.store.surveying import MOST_DAMAGE_NAMED, Survey
 from pipeline.store.tallies import Tallies
 from pipeline.support.activity import busy, counting
 from pipeline.support.messages import counted, duration, note, warn
@@ -35,7 +34,6 @@ from sim.units import Units
 
 T = TypeVar("T")
 _MOST_LISTED = 10
-_MOST_DAMAGE_NAMED = 200
 
 
 class Session:
@@ -47,6 +45,7 @@ class Session:
         self._used: dict[Job, GamesUsed] = {}
         self._decisions: dict[Job, Decisions] = {}
         self._tallies: dict[tuple[Job, int], Tallies] = {}
+        self._trials = Trials()
         self._pool: Pool | None = None
         self._stack = ExitStack()
 
@@ -77,7 +76,7 @@ class Session:
     def code(self, job: Job) -> str:
         """The fingerprint of the code whose games are used. Working it out also tries the job's settings."""
         if job not in self._codes:
-            self._codes[job] = trial(job)
+            self._codes[job] = self._trials.trial(job)
         return self._codes[job]
 
     def try_out(self, jobs: Collection[Job]) -> None:
@@ -100,7 +99,7 @@ class Session:
         """With `tally`, any games that had to be read are tallied too."""
 
         def look(job: JobT) -> Survey:
-            tallier = partial(tallying.tally, job) if tally else None
+            tallier = tallying.tally_for(job) if tally else None
             return self.store.survey(self.folder(job), games[job], tallier, verify=self.settings.verify)
 
         with busy("Looking for stored games"):
@@ -120,18 +119,21 @@ class Session:
     def fill(self, games: Mapping[JobT, int], label: Callable[[Job], str]) -> None:
         """Makes sure that the store holds the first so many games of each job."""
         self.try_out(games)
-        self._used |= {
-            job: GamesUsed(job, label(job), self.code(job), games[job], self._played_by.get(job)) for job in games
-        }
         surveys = self.survey(games, tally=self.may_play)
-        self._mend_and_play(surveys) if self.may_play else self._insist(surveys, label)
-        self._decisions |= {job: survey.decisions or () for job, survey in surveys.items()}
+        if not self.may_play:
+            self._insist(surveys, label)
+        played = self._mend_and_play(surveys) if self.may_play else {}
+        for job in games:
+            known = played.get(job) or surveys[job]
+            self._decisions[job] = known.decisions or ()
+            used = GamesUsed(job, label(job), self.code(job), games[job], self._played_by.get(job), known.timings)
+            self._used[job] = used
 
-    def _mend_and_play(self, surveys: Mapping[Job, Survey]) -> None:
+    def _mend_and_play(self, surveys: Mapping[Job, Survey]) -> dict[Job, CellRecord]:
         damage = [fault for survey in surveys.values() for fault in survey.damage]
-        for fault in damage[:_MOST_DAMAGE_NAMED]:
+        for fault in damage[:MOST_DAMAGE_NAMED]:
             warn(f"{fault}; making it again.")
-        if unnamed := damage[_MOST_DAMAGE_NAMED:]:
+        if unnamed := damage[MOST_DAMAGE_NAMED:]:
             warn(f"So too for {counted(len(unnamed), 'other file')}.")
         due = {job: survey for job, survey in surveys.items() if survey.gaps or survey.decisions is None}
         if due or any(survey.unrecorded for survey in surveys.values()):
@@ -139,15 +141,18 @@ class Session:
         behind = [job for job, survey in surveys.items() if survey.unrecorded or survey.spans or survey.stale]
         self.for_each(lambda job: self._catch_up(job, surveys[job]), behind, "Bringing records up to date")
         if not due:
-            return note("Every game is already in the store.")
+            note("Every game is already in the store.")
+            return {}
 
         cluster = self.settings.cluster
         access = self.store.invite() if cluster.kind != "inline" and cluster.writers == "auto" else None
         missing, pool, began = sum(survey.missing for survey in due.values()), self.pool, time.monotonic()
         note(f"Playing {counted(missing, 'game')} in {counted(len(due), 'cell')}.")
         with Progress(missing) as progress:
-            Scheduler(self.store, self._codes, progress, cluster.task_games, access).run(pool, due)
+            scheduler = Scheduler(self.store, self._codes, progress, cluster.task_games, access, self._trials.costs)
+            records = scheduler.run(pool, due)
         note(f"Played {counted(missing, 'game')} in {duration(time.monotonic() - began)} {pool.describe()}.")
+        return records
 
     def _catch_up(self, job: Job, survey: Survey) -> None:
         if survey.unrecorded and survey.decisions is not None:
@@ -183,7 +188,7 @@ class Session:
     def tallies(self, job: Job, games: int) -> Columns:
         """Those that `tallying` makes, of the first so many games."""
         if (job, games) not in self._tallies:
-            self._tallies[job, games] = self.store.tallies(self.folder(job), games, partial(tallying.tally, job))
+            self._tallies[job, games] = self.store.tallies(self.folder(job), games, tallying.tally_for(job))
         return self._tallies[job, games].unpack()
 
     def histograms(self, games: Mapping[Cell, int]) -> dict[Cell, Histogram]:

@@ -3,12 +3,14 @@
 Any change here that alters a count needs a new `VERSION` in `pipeline.store.tallies`.
 """
 
+from functools import partial
+
 import numpy as np
 
 from analysis.units import tally_groups
 from pipeline.cells import Cell, Columns, Job
 from pipeline.run.players import layout_stream
-from pipeline.store.tallies import Tallies
+from pipeline.store.tallies import Tallies, Tally
 from sim.engine.layouts import random_indices
 from sim.units import Units
 
@@ -18,6 +20,10 @@ _LIKE_SCOUTINGS = Units("scouting", at_once=25, round_games=250_000)
 def grouping(job: Job) -> Units:
     """Independent games are grouped as `avoid`'s are, ready for a test against them."""
     return _LIKE_SCOUTINGS if job.units.are_games else job.units
+
+
+def tally_for(job: Job) -> Tally:
+    return partial(tally, job)
 
 
 def tally(job: Job, first: int, columns: Columns) -> Tallies:

@@ -1,36 +1,67 @@
-"""Plays a job's fixed games on the driver, so that faulty settings or code show up before Ray starts."""
+"""Plays a few games of each job on the driver, so that faulty settings or code show up before Ray starts."""
 
-import math
 from functools import cache, partial
 
-from pipeline.cells import Job
-from pipeline.errors import BadInput
+from pipeline.cells import Cell, Job, Part, parts_of
+from pipeline.run import players
 from pipeline.run.fingerprint import fingerprint
 from pipeline.support.messages import note
 from pipeline.support.waiting import aside, finishes
+from sim.rules import Rules
 
-MOST_SECONDS = 300
 _QUIET_SECONDS = 3
+_VETTING_SECONDS = 0.3
+_MOST_VETTED_AT_LENGTH = 10
 
 
 @cache
-def _say_compiling(name: str) -> None:
-    note(f"Compiling {name}.")
+def _say_compiling(name: str, is_ours: bool) -> None:
+    note(f"Compiling {name}." if is_ours else f"Getting {name} ready.")
 
 
-def trial(job: Job) -> str:
-    """The job's fingerprint."""
-    parts = [part for side in job.sides for part in (side.strategy, side.placement)]
-    if any(part.debug for part in parts):
-        return fingerprint(job)  # A debugger wants the main thread, and all the time it needs.
-    # Compiled code can't be interrupted, so it runs aside, and Ctrl-C still works on a user's endless loop.
-    result = aside(partial(fingerprint, job))
-    if not finishes(result, _QUIET_SECONDS):
-        _say_compiling(" and ".join(dict.fromkeys(side.strategy.name for side in job.sides)))
-    own_files = [part.module for part in parts if part.source is not None]
-    if not finishes(result, MOST_SECONDS if own_files else math.inf):
-        raise BadInput(
-            f"{own_files[0]} did not finish a few trial games in {MOST_SECONDS} seconds. "
-            "Look for a loop that never ends; with debug=true it runs as plain Python."
-        )
-    return result.result()
+class Trials:
+    def __init__(self) -> None:
+        self.costs: dict[object, float] = {}
+        """The seconds that a game took, for each kind of job with a user's code. It may be anything."""
+        self._vetted: dict[tuple[Part, Rules], float] = {}
+
+    def trial(self, job: Job) -> str:
+        """The job's fingerprint."""
+        codes = [part.own for part in parts_of(job) if part.own]
+        if any(code.debug for code in codes):
+            return self._trial(job)  # A debugger wants the main thread.
+        result = aside(partial(self._trial, job))  # Compiling can't be interrupted.
+        try:
+            if not finishes(result, _QUIET_SECONDS):
+                _say_compiling(" and ".join(dict.fromkeys(side.strategy.name for side in job.sides)), not codes)
+            finishes(result)
+        except BaseException:
+            if codes:
+                from pipeline.run.own_players import ENCLOSURE
+
+                ENCLOSURE.interrupt()
+            raise
+        return result.result()
+
+    def _trial(self, job: Job) -> str:
+        code = fingerprint(job)
+        own = [(side, part) for side in job.sides for part in (side.placement, side.strategy) if part.own]
+        for side, part in own:
+            if (part, side.rules) not in self._vetted:
+                self._vetted[part, side.rules] = self._vet(side, part)
+        if own:
+            self.costs[job.kind] = sum(self._vetted[part, side.rules] for side, part in own)
+        return code
+
+    def _vet(self, cell: Cell, part: Part) -> float:
+        """On the cell's own first games, so that a fault names the game in which a sweep would meet it."""
+        from pipeline.run import own_players
+
+        seconds = _VETTING_SECONDS * (len(self._vetted) < _MOST_VETTED_AT_LENGTH)
+        if part is cell.placement:
+            hider = own_players.placement_of(part, cell.rules)
+            hider.vet(players.layout_stream(cell), seconds)
+            return hider.seconds_per_game
+        shooter = own_players.strategy_of(part, cell.rules)
+        shooter.vet(partial(players.layouts_of, cell, {}, 0), players.shot_stream(cell), seconds)
+        return shooter.seconds_per_game

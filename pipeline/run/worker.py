@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from pipeline.cells import Cell, Columns, Decisions, Job
+import numpy as np
+
+from pipeline.cells import Cell, Columns, Decisions, Job, Timing, Timings, added
 from pipeline.errors import RunFailed
 from pipeline.run import adversaries, tallying
 from pipeline.run.fingerprint import fingerprint
@@ -24,6 +26,7 @@ from pipeline.support.waiting import aside, finishes
 class Played:
     columns: Columns
     seconds: float
+    timings: Timings = ()
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Receipt:
     games: int = 0
     seconds: float = 0.0
     """Of playing alone."""
+    timings: Timings = ()
     spans: list[Span] = field(default_factory=list)
     unwritten: list[Encoded] = field(default_factory=list)
     why_unwritten: Unwritten | None = None
@@ -47,7 +51,8 @@ def _verify(job: Job, code: str) -> None:
         raise RunFailed(
             f"A worker on {socket.gethostname()} plays {job.sides[0].strategy.name} differently from the driver "
             f"(fingerprint {fingerprint(job)}, not {code}), so its games were refused. Give every node the same "
-            "Python and packages, and make sure that strategies and placements use only the random numbers given them."
+            "Python and packages, and make sure that strategies and placements use only the random numbers given them, "
+            "and only the files that are listed under `files:`."
         )
 
 
@@ -71,7 +76,8 @@ def play(job: Job, code: str, decisions: Decisions, first: int, games: int) -> P
         )
         for cell, decision in zip(job.sides, decisions, strict=True)
     ]
-    return Played(job.columns(*results), time.perf_counter() - began)
+    timings = tuple(Timing(each.seconds, int(each.shots.sum(dtype=np.int64))) for each in results)
+    return Played(job.columns(*results), time.perf_counter() - began, timings)
 
 
 def play_shards(
@@ -79,7 +85,7 @@ def play_shards(
 ) -> Receipt:
     """Plays, encodes, tallies and stores whole shards. It starts no further one that would end after `seconds`."""
     _verify(job, code)
-    folder, tally, receipt = code_folder(job, code), partial(tallying.tally, job), Receipt()
+    folder, tally, receipt = code_folder(job, code), tallying.tally_for(job), Receipt()
 
     def keep(shard: Encoded) -> None:
         result: Span | Unwritten | None = receipt.why_unwritten
@@ -99,6 +105,7 @@ def play_shards(
         played = play(job, code, decisions, start, min(shards.SHARD_GAMES, stop - start))
         receipt.games += shards.rows(played.columns)
         receipt.seconds += played.seconds
+        receipt.timings = added(receipt.timings, played.timings)
         shard = Encoded.of(folder, start, played.columns, tally)
         _await(keeping)
         keeping = aside(partial(keep, shard))  # The next shard is played while the store takes its time.

@@ -1,12 +1,13 @@
 """A cell's record, `cell.json`: what was played, by which code, against which decisions, and how far."""
 
 import json
+import math
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from pipeline.cells import Decisions, Job, digest
+from pipeline.cells import Decisions, Job, Timing, Timings, digest
 from pipeline.config.keys.settings import MAX_GAMES
 from pipeline.store.ranges import Ranges, union
 from pipeline.support.provenance import provenance
@@ -25,11 +26,13 @@ class CellRecord:
     completed: Ranges
     is_sealed: bool = True
     """Whether a checksum vouches for the decisions. Format 1 had none."""
+    timings: Timings = ()
+    """Added up over the workers that played. It is no result, so nothing vouches for it."""
 
     @classmethod
-    def new(cls, job: Job, code: str, decisions: Decisions, completed: Ranges) -> "CellRecord":
+    def new(cls, job: Job, code: str, decisions: Decisions, completed: Ranges, timings: Timings = ()) -> "CellRecord":
         now = datetime.now(UTC).isoformat(timespec="microseconds")
-        return cls(job.identity, code, decisions, provenance(), now, completed)
+        return cls(job.identity, code, decisions, provenance(), now, completed, timings=timings)
 
     @classmethod
     def parse(cls, folder: str, data: bytes | None) -> "CellRecord | None":
@@ -46,7 +49,7 @@ class CellRecord:
             )
             record = cls(*parts, completed, is_sealed=fields["format"] > 1)
             if record._is_sound(folder) and (not record.is_sealed or fields["seal"] == record._seal):
-                return replace(record, completed=union(completed))
+                return replace(record, completed=union(completed), timings=_timings(fields.get("timings")))
         return None
 
     def _is_sound(self, folder: str) -> bool:
@@ -70,10 +73,19 @@ class CellRecord:
         """How many are completed, from game 0 on without a break."""
         return self.completed[0][1] if self.completed and self.completed[0][0] == 0 else 0
 
-    def updated(self, decisions: Decisions, completed: Ranges) -> "CellRecord":
-        return replace(self, decisions=decisions, completed=union(self.completed + completed))
+    def updated(self, news: "CellRecord", completed: Ranges) -> "CellRecord":
+        completed = union([*self.completed, *news.completed, *completed])
+        return replace(self, decisions=news.decisions, completed=completed, timings=news.timings or self.timings)
 
     def encode(self, job: Job) -> bytes:
         fields = {"format": FORMAT, "identity": self.identity, "code": self.code, "unit": asdict(job.units)}
         fields |= {"studies": self.decisions, "seal": self._seal, "provenance": self.provenance}
-        return json.dumps(fields | {"created": self.created, "completed": self.completed}, indent=1).encode()
+        fields |= {"created": self.created, "completed": self.completed, "timings": self.timings}
+        return json.dumps(fields, indent=1).encode()
+
+
+def _timings(stored: Any) -> Timings:
+    with suppress(TypeError, ValueError, OverflowError):
+        timings = tuple(Timing(float(seconds), int(moves)) for seconds, moves in stored)
+        return timings if all(0 <= each.seconds < math.inf and each.moves > 0 for each in timings) else ()
+    return ()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pipeline.cells import Job
+from pipeline.cells import Job, parts_of
 from pipeline.store.cell_record import CellRecord
 from pipeline.store.paths import job_folder
 from pipeline.store.store import Store
@@ -35,8 +35,9 @@ class Stored:
         if self.job != self.asked:
             how = "with one scouting for each cell" if self.has_one_scouting else "under the banned cells as typed"
             return f"{version}, {how}"
-        parts = (part for side in self.job.sides for part in (side.strategy, side.placement))
-        if not (own := " or ".join(dict.fromkeys(part.module for part in parts if part.source is not None))):
+        parts = [part for part in parts_of(self.job) if part.own]
+        names = (name for part in parts for name in (part.module, *(file.name for file in part.data_files)))
+        if not (own := " or ".join(dict.fromkeys(names))):
             return f"{version}, which plays differently"
         changed = f"{own} as it was before the file changed"
         return (

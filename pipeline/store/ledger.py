@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pipeline.cells import Job
+from pipeline.cells import Job, Timings
 
 
 @dataclass(frozen=True)
@@ -14,3 +14,4 @@ class GamesUsed:
     """The first so many."""
     played_by: str | None = None
     """If the running code did not play them, what did, in words."""
+    timings: Timings = ()

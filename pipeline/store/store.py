@@ -172,12 +172,12 @@ class Store:
     def note(self, job: Job, news: CellRecord, spans: Sequence[Span] = ()) -> None:
         """Writes a job's record, or adds to it these decisions and completed games, with their spans."""
         folder = paths.code_folder(job, news.code)
-        completed = [*news.completed, *((span.first, span.stop) for span in spans)]
+        completed = [(span.first, span.stop) for span in spans]
 
         def noted(data: bytes | None) -> bytes:
-            return (CellRecord.parse(folder, data) or news).updated(news.decisions, completed).encode(job)
+            return (CellRecord.parse(folder, data) or news).updated(news, completed).encode(job)
 
-        self._files.update(f"{folder}/{paths.RECORD}", noted, likely_new=not completed)
+        self._files.update(f"{folder}/{paths.RECORD}", noted, likely_new=not (completed or news.completed))
         if spans:
             self.keep_spans(folder, spans)
 

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 
-from pipeline.cells import Decisions
+from pipeline.cells import Decisions, Timings
 from pipeline.store import paths, ranges, shards, tallies
 from pipeline.store.cell_record import CellRecord
 from pipeline.store.files import Files, Stamp
 from pipeline.store.ranges import Ranges
 from pipeline.store.tallies import Span, Tally, checksum, mark
 
+MOST_DAMAGE_NAMED = 200
 _MERGE_EVERY = 200
 
 
@@ -18,6 +19,7 @@ class Survey:
     """The games to play. Each gap starts with a shard, or where a shard's games end."""
     decisions: Decisions | None = None
     is_sealed: bool = True
+    timings: Timings = ()
     held: Ranges = field(default_factory=list)
     damage: list[str] = field(default_factory=list)
     unrecorded: Ranges = field(default_factory=list)
@@ -42,7 +44,7 @@ def survey(files: Files, location: str, folder: str, games: int, tally: Tally | 
     data = files.read(f"{folder}/{paths.RECORD}")
     record, found = CellRecord.parse(folder, data), Survey([])
     if record:
-        found.decisions, found.is_sealed = record.decisions, record.is_sealed
+        found.decisions, found.is_sealed, found.timings = record.decisions, record.is_sealed, record.timings
     elif data is not None:
         found.damage.append(f"{location}/{folder}/{paths.RECORD} is unreadable or altered")
 

@@ -51,3 +51,8 @@ def new_record(fields: Any) -> Any:
     2
     """
     return new_records(fields, 1)[0]
+
+
+def first_of(records: np.ndarray) -> Any:
+    """The first record of a plain array, with its fields as attributes. It shares the array's memory."""
+    return records.view(np.recarray)[0]

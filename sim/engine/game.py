@@ -29,6 +29,8 @@ class Games:
     sunk_at: np.ndarray
     """The shot that sank each ship. It has no columns unless sinkings were asked for."""
     first: int = 0
+    seconds: float = 0.0
+    """What playing them took."""
 
     @property
     def numbers(self) -> np.ndarray:

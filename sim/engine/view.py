@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.compiling.instructions import count_bits, lowest_bit
 from sim.compiling.jit import kernel
-from sim.compiling.records import Record, new_record, widen
+from sim.compiling.records import Record, first_of, widen
 from sim.engine.bits import (
     ALLOWED,
     FIRST_COLUMN,
@@ -70,14 +70,19 @@ VIEW = np.dtype(
 )
 
 
+def new_views(rules: Rules, count: int = 1) -> np.ndarray:
+    """A plain array, which Python hands to compiled code many times faster than it does one record."""
+    views = np.zeros(count, VIEW)
+    views["rows"], views["columns"], views["ships"] = rules.rows, rules.columns, len(rules.fleet)
+    views["lengths"][:, : len(rules.fleet)] = rules.fleet
+    views["touching"], views["feedback"] = TOUCHING.index(rules.touching), FEEDBACK.index(rules.feedback)
+    views["board"][:, : rules.rows] = (1 << rules.columns) - 1
+    views["board"][:, FIRST_COLUMN : FIRST_COLUMN + rules.columns] = (1 << rules.rows) - 1
+    return views
+
+
 def new_view(rules: Rules) -> View:
-    view = new_record(VIEW)
-    view.rows, view.columns, view.ships = rules.rows, rules.columns, len(rules.fleet)
-    view.lengths[: len(rules.fleet)] = rules.fleet
-    view.touching, view.feedback = TOUCHING.index(rules.touching), FEEDBACK.index(rules.feedback)
-    view.board[: rules.rows] = (1 << rules.columns) - 1
-    view.board[FIRST_COLUMN : FIRST_COLUMN + rules.columns] = (1 << rules.rows) - 1
-    return view
+    return first_of(new_views(rules))
 
 
 @kernel
@@ -189,3 +194,25 @@ def random_open_cell(view: View) -> SquareCode:
         rank -= count_bits(view.open[row])
         row += 1
     return cell_at(row, nth_bit(view.open[row], rank))
+
+
+@kernel
+def position_count(view: View, row: int, column: int) -> int:
+    """The number of positions that cover a cell and lie wholly on open cells, summed over the ships afloat."""
+    if not is_open(view, row, column):
+        return 0
+    count = 0
+    for ship in range(view.ships):
+        length = view.lengths[ship]
+        if is_afloat(view, ship):
+            count += _positions_through(view.open[row], column, length)
+            count += _positions_through(view.open[FIRST_COLUMN + column], row, length) if length > 1 else 0
+    return count
+
+
+@kernel
+def _positions_through(mask: np.int32, at: int, length: int) -> int:
+    run, count = (1 << length) - 1, 0
+    for offset in range(max(at - length + 1, 0), at + 1):
+        count += mask >> offset & run == run
+    return count

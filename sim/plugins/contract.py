@@ -9,7 +9,7 @@ import numpy as np
 from sim.engine.layouts import Sampler, dealt
 from sim.engine.rng import stream
 from sim.errors import PlayerError, SettingError
-from sim.plugins.shooting import Strategy
+from sim.plugins.shooting import AnyStrategy
 from sim.rules import FEEDBACK, STRIDE, TOUCHING, Layout, Rules, layout_text
 
 _GAMES = 24
@@ -32,13 +32,13 @@ def trial_rules(home: Rules, seed: int, boards: int = 18) -> Iterator[Rules]:
             yield rules
 
 
-def check_strategy(strategy: Strategy, seed: int) -> None:
+def check_strategy(strategy: AnyStrategy, seed: int) -> None:
     """Raises PlayerError unless shots are legal, games end and replay, and nothing depends on the hidden layout."""
     rules, key = strategy.rules, stream("contract", seed)
     layouts = dealt(rules)(key, 0, _GAMES)
 
     def fail(fault: str) -> PlayerError:
-        return PlayerError(f"{strategy.module.__file__} {fault}, under {rules}.")
+        return PlayerError(f"{strategy.name} {fault}, under {rules}.")
 
     together = strategy.play(layouts, key, calls=rules.cells)
     next_shot: dict[tuple[object, ...], int] = {}

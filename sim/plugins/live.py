@@ -1,57 +1,66 @@
 """A strategy in the middle of one game. It is told the answers, and never sees the fleet, which may be a real one."""
 
-from typing import Any
+import math
+import time
+from typing import Any, Protocol
 
 import numpy as np
 
-from sim.compiling.records import Record, new_record
+from sim.compiling.records import first_of
 from sim.engine.referee import is_legal
 from sim.engine.rng import game_key, stream
 from sim.engine.stepwise import Answer, tell
-from sim.engine.view import View, begin, new_view
-from sim.plugins.blame import blamed
-from sim.plugins.shooting import Strategy
+from sim.engine.view import begin, new_views
+from sim.plugins.steps import Steps
 from sim.rules import STRIDE, Square
 
 _HEAT_DRAWS = 500
+_HEAT_SECONDS = 2.0
 
 
-class Shooter:
-    """Given the same answers, it fires as it would in that game of `Strategy.play`."""
-
-    def __init__(self, strategy: Strategy, key: np.uint64, game: int = 0) -> None:
-        self._strategy, self._game, self._state = strategy, game, new_record(strategy.state_type)
-        self.view = new_view(strategy.rules)
-        begin(self.view, np.uint64(game_key(key, game)))
-        with self._blamed():
-            strategy.start(self.view, self._state, strategy.params)
+class AnyShooter(Protocol):
+    """Given the same answers, it fires as it would in that game of its strategy's `play`."""
 
     def aim(self) -> Square:
         """The next shot. Call this once for each shot, and then `hear` its answer."""
-        return self._choose(self.view, self._state)
+
+    def hear(self, square: Square, answer: Answer) -> None: ...
+
+    def heat(self) -> np.ndarray:
+        """The strategy's own scores for its next shot or, if it keeps none, an estimate of each square's chance."""
+
+
+class Shooter:
+    def __init__(self, steps: Steps, key: np.uint64, game: int = 0) -> None:
+        self._steps, self._game, self._state = steps, game, steps.new_state()
+        self._views = new_views(steps.rules)
+        self.view, self._shown = first_of(self._views), steps.shown(self._views)
+        begin(self.view, np.uint64(game_key(key, game)))
+        steps.start(self._shown, self._state, steps.params)
+
+    def aim(self) -> Square:
+        return self._choose(self._state)
 
     def hear(self, square: Square, answer: Answer) -> None:
         tell(self.view, square, answer)
 
     def heat(self) -> np.ndarray:
-        """The strategy's own scores for its next shot or, if it keeps none, an estimate of each square's chance."""
-        strategy, rules = self._strategy, self._strategy.rules
-        chances = np.zeros((rules.rows, rules.columns))
-        for draw in range(_HEAT_DRAWS):
-            view, state = self.view.copy(), self._state.copy()
-            view.rng = stream("heat", draw)
-            chances[self._choose(view, state)] += 1 / _HEAT_DRAWS
-            if hasattr(strategy.module, "heat"):
-                with self._blamed():
-                    return np.asarray(strategy.module.heat(view, state, strategy.params), float).reshape(chances.shape)
-        return chances
+        steps, kept, deadline = self._steps, self.view.rng, math.inf
+        chosen = np.zeros((steps.rules.rows, steps.rules.columns))
+        try:
+            for draw in range(_HEAT_DRAWS):
+                self.view.rng = stream("heat", draw)
+                chosen[self._choose(state := self._state.copy())] += 1
+                if steps.heat:
+                    return np.asarray(steps.heat(self._shown, state, steps.params), float).reshape(chosen.shape)
+                if time.monotonic() > (deadline := min(deadline, time.monotonic() + _HEAT_SECONDS)):
+                    break
+        finally:
+            self.view.rng = kept
+        return chosen / chosen.sum()
 
-    def _blamed(self) -> Any:
-        return blamed(self._strategy.module, lambda: self._game)
-
-    def _choose(self, view: View, state: Record) -> Square:
-        with self._blamed():
-            code = int(self._strategy.choose(view, state, self._strategy.params))
-        if not is_legal(view, code):
-            raise self._strategy.illegal_shot(code, self._game)
+    def _choose(self, state: Any) -> Square:
+        code = int(self._steps.choose(self._shown, state, self._steps.params))
+        if not is_legal(self.view, code):
+            raise self._steps.illegal_shot(code, self._game)
         return divmod(code, STRIDE)

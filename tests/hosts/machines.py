@@ -71,7 +71,11 @@ class Machines(ExitStack):
 
     def type(self, host, *titles, cwd=None, env=None, **values):
         """Starts those blocks of the manual in a new shell on that host."""
-        script = manual.script([manual.EVERY_SHELL, *titles], self.values | {"ADDRESS": host.address} | values)
+        return self.run(host, manual.script(titles, self.values | values | {"ADDRESS": host.address}), cwd, env, values)
+
+    def run(self, host, commands, cwd=None, env=None, values=None):
+        """Starts these commands in a new shell on that host, after the block that every shell needs."""
+        script = manual.script([manual.EVERY_SHELL], self.values | (values or {})) + commands
         # What keeps Ray and MLflow quiet must come from the manual.
         environment = dict.fromkeys(tracking.QUIET | ray_session.QUIET) | {
             "PATH": f"{_TOOLS}:{os.environ['PATH']}",

@@ -3,6 +3,7 @@
 import ipaddress
 import json
 import re
+import shlex
 import tempfile
 import urllib.error
 import urllib.request
@@ -14,6 +15,7 @@ from tests.cluster.sweeps import CELLS, STORE
 from tests.hosts import manual
 from tests.hosts.machines import Machines, succeed
 from tests.hosts.ssh import ssh_access
+from tests.own import model
 from tests.support import ROOT, stored_games
 
 pytestmark = pytest.mark.slow
@@ -73,6 +75,18 @@ def test_a_job_through_a_tunnel(machines, undisturbed):
     assert stored_games(data / "games") == undisturbed
     assert json.loads((data / "report" / "config.json").read_text())["cluster"]["kind"] == "remote"
     assert (data / "mlflow.db").exists()
+
+
+def test_a_model_reaches_workers_that_share_no_disk_and_so_does_the_retrained_one(machines, folder):
+    there = _new_folder(machines.head)
+    program = ["python", "-P", model.__file__, "cluster=remote", f"cluster.address={machines.head.address}:6379"]
+    succeed(machines.run(machines.head, shlex.join(program), cwd=there))
+    model.sweep_twice("cluster=inline")
+    assert len(stored_games(STORE)) == 8
+    assert stored_games(there / STORE) == stored_games(STORE)
+    copies = [list(worker.home.glob(".cover*/battleship-files-*/*/tree.joblib")) for worker in machines.workers]
+    assert max(map(len, copies)) in (1, 2)
+    assert len({path.read_bytes() for each in copies for path in each}) == 2
 
 
 def _ask_mlflow(machines, path, question, name="services"):

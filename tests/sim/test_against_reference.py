@@ -9,7 +9,6 @@ from sim.engine.layouts import dealt
 from sim.engine.rng import stream
 from sim.engine.stepwise import Fleet, tell
 from sim.engine.view import begin, new_view
-from sim.plugins.live import Shooter
 from sim.rules import FEEDBACK, STRIDE, TOUCHING, Rules
 from sim.strategies.pattern_settings import parse_groups
 from tests.sim.reference import Knowledge, follow
@@ -107,7 +106,7 @@ def test_a_game_taken_shot_by_shot_is_the_same_game():
     shooter, key = weighted(5), stream("steps")
     codes = dealt(shooter.rules)(key, 7, 1)
     whole = shooter.play(codes, key, 7, calls=100)
-    steps, fleet = Shooter(shooter, key, 7), Fleet(shooter.rules, shooter.rules.decode(codes[0]))
+    steps, fleet = shooter.shooter(key, 7), Fleet(shooter.rules, shooter.rules.decode(codes[0]))
     assert steps.heat().sum() == pytest.approx(1)
     while fleet.ships_afloat:
         square = steps.aim()

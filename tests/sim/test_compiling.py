@@ -15,11 +15,12 @@ DIGEST = """
 import hashlib
 from sim import rules
 from sim.engine import layouts, rng
-from sim.plugins import loading, shooting
+from importlib import import_module
+from sim.plugins import shooting
 digest = hashlib.sha256()
 for board in (rules.Rules(), rules.Rules(12, 12, feedback="sunk")):
     for name, settings in (("weighted", dict(exponent=2.5, parity="prefer", finish="axis")), ("posterior", {})):
-        shooter = shooting.Strategy(loading.load("sim.strategies." + name), board, settings)
+        shooter = shooting.Strategy(import_module("sim.strategies." + name), board, settings)
         games = shooter.play(layouts.dealt(board)(rng.stream(1), 0, 300), rng.stream(2), calls=board.cells)
         digest.update(games.calls.tobytes())
 print(digest.hexdigest())

@@ -130,7 +130,7 @@ def test_vector_and_plain_kernels_fire_the_same_shots(rules, monkeypatch):
     def games():
         settings = [(0, "prefer"), (1, "ignore"), (23, "prefer"), (23, "only"), (math.inf, "prefer")]
         shooters = [weighted(exponent, rules, parity) for exponent, parity in settings]
-        kinds = {"selectors" in shooter.state_type["hunter"].names for shooter in shooters}
+        kinds = {"selectors" in shooter._steps.new_state().dtype["hunter"].names for shooter in shooters}
         return kinds, [play(shooter, 300, sample=dealt(rules), calls=rules.cells).calls for shooter in shooters]
 
     kinds, fast = games()

@@ -1,5 +1,6 @@
 from collections import Counter
 from fractions import Fraction
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -9,7 +10,6 @@ from sim.engine.layouts import dealt
 from sim.engine.rng import stream
 from sim.errors import SettingError
 from sim.placements import avoid
-from sim.plugins import loading
 from sim.plugins.hiding import build_sampler
 from sim.rules import TOUCHING, Rules
 from sim.search.solver import all_layouts
@@ -19,7 +19,7 @@ KEY = stream("placements")
 
 
 def draw(name, count, rules=HASBRO, **settings):
-    sample = build_sampler(loading.load(f"sim.placements.{name}"), rules, settings)
+    sample = build_sampler(import_module(f"sim.placements.{name}"), rules, settings)
     return [rules.decode(codes) for codes in sample(KEY, 0, count)]
 
 

@@ -1,8 +1,9 @@
 """Short ways to play games in tests."""
 
+from importlib import import_module
+
 from sim.engine.layouts import dealt
 from sim.engine.rng import stream
-from sim.plugins import loading
 from sim.plugins.shooting import Strategy
 from sim.rules import Rules
 
@@ -10,7 +11,7 @@ HASBRO = Rules()
 
 
 def strategy(module, rules=HASBRO, **settings):
-    return Strategy(loading.load(f"sim.strategies.{module}"), rules, settings)
+    return Strategy(import_module(f"sim.strategies.{module}"), rules, settings)
 
 
 def weighted(exponent, rules=HASBRO, parity="prefer", finish="axis"):

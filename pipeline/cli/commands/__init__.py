@@ -26,8 +26,9 @@ def execute(command: str, arguments: Sequence[str], keywords: Mapping[str, objec
         )
     with translated():
         request = read_request(command, arguments, keywords)
+        inputs = Inputs(conf_folder(request), unwritten=request.catalogue.unwritten)
         # Somebody at a debugger's prompt needs no reminders.
-        with reading(inputs := Inputs(conf_folder(request))), nullcontext() if request.settings.debug else reporting():
+        with reading(inputs), nullcontext() if request.settings.debug else reporting():
             if command != "rerun":  # Its destinations depend on the record.
                 check_destinations(request)
             if command == "regress":

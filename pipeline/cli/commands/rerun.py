@@ -42,7 +42,7 @@ def run(request: Request) -> "Results | None":
             check_destinations(again)
             from pipeline.output.records.repeat import Repeat, repeating
 
-            if code := [copy for copy in record.needs.values() if copy.endswith(".py")]:
+            if code := [copy for copy in record.needs.values() if copy.endswith((".py", ".pickle", ".pkl", ".joblib"))]:
                 note(f"Running the Python in {', '.join(str(record.folder / copy) for copy in dict.fromkeys(code))}.")
             with repeating(Repeat(record, request.command_line())):
                 return importlib.import_module(f"pipeline.cli.commands.{again.command}").run(again)
@@ -97,6 +97,7 @@ def _recorded_request(record: Record, scratch: Path, own: Request) -> Request:
         out=now.out,
         tracking=now.tracking,
         figures=now.figures if "figures" in own.given else then.settings.figures,
+        time_limit=now.time_limit if "time_limit" in own.given else then.settings.time_limit,
         regress=regress,
         code=None,
     )

@@ -10,12 +10,11 @@ from pipeline.errors import RunFailed
 from pipeline.support.activity import busy, counting
 from pipeline.support.messages import counted, warn
 
-_MOST_NAMED = 200
-
 
 def run(request: Request) -> None:
     from pipeline.store import ranges
     from pipeline.store.store import Store
+    from pipeline.store.surveying import MOST_DAMAGE_NAMED
 
     store = Store(request.settings.store, request.settings.cluster.patience)
     with busy("Reading the store's records"):
@@ -33,7 +32,7 @@ def run(request: Request) -> None:
         print(f"{games:>14,}  {record.code:<11}  {record.provenance['version']:<18}  {_describe(record.identity)}")
     held = f"{counted(total, 'game')} in {counted(len(records), 'cell')}"
     print(f"{store.location} should hold {held}, or more." if damage else f"{store.location} holds {held}.")
-    for fault in damage[:_MOST_NAMED]:
+    for fault in damage[:MOST_DAMAGE_NAMED]:
         warn(fault)
     if damage:
         raise RunFailed(

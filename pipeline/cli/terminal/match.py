@@ -13,7 +13,7 @@ from sim.engine.layouts import dealt
 from sim.engine.rng import stream
 from sim.engine.stepwise import Fleet, Match
 from sim.errors import SettingError
-from sim.plugins.live import Shooter
+from sim.plugins.live import AnyShooter
 from sim.rules import Layout, Position, Rules, square_name
 
 _YOU = 0
@@ -44,7 +44,7 @@ def match(cell: Cell, *, salvo: bool) -> None:
     console.print(f"You against {cell.strategy.name}{', in Salvo turns' * salvo}. {LEGEND}. Type quit to stop.")
     try:
         game = Match(Fleet(rules, _own_layout(console, rules, cell.seed)), theirs, salvo=salvo)
-        ending = _take_turns(console, game, Shooter(strategy, players.shot_stream(cell)), cell.strategy.name)
+        ending = _take_turns(console, game, strategy.shooter(players.shot_stream(cell)), cell.strategy.name)
     except _Quit:
         ending = "\nGame abandoned."
     else:
@@ -87,7 +87,7 @@ def _show(console: Console, game: Match, *, reveal: bool = False) -> None:
     )
 
 
-def _take_turns(console: Console, game: Match, shooter: Shooter, name: str) -> str:
+def _take_turns(console: Console, game: Match, shooter: AnyShooter, name: str) -> str:
     rules = game.fleets[_YOU].rules
     while game.winner is None:
         if game.player == _YOU:

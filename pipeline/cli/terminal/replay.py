@@ -15,7 +15,6 @@ from pipeline.run.session import Session
 from pipeline.store.history import stored_for
 from pipeline.support.messages import note
 from sim.engine.stepwise import Fleet
-from sim.plugins.live import Shooter
 from sim.rules import square_name
 
 
@@ -50,7 +49,7 @@ def replay(request: Request, cell: Cell, label: str) -> None:
     console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
     console.print(f"Game {game} of {label}: {shots} shots.")
     console.print(f"{LEGEND}, [ ] this shot. The heat map shows how much the shooter favours each cell, from 0 to 9.")
-    shooter, fleet = Shooter(strategy, key, game), Fleet(rules, rules.decode(codes[0]))
+    shooter, fleet = strategy.shooter(key, game), Fleet(rules, rules.decode(codes[0]))
     pauses = sys.stdin.isatty() and console.is_terminal and not settings.shot
     for shot in range(1, (settings.shot or shots) + 1):
         before, heat = dict(fleet.answers), shooter.heat() if shot >= (settings.shot or 0) else None

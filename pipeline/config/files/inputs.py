@@ -1,6 +1,7 @@
 """The files that a command reads, kept as they were when it first read them, for the record in its output folder."""
 
 import os
+import secrets
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -10,6 +11,8 @@ from typing import Any, NamedTuple, TypeVar
 from pipeline.config.files.text_files import MAX_FILE_BYTES
 from pipeline.config.groups.catalogue import Option
 from pipeline.errors import BadInput
+from pipeline.support import data_files
+from pipeline.support.data_files import DataFile
 from pipeline.support.paths import user_path
 
 T = TypeVar("T")
@@ -27,12 +30,20 @@ REGRESS_BASELINE = Need("regress", "baseline.json")
 
 
 class Inputs:
-    def __init__(self, conf: Path = Path("conf"), recorded: Mapping[Need, Path] | None = None) -> None:
-        """With `recorded`, those are the only files that can be found."""
-        self.conf, self._recorded = conf.resolve(), recorded
+    def __init__(
+        self,
+        conf: Path = Path("conf"),
+        recorded: Mapping[Need, Path] | None = None,
+        unwritten: Mapping[Path, bytes] | None = None,
+    ) -> None:
+        """With `recorded`, those are the only files that can be found. `unwritten` ones are nowhere but here."""
+        self.conf, self._recorded, self._unwritten = conf.resolve(), recorded, unwritten or {}
         self.found: dict[Need, Path] = {}
-        self._contents: dict[Path, bytes] = {}
+        self.visit = ""
+        """A new word for each command, so that users' code is loaded afresh."""
+        self._contents: dict[Path, bytes] = dict(self._unwritten)
         self._parsed: dict[Hashable, Any] = {}
+        self._data_files: dict[Path, DataFile] = {}
 
     def keep_yaml(self) -> None:
         """Hydra reads each file when it is first needed, and doesn't hand over its text."""
@@ -41,24 +52,34 @@ class Inputs:
                 with suppress(BadInput):  # It may well not be needed.
                     self.content(path)
 
-    def find(self, option: Option, name: str) -> Path:
+    def find(self, option: Option, name: str, most_bytes: int = MAX_FILE_BYTES) -> Path:
         need = Need(f"{option.path.parent.name}={option.name}", name)
         if need not in self.found:
-            if self._recorded is None:
-                self.keep(need, _search(option, name))
+            if option.path.parent / name in self._unwritten:
+                self.keep(need, option.path.parent / name)
+            elif self._recorded is None:
+                self.keep(need, _search(option, name), most_bytes)
             elif need in self._recorded:
-                self.keep(need, self._recorded[need])
+                self.keep(need, self._recorded[need], most_bytes)
             else:
                 raise BadInput(f"The folder has no copy of '{name}', which {need.by} needs.")
         return self.found[need]
 
-    def keep(self, need: Need, path: Path) -> None:
-        self.content(path)
+    def data_file(self, option: Option, name: str) -> DataFile:
+        """One that is handed to a user's code unread, on any machine."""
+        if (path := self.find(option, name, data_files.MAX_BYTES)) not in self._data_files:
+            if len(content := self.content(path)) > data_files.MAX_BYTES:
+                raise BadInput(f"{option.name} and all that it refers to are over {data_files.MAX_BYTES:,} bytes.")
+            self._data_files[path] = DataFile.kept(name, content)
+        return self._data_files[path]
+
+    def keep(self, need: Need, path: Path, most_bytes: int = MAX_FILE_BYTES) -> None:
+        self.content(path, most_bytes)
         self.found[need] = path
 
-    def content(self, path: Path) -> bytes:
+    def content(self, path: Path, most_bytes: int = MAX_FILE_BYTES) -> bytes:
         if path not in self._contents:
-            self._contents[path] = _read(path)
+            self._contents[path] = _read(path, most_bytes)
         return self._contents[path]
 
     def parsed(self, reader: Callable[..., T], path: Path, *arguments: Hashable) -> T:
@@ -77,15 +98,17 @@ def _search(option: Option, name: str) -> Path:
     for folder in (option.path.parent, Path.cwd())[:: 1 if option.is_own else -1]:
         if os.path.isfile(path := folder / given):
             return path
+    if os.path.isdir(given):
+        raise BadInput(f"'{name}', which {option.name} needs, is a folder. Give one file, such as a zip of it.")
     raise BadInput(
         f"There is no file '{name}', which {option.name} needs. Put it in this folder, or beside {option.path}."
     )
 
 
-def _read(path: Path) -> bytes:
+def _read(path: Path, most_bytes: int = MAX_FILE_BYTES) -> bytes:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise BadInput(f"{path} is over the limit of {MAX_FILE_BYTES:,} bytes. Split it.")
+        if path.stat().st_size > most_bytes:
+            raise BadInput(f"{path} is over the limit of {most_bytes:,} bytes. Split it.")
         return path.read_bytes()
     except OSError as error:
         raise BadInput(f"Can't read {path}: {error.strerror}.") from None
@@ -101,7 +124,7 @@ def current_inputs() -> Inputs:
 
 @contextmanager
 def reading(inputs: Inputs) -> Iterator[None]:
-    token = _current.set(inputs)
+    token, inputs.visit = _current.set(inputs), secrets.token_hex(8)
     try:
         inputs.keep_yaml()
         yield

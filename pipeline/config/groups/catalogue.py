@@ -1,7 +1,7 @@
 """The config groups: ours, and those in the user's own conf/ folder."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
@@ -10,7 +10,15 @@ from typing import Any
 from pipeline.config.files.text_files import read_text_file
 from pipeline.config.groups.experiments import experiment_content, without_choices
 from pipeline.config.groups.options import BUILT_IN, NOT_SETTINGS, Option
-from pipeline.config.groups.yaml_files import REQUIRED, Document, interpolated, layers, merged, read_document
+from pipeline.config.groups.yaml_files import (
+    REQUIRED,
+    Document,
+    interpolated,
+    layers,
+    merged,
+    parse_document,
+    read_document,
+)
 from pipeline.config.keys.settings import SETTINGS
 from pipeline.config.keys.values import text_of
 from pipeline.errors import BadInput, unknown
@@ -33,12 +41,17 @@ def _is_copy(own: Path, built_in: Path) -> bool:
 
 
 class Catalogue:
-    def __init__(self, own_folder: Path) -> None:
+    def __init__(self, own_folder: Path, objects: Mapping[str, bytes] | None = None) -> None:
+        """`objects` are files that stand for a notebook's objects, as if they were in that folder."""
         self._folders = list(dict.fromkeys([BUILT_IN, Path(os.path.realpath(own_folder))]))
         self.own_files: set[Path] = set()
         """The user's YAML files that have been read, those that they build on included."""
         self._documents: dict[str, Document | None] = {}
         self._options: dict[tuple[str, str], Option] = {}
+        self.unwritten = {self._folders[-1] / file: content for file, content in (objects or {}).items()}
+        for path in (path for path in self.unwritten if path.suffix == ".yaml"):
+            self._documents[f"{path.parent.name}/{path.name}"] = parse_document(path, self.unwritten[path].decode())
+            self.own_files.add(path)
         root = read_document(BUILT_IN / "config.yaml")
         self.defaults = root.content
         self._choices = merged(*(entry for entry in root.defaults if isinstance(entry, dict)))
@@ -53,7 +66,8 @@ class Catalogue:
 
     def names(self, group: str) -> list[str]:
         paths = (path for folder in self._folders if os.path.isdir(folder) for path in (folder / group).glob("*.yaml"))
-        return sorted({path.stem for path in paths if not path.name.startswith(".") and os.path.isfile(path)})
+        on_disk = {path.stem for path in paths if not path.name.startswith(".") and os.path.isfile(path)}
+        return sorted(on_disk | {path.stem for path in self.unwritten if path.parent.name == group})
 
     def option(self, group: str, name: object) -> Option:
         key = (group, text_of(name))
@@ -83,7 +97,9 @@ class Catalogue:
 
     def _compose(self, group: str, name: str) -> Option:
         file = f"{group}/{name}.yaml"
-        path = next(folder / file for folder in self._folders if os.path.isfile(folder / file))
+        path = next(
+            (folder / file for folder in self._folders if os.path.isfile(folder / file)), self._folders[-1] / file
+        )
         if group == "experiment":
             parts = layers(file, path, lambda part: without_choices(self._document(part)))
             originals = {each.path: each for each in self._documents.values() if each}
@@ -140,12 +156,16 @@ def _remarks(group: str, option: Option) -> Iterator[str]:
     elif group == "rules":
         known = ["description", "allowed", *option.settings]
     elif group == "placement" and option.built_in:  # A strategy refuses a setting that it doesn't take.
-        known = [*NOT_SETTINGS, *option.built_in.settings]
+        known = [*NOT_SETTINGS, *option.declared, *option.built_in.settings]
     for key in option.content:
         if key not in known:
             yield f"`{key}` has no effect. {unknown('key', key, known)}"
     if group in ("strategy", "placement", "rules"):
         yield from option.idle_limits()
         yield from option.doubtful_values()
+        if option.module:
+            yield from (f"`{key}` has no effect on our code" for key in ("compiled", "files") if key in option.declared)
+        elif isinstance(option.settings.get("files"), list | str):
+            yield "`files` names no setting, so it is taken for one. Write `model: PATH`, say, and `files: [model]`"
         if option.module and os.path.isfile(code := option.path.with_suffix(".py")):
             yield f"the code is {option.module}, so {code.name} is not used. To use it, add `file: {code.name}`"

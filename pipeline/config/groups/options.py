@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,17 @@ class Option:
 
     @property
     def settings(self) -> dict[str, Any]:
-        return {key: value for key, value in self.content.items() if key not in NOT_SETTINGS}
+        return {key: value for key, value in self.content.items() if key not in (*NOT_SETTINGS, *self.declared)}
+
+    @cached_property
+    def declared(self) -> dict[str, Any]:
+        """`compiled`, `files` and `supports`, in the forms that mean something. In others they are just settings."""
+        compiled, files, supports = (self.content.get(key) for key in ("compiled", "files", "supports"))
+        files = [files] if isinstance(files, str) else files
+        names_settings = isinstance(files, list) and (not files or any(text_of(each) in self.content for each in files))
+        declared = {"compiled": plain(compiled)} if isinstance(plain(compiled), bool) else {}
+        declared |= {"files": list(map(text_of, files))} if names_settings and files is not None else {}
+        return declared | ({"supports": supports} if isinstance(supports, dict) else {})
 
     @property
     def description(self) -> str:
@@ -52,6 +63,8 @@ class Option:
             return 0.0
         if key == "path" and self.module and own is not None:
             return ""
+        if key in self.declared.get("files", ()) and not isinstance(own, list):
+            return None
         if self.built_in and key in self.built_in.settings:
             like = self.built_in.like(key)
             # A switch that was set by number keeps that spelling, by which its stored games are known.

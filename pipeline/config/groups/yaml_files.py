@@ -59,7 +59,10 @@ def _parsed(text: str) -> Any:
 
 
 def read_document(path: Path) -> Document:
-    text = read_text_file(path, "YAML")
+    return parse_document(path, read_text_file(path, "YAML"))
+
+
+def parse_document(path: Path, text: str) -> Document:
     try:
         content = deepcopy(_parsed(text))
     except Exception as error:  # YAML's own, and those of the types that it builds.
@@ -69,6 +72,10 @@ def read_document(path: Path) -> Document:
     if not isinstance(content, dict):
         raise BadInput(f"{path} must hold `key: value` lines, with a space after each colon.")
     return Document(path, text, content.pop("defaults", []), content)
+
+
+def as_yaml(content: dict[str, Any]) -> str:
+    return OmegaConf.to_yaml(content)
 
 
 def layers(name: str, path: Path, find: Callable[[str], Document | None]) -> list[Layer]:

@@ -47,7 +47,7 @@ COMMANDS = {
         "Do again what an output folder records, running the Python in it, and say if the results are the same. "
         "The games are played afresh, and kept only if you give store.",
         "from=results/sweep-20260101-120000",
-        ("from", "store", "cluster", Topic.OUTPUT),
+        ("from", "store", "cluster", "time_limit", Topic.OUTPUT),
     ),
     "ui": Command(
         "Open the MLflow UI on this project's runs, on loopback.",

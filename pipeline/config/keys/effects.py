@@ -47,6 +47,8 @@ def _idle(command: str, settings: Settings, cluster: str) -> Iterator[tuple[Coll
             ("cluster", "cluster.kind", "cluster.workers", "cluster.address"),
             "with debug=true, which plays in this process",
         )
+    if settings.debug:
+        yield ("time_limit",), "with debug=true, which gives your code all the time that it needs"
     if kind != "local":
         yield ("cluster.workers",), f"with cluster={kind}. It is for cluster=local"
     if kind == "inline":

@@ -76,6 +76,9 @@ class Settings:
     tracking: Tracking = section(Topic.OUTPUT)
 
     debug: bool = setting(False, "true to run your own files as plain Python, in this process", topic=Topic.OWN_WORK)
+    time_limit: float = setting(
+        30.0, "seconds that your own code may take over one move", {"min": 0.1, "max": 604_800}, Topic.OWN_WORK
+    )
 
     code: str | None = setting(
         None, "read games that other code played: newest, a fingerprint, a version or a commit", verbatim=True

@@ -15,6 +15,7 @@ from typing import Any
 from pipeline.cells import Cell, Duel, Part, digest, show
 from pipeline.config.arguments import without
 from pipeline.config.files.inputs import REGRESS_BASELINE, current_inputs
+from pipeline.config.files.text_files import MAX_FILE_BYTES
 from pipeline.config.request import Request
 from pipeline.errors import redact
 from pipeline.output.records.ownership import checksum, sealed
@@ -104,7 +105,8 @@ def _copies(request: Request) -> tuple[dict[str, bytes], str, list[dict[str, str
             name = f"inputs/files/{_plain_name(path)}"
         if copies.get(name, content) != content or not name.isprintable():
             name = f"inputs/files/{checksum(content)[:8]}/{_plain_name(path)}"
-        if name not in copies and _without_secrets(content) != content:
+        is_text = len(content) <= MAX_FILE_BYTES and b"\0" not in content
+        if name not in copies and is_text and _without_secrets(content) != content:
             warn(f"{path} seems to hold a password or a key, and is copied as it is. Look at {name} before sharing it.")
         copies[name] = content
         needs.append(need._asdict() | {"copy": name})
@@ -139,7 +141,8 @@ def _cell(cell: Cell, texts: dict[str, str]) -> dict[str, Any]:
 
 
 def _part(part: Part, texts: dict[str, str]) -> dict[str, Any]:
-    code = {"module": part.module} if part.source is None else {"source": digest(part.source)}
+    code: dict[str, Any] = {"source": digest(part.own.source)} if part.own else {"module": part.module}
+    code |= {"files": {file.name: file.digest for file in part.data_files}} if part.files else {}
     return {"name": part.name, **code, "settings": _value(part.options, texts)}
 
 

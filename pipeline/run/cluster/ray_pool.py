@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import ray
@@ -13,6 +14,7 @@ from pipeline.errors import RunFailed
 from pipeline.run.cluster.census import Census
 from pipeline.run.cluster.failures import WorkerFailed, worker_failure
 from pipeline.run.pool import AT_ONCE, Task
+from pipeline.support.data_files import DataFile
 from pipeline.support.messages import counted, warn
 from sim.errors import PlayerError, SettingError
 
@@ -24,10 +26,14 @@ _MOST_NODES_LISTED = 10
 _RESUME = "Run the same command again; the games stored so far are kept."
 
 
-def _run(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[str, Any]:
+def _run(
+    function: Callable[..., Any], arguments: tuple[Any, ...], parcels: dict[DataFile, list[Any]]
+) -> tuple[str, Any]:
     # Ray interrupts a task that is withdrawn. In mid-import or mid-compile, that would spoil the worker for good.
     before = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
+        for file, pieces in parcels.items():
+            file.receive(partial(map, ray.get, pieces))
         return ray.get_runtime_context().get_node_id(), function(*arguments)
     finally:
         signal.signal(signal.SIGINT, before)
@@ -38,8 +44,9 @@ def count_cpus() -> int:
 
 
 class RayPool:
-    def __init__(self, census: Census, patience: float) -> None:
-        self._census, self._patience = census, patience
+    def __init__(self, census: Census, patience: float, *, is_local: bool) -> None:
+        self._census, self._patience, self._is_local = census, patience, is_local
+        self._parcels: dict[DataFile, list[Any]] = {}
         self._open_queue()
         self._flying: dict[Any, Task] = {}
         self._tasks_by_node: Counter[str] = Counter()
@@ -77,7 +84,14 @@ class RayPool:
         if has_stalled and task in self._flying.values():
             self._open_queue()
         with _contact():
-            self._flying[self._remote.remote(task.function, task.arguments)] = task
+            parcels = {file: self._parcel(file) for file in task.files if not self._is_local}
+            self._flying[self._remote.remote(task.function, task.arguments, parcels)] = task
+
+    def _parcel(self, file: DataFile) -> list[Any]:
+        """References to its pieces. Ray moves a piece to a node only if a worker there asks for it."""
+        if file not in self._parcels:
+            self._parcels[file] = [ray.put(piece) for piece in file.pieces()]
+        return self._parcels[file]
 
     def withdraw(self, task: Task) -> None:
         for reference in [reference for reference, each in self._flying.items() if each is task]:

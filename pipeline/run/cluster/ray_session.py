@@ -49,6 +49,7 @@ def private_environment(home: Path) -> dict[str, str]:
     (home / "ray_bootstrap_config.yaml").write_text("{}")
     return QUIET | {
         "HOME": str(home),
+        "TMPDIR": tempfile.gettempdir(),
         "PYTHONUSERBASE": site.getuserbase(),
         "XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"),
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
@@ -76,7 +77,7 @@ def ray_pool(cluster: Cluster) -> Iterator[Pool]:
         census = Census(count_cpus)
         stack.callback(census.stop)
         with keeping_details(folder):
-            yield RayPool(census, cluster.patience)
+            yield RayPool(census, cluster.patience, is_local=cluster.kind == "local")
 
 
 def _private_folder() -> Path:

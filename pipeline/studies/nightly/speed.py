@@ -33,13 +33,16 @@ def relative_speed(cell: Cell) -> float:
     code, games = fingerprint(cell), 8
     ratios: list[float] = []
     _reference(1)
+    # A user's strategy plays in another process, which times it by the wall clock.
+    clock = time.perf_counter if cell.strategy.own else time.thread_time
     while len(ratios) < _ROUNDS:
-        began = time.thread_time()
-        worker.play(cell, code, ({},), 0, games)
-        played = time.thread_time()
+        began = clock()
+        (timing,) = worker.play(cell, code, ({},), 0, games).timings
+        played = clock()
         _reference(_REFERENCE_STEPS)
-        if played - began < _ROUND_SECONDS and not ratios:
+        seconds = timing.seconds if cell.strategy.own else played - began
+        if seconds < _ROUND_SECONDS and not ratios:
             games *= 2
         else:
-            ratios.append(games * (time.thread_time() - played) / (played - began))
+            ratios.append(games * (clock() - played) / seconds)
     return float(f"{median(ratios):.4g}")

@@ -53,7 +53,7 @@ def _report(session: Session, evidence: Evidence) -> Report:
         sections(evidence, by_topic, tables),
         replace(run, metrics={**run.metrics, **counts}),
         session.used,
-        runs.child_runs(measured),
+        runs.child_runs(measured, session.used),
         baselines=["checkerboard, the paper's Default"],
     )
 

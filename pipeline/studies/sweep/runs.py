@@ -7,6 +7,8 @@ import numpy as np
 from pipeline.cells import Cell, show
 from pipeline.output.report import TrackedRun
 from pipeline.output.tables import statistics
+from pipeline.output.timing import microseconds
+from pipeline.store.ledger import GamesUsed
 from pipeline.studies.sweep.measure import FittedCurve, Measurements
 from pipeline.studies.sweep.tables import comparison_values, fit_values, layout_values, unit_values
 
@@ -31,10 +33,12 @@ def parent_run(name: str, fits: Sequence[FittedCurve], params: Mapping[str, obje
     return TrackedRun(name, params, metrics, series)
 
 
-def child_runs(measured: Measurements) -> list[TrackedRun]:
+def child_runs(measured: Measurements, used: Sequence[GamesUsed]) -> list[TrackedRun]:
     metrics: dict[Cell, dict[str, float | None]] = {
         cell: {**statistics(histogram), "exponent": cell.exponent} for cell, histogram in measured.histograms.items()
     }
+    for each in (each for each in used if each.timings):
+        metrics[each.job.sides[0]]["microseconds_per_move"] = microseconds(each.timings[0])
     prefixes = {"baseline": "", "placement": "vs_random.", "neighbour": "vs_neighbour."}
     for test in measured.tests:
         if (prefix := prefixes.get(test.pair.kind)) is not None:

@@ -51,6 +51,6 @@ def _report(session: Session, measured: Measurements) -> Report:
         sections(measured, found),
         run,
         session.used,
-        runs.child_runs(measured),
+        runs.child_runs(measured, session.used),
         baselines=list(dict.fromkeys(words.shooter(measured, cell) for cell in baselines)),
     )

@@ -1,12 +1,10 @@
-"""A user's own strategies and placements, from their own folder."""
+"""A user's own strategies, in the compiled form, and their placements."""
 
 import polars as pl
 import pytest
 
 import pipeline
 from tests.support import QUICK, stored_games
-
-pytestmark = pytest.mark.usefixtures("folder", "no_figures")
 
 SCAN = """
 from sim.api import cell_at
@@ -29,16 +27,6 @@ def place(rules, rng):
     return [Position(ship * STEP, int(rng.integers(5)), length) for ship, length in enumerate(rules.fleet)]
 """
 ONE_CELL = ("strategy=mine", "placement=random", "games=300", *QUICK)
-
-
-@pytest.fixture
-def write(folder):
-    def write(source, settings="", group="strategy", name="mine"):
-        (folder / "conf" / group).mkdir(parents=True, exist_ok=True)
-        (folder / "conf" / group / f"{name}.yaml").write_text(settings)
-        (folder / "conf" / group / f"{name}.py").write_text(source)
-
-    return write
 
 
 def test_state_and_settings_work_compiled_and_uncompiled(write, command):
@@ -156,9 +144,18 @@ def test_a_yaml_can_build_on_one_of_ours(write):
     assert mean == pytest.approx(51.36, abs=0.35)
 
 
-def test_a_file_that_never_answers_is_refused(write, command, monkeypatch):
-    monkeypatch.setattr("pipeline.run.trial.MOST_SECONDS", 0.1)
-    monkeypatch.setattr("pipeline.run.trial._QUIET_SECONDS", 0.1)
-    write("import threading\nthreading.Event().wait()\n")
+def test_what_does_not_compile_names_its_line_and_then_runs_as_plain_python(write, command):
+    source = RANDOM_OPEN.replace("    return", "    seen = {frozenset([view.shots]): object()}\n    return")
+    write(source)
     status, _, err = command("sweep", *ONE_CELL)
-    assert (status, "mine.py did not finish" in err) == (2, True)
+    assert (status, "mine.py, line 5, does not compile" in err, "`compiled: false`" in err) == (2, True, True)
+    write(source, "compiled: false")
+    assert command("sweep", *ONE_CELL).status == 0
+
+
+def test_released_settings_may_have_the_names_of_newer_keys(write):
+    write(
+        SCAN.replace("params.step", "(params.files + params.compiled + params.supports)"),
+        "{files: 1, compiled: 2, supports: 4}",
+    )
+    assert pipeline.sweep(*ONE_CELL, "debug=true").summary["games"].item() == 300

@@ -1,0 +1,51 @@
+"""Makes `sim.env`'s environments from the keys of the model, read just as a sweep reads them."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from pipeline.cells import Cell
+from pipeline.config.arguments import conf_folder
+from pipeline.config.files.inputs import Inputs, reading
+from pipeline.config.request import read_request
+from pipeline.errors import BadInput, translated
+from pipeline.run import adversaries, players
+from sim.engine.layouts import Sampler
+from sim.env.single import METADATA, BattleshipEnv
+from sim.env.vector import BattleshipVectorEnv
+from sim.rules import Rules
+
+
+def one(render_mode: str | None = None, **keys: Any) -> BattleshipEnv:
+    with translated():
+        return BattleshipEnv(*_hider(keys), render_mode)
+
+
+def many(num_envs: int = 1, render_mode: str | None = None, **keys: Any) -> BattleshipVectorEnv:
+    with translated():
+        return BattleshipVectorEnv(*_hider(keys), num_envs, render_mode)
+
+
+one.metadata = METADATA  # type: ignore[attr-defined]  # Gymnasium looks here for the render modes.
+
+
+def _hider(keys: dict[str, Any]) -> tuple[Rules, Sampler]:
+    overrides = keys.pop("overrides", ())
+    if isinstance(rules := keys.get("rules"), Rules):
+        keys["rules"] = asdict(rules)
+    request = read_request("check", [overrides] if isinstance(overrides, str) else overrides, keys)
+    with reading(Inputs(conf_folder(request), unwritten=request.catalogue.unwritten)):
+        cell, *others = request.cells().jobs
+    if others:
+        raise BadInput(f"An environment is one cell, but this is a grid of {len(others) + 1}. Give each key one value.")
+    sample = players.decided_sampler(cell, _decision(cell))
+    sample(np.uint64(0), 0, 1)  # A faulty placement shows now.
+    return cell.rules, sample
+
+
+def _decision(cell: Cell) -> Any:
+    if not (numbers := adversaries.studies_for(cell, 0)):
+        return {}
+    leads = [adversaries.find_lead(cell, restart) for restart in range(adversaries.leads_needed(cell))]
+    return adversaries.as_decision(cell, adversaries.study(cell, numbers, leads))

@@ -1,0 +1,88 @@
+"""Users' data files, each kept once on every machine that needs it, under a digest of its content."""
+
+import fcntl
+import hashlib
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pipeline.errors import RunFailed
+
+MAX_BYTES = 500_000_000
+_PIECE_BYTES = 16_000_000  # Ray's object store may be small.
+_KEPT_SECONDS = 24 * 3600
+_FOLDER_NAME = f"battleship-files-{os.getuid()}"
+
+
+@dataclass(frozen=True)
+class DataFile:
+    name: str
+    """Its last part is kept, since loaders go by suffixes."""
+    digest: str
+
+    @classmethod
+    def kept(cls, name: str, content: bytes) -> "DataFile":
+        file = cls(name, hashlib.sha256(content).hexdigest())
+        file.receive(lambda: [content])
+        return file
+
+    @property
+    def path(self) -> Path:
+        return _folder() / self.digest[:32] / Path(self.name).name
+
+    def pieces(self) -> Iterator[bytes]:
+        with self.path.open("rb") as file:
+            yield from iter(lambda: file.read(_PIECE_BYTES), b"")
+
+    def receive(self, pieces: Callable[[], Iterable[bytes]]) -> None:
+        """Unless this machine has it already. Of several processes that come at once, one fetches it."""
+        try:
+            (path := self.path).parent.mkdir(exist_ok=True)
+            os.utime(path.parent)
+            with open(path.parent / ".lock", "w") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                if not self._is_whole():
+                    _clear_old()
+                    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+                        draft.writelines(pieces())
+                    os.chmod(draft.name, 0o400)
+                    os.replace(draft.name, path)
+        except OSError as error:
+            raise RunFailed(f"Can't keep a copy of {self.name}: {error}. Free some space, or set TMPDIR.") from None
+
+    def _is_whole(self) -> bool:
+        with suppress(FileNotFoundError), self.path.open("rb") as file:
+            status = os.fstat(file.fileno())
+            if (stamp := (self, status.st_ino, status.st_ctime_ns)) in _checked:
+                return True
+            if hashlib.file_digest(file, "sha256").hexdigest() == self.digest:
+                _checked.add(stamp)
+                return True
+        return False
+
+
+_checked: set[tuple[DataFile, int, int]] = set()
+
+
+def is_copy(path: str) -> bool:
+    return _FOLDER_NAME in Path(path).parts
+
+
+def _folder() -> Path:
+    folder = Path(tempfile.gettempdir(), _FOLDER_NAME)
+    folder.mkdir(0o700, exist_ok=True)
+    if (status := folder.lstat()).st_uid != os.getuid() or status.st_mode & 0o022:
+        raise RunFailed(f"Others can write to {folder}, which is for your data files. Delete it, or set TMPDIR.")
+    return folder
+
+
+def _clear_old() -> None:
+    for entry in _folder().iterdir():
+        with suppress(OSError):
+            if time.time() - entry.stat().st_mtime > _KEPT_SECONDS:
+                shutil.rmtree(entry)

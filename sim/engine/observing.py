@@ -1,0 +1,68 @@
+"""A view as arrays, for plain Python and for agents that learn.
+
+An *observation* is a stack of planes of zeros and ones, each the size of the board: the four named below, and then one
+for each ship. A ship's plane is 1 while it is afloat, except where it was named as hit.
+"""
+
+import numpy as np
+
+from sim.compiling.jit import kernel
+from sim.compiling.records import widen
+from sim.engine.bits import column_of, row_of
+from sim.engine.view import HIT, MISS, SUNK, UNKNOWN, View, is_afloat, is_live
+from sim.rules import Rules
+
+OPEN_PLANE, MISS_PLANE, HIT_PLANE, SUNK_PLANE, FIRST_SHIP_PLANE = range(5)
+
+
+def observation_shape(rules: Rules) -> tuple[int, int, int]:
+    return FIRST_SHIP_PLANE + len(rules.fleet), rules.rows, rules.columns
+
+
+@kernel
+def draw_board(view: View, board: np.ndarray) -> None:
+    """UNKNOWN, MISS, HIT, or SUNK for a hit that surely belongs to a sunk ship."""
+    for row in range(view.rows):
+        for column in range(view.columns):
+            board[row, column] = MISS if view.fired[row] >> column & 1 else UNKNOWN
+    for hit in range(view.hits):
+        square = widen(view.hit_cells[hit])
+        board[row_of(square), column_of(square)] = HIT if is_live(view, hit) else SUNK
+
+
+@kernel
+def observe(view: View, planes: np.ndarray) -> None:
+    for row in range(view.rows):
+        for column in range(view.columns):
+            planes[OPEN_PLANE, row, column] = view.open[row] >> column & 1
+            planes[MISS_PLANE, row, column] = (view.fired[row] & ~view.hit[row]) >> column & 1
+            planes[HIT_PLANE, row, column] = planes[SUNK_PLANE, row, column] = 0
+    for ship in range(view.ships):
+        afloat = is_afloat(view, ship)
+        for row in range(view.rows):
+            for column in range(view.columns):
+                planes[FIRST_SHIP_PLANE + ship, row, column] = afloat
+    for hit in range(view.hits):
+        _mark_hit(view, hit, planes)
+
+
+@kernel
+def observe_last_shot(view: View, planes: np.ndarray) -> None:
+    """Brings up to date the observation from before the last shot."""
+    if view.last_answer == SUNK:
+        observe(view, planes)
+        return
+    row, column = row_of(view.last_cell), column_of(view.last_cell)
+    planes[OPEN_PLANE, row, column] = 0
+    if view.last_answer == MISS:
+        planes[MISS_PLANE, row, column] = 1
+    else:
+        _mark_hit(view, view.hits - 1, planes)
+
+
+@kernel
+def _mark_hit(view: View, hit: int, planes: np.ndarray) -> None:
+    square, ship = widen(view.hit_cells[hit]), widen(view.hit_ships[hit])
+    planes[HIT_PLANE if is_live(view, hit) else SUNK_PLANE, row_of(square), column_of(square)] = 1
+    if ship != UNKNOWN:
+        planes[FIRST_SHIP_PLANE + ship, row_of(square), column_of(square)] = 0

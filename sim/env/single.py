@@ -1,0 +1,60 @@
+"""One game at a time."""
+
+import operator
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+
+from sim.engine.layouts import Sampler
+from sim.engine.observing import observation_shape
+from sim.env import drawing
+from sim.env.episodes import GOES_ON, TERMINATED, TRUNCATED, Episodes, step_first
+from sim.rules import Rules
+
+METADATA: dict[str, Any] = {"render_modes": drawing.RENDER_MODES, "render_fps": 4}
+_THE_ONE = np.ones(1, np.bool_)
+
+
+def spaces_of(rules: Rules) -> tuple[spaces.Box, spaces.Discrete]:
+    """Of observations, and of actions."""
+    return spaces.Box(0, 1, observation_shape(rules), np.int8), spaces.Discrete(rules.cells)
+
+
+class BattleshipEnv(gymnasium.Env):
+    metadata = METADATA
+
+    def __init__(self, rules: Rules, sample: Sampler, render_mode: str | None = None) -> None:
+        self.rules, self.render_mode = rules, drawing.check_mode(render_mode)
+        self.observation_space, self.action_space = spaces_of(rules)
+        self._episodes, self._squares = Episodes(rules, sample, 1), rules.cells
+        self._outcome: int | None = None
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        super().reset(seed=seed)
+        if seed is not None or self._outcome is None:
+            self._episodes.seed(int(self.np_random.integers(2**63)))
+        self._episodes.reset(_THE_ONE)
+        self._outcome = GOES_ON
+        if self.render_mode == "human":
+            self.render()
+        return self._episodes.observations[0].copy(), {}
+
+    def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
+        if self._outcome != GOES_ON:
+            raise gymnasium.error.ResetNeeded("No game is under way. Call reset() first.")
+        if not 0 <= (square := operator.index(action)) < self._squares:
+            raise ValueError(f"The action is {action}. Give row * columns + column, from 0 to {self._squares - 1}.")
+        episodes = self._episodes
+        self._outcome = outcome = step_first(episodes.records, episodes.observations, episodes.masks, square)
+        if self.render_mode == "human":
+            self.render()
+        return episodes.observations[0].copy(), -1.0, outcome == TERMINATED, outcome == TRUNCATED, {}
+
+    def action_masks(self) -> np.ndarray:
+        """True for each action whose square has not been fired at."""
+        return self._episodes.masks[0].copy()
+
+    def render(self) -> Any:
+        return drawing.render(self._episodes.observations[0], self.render_mode)

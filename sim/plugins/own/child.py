@@ -1,0 +1,76 @@
+"""The process in which users' code runs. It answers requests until the process that started it ends."""
+
+import faulthandler
+import fcntl
+import mmap
+import os
+import signal
+import sys
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any
+
+import numpy as np
+
+from sim.errors import PlayerError, SettingError
+from sim.plugins.own.hosting import Host
+from sim.plugins.own.pulse import IDLE, enter
+
+_NOT_DATA = (".py", ".pyc", ".so", ".nbi", ".nbc")
+_SYSTEM = ("/dev/", "/etc/", "/proc/", "/sys/", "/usr/", f"{sys.prefix}/", f"{sys.base_prefix}/")
+_MOST_NOTED = 20
+
+
+def serve(channel: int, lifeline: int, shared: int, traces: int) -> None:
+    """The arguments are open files."""
+    for each in (channel, lifeline, shared, traces):
+        os.set_inheritable(each, False)
+    _end_when_closed(lifeline)
+    faulthandler.enable(traces, all_threads=False)
+    faulthandler.register(signal.SIGUSR1, traces)
+    pipe, pulse = Connection(channel), np.frombuffer(mmap.mmap(shared, 0), np.int64)
+    host, opened = Host(pulse), _noting_files()
+    with suppress(EOFError, BrokenPipeError):
+        pipe.send(None)
+        while True:
+            surroundings, *request = pipe.recv()
+            if surroundings:
+                _adopt(*surroundings)
+            result, fault = None, None
+            try:
+                result = host.answer(*request)
+            except (PlayerError, SettingError) as error:
+                fault = type(error)(str(error))
+            enter(pulse, IDLE)
+            pipe.send((result, fault, list(opened)))
+            opened.clear()
+
+
+def _end_when_closed(lifeline: int) -> None:
+    """The kernel then sends SIGIO, which ends a process whatever it is stuck in."""
+    signal.signal(signal.SIGIO, signal.SIG_DFL)
+    fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+
+
+def _adopt(folder: str, search_path: list[str], environment: dict[str, str]) -> None:
+    with suppress(OSError):
+        os.chdir(folder)
+    sys.path[:] = search_path
+    os.environ.clear()
+    os.environ.update(environment)
+
+
+def _noting_files() -> dict[str, None]:
+    """From now on, it holds the paths of the data files that Python has opened to read."""
+    opened: dict[str, None] = {}
+
+    def note(event: str, details: tuple[Any, ...]) -> None:
+        if event == "open" and isinstance(details[0], str | os.PathLike) and not details[2] & os.O_ACCMODE:
+            path = os.path.abspath(os.fsdecode(details[0]))
+            is_ours = path.startswith(_SYSTEM) or path.endswith(_NOT_DATA) or "/." in path or "-packages/" in path
+            if not is_ours and len(opened) < _MOST_NOTED and os.path.isfile(path):
+                opened[path] = None
+
+    sys.addaudithook(note)
+    return opened

@@ -1,0 +1,183 @@
+"""A user's strategy or placement, in the process that runs it."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from sim.compiling.jit import uncached_kernel
+from sim.engine.layouts import Sampler, encode
+from sim.engine.stepwise import Answer
+from sim.engine.view import new_views
+from sim.errors import PlayerError, SettingError
+from sim.own_code import OwnCode
+from sim.plugins.hiding import build_sampler
+from sim.plugins.live import Shooter
+from sim.plugins.own import loading
+from sim.plugins.own.blame import Foul, blamed
+from sim.plugins.own.dice import dice_states
+from sim.plugins.own.forms import steps_of
+from sim.plugins.own.loop import GUARDED, ILLEGAL, TAMPERED, new_tables, own_loop
+from sim.plugins.own.pulse import COMPILING, PLAYING, PREPARING, enter, game_of
+from sim.plugins.settings import check_settings
+from sim.rules import Layout, Position, Rules, Square
+
+History = Sequence[tuple[Square, Answer]]
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a request is about."""
+
+    kind: type["Hosted"]
+    code: OwnCode
+    rules: Rules
+    settings: tuple[tuple[str, Any], ...]
+
+
+@dataclass(frozen=True)
+class Batch:
+    rows: np.ndarray
+    """A game's shots, or its layout, in each."""
+    seconds: float
+    dice: str | None
+    """The name of a shared generator that was drawn on meanwhile."""
+
+
+class Host:
+    def __init__(self, pulse: np.ndarray) -> None:
+        self._pulse = pulse
+        self._built = lru_cache(maxsize=6)(self._build)  # Few, because each may hold a large model.
+
+    def answer(self, subject: Subject, method: str, *arguments: Any) -> Any:
+        return getattr(self._built(subject), method)(*arguments)
+
+    def _build(self, subject: Subject) -> "Hosted":
+        enter(self._pulse, PREPARING)
+        with blamed(subject.code):
+            return subject.kind(subject.code, subject.rules, dict(subject.settings), self._pulse)
+
+
+class Hosted:
+    def __init__(self, code: OwnCode, rules: Rules, settings: Mapping[str, Any], pulse: np.ndarray) -> None:
+        self._code, self._rules, self._pulse = code, rules, pulse
+
+    def _playing(self) -> AbstractContextManager[None]:
+        enter(self._pulse, PLAYING)
+        return blamed(self._code, lambda: game_of(self._pulse))
+
+    def _batch(self, make: Callable[[], np.ndarray]) -> Batch:
+        before, began = dice_states(), time.perf_counter()
+        with self._playing():
+            rows = make()
+        seconds, after = time.perf_counter() - began, dice_states()
+        return Batch(rows, seconds, next((name for name in before if before[name] != after[name]), None))
+
+
+@lru_cache(maxsize=16)
+def _compiled_loop(start: Any, choose: Any) -> Any:
+    return uncached_kernel(own_loop(start, choose))
+
+
+class HostedStrategy(Hosted):
+    def __init__(self, code: OwnCode, rules: Rules, settings: Mapping[str, Any], pulse: np.ndarray) -> None:
+        super().__init__(code, rules, settings, pulse)
+        self._steps, self._is_for_compiling = steps, is_for_compiling = steps_of(code, rules, settings)
+        self._loop = (_compiled_loop if is_for_compiling and not code.debug else own_loop)(steps.start, steps.choose)
+        self._live: tuple[tuple[np.uint64, int, History], Shooter] | None = None
+        """A game that waits for the answer to its last shot."""
+        enter(pulse, COMPILING)
+        self._calls(np.zeros((0, len(rules.fleet)), np.int16), np.uint64(0), 0, 1)
+
+    def is_for_compiling(self) -> bool:
+        return self._is_for_compiling
+
+    def fire(self, layouts: np.ndarray, key: np.uint64, first: int, limit: int) -> Batch:
+        self._live = None
+        return self._batch(lambda: self._calls(layouts, key, first, limit))
+
+    def _calls(self, layouts: np.ndarray, key: np.uint64, first: int, limit: int) -> np.ndarray:
+        steps, tables, copies = self._steps, new_tables(self._rules), new_views(self._rules)
+        calls = np.full((len(layouts), limit), -1, np.int16)
+        own = steps.shown(copies), steps.new_state(), steps.params
+        outcome, cell = self._loop(tables, copies, self._pulse, *own, layouts, key, first, calls)
+        if outcome == ILLEGAL:
+            raise steps.illegal_shot(cell, game_of(self._pulse) or 0)
+        if outcome == TAMPERED:
+            field = next(name for name in GUARDED if not np.array_equal(copies[name], tables["known"][name]))
+            raise Foul(f"it wrote to view.{field}. The view can't be changed: keep what you need in `state`.")
+        return calls
+
+    def aim(self, key: np.uint64, game: int, history: History) -> Square:
+        with self._playing():
+            shooter = self._shooter(key, game, history)
+            square = shooter.aim()
+        self._live = (key, game, history), shooter
+        return square
+
+    def heat(self, key: np.uint64, game: int, history: History) -> np.ndarray:
+        with self._playing():
+            return self._shooter(key, game, history).heat()
+
+    def _shooter(self, key: np.uint64, game: int, history: History) -> Shooter:
+        """One that has heard these answers. Nothing is kept that can't be made again, so this process can be lost."""
+
+        def choose(*arguments: Any) -> Any:
+            enter(self._pulse, PLAYING, game)
+            return self._steps.choose(*arguments)
+
+        live, self._live = self._live, None
+        if live and history and live[0] == (key, game, history[:-1]):
+            live[1].hear(*history[-1])
+            return live[1]
+        shooter = Shooter(replace(self._steps, choose=choose), key, game)
+        for square, answer in history:
+            shooter.aim()
+            shooter.hear(square, answer)
+        return shooter
+
+
+class HostedPlacement(Hosted):
+    def __init__(self, code: OwnCode, rules: Rules, settings: Mapping[str, Any], pulse: np.ndarray) -> None:
+        super().__init__(code, rules, settings, pulse)
+        self._module, self._settings = module, _ = loading.load(code), settings
+        self._sample: Sampler = self._place_each
+        if hasattr(module, "STUDIED"):
+            raise PlayerError(f"{code.name} has STUDIED, but only built-in placements can study the shooter.")
+        if hasattr(module, "sampler") or hasattr(module, "allows"):
+            self._sample = build_sampler(module, rules, settings)
+        elif hasattr(module, "place"):
+            check_settings(module.place, 2, settings, code.name)
+        else:
+            raise PlayerError(f"{code.name} has neither `allows(rules, position)` nor `place(rules, rng)`. Add one.")
+
+    def draw(self, key: np.uint64, first: int, games: int) -> Batch:
+        return self._batch(lambda: np.asarray(self._sample(key, first, games), np.int16))
+
+    def _place_each(self, key: np.uint64, first: int, games: int) -> np.ndarray:
+        return encode([self._place(key, game) for game in range(first, first + games)])
+
+    def _place(self, key: np.uint64, game: int) -> Layout:
+        enter(self._pulse, PLAYING, game)
+        try:
+            ships = self._module.place(self._rules, np.random.default_rng([int(key), game]), **self._settings)
+            self._rules.check_layout(layout := tuple(map(_in_whole_numbers, ships)))
+        except SettingError as error:
+            raise PlayerError(f"{self._code.name} gave an illegal layout in game {game}: {error}") from None
+        return layout
+
+
+def _in_whole_numbers(ship: Any) -> Position:
+    """NumPy's narrow integers would wrap around, and a fraction be cut off."""
+    if not isinstance(ship, Position):
+        raise SettingError(f"{ship!r} is not a Position. Give Position(row, column, length, vertical) for each ship.")
+    numbers = ship.row, ship.column, ship.length
+    if not all(isinstance(each, int | float | np.number) and each % 1 == 0 for each in numbers):
+        raise SettingError(
+            f"a ship's row, column and length must be whole numbers, not {', '.join(map(str, numbers))}."
+        )
+    return Position(int(ship.row), int(ship.column), int(ship.length), bool(ship.vertical))

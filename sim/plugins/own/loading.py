@@ -1,0 +1,67 @@
+"""Makes a module of a user's file, or of an object from a notebook."""
+
+import linecache
+import pickle
+import sys
+from collections.abc import Callable
+from functools import lru_cache
+from hashlib import sha256
+from types import FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from sim.compiling.jit import checked
+from sim.own_code import OwnCode
+
+_UNCOMPILED = "_uncompiled"
+_DATA = (bool, int, float, str, bytes, tuple, list, dict, np.ndarray, np.generic, np.dtype, type(None))
+
+
+@lru_cache(maxsize=4)
+def load(code: OwnCode) -> ModuleType:
+    """A fresh module for each visit, since loading may read files that have changed."""
+    digest = sha256(f"{code.name}\0{code.source}".encode()).hexdigest()[:16]
+    module = ModuleType(f"battleship_own_{digest}{_UNCOMPILED * (code.debug or code.compiled is False)}")
+    module.__file__ = code.name
+    if code.pickle:
+        with open(code.pickle, "rb") as file:
+            file.readline()  # The heading.
+            vars(module).update(pickle.load(file))
+        return module
+    earlier, sys.modules[module.__name__] = sys.modules.get(module.__name__), module
+    linecache.cache[code.name] = (len(code.source), None, code.source.splitlines(keepends=True), code.name)
+    exec(compile(code.source, code.name, "exec"), vars(module))
+    # An earlier one that is just the same has been compiled already.
+    if earlier and may_compile(module) and (constants := _constants(module)) and constants == _constants(earlier):
+        module = sys.modules[module.__name__] = earlier
+    return module
+
+
+def _constants(module: ModuleType) -> bytes | None:
+    """All the data that a module holds. None if it holds something that can't be compared."""
+    found: dict[str, Any] = {}
+    for name, value in vars(module).items():
+        inner = getattr(value, "py_func", value)
+        is_imported = isinstance(inner, FunctionType | type) and inner.__module__ != module.__name__
+        if name.startswith("__") or is_imported or isinstance(value, ModuleType):
+            continue
+        if isinstance(inner, FunctionType) and not inner.__closure__ and not vars(inner):
+            found[name] = inner.__defaults__, inner.__kwdefaults__
+        elif isinstance(value, _DATA):
+            found[name] = value
+        else:
+            return None
+    try:
+        return pickle.dumps(found)
+    except Exception:  # Pickling can raise anything.
+        return None
+
+
+def may_compile(module: ModuleType) -> bool:
+    return not module.__name__.endswith(_UNCOMPILED)
+
+
+def compiled(function: Callable[..., Any]) -> Any:
+    """Compiles a function with Numba, with indices checked. Under `compiled: false` or `debug=true` it stays Python."""
+    return function if function.__module__.endswith(_UNCOMPILED) else checked(function)
