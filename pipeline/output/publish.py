@@ -28,8 +28,9 @@ def publish(request: Request, report: Report) -> Results:
     tables = {name: csv_content(table) for name, table in report.tables.items()}
     # The same results are the same run, whichever command produced them and wherever the games are kept.
     key = results_id(report.title, tables.values())
-    report = timing.with_timing(replace(report, findings=[*_other_code(report.used), *report.findings]))
-    tables |= {name: csv_content(table) for name, table in report.tables.items() if name not in tables}
+    times = timing.timing_table(report.used)
+    findings, sections = [*_other_code(report.used), *report.findings], [*report.sections, *timing.sections(times)]
+    report = replace(report, findings=findings, sections=sections)
     if repeat:
         with busy("Comparing the results with the record"):
             report = repeat.judged(report, tables, settings)
@@ -41,6 +42,7 @@ def publish(request: Request, report: Report) -> Results:
         citation(report.title, key),
     )
     files = {f"{name}.csv": content for name, content in tables.items()} | drawings.files
+    files |= {timing.FILE: times.write_json().encode()} if times.height else {}
     files["report.html"] = page(report, stated, drawings, command_line, cite).encode(errors="replace")
     more = {"command": command_line, "id": key, "cite": cite, "setup": stated}
     more |= {"rerun_of": repeat.record.id} if repeat else {}
@@ -54,7 +56,8 @@ def publish(request: Request, report: Report) -> Results:
         out,
         failure=_joined(report.failure, diverted),
         same=report.failure is None if repeat else None,
-        _more=tuple(timing.in_words(report)),
+        timing=times,
+        _more=timing.in_words(times, report.used),
     )
     return _track(request, report, results, key, command_line, files) if settings.tracking.enabled else results
 

@@ -31,6 +31,8 @@ class Results:
     """Why the exit status is 1: MLflow was out of reach, `out` was taken, a regression, or a rerun differs."""
     same: bool | None = None
     """After `rerun`, whether every table is the same as the recorded one."""
+    timing: pl.DataFrame = field(default_factory=pl.DataFrame, repr=False)
+    """Each strategy's time for a move, on the workers that played."""
     _more: tuple[str, ...] = field(default=(), repr=False)
 
     @property

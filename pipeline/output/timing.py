@@ -1,42 +1,62 @@
-"""Each strategy's time for a move, as the workers measured it. It varies from run to run, so it is no result."""
+"""Each strategy's time for a move, as the workers measured it. It varies from run to run, so it is in no CSV file."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
 import polars as pl
 
-from pipeline.cells import Part, Timing, show
-from pipeline.output.report import Report, Section
+from pipeline.cells import Cell, Timing, show
+from pipeline.output.report import Section
 from pipeline.store.ledger import GamesUsed
 
-TABLE = "timing"
-_MOST_SAID = 6
+FILE = "timing.json"
+_COLUMNS = {"strategy": pl.String, "microseconds_per_move": pl.Float64, "moves": pl.Int64}
+_MOST_SAID = 8
 _METHOD = (
     "One worker's time for a move, with the referee's answer, over all of these cells' stored games that were timed. "
     "It leaves out loading and compiling, and depends on the machines that played."
 )
+
+_Shooter = tuple[str, tuple[tuple[str, object], ...]]
+"""A strategy's name, and its settings and rules."""
 
 
 def microseconds(timing: Timing) -> float:
     return float(f"{timing.seconds / timing.moves * 1e6:.3g}")
 
 
-def with_timing(report: Report) -> Report:
-    if not (timings := _by_strategy(report.used)):
-        return report
-    rows = [(name, microseconds(timing), timing.moves) for name, timing in timings.items()]
-    table = pl.DataFrame(rows, ["strategy", "microseconds_per_move", "moves"], orient="row")
-    section = Section("Time for a move", [_METHOD, table])
-    return replace(report, tables={**report.tables, TABLE: table}, sections=[*report.sections, section])
+def timing_table(used: Sequence[GamesUsed]) -> pl.DataFrame:
+    """Each strategy is named with the settings and the rules that tell it from its namesakes."""
+    totals: dict[_Shooter, Timing] = defaultdict(Timing)
+    for each in used:
+        for side, timing in zip(each.job.sides, each.timings, strict=False):
+            totals[_shooter(side)] = totals[_shooter(side)].plus(timing)
+    values: dict[tuple[str, str], set[object]] = defaultdict(set)
+    for name, key, value in ((name, *item) for name, keys in totals for item in keys):
+        values[name, key].add(value)
+
+    def label(name: str, keys: tuple[tuple[str, object], ...]) -> str:
+        details = " ".join(f"{key}={show(value)}" for key, value in keys if len(values[name, key]) > 1)
+        return f"{name} ({details})" if details else name
+
+    rows = [(label(*shooter), microseconds(timing), timing.moves) for shooter, timing in totals.items()]
+    return pl.DataFrame(rows, _COLUMNS, orient="row")
 
 
-def in_words(report: Report) -> list[str]:
-    """A line, unless there is nothing or too much to say."""
-    if TABLE not in report.tables or report.tables[TABLE].height > _MOST_SAID:
-        return []
-    times = (f"{name} {_readable(time)}" for name, time, _ in report.tables[TABLE].iter_rows())
-    return [f"Time for a move: {'; '.join(times)}"]
+def _shooter(cell: Cell) -> _Shooter:
+    rules = {f"rules.{key}": value for key, value in cell.rules.identity.items()}
+    return cell.strategy.name, tuple((cell.strategy.options | rules | {"code": cell.strategy.played_by}).items())
+
+
+def sections(table: pl.DataFrame) -> list[Section]:
+    return [Section("Time for a move", [_METHOD, table])] if table.height else []
+
+
+def in_words(table: pl.DataFrame, used: Sequence[GamesUsed]) -> tuple[str, ...]:
+    """A line for somebody who is working on a strategy, unless there is too much to say."""
+    if not 0 < table.height <= _MOST_SAID or not any(side.strategy.own for each in used for side in each.job.sides):
+        return ()
+    return (f"Time for a move: {'; '.join(f'{name} {_readable(time)}' for name, time, _ in table.iter_rows())}",)
 
 
 def _readable(microseconds: float) -> str:
@@ -46,23 +66,3 @@ def _readable(microseconds: float) -> str:
     """
     scale, unit = next((each for each in ((1e6, "s"), (1e3, "ms"), (1, "µs")) if microseconds >= each[0]), (1e-3, "ns"))
     return f"{microseconds / scale:.3g} {unit}"
-
-
-def _by_strategy(used: Sequence[GamesUsed]) -> dict[str, Timing]:
-    """Each is named with the settings and the rules that tell it from its namesakes."""
-    timed = [(side, timing) for each in used for side, timing in zip(each.job.sides, each.timings, strict=False)]
-    totals: dict[tuple[Part, tuple[tuple[str, object], ...]], Timing] = defaultdict(Timing)
-    values: dict[tuple[str, str], set[object]] = defaultdict(set)
-    for side, timing in timed:
-        rules = {f"rules.{key}": value for key, value in side.rules.identity.items()}
-        keys = tuple((side.strategy.options | rules | {"code": side.strategy.played_by}).items())
-        totals[side.strategy, keys] = totals[side.strategy, keys].plus(timing)
-    for part, keys in totals:
-        for key, value in keys:
-            values[part.name, key].add(value)
-
-    def label(part: Part, keys: tuple[tuple[str, object], ...]) -> str:
-        details = " ".join(f"{key}={show(value)}" for key, value in keys if len(values[part.name, key]) > 1)
-        return f"{part.name} ({details})" if details else part.name
-
-    return {label(*strategy): timing for strategy, timing in totals.items()}

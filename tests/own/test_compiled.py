@@ -73,6 +73,8 @@ def test_the_contract_catches_random_numbers_from_elsewhere(write, command):
         ("return (", False, "mine.py, line 3: '(' was never closed"),
         ("return undefined_name", False, "mine.py, line 3, does not compile"),
         ("return view.layout", False, "mine.py, line 3, does not compile: the view, the state or the params"),
+        ("import math", False, "mine.py, line 3, does not compile"),
+        ("with open('x') as file: pass", False, "mine.py, line 3, does not compile"),
         ("return 1.5", False, "`choose` must return a cell"),
         ("return (1, 2)", False, "`choose` must return a cell"),
         ("return (1, 2)", True, "`choose` must return a cell"),

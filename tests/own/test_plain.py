@@ -84,12 +84,12 @@ def test_its_mean_is_the_exact_one_and_its_time_is_given(write, command):
     results = pipeline.sweep("strategy=mine,random", "placement=random", "games=2000", "rules.rows=5", *QUICK)
     mine = results.summary.row(0, named=True)
     assert mine["mean"] == pytest.approx(17 * 51 / 18, abs=4 * mine["se"])
-    timing = results.tables["timing"]
+    timing = results.timing
     assert timing["strategy"].to_list() == ["mine", "random"]
     assert timing["moves"].to_list() == (results.summary["mean"] * 2000).round().to_list()
     assert re.search(r"Time for a move: mine [\d.]+ .s; random [\d.]+ .s", str(results))
     again = pipeline.analyze("strategy=mine,random", "placement=random", "games=2000", "rules.rows=5", *QUICK)
-    assert again.tables["timing"].equals(timing)
+    assert again.timing.equals(timing)
 
 
 def test_it_works_in_every_command(write, command, monkeypatch):

@@ -37,7 +37,7 @@ class TestReusingAFolder:
         assert command("sweep", *FILE, "figures=svg", "out=out", *QUICK).status == 0
         assert {"layouts.csv", "figures/ecdfs.svg", "inputs/files/people.csv"} <= everything("out").keys()
         assert command("duel", "a=random", "b=random", "games=20", "out=out", *QUICK).status == 0
-        assert everything("out").keys() - own.keys() == {"duel.csv", "config.json", "report.html"}
+        assert everything("out").keys() - own.keys() == {"duel.csv", "config.json", "report.html", "timing.json"}
         assert own.items() <= everything("out").items()
 
     @pytest.mark.parametrize("name", ["summary.csv", "config.json"])

@@ -102,7 +102,7 @@ def test_a_lost_record_is_made_again_without_playing(command, folder, content):
     before = json.loads(path.read_text())
     path.unlink() if content is None else path.write_text(content)
     assert "Playing 0 games" in sweep(command, "placement=avoid", "games=300").err
-    assert json.loads(path.read_text()) | {"created": ""} == before | {"created": ""}
+    assert json.loads(path.read_text()) | {"created": ""} == before | {"created": "", "timings": []}
 
 
 def test_stray_files_do_no_harm_to_us_or_to_plain_readers(command, folder):

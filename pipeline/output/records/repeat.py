@@ -22,7 +22,7 @@ from pipeline.support.activity import counting
 from pipeline.support.messages import counted
 from pipeline.support.provenance import versions
 
-_TIMINGS = ("speed", "timing")
+_TIMINGS = ("speed",)
 _NOT_SETTINGS = ("label", "id", "code", "games", "played_by")
 
 

@@ -67,13 +67,13 @@ def _explain(error: BaseException, code: OwnCode, game: int | None) -> str:
 def _explain_compiling(error: BaseException, code: OwnCode) -> str:
     """Numba's own message runs to many lines, mostly about our loop."""
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    lines = re.findall(rf'{re.escape(code.name.rpartition("/")[2])}", line (\d+)', text)
+    lines = re.findall(rf'{re.escape(code.name.rpartition("/")[2])}(?:", line | \()(\d+)', text)
     if not lines and "or_" in text:
         return f"{code.name} does not compile: {NOT_A_CELL}"
     causes = [line.strip() for line in text.splitlines() if line.strip() and not line.startswith("Failed in")] or [text]
     cause = " ".join(causes[:2]) if causes[0].endswith(":") else causes[0]
     cause = f"the view, the state or the params have no field {cause}" if isinstance(error, KeyError) else cause
-    lines = lines or re.findall(r"Raised from .*\bline (\d+)", text, re.IGNORECASE)
-    if not lines and (name := re.search(r"'(\w+)'", cause)):
+    cause = cause.partition(". Raised from")[0]
+    if not lines and (name := re.search(r"'(\w+)\b", cause)):
         lines = [n for n, line in enumerate(linecache.getlines(code.name), 1) if re.search(rf"\b{name[1]}\b", line)]
     return f"{at_line(code, lines[0] if lines else None)} does not compile: {cause}\n{_PLAIN_ROUTE}"
