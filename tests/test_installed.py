@@ -81,7 +81,12 @@ def test_the_tutorial_word_for_word(installed, tmp_path):
     assert len((tmp_path / "conf/strategy/best_of.py").read_text().splitlines()) < 30
     assert all(
         text in output
-        for text in ("best_of: passes", "takes more shots than weighted", "Shot 60:", "difference +0.00, 95% interval +0.00 to +0.00")
+        for text in (
+            "best_of: passes",
+            "takes more shots than weighted",
+            "Shot 60:",
+            "difference +0.00, 95% interval +0.00 to +0.00",
+        )
     )
     assert run("battleship store", tmp_path, installed).endswith("8,000 games in 5 cells.\n")
     assert "analysis.py hides" in run("python -c 'from pipeline import sweep' 2>&1 || true", tmp_path, installed)

@@ -8,8 +8,8 @@ import numpy as np
 
 from sim.compiling.jit import kernel
 from sim.compiling.records import widen
-from sim.engine.bits import column_of, row_of
-from sim.engine.view import HIT, MISS, SUNK, UNKNOWN, View, is_afloat, is_live
+from sim.engine.bits import ALLOWED, column_of, row_of
+from sim.engine.view import HIT, MISS, SUNK, UNKNOWN, View, is_live
 from sim.rules import Rules
 
 OPEN_PLANE, MISS_PLANE, HIT_PLANE, SUNK_PLANE, FIRST_SHIP_PLANE = range(5)
@@ -32,16 +32,14 @@ def draw_board(view: View, board: np.ndarray) -> None:
 
 @kernel
 def observe(view: View, planes: np.ndarray) -> None:
+    _draw_open(view, planes)
     for row in range(view.rows):
         for column in range(view.columns):
-            planes[OPEN_PLANE, row, column] = view.open[row] >> column & 1
             planes[MISS_PLANE, row, column] = (view.fired[row] & ~view.hit[row]) >> column & 1
-            planes[HIT_PLANE, row, column] = planes[SUNK_PLANE, row, column] = 0
+    _fill(planes, HIT_PLANE, 0)
+    _fill(planes, SUNK_PLANE, 0)
     for ship in range(view.ships):
-        afloat = is_afloat(view, ship)
-        for row in range(view.rows):
-            for column in range(view.columns):
-                planes[FIRST_SHIP_PLANE + ship, row, column] = afloat
+        _fill(planes, FIRST_SHIP_PLANE + ship, view.afloat >> ship & 1)
     for hit in range(view.hits):
         _mark_hit(view, hit, planes)
 
@@ -49,20 +47,38 @@ def observe(view: View, planes: np.ndarray) -> None:
 @kernel
 def observe_last_shot(view: View, planes: np.ndarray) -> None:
     """Brings up to date the observation from before the last shot."""
-    if view.last_answer == SUNK:
-        observe(view, planes)
-        return
     row, column = row_of(view.last_cell), column_of(view.last_cell)
     planes[OPEN_PLANE, row, column] = 0
     if view.last_answer == MISS:
         planes[MISS_PLANE, row, column] = 1
-    else:
+    elif view.last_answer == HIT:
         _mark_hit(view, view.hits - 1, planes)
+    else:
+        if view.touching != ALLOWED:
+            _draw_open(view, planes)
+        _fill(planes, FIRST_SHIP_PLANE + view.hit_ships[view.hits - 1], 0)
+        for hit in range(view.hits):
+            _mark_hit(view, hit, planes)
+
+
+@kernel
+def _draw_open(view: View, planes: np.ndarray) -> None:
+    for row in range(view.rows):
+        for column in range(view.columns):
+            planes[OPEN_PLANE, row, column] = view.open[row] >> column & 1
+
+
+@kernel
+def _fill(planes: np.ndarray, plane: int, value: int) -> None:
+    squares = planes[plane].flat
+    for square in range(len(squares)):
+        squares[square] = value
 
 
 @kernel
 def _mark_hit(view: View, hit: int, planes: np.ndarray) -> None:
-    square, ship = widen(view.hit_cells[hit]), widen(view.hit_ships[hit])
-    planes[HIT_PLANE if is_live(view, hit) else SUNK_PLANE, row_of(square), column_of(square)] = 1
+    square, ship, is_afloat = widen(view.hit_cells[hit]), widen(view.hit_ships[hit]), is_live(view, hit)
+    row, column = row_of(square), column_of(square)
+    planes[HIT_PLANE, row, column], planes[SUNK_PLANE, row, column] = is_afloat, not is_afloat
     if ship != UNKNOWN:
-        planes[FIRST_SHIP_PLANE + ship, row_of(square), column_of(square)] = 0
+        planes[FIRST_SHIP_PLANE + ship, row, column] = 0

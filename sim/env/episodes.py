@@ -32,17 +32,16 @@ class Episodes:
     def reset(self, chosen: np.ndarray) -> None:
         self._use(_reset_some(self.records, self.observations, self.masks, chosen, self._next_layouts()))
 
-    def step_all(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The rewards and the outcomes. A game that was over is reset instead, and its action is ignored."""
-        rewards, outcomes = np.empty(len(actions)), np.empty(len(actions), np.int8)
-        own = self.records, self.observations, self.masks
-        self._use(_step_all(*own, actions, self._next_layouts(), rewards, outcomes))
-        return rewards, outcomes
+    def step_all(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The rewards, and which are terminated and truncated. A game that was over is reset, whatever its action."""
+        rewards, ends = np.empty(len(actions)), np.empty((2, len(actions)), np.bool_)
+        self._use(_step_all(self.records, self.observations, self.masks, actions, self._next_layouts(), rewards, ends))
+        return rewards, ends[0], ends[1]
 
     def _next_layouts(self) -> np.ndarray:
         """Enough for every game to start again."""
         if len(self._layouts) < len(self.records):
-            self._layouts = self._sample(self._key, self._used, max(2 * len(self.records), _FEWEST_DRAWN))
+            self._layouts = self._sample(self._key, self._used, max(3 * len(self.records), _FEWEST_DRAWN))
         return self._layouts
 
     def _use(self, layouts: int) -> None:
@@ -96,13 +95,19 @@ def _step_all(
     actions: np.ndarray,
     layouts: np.ndarray,
     rewards: np.ndarray,
-    outcomes: np.ndarray,
+    ends: np.ndarray,
 ) -> int:
+    for action in actions:
+        if not 0 <= action < masks.shape[1]:
+            raise ValueError("An action is off the board. Give row * columns + column, each counted from 0.")
     used = 0
     for game in range(len(records)):
-        if records[game].outcome == GOES_ON:
-            rewards[game], outcomes[game] = -1, _step(records[game], observations[game], masks[game], actions[game])
+        episode = records[game]
+        if episode.outcome == GOES_ON:
+            _step(episode, observations[game], masks[game], actions[game])
+            rewards[game] = -1
         else:
-            _reset(records[game], observations[game], masks[game], layouts[used])
-            rewards[game], outcomes[game], used = 0, GOES_ON, used + 1
+            _reset(episode, observations[game], masks[game], layouts[used])
+            rewards[game], used = 0, used + 1
+        ends[0, game], ends[1, game] = episode.outcome == TERMINATED, episode.outcome == TRUNCATED
     return used

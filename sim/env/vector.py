@@ -9,7 +9,7 @@ from gymnasium.vector.utils import batch_space
 
 from sim.engine.layouts import Sampler
 from sim.env import drawing
-from sim.env.episodes import GOES_ON, TERMINATED, TRUNCATED, Episodes
+from sim.env.episodes import GOES_ON, Episodes
 from sim.env.single import METADATA, spaces_of
 from sim.errors import SettingError
 from sim.rules import Rules
@@ -42,12 +42,11 @@ class BattleshipVectorEnv(VectorEnv):
     def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
         if not self._has_begun:
             raise gymnasium.error.ResetNeeded("No games are under way. Call reset() first.")
-        actions, last = np.asarray(actions), self.rules.cells - 1
-        is_sound = actions.shape == (self.num_envs,) and actions.dtype.kind in "iu"
-        if not is_sound or actions.min() < 0 or actions.max() > last:
-            raise ValueError(f"Give {self.num_envs} actions, each row * columns + column, from 0 to {last}.")
-        rewards, outcomes = self._episodes.step_all(actions.astype(np.int64))
-        return self._episodes.observations.copy(), rewards, outcomes == TERMINATED, outcomes == TRUNCATED, {}
+        actions = np.asarray(actions)
+        if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
+            raise ValueError(f"Give {self.num_envs} actions, each a whole number: row * columns + column.")
+        rewards, terminated, truncated = self._episodes.step_all(actions.astype(np.int64))
+        return self._episodes.observations.copy(), rewards, terminated, truncated, {}
 
     def action_masks(self) -> np.ndarray:
         """A row for each game. For one that is over any action will do, so its row is all true."""

@@ -120,3 +120,12 @@ def test_a_policy_scores_the_same_in_the_environment_and_in_a_sweep(placement):
 def test_bad_keywords(keys, message):
     with pytest.raises(pipeline.BadInput, match=message):
         gymnasium.make_vec(NAME, **keys)
+
+
+@pytest.mark.parametrize("actions", [[0, 30], [-1, 0], [0], [0.0, 1.0]])
+def test_bad_actions_leave_every_game_as_it_was(actions):
+    envs = gymnasium.make_vec(NAME, 2, rules=SMALL)
+    envs.reset()
+    with pytest.raises(ValueError, match=r"row \* columns \+ column"):
+        envs.step(actions)
+    assert envs.action_masks().all()
