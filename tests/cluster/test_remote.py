@@ -127,14 +127,14 @@ def test_a_worker_that_plays_differently_is_refused(cluster, remote, folder):
 )
 def test_a_worker_s_own_failure_is_named_and_its_traceback_kept(cluster, remote, folder, fault, remedy):
     cluster.resize(1)
-    _write_strategy(folder, differs=False)
-    with (folder / "conf/strategy/mine.py").open("a") as source:
-        # Faults in a user's own file have their own message, so this one is planted in the worker's code.
-        source.write(f"\nif ON_WORKER:\n    import pipeline.run.worker as w\n    def fail(*_):\n        {fault}\n")
-        source.write("    w.shot_stream = fail\n")
-    done = remote("sweep", "strategy=mine", "placement=random", "games=100", "tracking.enabled=false").finish()
+    # Faults in a user's own file have their own message, so this one is planted in a copy of the worker's code.
+    for package in ("analysis", "conf", "pipeline", "sim"):
+        shutil.copytree(ROOT / package, folder / package)
+    source, honest = folder / "pipeline/run/worker.py", "    return Played("
+    source.write_text(source.read_text().replace(honest, f"    {fault}\n{honest}"))
+    done = remote("sweep", "strategy=random", "placement=random", "games=100", "tracking.enabled=false").finish()
     assert done.status == 1
-    assert re.search(rf"A worker at \S+ failed, in mine.py at line \d+, with \w+Error: .*{remedy}", done.err)
+    assert re.search(rf"A worker at \S+ failed, in worker.py at line \d+, with \w+Error: .*{remedy}", done.err)
     kept = Path(re.search(r"The details are in (\S+)\.", done.err)[1])
     assert "in play" in (kept / "worker.txt").read_text()
     shutil.rmtree(kept)

@@ -4,6 +4,8 @@ import ipaddress
 import json
 import re
 import shlex
+import subprocess
+import sys
 import tempfile
 import urllib.error
 import urllib.request
@@ -81,7 +83,7 @@ def test_a_model_reaches_workers_that_share_no_disk_and_so_does_the_retrained_on
     there = _new_folder(machines.head)
     program = ["python", "-P", model.__file__, "cluster=remote", f"cluster.address={machines.head.address}:6379"]
     succeed(machines.run(machines.head, shlex.join(program), cwd=there))
-    model.sweep_twice("cluster=inline")
+    subprocess.run([sys.executable, "-P", model.__file__, "cluster=inline"], check=True)
     assert len(stored_games(STORE)) == 8
     assert stored_games(there / STORE) == stored_games(STORE)
     copies = [list(worker.home.glob(".cover*/battleship-files-*/*/tree.joblib")) for worker in machines.workers]

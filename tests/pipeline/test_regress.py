@@ -88,7 +88,6 @@ def test_a_planted_bug_is_caught_and_named(tmp_path, planted, shift, spread):
     source = tmp_path / "pipeline/run/worker.py"
     honest = "    return Played("
     bug = f"""    if job.exponent == 5 and job.placement.name == "random":
-        import numpy as np
         numbers = results[0].numbers
         results[0].shots[:] = results[0].shots + {planted}\n"""
     assert honest in source.read_text()
