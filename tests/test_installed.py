@@ -44,7 +44,7 @@ def installed(tmp_path_factory):
 
 
 def shrunk(line):
-    """The same command, with few games and no Ray."""
+    """The command's arguments, with few games and no Ray."""
     words = shlex.split(line, comments=True)
     command = words[3]
     small = {"games": "300", "cluster": "inline", "tracking.enabled": "false"} if command in PLAYING else {}
@@ -54,10 +54,18 @@ def shrunk(line):
     small |= {"narrow.scoutings": "4", "narrow.rounds": "1"} if "narrow" in line else {}
     small |= {"rules.rows": "3"} if command == "solve" else {}
     kept = [word for word in words if word.partition("=")[0] not in small]
-    return shlex.join([*kept, *(f"{key}={value}" for key, value in small.items())])
+    return [*kept[3:], *(f"{key}={value}" for key, value in small.items())]
 
 
-def follow(page, folder, environment, change=lambda line: line):
+def shrunk_in_one_process(lines):
+    """Starting Python for each would take most of the time."""
+    program = f"""from pipeline.cli import main
+for words in {list(map(shrunk, lines))!r}:
+    assert main(words) == 0, words"""
+    return [f"python -c {shlex.quote(program)}"] if lines else []
+
+
+def follow(page, folder, environment, change=list):
     """Writes the files that a page shows, runs its commands and programs, and checks the output that it quotes."""
     output = ""
     for block in BLOCK.finditer((ROOT / page).read_text()):
@@ -68,7 +76,7 @@ def follow(page, folder, environment, change=lambda line: line):
             output += run(f"python -c {shlex.quote(block['text'])}", folder, environment)
         elif block["language"] == "sh":
             lines = [line for line in block["text"].splitlines() if re.match(r"python -m pipeline (?!ui)", line)]
-            output += "".join(run(change(line), folder, environment) for line in lines)
+            output += "".join(run(line, folder, environment) for line in change(lines))
         elif block["text"].endswith("...\n"):
             assert block["text"].removesuffix("...\n") in output
     return output
@@ -99,7 +107,7 @@ PAGES = sorted(
 
 def test_every_other_example(installed, tmp_path):
     """The cluster page needs servers, and has tests of its own."""
-    outputs = {page: follow(page, tmp_path, installed, shrunk) for page in PAGES}
+    outputs = {page: follow(page, tmp_path, installed, shrunk_in_one_process) for page in PAGES}
     assert "north" in outputs["docs/own-work.md"]
     assert "avg(shots)" in outputs["docs/store.md"]
     assert (tmp_path / "curves.pdf").read_bytes().startswith(b"%PDF")
