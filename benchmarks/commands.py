@@ -87,6 +87,14 @@ def scoutings() -> None:
     print(f"{seconds[0]:.1f} s against {seconds[1]:.1f} s: the scoutings add {seconds[0] / seconds[1] - 1:.0%}.")
 
 
+def explain() -> None:
+    """Over stored games, against the sweep that played them."""
+    for keys, games in (("exponent=1,23", 5e6), ("strategy=density,posterior placement=uniform", 4e5)):
+        run(f"explain {keys} games=100 store=compiling cluster=inline tracking.enabled=false")
+        swept, explained = (run(f"{command} {keys} games={games}") for command in ("sweep", "explain"))
+        print(f"{keys}: {swept.seconds:.1f} s and {explained.seconds:.1f} s, {swept.seconds / explained.seconds:.2f}")
+
+
 def many_cells() -> None:
     print(run("sweep exponent=1..5000 games=2000 placement.scout_games=100"))
 
@@ -130,7 +138,7 @@ def start_up() -> None:
         print(f"{line}: {median(run(line, status).seconds for _ in range(5)):.2f} s")
 
 
-BENCHMARKS: list[Callable[[], None]] = [start_up, headline, scoutings, many_cells, preview, analysis, billion]
+BENCHMARKS: list[Callable[[], None]] = [start_up, headline, scoutings, explain, many_cells, preview, analysis, billion]
 
 if __name__ == "__main__":
     for benchmark in BENCHMARKS:

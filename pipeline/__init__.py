@@ -9,7 +9,19 @@ from typing import TYPE_CHECKING, Any
 from pipeline.version import __version__
 
 if TYPE_CHECKING:
-    from pipeline.api import BadInput, Results, RunFailed, analyze, duel, exploit, rerun, scan_games, sweep
+    from pipeline.api import (
+        BadInput,
+        Results,
+        RunFailed,
+        analyze,
+        duel,
+        explain,
+        exploit,
+        rerun,
+        scan_games,
+        shots,
+        sweep,
+    )
 
 __all__ = [
     "BadInput",
@@ -18,9 +30,11 @@ __all__ = [
     "__version__",
     "analyze",
     "duel",
+    "explain",
     "exploit",
     "rerun",
     "scan_games",
+    "shots",
     "sweep",
 ]
 

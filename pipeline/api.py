@@ -1,17 +1,29 @@
 """The commands as Python functions, for notebooks and scripts."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import polars as pl
 
-from pipeline.cli.commands import execute
+from pipeline.cli.commands import execute, prepared
 from pipeline.errors import BadInput, RunFailed
 from pipeline.output.results import Results
 from pipeline.store.scanning import scan
 from pipeline.support.messages import warn
 
-__all__ = ["BadInput", "Results", "RunFailed", "analyze", "duel", "exploit", "rerun", "scan_games", "sweep"]
+__all__ = [
+    "BadInput",
+    "Results",
+    "RunFailed",
+    "analyze",
+    "duel",
+    "explain",
+    "exploit",
+    "rerun",
+    "scan_games",
+    "shots",
+    "sweep",
+]
 
 
 def sweep(*overrides: str, **keys: object) -> Results:
@@ -42,6 +54,42 @@ def sweep(*overrides: str, **keys: object) -> Results:
 def analyze(*overrides: str, **keys: object) -> Results:
     """The same as `sweep`, from stored games alone. Missing games raise BadInput."""
     return _run("analyze", overrides, keys)
+
+
+def explain(*overrides: str, **keys: object) -> Results:
+    """Splits each mean, and each difference, into hunting and finishing misses. Arguments are as for `sweep`.
+
+    Example:
+        >>> results = explain(strategy="density", placement="ring", games=200, cluster="inline")
+        >>> row = results.tables["explain"].row(0, named=True)
+        >>> round(row["mean"] - row["hunting_misses"] - row["finishing_misses"], 9)
+        17.0
+    """
+    return _run("explain", overrides, keys)
+
+
+def shots(*overrides: str, game: int | str | Iterable[int] | None = None, **keys: object) -> pl.DataFrame:
+    """A row for each shot of stored games, which are played again for it in this process.
+
+    Args:
+        overrides: Texts that name cells, as for `sweep`, or duels, as for `duel`. `games` takes the first so many.
+        game: Instead, a number, several, `"longest"` or `"shortest"`.
+        keys: The same keys as values.
+
+    Returns:
+        `cell`, `game`, a duel's `player`, `shot`, `square`, `row`, `column`, `hit`, `sunk`, `ship`, and `hunting`:
+        whether no ship afloat had been hit before it. These are what happened, whatever the shooter was told.
+
+    Example:
+        >>> _ = sweep(strategy="density", placement="ring", games=50, cluster="inline")
+        >>> rows = shots(strategy="density", placement="ring", game=[3, 7])
+        >>> rows.group_by("game").agg(pl.sum("hit"))["hit"].to_list()
+        [17, 17]
+    """
+    from pipeline.studies.shots import shots as rows_of
+
+    with prepared("replay", overrides, keys) as request:
+        return rows_of(request, list(game) if isinstance(game, Iterator) else game)
 
 
 def duel(*overrides: str, **keys: object) -> Results:
@@ -78,18 +126,20 @@ def rerun(folder: str | os.PathLike[str], *overrides: str, **keys: object) -> Re
     return _run("rerun", [f"from='{os.fspath(folder)}'", *overrides], keys)
 
 
-def scan_games(store: str | os.PathLike[str] = "results/games") -> pl.LazyFrame:
+def scan_games(store: str | os.PathLike[str] = "results/games", *, every_setting: bool = False) -> pl.LazyFrame:
     """Every stored game: `shots`, with `strategy`, `exponent`, `placement`, `rules`, `seed`, `cell` and `code`.
 
+    Each other setting that differs between stored cells has a column too, such as `placement.bans`. With
+    `every_setting`, all have.
     `cell` and `code` match `id` and `code` in a summary. Group by both, so that unlike games are never pooled.
     A folder that doesn't exist raises BadInput, and a store with no games gives no rows.
 
     Example:
         >>> _ = sweep(strategy="random", placement="uniform", games=50, cluster="inline")
-        >>> scan_games().group_by("strategy", "placement").len().collect().rows()
+        >>> scan_games().filter(strategy="random").group_by("strategy", "placement").len().collect().rows()
         [('random', 'uniform', 50)]
     """
-    return scan(store)
+    return scan(store, every_setting=every_setting)
 
 
 def _run(command: str, overrides: Sequence[str], keys: Mapping[str, object]) -> Results:

@@ -66,6 +66,8 @@ class Part:
     """For an object from a notebook."""
     supports: tuple[tuple[str, tuple[Any, ...]], ...] = field(default=(), repr=False)
     """For each rule that it is particular about, the values that it can play under."""
+    unusual: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    """The settings that are not as its YAML file has them."""
     layout_names: tuple[str, ...] = field(default=(), repr=False, compare=False)
     units: Units = field(default=GAMES, repr=False, compare=False)
     earlier: "Part | None" = field(default=None, repr=False, compare=False)
@@ -191,6 +193,17 @@ class Cell:
     def stream_name(self) -> str:
         """Paired cells share their boards and their random draws."""
         return f"paired {self.seed}" if self.paired else self.id
+
+
+@dataclass(frozen=True)
+class Confirmation(Cell):
+    """A cell once more, on games that played no part in choosing it. They are filed apart from a sweep's own."""
+
+    table: ClassVar[str] = "confirmations"
+
+    @classmethod
+    def of(cls, cell: Cell) -> "Confirmation":
+        return cls(cell.strategy, cell.placement, cell.rules, cell.seed, role="confirmation", keys=cell.keys)
 
 
 @dataclass(frozen=True)

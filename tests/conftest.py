@@ -39,7 +39,13 @@ def no_figures(monkeypatch):
     monkeypatch.setattr("pipeline.output.drawing.render", lambda figure, kind: b"")
 
 
-_LONGEST_FILES = ("test_installed.py", "hosts/test_slurm.py", "cluster/test_faults.py", "hosts/test_manual.py")
+_LONGEST_FILES = (
+    "test_installed.py",
+    "hosts/test_slurm.py",
+    "cluster/test_faults.py",
+    "browser/test_reports.py",
+    "hosts/test_manual.py",
+)
 
 
 def pytest_collection_modifyitems(items):

@@ -1,7 +1,7 @@
 """Small multiples of the board: heat maps, pattern groups and ship layouts."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
 import numpy as np
@@ -10,10 +10,20 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize, to_rgba_array
 from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Patch, Rectangle
 from numpy.typing import ArrayLike, NDArray
 
-from analysis.figures.canvas import COLOURS, WIDTH, blank_figure, ink_on, panel_grid, plain
+from analysis.figures.canvas import (
+    COLOURS,
+    add_legend,
+    blank_figure,
+    fitting,
+    ink_on,
+    is_narrow,
+    panel_grid,
+    plain,
+    width,
+)
 
 _BLANK = (0.95, 0.95, 0.95, 1.0)
 _HEAT = "Blues"
@@ -24,36 +34,53 @@ class Board:
     """A value for each cell, nan for blank. `marked` cells, as (row, column), are outlined.
 
     Values are amounts, on one scale for the whole figure, unless `categorical` makes them the names of groups.
+    `key` then names groups 0, 1 and so on, in a legend and by number on the board.
     """
 
     values: ArrayLike
     marked: Sequence[tuple[int, int]] = ()
     labels: ArrayLike | None = None
     categorical: bool = False
+    key: Sequence[str] = ()
 
 
-def board_figure(boards: Mapping[str, Board]) -> Figure:
+def board_figure(boards: Mapping[str, Board], *, from_zero: bool = True) -> Figure:
     """The boards side by side under their titles, with rows lettered and columns numbered."""
     grids = [np.asarray(board.values, dtype=np.float64) for board in boards.values()]
     amounts = [
         grid[np.isfinite(grid)] for grid, board in zip(grids, boards.values(), strict=True) if not board.categorical
     ]
     known = np.concatenate([np.empty(0), *amounts])
-    heat = ScalarMappable(Normalize(known.min(initial=0), known.max(initial=0) or 1), _HEAT)
+    least = known.min(initial=0) if from_zero or not known.size else known.min()
+    heat = ScalarMappable(Normalize(least, known.max(initial=0) or 1), _HEAT)
 
-    rows, columns = panel_grid(len(boards), 3 if len(boards) in (5, 6, 9) else 4)
-    width = min((WIDTH - bool(known.size)) / columns - 0.25, 3.6)
-    height = min(width * max((grid.shape[0] / grid.shape[1] for grid in grids), default=1), 3.6)
-    figure = blank_figure(rows * (height + 0.6))
+    sides = max((max(grid.shape) for grid in grids), default=1)
+    rows, columns = panel_grid(
+        len(boards), 2 if sides > 12 else 4 if is_narrow() or len(boards) not in (5, 6, 9) else 3
+    )
+    bar = bool(known.size) * (0 if is_narrow() else 1)
+    across = min((width() - bar) / columns - 0.25, 3.6)
+    height = min(across * max((grid.shape[0] / grid.shape[1] for grid in grids), default=1), 3.6)
+    figure = blank_figure(rows * (height + 0.6) + 0.5 * (bool(known.size) and is_narrow()))
     figure.set_layout_engine("compressed")  # the constrained layout for axes of a fixed shape
+    key: dict[str, Patch] = {}
     for index, ((title, board), grid) in enumerate(zip(boards.items(), grids, strict=True)):
         axes = figure.add_subplot(rows, columns, index + 1)
         colours = _group_colours(grid) if board.categorical else heat.to_rgba(grid)
         colours[np.isnan(grid)] = _BLANK
-        _draw_board(axes, board, colours, cell_points=72 * min(width / grid.shape[1], height / grid.shape[0]))
-        axes.set_title(plain(title, 80 // columns), fontsize=9)
+        for number, name in enumerate(board.key):
+            key.setdefault(f"{number + 1}: {name}", Patch(color=colours[grid == number][0]))
+        if board.key:
+            board = replace(
+                board, labels=np.where(np.isnan(grid), "", (np.nan_to_num(grid) + 1).astype(int).astype(str))
+            )
+        _draw_board(axes, board, colours, cell_points=72 * min(across / grid.shape[1], height / grid.shape[0]))
+        axes.set_title(plain(title, fitting(84) // columns, lines=3), fontsize=9)
     if known.size:
-        figure.colorbar(heat, ax=figure.axes, shrink=0.8, aspect=25, pad=0.02).ax.tick_params(labelsize=8)
+        side = {"location": "bottom", "pad": 0.25 / figure.get_figheight()} if is_narrow() else {"pad": 0.02}
+        figure.colorbar(heat, ax=figure.axes, shrink=0.8, aspect=25, **side).ax.tick_params(labelsize=8)
+    add_legend(figure, [(patch, name) for name, patch in key.items()])
+    figure.set_figheight(figure.get_figheight() + 0.35 * bool(key))
     return figure
 
 
@@ -73,7 +100,7 @@ def _draw_board(axes: Axes, board: Board, colours: NDArray[np.float64], cell_poi
     axes.set_xticks([])
     axes.set_yticks([])
     # Plain text costs a third of what ticks do, and nine boards have 180 of them.
-    size = min(8.0, 0.62 * cell_points)
+    size = min(8.0, 0.72 * cell_points)
     for row in range(rows):
         axes.text(-0.65, row, ascii_uppercase[row], ha="right", va="center_baseline", fontsize=size)
     for column in range(columns):

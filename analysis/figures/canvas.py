@@ -3,7 +3,10 @@
 import io
 import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from typing import Any
 
 import matplotlib
@@ -12,7 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-WIDTH, HEIGHT = 7.5, 4.2  # inches
+WIDTH, NARROW_WIDTH, HEIGHT = 7.5, 3.7, 4.2  # inches
 INK, GREY = "#222222", "#8c8c8c"
 
 # Okabe and Ito's palette, without the yellow that is lost on white.
@@ -21,6 +24,54 @@ _DASHES = ("-", "--", ":", "-.")
 
 _LEGEND_CHARACTERS = 100  # what fits across the figure
 _UNDATED: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+@dataclass(frozen=True)
+class Style:
+    """What the figures of one page share."""
+
+    is_narrow: bool = False
+    """For a phone: the same text, on half the width."""
+    colours: dict[str, int] = field(default_factory=dict)
+    """The number of each series that has been drawn so far."""
+
+
+_style: ContextVar[Style | None] = ContextVar("style", default=None)
+
+
+@contextmanager
+def styled(style: Style) -> Iterator[None]:
+    token = _style.set(style)
+    try:
+        yield
+    finally:
+        _style.reset(token)
+
+
+def is_narrow() -> bool:
+    return (_style.get() or Style()).is_narrow
+
+
+def width() -> float:
+    return NARROW_WIDTH if is_narrow() else WIDTH
+
+
+def fitting(characters: int) -> int:
+    """What fits in the figure that is being drawn, of so many across a wide one."""
+    return round(characters * width() / WIDTH)
+
+
+def series_styles(labels: Sequence[str]) -> list[dict[str, Any]]:
+    """A series keeps its colour from figure to figure. Where two with one colour meet, dashes tell them apart."""
+    colours, styles = (_style.get() or Style()).colours, []
+    for label in (label for label in labels if label not in colours):
+        taken = [colours[each] for each in labels if each in colours]
+        colours[label] = min(range(len(COLOURS)), key=lambda each: (taken.count(each), [*colours.values()].count(each)))
+    numbers = [colours[label] for label in labels]
+    for index, number in enumerate(numbers):
+        dashes = _DASHES[numbers[:index].count(number) % len(_DASHES)]
+        styles.append({"color": COLOURS[number], "linestyle": dashes, "linewidth": 1.4})
+    return styles
 
 
 def render(figure: Figure, format: str) -> bytes:
@@ -33,20 +84,20 @@ def render(figure: Figure, format: str) -> bytes:
         figure.set_layout_engine(None)
     file = io.BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": "battleship"}):  # an SVG's ids are otherwise random
-        figure.savefig(file, format=format, dpi=150, metadata=_UNDATED[format])
+        figure.savefig(file, format=format, dpi=figure.dpi, metadata=_UNDATED[format])
     return file.getvalue()
 
 
 def blank_figure(height: float = HEIGHT) -> Figure:
-    figure = Figure(figsize=(WIDTH, height), dpi=150, layout="constrained")
+    figure = Figure(figsize=(width(), height), dpi=200 if is_narrow() else 150, layout="constrained")
     FigureCanvasAgg(figure)
     return figure
 
 
 def chart(x_label: str, y_label: str, height: float = HEIGHT) -> tuple[Figure, Axes]:
     """A figure with one pair of axes."""
-    figure = blank_figure(height)
-    axes = figure.add_subplot(xlabel=x_label, ylabel=y_label)
+    figure = blank_figure(height * (0.8 if is_narrow() else 1))
+    axes = figure.add_subplot(xlabel=plain(x_label, fitting(80)), ylabel=plain(y_label, 80))
     tidy(axes)
     return figure, axes
 
@@ -56,15 +107,6 @@ def tidy(axes: Axes) -> None:
     axes.grid(color="#e8e8e8", linewidth=0.6)
     axes.set_axisbelow(True)
     axes.tick_params(labelsize=8.5)
-
-
-def colour(index: int) -> str:
-    return COLOURS[index % len(COLOURS)]
-
-
-def line_style(index: int) -> dict[str, Any]:
-    """A series' colour, with dashes once the colours run out."""
-    return {"color": colour(index), "linestyle": _DASHES[index // len(COLOURS) % len(_DASHES)], "linewidth": 1.4}
 
 
 def plain(text: str, width: int, lines: int = 2) -> str:
@@ -86,8 +128,8 @@ def add_legend(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
     if not entries:
         return
     longest = max(len(label) for _, label in entries)
-    columns = max(1, min(len(entries), 5, _LEGEND_CHARACTERS // (longest + 8)))
-    labels = [plain(label, _LEGEND_CHARACTERS - 15) for _, label in entries]
+    columns = max(1, min(len(entries), 5, fitting(_LEGEND_CHARACTERS) // (longest + 8)))
+    labels = [plain(label, fitting(_LEGEND_CHARACTERS - 12), lines=4 if is_narrow() else 2) for _, label in entries]
     legend = figure.legend(
         [handle for handle, _ in entries],
         [""] * len(entries),  # filled in below: some versions of matplotlib drop a label that starts with "_"
@@ -104,7 +146,7 @@ def add_legend(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
 
 def panel_grid(panels: int, most_columns: int) -> tuple[int, int]:
     """Rows and columns for small multiples, with the last row as full as it can be."""
-    rows = max(1, math.ceil(panels / most_columns))
+    rows = max(1, math.ceil(panels / (max(most_columns // 2, 1) if is_narrow() else most_columns)))
     return rows, max(1, math.ceil(panels / rows))
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, StrMethodFormatter
+from numpy.typing import ArrayLike
 
 from analysis.figures.canvas import (
     COLOURS,
@@ -14,9 +15,10 @@ from analysis.figures.canvas import (
     add_legend,
     blank_figure,
     chart,
-    line_style,
+    fitting,
     panel_grid,
     plain,
+    series_styles,
     tidy,
 )
 from analysis.histogram import Histogram, aligned
@@ -42,17 +44,17 @@ def difference_figure(baseline: Histogram, others: Mapping[str, Histogram]) -> F
     panels = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).ravel()
     entries: list[tuple[Artist, str]] = []
     for index, (label, other) in enumerate(others.items()):
-        axes = panels[index]
+        axes, shade = panels[index], series_styles([label])[0]["color"]
         shots = np.arange(min(baseline.min, other.min), max(baseline.max, other.max) + 1)
         counts, base = (tallies[shots] for tallies in aligned(other, baseline))
         games = min(other.games, baseline.games)
         pooled = (counts + base) / (other.games + baseline.games)
         noise = Z_95 * games * np.sqrt(pooled * (1 - pooled) * (1 / other.games + 1 / baseline.games))
         edges = np.append(shots, shots[-1] + 1) - 0.5
-        bars = axes.stairs(games * (counts / other.games - base / baseline.games), edges, fill=True, color=COLOURS[0])
+        axes.stairs(games * (counts / other.games - base / baseline.games), edges, fill=True, color=shade)
         band = axes.stairs(noise, edges, baseline=-noise, fill=True, color=GREY, alpha=0.4)
-        entries = [(bars, "Difference from the baseline"), (band, "Noise alone (95% at each tally)")]
-        axes.set_title(plain(label, 84 // columns), fontsize=8.5)
+        entries = [(band, "Noise alone (95% at each tally)")]
+        axes.set_title(plain(label, fitting(84) // columns), fontsize=8.5)
         axes.use_sticky_edges = False
         axes.locator_params(nbins=4, integer=True)
         axes.tick_params(labelbottom=index + columns >= len(others))
@@ -70,7 +72,7 @@ def precision_figure(sd: float, observed: Mapping[int, float]) -> Figure:
     """The 95% half-width of a mean against the number of games, with the absolute error observed at some sizes."""
     figure, axes = chart("Games", "Error of the mean, in shots")
     games = np.geomspace(min([100, *observed]), max([1_000_000, *observed]))
-    (line,) = axes.plot(games, Z_95 * sd / np.sqrt(games), **line_style(0))
+    (line,) = axes.plot(games, Z_95 * sd / np.sqrt(games), color=COLOURS[0])
     entries: list[tuple[Artist, str]] = [(line, f"95% half-width at sd {sd:.1f}")]
     if errors := {size: abs(error) for size, error in observed.items() if abs(error) > 0}:  # a log axis has no 0
         (dots,) = axes.plot(list(errors), list(errors.values()), "o", color=COLOURS[1], markersize=5)
@@ -85,16 +87,29 @@ def precision_figure(sd: float, observed: Mapping[int, float]) -> Figure:
     return figure
 
 
+def chance_figure(chances: Mapping[str, ArrayLike]) -> Figure:
+    """The chance of a hit at the first shot, the second, and so on."""
+    figure, axes = chart("Shot", "Chance of a hit")
+    entries: list[tuple[Artist, str]] = []
+    for style, (label, each) in zip(series_styles(list(chances)), chances.items(), strict=True):
+        entries.append((axes.plot(np.arange(1, np.size(each) + 1), each, **style)[0], label))
+    axes.set_ylim(bottom=0)
+    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+    add_legend(figure, entries)
+    return figure
+
+
 def _series_figure(histograms: Mapping[str, Histogram], y_label: str, *, cumulative: bool) -> Figure:
     figure, axes = chart(_SHOTS, y_label)
     entries: list[tuple[Artist, str]] = []
-    for index, (label, histogram) in enumerate(histograms.items()):
+    for style, (label, histogram) in zip(series_styles(list(histograms)), histograms.items(), strict=True):
         shots = np.arange(histogram.min - 1, histogram.max + 2)
         shares = np.pad(histogram.counts[histogram.min :] / histogram.games, 1)
         heights, where = (np.cumsum(shares), "steps-post") if cumulative else (shares, "default")
-        entries.append((axes.plot(shots, heights, drawstyle=where, **line_style(index))[0], label))
+        entries.append((axes.plot(shots, heights, drawstyle=where, **style)[0], label))
     axes.set_ylim(bottom=0)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     add_legend(figure, entries)
     return figure

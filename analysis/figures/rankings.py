@@ -10,29 +10,10 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from analysis.figures.annotations import Note, place_notes
-from analysis.figures.canvas import COLOURS, GREY, HEIGHT, INK, add_legend, blank_figure, chart, ink_on, plain
-from analysis.histogram import Histogram
+from analysis.figures.canvas import COLOURS, GREY, HEIGHT, INK, add_legend, blank_figure, chart, fitting, ink_on, plain
 
 _FAR_BEHIND = 1.25  # times the best mean: such strategies would squeeze the rest into a corner
 _CROWD = 4  # so many points close together share one label
-
-
-def means_figure(histograms: Mapping[str, Histogram]) -> Figure:
-    """Each cell's mean with its 95% interval, from the top in the order given."""
-    labels = [plain(label, 48) for label in histograms]
-    row_height = 0.32 if any("\n" in label for label in labels) else 0.22
-    figure, axes = chart("Mean shots to sink the fleet, with 95% interval", "", 1 + row_height * max(len(labels), 4))
-    rows = np.arange(len(labels))
-    means = np.array([histogram.mean for histogram in histograms.values()])
-    margins = np.nan_to_num([histogram.margin() for histogram in histograms.values()])
-    axes.hlines(rows, means - margins, means + margins, color=COLOURS[0])
-    axes.plot(means, rows, "o", color=COLOURS[0], markersize=4)
-    for row, mean in enumerate(means):
-        axes.text(1.01, row, f"{mean:.2f}", transform=axes.get_yaxis_transform(), va="center_baseline", fontsize=8.5)
-    axes.set_yticks(rows, labels)
-    axes.set_ylim(len(labels) - 0.4, -0.6)
-    axes.ticklabel_format(axis="x", useOffset=False)
-    return figure
 
 
 def frontier_figure(points: Mapping[str, tuple[float, float]], curve: Sequence[tuple[float, float, float]]) -> Figure:
@@ -81,14 +62,14 @@ def win_matrix_figure(names: Sequence[str], shares: ArrayLike) -> Figure:
     lead = max(float(np.abs(table[np.isfinite(table)] - 0.5).max(initial=0)), 0.05)
     edges = np.arange(len(names) + 1) - 0.5
     mesh = axes.pcolormesh(edges, edges, table, cmap="RdBu", vmin=0.5 - lead, vmax=0.5 + lead, edgecolors="white")
-    labels = [plain(name, 28, lines=1 if len(names) > 8 else 2) for name in names]
+    labels = [plain(name, fitting(28), lines=1 if len(names) > 8 else 2) for name in names]
     axes.set_xticks(range(len(names)), labels, rotation=40, ha="right", rotation_mode="anchor")
     axes.set_yticks(range(len(names)), labels)
     axes.tick_params(length=0, labelsize=8.5)
     axes.invert_yaxis()
-    colours, size = mesh.to_rgba(table), min(9.0, 130 / len(names))
-    for row, column in np.argwhere(np.isfinite(table)):
-        text, ink = f"{100 * table[row, column]:.{int(len(names) <= 10)}f}", ink_on(colours[row, column])
+    colours, size = mesh.to_rgba(table), min(9.0, fitting(130) / len(names))
+    for row, column in np.argwhere(np.isfinite(table) & (size >= 7)):
+        text, ink = f"{100 * table[row, column]:.{int(len(names) <= fitting(10))}f}", ink_on(colours[row, column])
         axes.text(column, row, text, ha="center", va="center_baseline", fontsize=size, color=ink, in_layout=False)
     figure.colorbar(mesh, label="Duels won by the player", format=PercentFormatter(1)).ax.tick_params(labelsize=8.5)
     return figure

@@ -9,7 +9,7 @@ from pipeline.config.keys.settings import KEYS
 
 _PROGRAM = "python -m pipeline"
 _GRAMMAR = (
-    "Sweep any key of the model with a,b or 1..100 or 'range(1,101)' or 'glob(*)'.\n"
+    "Sweep any key of the model with a,b or 1..100 or 'range(1,101)' or 'logrange(1,100,9)' or 'glob(*)'.\n"
     "Exit status: 0 done, 1 failed or regressed, 2 bad input, 130 interrupted."
 )
 

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import select
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
@@ -74,3 +75,9 @@ def guarded_messages() -> Iterator[None]:
         stream: Any = _Guarded(sys.stderr or nowhere, is_needed=False)
         with redirect_stderr(stream):
             yield
+
+
+def read_line() -> str:
+    """From a terminal. It is empty once the input has ended."""
+    select.select([sys.stdin], [], [])  # Unlike reading, this gives way to Ctrl-C once polars is loaded.
+    return sys.stdin.readline()

@@ -17,7 +17,7 @@ from pipeline.config.files.data_files import read_grid, read_layouts
 from pipeline.config.files.inputs import Inputs, current_inputs
 from pipeline.config.groups.catalogue import BUILT_IN, Option
 from pipeline.config.keys.settings import Settings
-from pipeline.config.keys.values import text_of
+from pipeline.config.keys.values import plain, text_of
 from pipeline.config.supported import supported
 from pipeline.errors import BadInput, unknown
 from pipeline.support.data_files import DataFile
@@ -29,6 +29,8 @@ from sim.settling import Settled
 
 def build_part(option: Option, settings: Mapping[str, Any], rules: Rules, run: Settings) -> Part:
     part = _our_part(option, settings, rules) if option.module else _own_part(option, settings, run)
+    usual = option.settings
+    part = replace(part, unusual=tuple(key for key, value in settings.items() if value != plain(usual.get(key))))
     if "supports" in option.declared:
         part = replace(part, supports=supported(option))
         part.check_suits(rules)

@@ -2,8 +2,9 @@
 
 import os
 import shlex
+import time
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -36,6 +37,7 @@ class Request:
     baseline: dict[str, Any]
     given: frozenset[str]
     """The keys that the user or the experiment set, each by its short name."""
+    began: float = field(default_factory=time.time, compare=False)
 
     def cells(self, changes: Overrides | None = None) -> Grid[Cell]:
         """The grid, with these values in place of the user's."""
@@ -59,6 +61,17 @@ class Request:
 
     def duels(self) -> Grid[Duel]:
         return expand_duels(self.catalogue, self.settings, self.grids)
+
+    def stored_grid(self) -> Grid[Cell] | Grid[Duel]:
+        """For a command that reads either: the duels if a player or `salvo` was given, and otherwise the cells."""
+        firsts = {key.partition(".")[0] for key in self.given}
+        if not firsts & {"a", "b", "salvo"}:
+            return self.cells()
+        if solo := firsts & {"strategy", "exponent", "placement", "paired"}:
+            raise BadInput(
+                f"'{min(solo)}' is for a solo game, and a, b and salvo for a duel. Give one kind or the other."
+            )
+        return self.duels()
 
     def command_line(self, command: str | None = None) -> str:
         words = [redact(argument) for argument in self.arguments]

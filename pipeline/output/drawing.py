@@ -1,11 +1,11 @@
 """Draws a report's pictures. One that fails costs that picture and nothing else."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from matplotlib.figure import Figure
 
-from analysis.figures import render
+from analysis.figures import Style, render, styled
 from pipeline.output.report import Picture
 from pipeline.support.activity import counting
 from pipeline.support.messages import warn
@@ -16,22 +16,28 @@ class Drawings:
     figures: dict[str, Figure] = field(default_factory=dict)
     images: dict[str, bytes] = field(default_factory=dict)
     """As PNG, for the page."""
+    narrow_images: dict[str, bytes] = field(default_factory=dict)
+    """The same, drawn again for a phone."""
     files: dict[str, bytes] = field(default_factory=dict)
     faults: dict[str, str] = field(default_factory=dict)
 
 
 def draw(pictures: Collection[Picture], formats: Sequence[str]) -> Drawings:
-    drawings = Drawings()
+    drawings, wide = Drawings(), Style()
     for picture in counting(pictures, "Drawing the figures"):
         name, form = picture.name, ""
         try:
-            figure = picture.figure if isinstance(picture.figure, Figure) else picture.figure()
+            with styled(wide):
+                figure = picture.figure()
             drawings.images[name] = render(figure, "png")
             drawings.figures[name] = figure
             for kind in formats:
                 form = f" as {kind.upper()}"
                 content = drawings.images[name] if kind == "png" else render(figure, kind)
                 drawings.files[f"figures/{name}.{kind}"] = content
+            form = " for a narrow screen"
+            with styled(replace(wide, is_narrow=True)):
+                drawings.narrow_images[name] = render(picture.figure(), "png")
         except Exception as error:  # Matplotlib meets odd numbers with errors of many kinds.
             cause = " ".join([f"{type(error).__name__}:", *str(error).split()[:30]])
             drawings.faults[name] = f"The figure '{name}' could not be drawn{form} ({cause}). The tables are whole."

@@ -23,6 +23,7 @@ _TABLES = {
     "analyze": _SWEEP_TABLES,
     "exploit": ("exploit", *_SWEEP_TABLES),
     "reproduce": ("claims", "sensitivity", *_SWEEP_TABLES),
+    "explain": ("explain", "sinkings", "found_last", "differences", "hit_chance", "squares"),
     "duel": ("duel",),
     "solve": ("solve",),
     "regress": ("regress", "speed", "summary", "histograms"),

@@ -17,6 +17,7 @@ from pipeline.output.records.writing import citation, hidden, results_id, with_r
 from pipeline.output.report import Report
 from pipeline.output.results import Results
 from pipeline.output.setup import setup
+from pipeline.output.typeset import typeset
 from pipeline.store.ledger import GamesUsed
 from pipeline.support.activity import busy
 from pipeline.support.messages import counted, note
@@ -42,6 +43,7 @@ def publish(request: Request, report: Report) -> Results:
         citation(report.title, key),
     )
     files = {f"{name}.csv": content for name, content in tables.items()} | drawings.files
+    files |= typeset(report.shown_tables, settings.tables)
     files |= {timing.FILE: times.write_json().encode()} if times.height else {}
     files["report.html"] = page(report, stated, drawings, command_line, cite).encode(errors="replace")
     more = {"command": command_line, "id": key, "cite": cite, "setup": stated}
@@ -86,10 +88,12 @@ def _track(
     if repeat:  # Its verdict is a result of its own.
         tags |= {"battleship.rerun": "same" if results.same else "differs", "battleship.rerun_of": repeat.record.id}
         key = digest([key, repeat.record.id, results.same], 24)
-    labels = tracking.Labels(key, settings.name and redact(settings.name), tags)
+    labels = tracking.Labels(key, settings.name and redact(settings.name), tags, request.began)
     note("Logging to MLflow.")
     try:
-        logged, paths = replace(report, run=replace(report.run, params=params)), [results.out / name for name in files]
+        metrics = {"games_used": sum(each.games for each in report.used), **report.run.metrics}
+        logged = replace(report, run=replace(report.run, params=params, metrics=metrics))
+        paths = [results.out / name for name in files]
         experiment_id, run_id = tracking.log_report(settings.uri, experiment, labels, logged, results.out, paths)
     except RunFailed as error:
         again = hidden(request.command_line("analyze" if request.command == "sweep" else None))

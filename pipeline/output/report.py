@@ -1,6 +1,6 @@
 """What a study has found, in a form that the output folder and MLflow can both take."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -14,15 +14,30 @@ from sim.rules import Rules
 class Picture:
     name: str
     """The file's name, without a suffix."""
-    figure: Figure | Callable[[], Figure]
-    """Best given as a function that builds it: then a failure to do so costs only the picture."""
+    figure: Callable[[], Figure]
+    """It is called for each width of page."""
     caption: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table for reading. Its first column names the row."""
+
+    name: str
+    """Of its files as LaTeX or Markdown, without a suffix."""
+    rows: pl.DataFrame
+    lead: int | None = None
+    """How many of its columns answer the question, if not all. The rest are shown on request, and in print."""
+    first_rows: int = 15
+    """How many rows are shown until the reader asks for all."""
+    links: Collection[str] = ()
+    """The columns that hold titles of sections."""
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
-    content: Sequence[str | Picture | pl.DataFrame]
+    content: Sequence[str | Picture | Table]
     """Paragraphs of plain text, pictures and tables, in reading order."""
 
 
@@ -55,3 +70,7 @@ class Report:
     @property
     def pictures(self) -> list[Picture]:
         return [item for section in self.sections for item in section.content if isinstance(item, Picture)]
+
+    @property
+    def shown_tables(self) -> list[Table]:
+        return [item for section in self.sections for item in section.content if isinstance(item, Table)]

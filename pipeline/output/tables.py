@@ -1,5 +1,6 @@
 """The pieces that every study builds its tables from."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -34,3 +35,7 @@ def histogram_table(histograms: Mapping[str, Histogram]) -> pl.DataFrame:
     cells, shots = np.nonzero(counts)
     labels = pl.Series(list(histograms), dtype=pl.String).gather(cells)
     return pl.DataFrame({"cell": labels, "shots": shots.astype(np.int64), "games": counts[cells, shots]})
+
+
+def interval_text(low: float, high: float, form: str = ".3f") -> str:
+    return "" if math.isnan(low) else f"{low:{form}} to {high:{form}}"

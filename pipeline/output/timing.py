@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from pipeline.cells import Cell, Timing, show
-from pipeline.output.report import Section
+from pipeline.output.report import Section, Table
 from pipeline.store.ledger import GamesUsed
 
 FILE = "timing.json"
@@ -49,7 +49,7 @@ def _shooter(cell: Cell) -> _Shooter:
 
 
 def sections(table: pl.DataFrame) -> list[Section]:
-    return [Section("Time for a move", [_METHOD, table])] if table.height else []
+    return [Section("Time for a move", [_METHOD, Table("timing", table)])] if table.height else []
 
 
 def in_words(table: pl.DataFrame, used: Sequence[GamesUsed]) -> tuple[str, ...]:

@@ -35,7 +35,7 @@ def preview(settings: Settings, games: Mapping[JobT, int], label: Callable[[Job]
         print(f"{wanted:>14,} {survey.missing:>14,}  {label(job)}")
         if survey.missing:
             if job.kind not in costs:
-                costs[job.kind] = _seconds_per_game(job, session.code(job))
+                costs[job.kind] = seconds_per_game(job, session.code(job))
             study = sum(_studies(side, survey) * adversaries.study_games(side) for side in job.sides)
             seconds += (survey.missing + study) * costs[job.kind]
             results += survey.missing * len(job.sides)
@@ -75,7 +75,7 @@ def games_for_precision(cells: Collection[Cell], precision: float) -> dict[Cell,
     }
 
 
-def _seconds_per_game(job: Job, code: str) -> float:
+def seconds_per_game(job: Job, code: str) -> float:
     games = 1
     while True:
         began = time.perf_counter()

@@ -46,7 +46,7 @@ class Receipt:
     why_unwritten: Unwritten | None = None
 
 
-def _verify(job: Job, code: str) -> None:
+def verify(job: Job, code: str) -> None:
     if fingerprint(job) != code:
         raise RunFailed(
             f"A worker on {socket.gethostname()} plays {job.sides[0].strategy.name} differently from the driver "
@@ -57,18 +57,18 @@ def _verify(job: Job, code: str) -> None:
 
 
 def find_lead(job: Job, code: str, cell: Cell, restart: int) -> Any:
-    _verify(job, code)
+    verify(job, code)
     return adversaries.find_lead(cell, restart)
 
 
 def study(job: Job, code: str, cell: Cell, numbers: range, leads: list[Any]) -> Studied:
-    _verify(job, code)
+    verify(job, code)
     began = time.perf_counter()
     return Studied(adversaries.study(cell, numbers, leads), time.perf_counter() - began)
 
 
 def play(job: Job, code: str, decisions: Decisions, first: int, games: int) -> Played:
-    _verify(job, code)
+    verify(job, code)
     began = time.perf_counter()
     results = [
         strategy_of(cell.strategy, cell.rules).play(
@@ -84,7 +84,7 @@ def play_shards(
     job: Job, code: str, first_round: Decisions, first: int, stop: int, seconds: float, access: Access | None
 ) -> Receipt:
     """Plays, encodes, tallies and stores whole shards. It starts no further one that would end after `seconds`."""
-    _verify(job, code)
+    verify(job, code)
     folder, tally, receipt = code_folder(job, code), tallying.tally_for(job), Receipt()
 
     def keep(shard: Encoded) -> None:

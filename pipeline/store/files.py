@@ -21,6 +21,9 @@ class Files(Protocol):
     def update(self, path: str, change: Change, *, likely_new: bool = False) -> Stamp:
         """Readers see the old content or the new. If another writer gets in between, the change is made afresh."""
 
+    def delete(self, path: str) -> None:
+        """And any folders that it leaves empty. A file that is already gone is no fault."""
+
     def stamps(self, folder: str) -> dict[str, Stamp]:
         """Of the files directly in a folder, by name."""
 

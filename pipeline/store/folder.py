@@ -104,6 +104,17 @@ class Folder:
             with suppress(OSError):
                 draft.unlink()
 
+    def delete(self, path: str) -> None:
+        try:
+            (self._root / path).unlink(missing_ok=True)
+        except OSError as error:
+            raise RunFailed(
+                f"Can't delete {self._root / path}: {error.strerror}. Mend that, and run this again."
+            ) from None
+        with suppress(OSError):
+            for parent in Path(path).parents[:-1]:
+                (self._root / parent).rmdir()
+
     def find(self, folder: str) -> Iterator[str]:
         for parent, _, names in os.walk(self._root / folder):
             inside = Path(parent).relative_to(self._root).as_posix()

@@ -10,7 +10,7 @@ VISITS = ".visits"
 RECORD = "cell.json"
 TALLIES = "tallies.json"
 NULL = "__HIVE_DEFAULT_PARTITION__"
-OURS = re.compile(r"(.*/cell=c\w+/code=f\w+)/(?:cell\.json|games-\d{6}\.parquet|duels-\d{6}\.parq)")
+OURS = re.compile(r"(.*/cell=c\w+/code=f\w+)/(?:cell\.json|games-\d{6}\.parquet|(?:duels|confirmations)-\d{6}\.parq)")
 _MAIN_TABLE = "games"
 
 

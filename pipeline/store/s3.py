@@ -31,7 +31,8 @@ _KEYS_FOR_A_REQUEST = 20
 _INSTANCE_ROLE = "iam-role"
 _ACCESS = "Check the bucket's name, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, off AWS, AWS_ENDPOINT_URL."
 _PERMISSIONS = (
-    "The keys need s3:ListBucket on the bucket, and s3:GetObject and, to add games, s3:PutObject on what is in it."
+    "The keys need s3:ListBucket on the bucket, and s3:GetObject on what is in it; s3:PutObject to add games, and "
+    "s3:DeleteObject to delete cells."
 )
 
 
@@ -108,6 +109,9 @@ class Bucket:
             if _status(error) == _NOT_IMPLEMENTED and condition:
                 raise self._unsafe("doesn't implement") from None
             raise
+
+    def delete(self, path: str) -> None:
+        self._patiently(lambda: self._client.delete_object(**self._key(path)))
 
     def stamps(self, folder: str) -> dict[str, Stamp]:
         names = {entry["Key"].removeprefix(f"{self._prefix}{folder}/"): entry for entry in self._entries(folder)}

@@ -3,17 +3,23 @@
 import glob
 import os
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
 import polars as pl
 
+from pipeline.cells import digest, show
 from pipeline.errors import BadInput
 from pipeline.store.paths import NULL
+from pipeline.store.settings import keys_of_sides
 from pipeline.store.store import Store
 from pipeline.support.paths import user_path
+from pipeline.support.waiting import in_threads
 
 _SHARDS = f"strategy=*/**/games-{'[0-9]' * 6}.parquet"
+_LONGEST_TEXT = 80
 _PARTITIONS: dict[str, Any] = {
     "strategy": pl.String,
     "exponent": pl.Float64,
@@ -25,12 +31,12 @@ _PARTITIONS: dict[str, Any] = {
 }
 
 
-def scan(store: str | os.PathLike[str]) -> pl.LazyFrame:
+def scan(store: str | os.PathLike[str], *, every_setting: bool = False) -> pl.LazyFrame:
     if "://" not in (location := os.fspath(store)):
         if not os.path.isdir(folder := user_path(location, "store").absolute()):
             raise BadInput(f"There is no store at {folder}. Give the folder that a sweep had as store=...")
         location = str(folder)
-    location = Store(location).location
+    location = (opened := Store(location)).location
     is_remote = "://" in location
     # polars has no escapes for a bucket's keys, so there a wildcard stands in, and other stores' files are left out.
     root = re.sub(r"[][*?]+", "*", location) if is_remote else glob.escape(location)
@@ -48,7 +54,35 @@ def scan(store: str | os.PathLike[str]) -> pl.LazyFrame:
         if "expanded paths were empty" not in str(error):
             raise BadInput(f"Can't read the games in {location}: {error}. The `store` command names damage.") from None
         return pl.LazyFrame(schema={"shots": pl.UInt16} | _PARTITIONS)
-    return games
+    return games.with_columns(_settings(opened, every_setting))
+
+
+def _settings(store: Store, is_every: bool) -> Iterator[pl.Expr]:
+    """A column for each setting. polars works out only those that a query uses."""
+    folders = [folder for folder in store.folders() if folder.startswith("strategy=")]
+    records = filter(None, in_threads(store.record, folders, store.threads))
+    cells = {f"c{digest(record.identity)}": keys_of_sides(record.identity)[0] for record in records}
+    for key in dict.fromkeys(key for keys in cells.values() for key in keys if key not in _PARTITIONS):
+        texts = {cell: keys[key] for cell, keys in cells.items() if key in keys}
+        # A setting that is null is not recorded, so cells of one name may differ by lacking it.
+        side = key.partition(".")[0]
+        owners = {cells[cell].get(side) for cell in texts}
+        values = {keys.get(key) for keys in cells.values() if keys.get(side) in owners}
+        if is_every or len(values) > 1:
+            typed = _typed(list(texts.values()))
+            yield pl.col("cell").replace_strict(list(texts), typed, default=None, return_dtype=typed.dtype).alias(key)
+
+
+def _typed(texts: list[str]) -> pl.Series:
+    """Long texts, such as a file's layouts, go by a digest."""
+    series = pl.Series([text if len(text) <= _LONGEST_TEXT else digest(text) for text in texts], dtype=pl.String)
+    if set(texts) <= {"true", "false"}:
+        return series == "true"
+    for kind in (pl.Int64, pl.Float64):
+        with suppress(pl.exceptions.InvalidOperationError):
+            if list(map(show, numbers := series.cast(kind))) == texts:
+                return numbers
+    return series
 
 
 def _partition(name: str) -> pl.Expr:

@@ -181,6 +181,13 @@ class Store:
         if spans:
             self.keep_spans(folder, spans)
 
+    def delete(self, folder: str) -> None:
+        """Our files alone. The record goes last, so that a deletion that was cut short can be asked for again."""
+        numbers = paths.by_shard(folder, self._files.stamps(folder))
+        own = [f"{folder}/{paths.TALLIES}", *(paths.shard_path(folder, number) for number in numbers)]
+        for path in (*own, f"{folder}/{paths.RECORD}"):
+            self._files.delete(path)
+
     def keep_spans(self, folder: str, spans: Sequence[Span], stale: Sequence[Span] = ()) -> None:
         def kept(data: bytes | None) -> bytes:
             old = [span for span in tallies.decode(folder, data) if span not in stale]

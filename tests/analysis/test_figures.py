@@ -30,7 +30,10 @@ def every_figure(label):
         "histogram": lambda: figures.histogram_figure(cells),
         "ecdf": lambda: figures.ecdf_figure(cells),
         "difference": lambda: figures.difference_figure(Histogram.of([30, 33]), cells),
-        "means": lambda: figures.means_figure(cells),
+        "means": lambda: figures.interval_figure(
+            {label: [figures.Bar(label, 45, 0.1), figures.Bar("b", 50, math.nan)]}, "x"
+        ),
+        "stack": lambda: figures.stack_figure({label: {"hits": 17, "misses": 20}}, "x"),
         "board": lambda: figures.board_figure({label: Board(np.eye(3), [(0, 2)]), "groups": groups}),
         "frontier": lambda: figures.frontier_figure({label: (45, 60), "b": (46, 52)}, [(1, 48, 57), (23, 45, 64)]),
         "win_matrix": lambda: figures.win_matrix_figure([label, "b"], [[math.nan, 0.7], [0.3, 0.5]]),

@@ -166,3 +166,10 @@ def test_listings_go_on_past_their_first_page(s3_store, s3_server):
         written = list(threads.map(lambda k: bucket.update(f"a/b/{k}", lambda _: b"x", likely_new=True), range(1010)))
     assert bucket.stamps("a/b") == {str(k): stamp for k, stamp in enumerate(written)}
     assert bucket.existing(["a/b", "a/c", "a/bb"]) == {"a/b"}
+
+
+def test_cells_can_be_deleted(command, s3_server, s3_store):
+    assert command("sweep", "exponent=1,2", "placement=random", "games=50", f"store={s3_store}", *QUICK).status == 0
+    assert "Deleted 50 games" in command("store", f"store={s3_store}", "exponent=1", "delete=true", "yes=true").out
+    assert ["exponent=2/" in key for key in s3_server.shards(s3_store)] == [True]
+    assert command("store", f"store={s3_store}").out.endswith("50 games in 1 cell.\n")

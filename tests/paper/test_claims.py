@@ -10,10 +10,11 @@ from analysis.optimum import Optimum
 from pipeline.studies.paper import published
 from pipeline.studies.paper.claims import judge
 from pipeline.studies.paper.evidence import Evidence, Opening
-from pipeline.studies.paper.published import MAX, PATTERNS, TABLE_6
+from pipeline.studies.paper.published import CITATION, MAX, PATTERNS, TABLE_6
 from pipeline.studies.paper.sensitivity import CONCLUSIONS, sensitivity_in_words, sensitivity_table
 from pipeline.studies.paper.verdicts import Verdict
 from pipeline.studies.sweep import measure
+from tests.support import ROOT
 
 PLAIN = {exponent: row.mean for exponent, row in TABLE_6.items()} | {16: 45, 20: 44.9, 23: 44.8, 30: 44.7, 40: 44.7}
 PLAIN |= {50: 44.65, 100: 44.6, 200: 44.6, MAX: 44.6}
@@ -90,7 +91,7 @@ def test_the_main_claims_hold_where_the_paper_is_right_and_fail_where_it_is_wron
     if_right, if_wrong = verdicts(right), verdicts(wrong)
     for start in (
         *("Table 1: Default's mean", "Table 6: the nine means", "Exponent 100", "Exponent 200", "Max opens"),
-        *("KS tells", "Against the adversary", "23 is the optimal", "The checkerboard", "Naming the ship"),
+        *("KS tells", "Against the paper's adversary", "23 is the optimal", "The checkerboard", "Naming the ship"),
     ):
         chosen = [claim for claim in if_right if claim.startswith(start)]
         assert {if_right[claim] for claim in chosen} == {Verdict.HOLDS}, start
@@ -109,3 +110,7 @@ def test_a_setting_that_changes_a_conclusion_is_named(right):
     changed, unchanged, *_ = sensitivity_in_words(table)
     assert changed.endswith(f"holds under the defaults, but fails under {table['setting'][1]}.")
     assert unchanged.endswith("every other setting tried.")
+
+
+def test_the_paper_is_cited_by_the_title_that_the_readme_gives():
+    assert CITATION.partition(", ")[2] in (ROOT / "README.md").read_text()

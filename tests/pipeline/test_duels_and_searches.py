@@ -1,5 +1,7 @@
 import json
 import math
+import re
+from itertools import combinations
 
 import polars as pl
 import pytest
@@ -32,11 +34,19 @@ def test_each_player_fires_at_the_others_placement():
 
 def test_a_round_robin(command):
     players = "random,checkerboard,density"
-    assert command("duel", f"a={players}", f"b={players}", "games=500", "out=robin", *QUICK).status == 0
-    assert pl.read_csv("robin/duel.csv").height == 9
+    out = command("duel", f"a={players}", f"b={players}", "games=500", "out=robin", *QUICK).out
+    assert re.findall(r"(\w+) beats (\w+)", out) == list(combinations(players.split(","), 2))
+    assert re.search(r"Standings.*: 1\. density, [\d.]+%; 2\. checkerboard, [\d.]+%; 3\. random", out)
+    wins = {(a, b): share for a, b, share in pl.read_csv("robin/duel.csv")["a", "b", "a_wins"].rows()}
+    assert len(wins) == 9
+    pooled = (wins["density", "checkerboard"] + 1 - wins["checkerboard", "density"]) / 2
+    assert f"checkerboard beats density in {1 - pooled:.2%}" in out
+    best = pl.read_csv("robin/standings.csv").row(0, named=True)
+    assert (best["share"], best["beats"], best["loses_to"]) == (pytest.approx((pooled + 1) / 2), 2, 0)
     table = pl.read_csv("robin/round_robin.csv")
     assert table["player"].to_list() == players.split(",")
     assert table["against checkerboard"].is_sorted()
+    assert (table["against checkerboard"][2], table["against density"][1]) == pytest.approx((pooled, 1 - pooled))
 
 
 def test_exploit_finds_a_hard_layout_and_measures_it_on_fresh_games():

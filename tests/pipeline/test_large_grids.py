@@ -18,7 +18,7 @@ from pipeline.output.records.sameness import compare_tables
 from pipeline.output.records.writing import results_id
 from pipeline.output.report import Report, TrackedRun
 from pipeline.output.tables import histogram_table
-from pipeline.studies import duel
+from pipeline.studies.duels import round_robin
 from pipeline.studies.sweep import sections
 from pipeline.studies.sweep.measure import Measurements
 from pipeline.support import activity
@@ -101,7 +101,7 @@ def test_the_frontier_of_a_long_curve_draws_some_of_it():
     measured = Measurements(grid, dict.fromkeys(grid.jobs, Histogram.of([40])), {}, {}, [], [], 1)
     (picture,) = sections._frontier(measured).content
     dots = list(picture.figure.args[0])
-    assert (len(dots), dots[0], dots[-1]) == (200, "weighted (exponent=1)", "weighted (exponent=300)")
+    assert (len(dots), dots[0], dots[-1]) == (200, "weighted, exponent 1", "weighted, exponent 300")
     assert "200 of 300" in picture.caption
 
 
@@ -110,11 +110,11 @@ def pairing(a, b, table, share):
 
 
 def test_a_round_robin_of_many_seeds():
-    tables, drawn = duel._round_robin([pairing("x", "y", f"seed={seed}", seed / 8192) for seed in range(8192)])
+    tables, drawn = round_robin.matrix([pairing("x", "y", f"seed={seed}", seed / 8192) for seed in range(8192)])
     assert tables["round_robin"].rows()[4096:4098] == [("seed=2048", "x", None, 0.25), ("seed=2048", "y", 0.75, None)]
-    assert (tables["round_robin"].height, len(drawn)) == (2 * 8192, 4)
+    assert (tables["round_robin"].height, len(drawn)) == (2 * 8192, 0)
 
 
 def test_a_round_robin_of_too_many_players_is_left_out_with_a_warning(capsys):
-    assert duel._round_robin([pairing(str(player), "y", "", 0.5) for player in range(10_000)]) == ({}, [])
+    assert round_robin.matrix([pairing(str(player), "y", "", 0.5) for player in range(10_000)]) == ({}, [])
     assert "the limit is 5,000,000. duel.csv has every pairing" in capsys.readouterr().err

@@ -37,7 +37,13 @@ class TestReusingAFolder:
         assert command("sweep", *FILE, "figures=svg", "out=out", *QUICK).status == 0
         assert {"layouts.csv", "figures/ecdfs.svg", "inputs/files/people.csv"} <= everything("out").keys()
         assert command("duel", "a=random", "b=random", "games=20", "out=out", *QUICK).status == 0
-        assert everything("out").keys() - own.keys() == {"duel.csv", "config.json", "report.html", "timing.json"}
+        assert everything("out").keys() - own.keys() == {
+            "duel.csv",
+            "config.json",
+            "report.html",
+            "timing.json",
+            "figures/wins.png",
+        }
         assert own.items() <= everything("out").items()
 
     @pytest.mark.parametrize("name", ["summary.csv", "config.json"])
@@ -114,12 +120,12 @@ def test_scan_games_reads_that_store_whatever_its_name(command, folder):
 def test_a_figure_that_fails_costs_only_itself(folder, capsys):
     unrenderable = Figure()
     unrenderable.text(0, 0, r"$\nonsense$")
-    figures = {"unbuilt": lambda: 1 / 0, "unrendered": unrenderable, "lazy": Figure, "ready": Figure()}
+    figures = {"unbuilt": lambda: 1 / 0, "unrendered": lambda: unrenderable, "sound": Figure}
     section = Section("Figures", [Picture(name, figure, name) for name, figure in figures.items()])
     report = Report("Title", [], {"summary": pl.DataFrame({"mean": [1]})}, [section], TrackedRun("Title"), [])
     results = publish(read_request("sweep", ["out=out", *QUICK]), report)
-    assert (results.failure, list(results.figures)) == (None, ["lazy", "ready"])
-    assert sorted(everything("out/figures")) == ["lazy.png", "ready.png"]
+    assert (results.failure, list(results.figures)) == (None, ["sound"])
+    assert sorted(everything("out/figures")) == ["sound.png"]
     assert Path("out/summary.csv").read_text() == "mean\n1\n"
     for text in (capsys.readouterr().err, Path("out/report.html").read_text()):
         assert (text.count("could not be drawn"), "ZeroDivisionError" in text) == (2, True)

@@ -2,8 +2,8 @@
 
 import importlib
 import os
-from collections.abc import Mapping, Sequence
-from contextlib import nullcontext, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING
 
 from pipeline.config.arguments import conf_folder
@@ -20,6 +20,12 @@ if TYPE_CHECKING:
 
 def execute(command: str, arguments: Sequence[str], keywords: Mapping[str, object] | None = None) -> "Results | None":
     """Reads a command's arguments and runs it. The command line and the Python API both come through here."""
+    with prepared(command, arguments, keywords) as request:
+        return importlib.import_module(f"pipeline.cli.commands.{command}").run(request)
+
+
+@contextmanager
+def prepared(command: str, arguments: Sequence[str], keywords: Mapping[str, object] | None) -> Iterator[Request]:
     if os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
         raise BadInput(
             "The game's core needs Numba. Unset NUMBA_DISABLE_JIT, and use debug=true to debug your own files."
@@ -33,7 +39,7 @@ def execute(command: str, arguments: Sequence[str], keywords: Mapping[str, objec
                 check_destinations(request)
             if command == "regress":
                 _keep_baseline(request, inputs)
-            return importlib.import_module(f"pipeline.cli.commands.{command}").run(request)
+            yield request
 
 
 def _keep_baseline(request: Request, inputs: Inputs) -> None:

@@ -18,6 +18,6 @@ def run(request: Request) -> "Results | None":
 
         preview(request.settings, grid.games(request.settings.games), grid.label)
         return None
-    from pipeline.studies.duel import duel
+    from pipeline.studies.duels.stages import duel
 
     return duel(request, grid)

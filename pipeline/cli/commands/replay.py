@@ -1,10 +1,13 @@
-"""`replay`: one stored game, shot by shot."""
+"""`replay`: one stored game or duel, shot by shot."""
 
 from pipeline.config.request import Request
+from pipeline.errors import BadInput
 
 
 def run(request: Request) -> None:
-    cell, label = request.cell(), request.cells().label
+    grid = request.stored_grid()
+    if len(grid.jobs) > 1:
+        raise BadInput(f"`replay` takes one cell, but this is a grid of {len(grid.jobs)}. Give each key one value.")
     from pipeline.cli.terminal.replay import replay
 
-    replay(request, cell, label(cell))
+    replay(request, grid.jobs[0], grid.label(grid.jobs[0]))

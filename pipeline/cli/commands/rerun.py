@@ -25,7 +25,7 @@ from pipeline.support.paths import user_path
 if TYPE_CHECKING:
     from pipeline.output.results import Results
 
-_REPEATABLE = ("sweep", "analyze", "duel", "exploit", "solve", "reproduce", "regress")
+_REPEATABLE = ("sweep", "analyze", "explain", "duel", "exploit", "solve", "reproduce", "regress")
 
 
 def run(request: Request) -> "Results | None":
@@ -97,6 +97,7 @@ def _recorded_request(record: Record, scratch: Path, own: Request) -> Request:
         out=now.out,
         tracking=now.tracking,
         figures=now.figures if "figures" in own.given else then.settings.figures,
+        tables=now.tables if "tables" in own.given else then.settings.tables,
         time_limit=now.time_limit if "time_limit" in own.given else then.settings.time_limit,
         regress=regress,
         code=None,

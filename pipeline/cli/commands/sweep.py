@@ -9,22 +9,23 @@ from pipeline.config.keys.effects import warn_if_given, warn_of_stood_in
 from pipeline.config.keys.settings import MAX_GAMES
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
-from pipeline.studies.sweep.family import curves, family
+from pipeline.studies.sweep.family import MOST_PAIRED, all_curves, curves, family, landscapes
+from pipeline.studies.sweep.names import plotted
 
 if TYPE_CHECKING:
     from pipeline.output.results import Results
-
-MAX_PAIRED_EXPONENTS = 500
 
 
 def run(request: Request) -> "Results | None":
     settings, grid = request.settings, request.cells()
     pairs = family(grid, settings.compare, request.baseline)
-    if settings.paired and max(map(len, curves(grid.jobs)), default=0) > MAX_PAIRED_EXPONENTS:
-        raise BadInput(f"paired=true takes up to {MAX_PAIRED_EXPONENTS} exponents on one curve. Use a coarser grid.")
+    longest = max((len(curve.cells) for curve in all_curves(grid)), default=0)
+    if settings.paired and longest > MOST_PAIRED:
+        raise BadInput(f"paired=true takes up to {MOST_PAIRED} values on one curve. Use a coarser grid.")
+    plotted(grid, settings.plot)
     if settings.narrow.rounds:
         _check_narrowing(request, grid)
-    _warn_of_idle_keys(request, grid, has_pairs=bool(pairs))
+    _warn_of_idle_keys(request, grid, has_pairs=bool(pairs), has_curves=longest > 1)
     if settings.preview:
         _preview(request, grid)
         return None
@@ -37,13 +38,13 @@ def run(request: Request) -> "Results | None":
     return sweep(request, grid, pairs)
 
 
-def _warn_of_idle_keys(request: Request, grid: Grid[Cell], *, has_pairs: bool) -> None:
+def _warn_of_idle_keys(request: Request, grid: Grid[Cell], *, has_pairs: bool, has_curves: bool) -> None:
     settings, given = request.settings, request.given
     warn_of_stood_in(grid.jobs, given)
-    if max(map(len, curves(grid.jobs)), default=0) < 2:
-        warn_if_given(given, ["margin"], "unless several exponents are swept")
-        if settings.compare == "neighbours" and has_pairs:
-            warn_if_given(given, ["compare"], "as neighbours, unless several exponents are swept")
+    if not has_curves:
+        warn_if_given(given, ["margin"], "unless a numeric setting is swept")
+    if settings.compare == "neighbours" and has_pairs and max(map(len, curves(grid.jobs)), default=0) < 2:
+        warn_if_given(given, ["compare"], "as neighbours, unless several exponents are swept")
     if not has_pairs and settings.compare != "none":
         warn_if_given(given, ["baseline.*", "compare", "redraws"], "on this grid, which has no pair of cells to test")
 
@@ -75,3 +76,5 @@ def _preview(request: Request, grid: Grid[Cell]) -> None:
         needed = games_for_precision(grid.jobs, settings.precision)
         games = {cell: min(needed[cell], games[cell]) for cell in games} if "games" in request.given else needed
     preview(settings, games, grid.label)
+    if count := len(landscapes(grid)):
+        print(f"Confirming the winners adds up to {2 * count:,} cells, which depend on the results.")

@@ -1,58 +1,60 @@
-"""Finds a stored game and plays it again, shot by shot. Only its length is stored; the rest follows from its number."""
+"""Shows a stored game, or a stored duel, shot by shot."""
 
-import select
 import sys
+from collections.abc import Iterator, Sequence
 
-import numpy as np
 from rich.console import Console
 
-from pipeline.cells import Cell
+from pipeline.cells import Cell, Duel, Job
+from pipeline.cli.streams import read_line
 from pipeline.cli.terminal.boards import LEGEND, board, show_boards, spoken
 from pipeline.config.request import Request
-from pipeline.errors import BadInput, RunFailed
-from pipeline.run import adversaries, players
+from pipeline.errors import BadInput
+from pipeline.run import players
+from pipeline.run.recalling import Recalled, Side
 from pipeline.run.session import Session
-from pipeline.store.history import stored_for
-from pipeline.support.messages import note
-from sim.engine.stepwise import Fleet
-from sim.rules import square_name
+from pipeline.support.activity import busy
+from pipeline.support.messages import counted
+from sim.engine.stepwise import Fleet, Match
+from sim.rules import STRIDE, square_name
 
 
-def replay(request: Request, cell: Cell, label: str) -> None:
-    settings, session = request.settings, Session(request.settings)
-    if not _stored(session, cell) and cell.earlier and _stored(session, cell.earlier):
-        played_by = stored_for(session.store, cell)[0].played_by
-        note(f"The running code has no games of {label}. This one was played by {played_by}.")
-        cell = cell.earlier
-    record = session.store.record(session.folder(cell))
-    if not record or not (stored := record.games):
-        if others := session.other_code(cell):
-            raise BadInput(
-                f"This code can't replay {label}: {others[-1]}. "
-                "Go back to that version, or to your file as it was, to replay them."
-            )
-        raise BadInput(f"{settings.store} has no games of {label}. Run `sweep` with the same keys first.")
-    game, shots = _pick(
-        session, cell, settings.game, min(stored, settings.games) if "games" in request.given else stored
-    )
-    if (settings.shot or 0) > shots:
+def replay(request: Request, job: Job, label: str) -> None:
+    settings = request.settings
+    recalled = Recalled.of(Session(settings), job, label)
+    stored = recalled.record.games
+    game = recalled.pick(settings.game, min(stored, settings.games) if "games" in request.given else stored)
+    (sides,) = recalled.again([game])
+    console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+    if isinstance(recalled.job, Duel):
+        steps = _duel(console, recalled.job, label, game, sides, settings.shot)
+    else:
+        steps = _solo(console, recalled.job, label, game, sides[0], settings.shot)
+    pauses = sys.stdin.isatty() and console.is_terminal and not settings.shot
+    for _ in steps:
+        if pauses:
+            console.print("Enter for the next shot, a for all the rest, q to stop: ", end="")
+            with busy(lambda: None):
+                if (reply := (read_line() or "q").strip().lower()) == "q":
+                    return
+            pauses = reply != "a"
+
+
+def _check_shot(game: int, shots: int, only: int | None) -> None:
+    if (only or 0) > shots:
         raise BadInput(f"Game {game} has {shots} shots. Give shot= a number from 1 to {shots}.")
 
-    rules, strategy, key = cell.rules, players.strategy_of(cell.strategy, cell.rules), players.shot_stream(cell)
-    codes = players.layouts_of(cell, adversaries.decision_for(cell, game, record.decisions[0]), game, 1)
-    if (again := strategy.play(codes, key, game).shots[0]) != shots:
-        made = record.provenance
-        raise RunFailed(
-            f"Game {game} was stored with {shots} shots, but this code takes {again}. "
-            f"Replay it with version {made['version']} (commit {made['commit']})."
-        )
-    console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+def _solo(console: Console, cell: Cell, label: str, game: int, side: Side, only: int | None) -> Iterator[None]:
+    """Yields between shots."""
+    rules, shots = cell.rules, int(side[1].shots[0])
+    _check_shot(game, shots, only)
     console.print(f"Game {game} of {label}: {shots} shots.")
     console.print(f"{LEGEND}, [ ] this shot. The heat map shows how much the shooter favours each cell, from 0 to 9.")
-    shooter, fleet = strategy.shooter(key, game), Fleet(rules, rules.decode(codes[0]))
-    pauses = sys.stdin.isatty() and console.is_terminal and not settings.shot
-    for shot in range(1, (settings.shot or shots) + 1):
-        before, heat = dict(fleet.answers), shooter.heat() if shot >= (settings.shot or 0) else None
+    shooter = players.strategy_of(cell.strategy, rules).shooter(players.shot_stream(cell), game)
+    fleet = Fleet(rules, rules.decode(side[0][0]))
+    for shot in range(1, (only or shots) + 1):
+        before, heat = dict(fleet.answers), shooter.heat() if shot >= (only or 0) else None
         square = shooter.aim()
         shooter.hear(square, answer := fleet.fire(square))
         if heat is None:
@@ -62,28 +64,44 @@ def replay(request: Request, cell: Cell, label: str) -> None:
         show_boards(
             console, [("Heat before the shot", board(rules, before, heat=heat, aim=square)), ("The fleet", after)]
         )
-        if pauses and shot < shots:
-            console.print("Enter for the next shot, a for all the rest, q to stop: ", end="")
-            select.select([sys.stdin], [], [])  # Unlike reading, this gives way to Ctrl-C once polars is loaded.
-            if (reply := (sys.stdin.readline() or "q").strip().lower()) == "q":
-                return
-            pauses = reply != "a"
+        if shot < shots:
+            yield
 
 
-def _stored(session: Session, cell: Cell) -> int:
-    record = session.store.record(session.folder(cell))
-    return record.games if record else 0
+def _duel(
+    console: Console, duel: Duel, label: str, game: int, sides: Sequence[Side], only: int | None
+) -> Iterator[None]:
+    """Yields between shots, which are counted over both players."""
+    rules, names = duel.a.rules, [f"{name} ({side.strategy.name})" for name, side in zip("ab", duel.sides, strict=True)]
 
+    def moves() -> Iterator[tuple[int, tuple[int, int], list[Fleet]]]:
+        """Who fired, where, and the fleets that a and b fire at."""
+        targets, first = [Fleet(rules, rules.decode(layouts[0])) for layouts, _ in sides], game % 2
+        match = Match(targets[1 - first], targets[first], salvo=duel.salvo)
+        while match.winner is None:
+            player = match.player ^ first
+            square = divmod(int(sides[player][1].calls[0, len(targets[player].answers)]), STRIDE)
+            match.fire(square)
+            yield player, square, targets
 
-def _pick(session: Session, cell: Cell, wanted: str, games: int) -> tuple[int, int]:
-    """The game's number and its length. Of equals, the earliest is taken."""
-    sign = {"longest": -1, "shortest": 1}.get(wanted)
-    if sign is None and not (wanted.isdecimal() and int(wanted) < games):
-        raise BadInput(f"game is '{wanted}'. Give longest, shortest, or a number from 0 to {games - 1:,}.")
-    best, first = (np.inf, 0, 0), 0
-    for shard in session.games(cell, games if sign else int(wanted) + 1):
-        shots = shard["shots"].astype(np.int64)
-        index = int(np.argmin(sign * shots)) if sign else len(shots) - 1
-        here = ((sign or 0) * shots[index], first + index, int(shots[index]))
-        best, first = min(best, here) if sign else here, first + len(shots)
-    return best[1], best[2]
+    *_, (winner, _, ended) = played = list(moves())
+    _check_shot(game, len(played), only)
+    turns = ", in Salvo turns" * duel.salvo
+    console.print(
+        f"Duel {game} of {label}{turns}. {names[game % 2]} starts, "
+        f"and {names[winner]} wins with {counted(len(ended[winner].answers), 'shot')}."
+    )
+    console.print(f"{LEGEND}, [ ] this shot.")
+    for shot, (player, square, targets) in enumerate(moves(), 1):
+        if only in (None, shot):
+            console.print(
+                f"\nShot {shot}: {names[player]} calls {square_name(square)}. "
+                f"{spoken(rules, targets[player].answers[square])}"
+            )
+            aims = [square if side == player else None for side in (0, 1)]
+            boards = (
+                board(rules, each.answers, layout=each.layout, aim=aim) for each, aim in zip(targets, aims, strict=True)
+            )
+            show_boards(console, [(f"The shots of {name}", each) for name, each in zip(names, boards, strict=True)])
+            if shot < len(played):
+                yield

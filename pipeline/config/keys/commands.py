@@ -43,6 +43,12 @@ COMMANDS = {
         (*_SWEEP, "code"),
         {"placement": ["random", "avoid"]},
     ),
+    "explain": Command(
+        "Say why: split each mean, and each difference, into hunting and finishing misses, and show where shots go.",
+        "strategy=density,posterior placement=uniform",
+        (*_MODEL, *_RUN, Topic.TESTS, "experiment"),
+        {"placement": ["random", "avoid"]},
+    ),
     "rerun": Command(
         "Do again what an output folder records, running the Python in it, and say if the results are the same. "
         "The games are played afresh, and kept only if you give store.",
@@ -80,13 +86,17 @@ COMMANDS = {
         ("strategy", "exponent", "rules", "seed", "experiment", *_RUN),
     ),
     "replay": Command(
-        "Show one stored game, shot by shot, with the shooter's heat map.",
+        "Show one stored game, shot by shot, with the shooter's heat map; or, given a and b, one stored duel.",
         "exponent=23 placement=avoid game=longest",
-        (*_MODEL, *_CODE, "paired", "games", "store", "game", "shot"),
+        (*_MODEL, *_CODE, "a", "b", "salvo", "paired", "games", "store", "game", "shot"),
     ),
     "play": Command("Play a strategy in the terminal.", "strategy=density salvo=true", (*_MODEL, *_CODE, "salvo")),
     "list": Command("List the strategies, placements, rule sets and experiments.", "", ("conf",)),
-    "store": Command("Show what the store holds, and check every shard.", "store=results/games", ("store",)),
+    "store": Command(
+        "Show what the store holds, and check every shard; or delete some of its cells.",
+        "strategy=random delete=true",
+        ("store", *_MODEL, "conf", "code", "cell", "delete", "yes"),
+    ),
     "check": Command("Run the contract suite on a strategy or a placement.", "strategy=density", (*_MODEL, *_CODE)),
     "fit": Command(
         "Fit the weights of posterior or robust again.",

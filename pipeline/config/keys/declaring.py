@@ -50,7 +50,7 @@ class Key:
     @property
     def described(self) -> str:
         choices = f": {', '.join(self.allowed)}" if isinstance(self.allowed, list) else ""
-        default = "" if self.default is None or isinstance(self.default, bool) else f" ({show(self.default)})"
+        default = "" if self.default in (None, ()) or isinstance(self.default, bool) else f" ({show(self.default)})"
         return self.help + choices + default
 
 

@@ -66,13 +66,17 @@ class Settings:
         Topic.TESTS,
     )
     margin: float = setting(
-        0.1, "in shots: an exponent this near the best counts as being as good", {"min": 0.001, "max": 100}, Topic.TESTS
+        0.1, "in shots: a value this near the best counts as being as good", {"min": 0.001, "max": 100}, Topic.TESTS
+    )
+    plot: dict[str, str] = setting(
+        None, "what figures show, each as 'plot.LABEL=KEY=VALUE KEY=VALUE'", topic=Topic.TESTS, verbatim=True
     )
 
     out: str | None = setting(
         None, "where tables and the report go; by default a new folder in results", topic=Topic.OUTPUT, verbatim=True
     )
     figures: tuple[str, ...] = setting(("png",), "the formats of figures", ["png", "svg", "pdf"], Topic.OUTPUT)
+    tables: tuple[str, ...] = setting((), "formats for the report's tables", ["latex", "markdown"], Topic.OUTPUT)
     tracking: Tracking = section(Topic.OUTPUT)
 
     debug: bool = setting(False, "true to run your own files as plain Python, in this process", topic=Topic.OWN_WORK)
@@ -89,6 +93,9 @@ class Settings:
     effort: float = setting(1.0, "scales the games that the search or the fit plays", {"min": 0.001, "max": 1000})
     game: str = setting("0", "a game's number, counted from 0, or longest or shortest")
     shot: int | None = setting(None, "show this shot alone", {"min": 1, "max": 676})
+    cell: tuple[str, ...] = setting((), "the ids of cells, as summary.csv gives them")
+    delete: bool = setting(False, "true to show the cells that would be deleted: those that have the other keys given")
+    yes: bool = setting(False, "true to delete them too, without asking")
     port: int = setting(5000, "where the UI listens", {"min": 1, "max": 65535})
 
 

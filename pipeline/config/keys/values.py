@@ -39,6 +39,10 @@ class _Truth(str):
     """A word such as `True`, which may be a name. Python's bool can't carry its spelling."""
 
 
+class Roundable(float):
+    """A point of a log-spaced grid, which a setting that takes whole numbers rounds."""
+
+
 class Verbatim(str):
     """Text that is one value as it stands, as a quoted text in YAML and a path in Python are."""
 
@@ -62,6 +66,8 @@ def plain(value: Any) -> Any:
         return _TRUTHS[value.lower()]
     if isinstance(value, _Numeral):
         return int(value) if isinstance(value, int) else float(value)  # type: ignore[arg-type]
+    if isinstance(value, Roundable):
+        return float(value)
     return str(value) if isinstance(value, str) else value
 
 
@@ -117,6 +123,7 @@ def _digits(text: str) -> str | int:
 def _number(key: str, value: Any, *, whole: bool, limits: Mapping[str, float]) -> float:
     low, high = limits.get("min", -math.inf), limits.get("max", math.inf)
     number: Any = math.nan
+    value = round(value) if whole and isinstance(value, Roundable) else value
     if not isinstance(value, bool):
         with suppress(TypeError, ValueError, ArithmeticError):
             digits = _digits(value) if isinstance(value, str) else value

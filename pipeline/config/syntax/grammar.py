@@ -20,7 +20,7 @@ from hydra.errors import HydraException
 from hydra.grammar.gen.OverrideLexer import CommonTokenStream, InputStream, OverrideLexer  # type: ignore[attr-defined]
 from hydra.grammar.gen.OverrideParser import OverrideParser
 
-from pipeline.config.keys.values import plain, text_of, written
+from pipeline.config.keys.values import Roundable, plain, text_of, written
 from pipeline.errors import BadInput
 
 MAX_CELLS = 10_000
@@ -56,7 +56,7 @@ def sweep_values(key: str, text: str) -> list[Any] | Wildcard:
             return [each for word in text.split(",") for each in _word(argument, word)]
         raise BadInput(
             f"Can't read '{argument}'. Give a value, a list such as 1,2,inf or 1..4,inf, or one of "
-            "range(1,101) and glob(*), quoted for the shell."
+            "range(1,101), logrange(1,100,9) and glob(*), quoted for the shell."
         ) from None
     return Wildcard(text, value.filter) if isinstance(value, Glob) else _members(argument, value)
 
@@ -94,6 +94,8 @@ class _Reader(HydraOverrideVisitor):
         return written(guess, text)
 
     def eval(self, call: Any) -> Any:
+        if call.name == "logrange":
+            return ChoiceSweep(list=_log_range(self._argument, *plain(call.args), **call.kwargs))
         if call.name == "glob":
             call = replace(
                 call, args=_texts(call.args), kwargs={name: _texts(each) for name, each in call.kwargs.items()}
@@ -161,3 +163,22 @@ def _range(argument: str, *limits: Any) -> list[Any]:
     check_size(count)
     number = int if all(isinstance(limit, int) for limit in limits) else float
     return [number(start + index * step) for index in range(count)]
+
+
+def _log_range(argument: str, *limits: Any, **named: Any) -> list[Any]:
+    """So many values from one end to the other, in equal ratios, each with as few digits as tell them apart.
+
+    >>> plain(_log_range("", 1, 100, 5))
+    (1.0, 3.16, 10.0, 31.6, 100.0)
+    """
+    are_numbers = len(limits) == 3 and not named and all(type(each) in (int, float) for each in limits)
+    if not are_numbers or not 0 < limits[0] < limits[1] < math.inf or type(limits[2]) is not int or limits[2] < 2:
+        raise BadInput(
+            f"Can't read '{argument}'. Give logrange(FIRST,LAST,COUNT), with 0 < FIRST < LAST and a count of 2 or more."
+        )
+    first, last, count = limits
+    check_size(count)
+    step = (math.log(last) - math.log(first)) / (count - 1)
+    digits = min(max(3, 2 - math.floor(math.log10(step or 1e-17))), 17)
+    inner = (float(f"{math.exp(math.log(first) + index * step):.{digits}g}") for index in range(1, count - 1))
+    return [float(first), *map(Roundable, inner), float(last)]

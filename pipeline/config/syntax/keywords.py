@@ -86,7 +86,7 @@ def _values(key: str, value: Any) -> list[Any] | Wildcard:
         return _one(key, value)
     if _OF_A_PART.fullmatch(short_key(key)) and not any(isinstance(item, list) for item in value):
         return _Undecided(value)
-    return [[]] if key == "figures" and not value else _swept(key, value)
+    return [[]] if key in ("figures", "tables") and not value else _swept(key, value)
 
 
 def _one(key: str, value: Any) -> list[Any] | Wildcard:

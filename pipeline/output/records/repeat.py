@@ -15,7 +15,7 @@ from pipeline.config.keys.values import dotted_items
 from pipeline.output.records.reading import Record
 from pipeline.output.records.sameness import Likeness, compare_tables
 from pipeline.output.records.writing import described
-from pipeline.output.report import Report, Section
+from pipeline.output.report import Report, Section, Table
 from pipeline.store.paths import code_folder
 from pipeline.store.store import Store
 from pipeline.support.activity import counting
@@ -58,7 +58,9 @@ class Repeat:
             if name not in compared:
                 why = "timings are not results" if name in _TIMINGS else "only one of the two runs has it"
                 rows.append((f"{name}.csv", "not compared", why))
-        section = Section("Against the record", [pl.DataFrame(rows, ["table", "result", "remark"], orient="row")])
+        section = Section(
+            "Against the record", [Table("rerun", pl.DataFrame(rows, ["table", "result", "remark"], orient="row"))]
+        )
         return replace(
             report,
             findings=[*lines, *report.findings],

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from pipeline.config.keys.tracking_uri import SERVERS, SQLITE, split_sqlite
 from pipeline.errors import BadInput
@@ -28,7 +28,11 @@ def engine_uri(uri: str) -> str:
 
 def runs_link(base: str, experiment_id: str) -> str:
     """Without the query, the UI opens on its view for language models, which has no runs."""
-    return f"{base.rstrip('/')}/#/experiments/{experiment_id}/runs?workflowType=machine_learning"
+    """To the parent runs alone, which their children would push out of sight. Only they have this tag."""
+    query = urlencode(
+        {"workflowType": "machine_learning", "searchFilter": "tags.`battleship.version` LIKE '%'"}, quote_via=quote
+    )
+    return f"{base.rstrip('/')}/#/experiments/{experiment_id}/runs?{query}"
 
 
 def check_address(uri: str, is_from_environment: bool) -> None:

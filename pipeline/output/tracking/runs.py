@@ -33,6 +33,8 @@ class Labels:
     name: str | None
     """The user's name for the run, if any."""
     tags: Mapping[str, str]
+    began: float | None = None
+    """When the command did."""
 
 
 def experiment_id_of(client: Any, name: str, database: Path | None) -> str:
@@ -80,7 +82,8 @@ def log_family(
         return parent.info.run_id
     tags = {_KEY: key, "mlflow.note.content": _markdown(report.findings), **labels.tags}
     tags |= {f"battleship.{name}": value for name, value in provenance().items()}
-    parent_id = (parent or client.create_run(experiment_id, tags=tags, run_name=name)).info.run_id
+    began = labels.began and int(labels.began * 1000)
+    parent_id = (parent or client.create_run(experiment_id, began, tags, name)).info.run_id
     if not (parent and parent.data.params):
         _log(client, parent_id, report.run)
 
@@ -126,7 +129,8 @@ def _markdown(findings: Sequence[str]) -> str:
 
 
 def _safe_name(name: str) -> str:
-    return re.sub(r"\.\.+|[^\w.\- ]", "_", name)[:250]
+    section = "".join(re.findall(r"^curves[a-z ]*/", name))
+    return (section + re.sub(r"\.\.+|[^\w.\- ]", "_", name.removeprefix(section)))[:250]
 
 
 def _log(client: Any, run_id: str, run: "TrackedRun") -> None:

@@ -3,17 +3,22 @@
 import time
 from collections.abc import Mapping
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
+import polars as pl
+
+from analysis import figures
 from analysis.histogram import Histogram
 from analysis.nightly import Drift, judge
+from analysis.proportion import Z_95
 from pipeline.cells import Cell, Job, show
 from pipeline.config.grid import MAIN_KEYS, Grid
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
 from pipeline.output.preflight import check_folder
 from pipeline.output.publish import publish
-from pipeline.output.report import Report, Section, TrackedRun
+from pipeline.output.report import Picture, Report, Section, Table, TrackedRun
 from pipeline.output.results import Results
 from pipeline.output.tables import frame, histogram_table, key_values, statistics
 from pipeline.run.fingerprint import fingerprint
@@ -21,12 +26,14 @@ from pipeline.run.session import Session
 from pipeline.studies.nightly import baseline as baselines
 from pipeline.studies.nightly.baseline import Baseline, Entry
 from pipeline.studies.nightly.speed import relative_speed
+from pipeline.studies.sweep import names
 from pipeline.studies.sweep.family import grouped
 from pipeline.support.activity import busy, counting
 from pipeline.support.messages import counted, warn
 from sim.compiling.jit import processor
 
 SLOWEST_ALLOWED = 0.5
+_MOST_DRAWN = 12
 
 
 def _telling_keys(grid: Grid[Cell], cell: Job) -> list[str]:
@@ -156,12 +163,20 @@ def _report(
         ),
         "histograms": histogram_table(fresh),
     }
+    largest = sorted(drifts, key=lambda drift: -abs(drift.shift) / (drift.se or 1))
+    called = {label: names.with_keys(cell, _telling_keys(grid, cell)) for label, cell in cells.items()}
+    bars = [figures.Bar(called[drift.cell], drift.shift, Z_95 * drift.se) for drift in largest[:_MOST_DRAWN]]
+    figure = partial(figures.interval_figure, {"": bars}, "Tonight's mean less the baseline's, in shots", zero=0)
+    caption = (
+        "The shifts that are largest for their errors, with 95% intervals. By chance, one in 20 of all leaves out 0."
+    )
+    lead = ["moved", "fingerprint_changed", "shift", "se"]
+    shown = tables["regress"].select(pl.col("cell").replace_strict(called), *lead, pl.exclude("cell", *lead))
+    table = Table("regress", shown.sort("moved", "fingerprint_changed", descending=True, maintain_order=True), lead=5)
+    speed = Table("speed", tables["speed"])
     sections = [
-        Section(
-            "Against the baseline",
-            ["The shift is tonight's mean less the baseline's. The p-values are not adjusted.", tables["regress"]],
-        ),
-        Section("Speed", ["Games played in the time that a fixed piece of reference work takes.", tables["speed"]]),
+        Section("Against the baseline", [Picture("shifts", figure, caption), "The p-values are not adjusted.", table]),
+        Section("Speed", ["Games played in the time that a fixed piece of reference work takes.", speed]),
     ]
     metrics = {"regressions": len(faults), "largest_shift": max(abs(drift.shift) for drift in drifts)}
     metrics |= {f"speed.{name}": speed for name, speed in speeds.items()}

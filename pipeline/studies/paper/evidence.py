@@ -13,6 +13,7 @@ from pipeline.run.session import Session
 from pipeline.studies.paper import published
 from pipeline.studies.paper.design import Design
 from pipeline.studies.paper.estimates import Estimate, mean_of
+from pipeline.studies.sweep.family import Along
 from pipeline.studies.sweep.measure import FittedCurve, Measurements, PairTest, measure
 from pipeline.support.activity import busy
 from sim.engine.rng import stream
@@ -67,7 +68,7 @@ class Evidence:
 
 def gather(session: Session, design: Design) -> Evidence:
     session.fill(design.games, design.grid.label)
-    curves = [list(design.weighted.values()), list(design.avoided.values())]
+    curves = [Along("exponent", list(each.values())) for each in (design.weighted, design.avoided)]
     measured = measure(session, design.grid, session.histograms(design.games), design.pairs, curves)
     fits = [
         replace(fit, details={}, curve=replace(fit.curve, label=f"weighted against {fit.cells[0].placement.name}"))

@@ -33,7 +33,7 @@ def patterns(evidence: Evidence) -> Picture:
         PATTERNS[name].title + " (name alone)" * (name in NAME_ALONE): _pattern_board(cell)
         for name, cell in evidence.design.patterns.items()
     }
-    caption = "Default and the eight reconstructed patterns. Hunting takes one cell from each numbered group in turn."
+    caption = "Default and the eight reconstructed patterns. Hunting takes one square from each numbered group in turn."
     return Picture("patterns", partial(figures.board_figure, boards), caption)
 
 
@@ -70,14 +70,14 @@ def curves(evidence: Evidence) -> Picture:
 
 
 def optimum(evidence: Evidence) -> Picture:
-    caption = "The minimum against the adversary, with the paper's parabola if it opens upward."
+    caption = "The minimum against the paper's adversary, with the paper's parabola if it opens upward."
     return Picture("optimum", partial(figures.optimum_figure, evidence.avoid_fit.curve), caption)
 
 
 def openings(evidence: Evidence) -> Picture:
     boards = {_exponent_title(x): figures.Board(each.called, each.banned) for x, each in evidence.openings.items()}
     caption = (
-        f"The share of games in which each cell is among the first {published.SCOUTED_SHOTS} shots. "
+        f"The share of games in which each square is among the first {published.SCOUTED_SHOTS} shots. "
         "The commonest bans of the scoutings are outlined."
     )
     return Picture("openings", partial(figures.board_figure, boards), caption)

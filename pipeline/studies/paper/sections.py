@@ -6,27 +6,46 @@ import polars as pl
 
 from analysis.comparison import format_p
 from analysis.ks import KS_FLOOR
-from pipeline.output.report import Section
+from pipeline.output.report import Section, Table
 from pipeline.studies.paper import pictures, published
 from pipeline.studies.paper.evidence import Evidence
 from pipeline.studies.paper.sensitivity import CONCLUSIONS, sensitivity_in_words
 from pipeline.studies.paper.tables import claims_table
-from pipeline.studies.paper.verdicts import AGREEMENT, Claim
+from pipeline.studies.paper.verdicts import AGREEMENT, Claim, Verdict, failing_first
 from pipeline.studies.sweep.words import optimum_sentence
 
 Tables = Mapping[str, pl.DataFrame]
 
 
+_GAP, _SEARCHES, _OTHERS = "The gap in Default", "Searched layouts", "Other strategies, placements and rules"
+# Where a claim's evidence is: by words in the claim, or else by its topic.
+_EVIDENCE_BY_WORDS = {
+    "Default's mean": _GAP,
+    "million games": "How many games",
+    "near the best possible": _OTHERS,
+    "optimal strategy": _SEARCHES,
+    "opens predictably": "The paper's adversary",
+    "Table 1": "Patterns",
+}
+_EVIDENCE_BY_TOPIC = {
+    "the patterns": "Patterns",
+    "the adversaries": "The paper's adversary",
+    "the rules summary": _OTHERS,
+}
+
+
 def sections(evidence: Evidence, claims: Mapping[str, Sequence[Claim]], tables: Tables) -> list[Section]:
     return [
+        *_verdicts(claims),
         _method(evidence),
         _patterns(evidence, tables),
         _exponents(evidence, tables),
         _adversary(evidence, tables),
+        _searches(evidence),
+        _others(evidence),
         _precision(evidence, tables),
         _sensitivity(tables["sensitivity"]),
         _default_gap(tables["default_readings"]),
-        *(_verdicts(topic, each) for topic, each in claims.items()),
     ]
 
 
@@ -36,16 +55,18 @@ def _method(evidence: Evidence) -> Section:
         "Method",
         [
             f"This replicates {published.CITATION}, and tests the advice of a summary of Hasbro's rules. The paper "
-            "compares fixed hunting patterns, then hunts in proportion to each cell's count of ship positions raised "
+            "compares fixed hunting patterns, then hunts in proportion to each square's count of ship positions raised "
             "to an exponent, and concludes that 23 is the exponent that best withstands an adversary. Its code and "
             "its figures are not available, so everything here is rebuilt from its text.",
-            f"Each main cell has {design.size:,} games (the paper's size is {published.GAMES:,}). The adversary "
+            f"Each main cell has {design.size:,} games (the paper's size is {published.GAMES:,}). "
+            "The paper's adversary "
             f"scouts each exponent {design.scoutings} times, where the paper scouts once, and errors and tests against "
             "it count scoutings, not games. The paper's own experiment, with one scouting, is repeated "
             f"{len(design.scouted_once[published.OPTIMUM])} times. Randomization tests have "
             f"{evidence.measured.redraws:,} redraws. Side experiments have fewer games; summary.csv lists them all.",
             "The text leaves open how parity and finishing work. The defaults were chosen among sixteen readings, "
-            "against Table 6, so agreement with that table is partly calibration. The curve against the adversary "
+            "against Table 6, so agreement with that table is partly calibration. "
+            "The curve against the paper's adversary "
             "played no part in the choice.",
             "In the verdicts, brackets hold 99% intervals. A claim holds if its whole interval meets its rule, fails "
             "if none of it does, and otherwise can't be told. A claim with several parts is as weak as its weakest. "
@@ -75,17 +96,20 @@ def _patterns(evidence: Evidence, tables: Tables) -> Section:
             pictures.patterns(evidence),
             "Table 1. Shots to sink the fleet. The gain over Default is the fairer comparison, since it leaves out "
             "the gap in Default itself.",
-            tables["table1"],
+            Table("table1", tables["table1"]),
             pictures.histograms(evidence),
             "Table 2. Summed absolute differences from Default's tallies, beside what noise alone averages. "
             f"The sums grow with the number of games, and the paper's are for {published.GAMES:,}.",
-            tables["table2"],
+            Table("table2", tables["table2"]),
             pictures.differences(evidence),
             "Kolmogorov-Smirnov tests against Default, valid under ties. Of the paper's own table, only which patterns "
             f"differed at 99% is known. Holm's correction covers all {family} pairs in comparisons.csv.",
-            _with_bounds(tables["ks"], "ks_p", KS_FLOOR, family),
+            Table("ks", _with_bounds(tables["ks"], "ks_p", KS_FLOOR, family)),
             "Randomization tests of each mean less Default's, with its 95% interval.",
-            _with_bounds(tables["randomization"], "randomization_p", least, family).with_columns(theirs),
+            Table(
+                "randomization",
+                _with_bounds(tables["randomization"], "randomization_p", least, family).with_columns(theirs),
+            ),
         ],
     )
 
@@ -95,31 +119,51 @@ def _exponents(evidence: Evidence, tables: Tables) -> Section:
         "Exponents",
         [
             "Table 5. Probabilities is exponent 1, and Prob Max always fires at a highest count.",
-            tables["table5"],
+            Table("table5", tables["table5"]),
             pictures.ecdfs(evidence),
             "Table 6. The exponents, against ships placed at random. The defaults were chosen against these means.",
-            tables["table6"],
+            Table("table6", tables["table6"]),
         ],
     )
 
 
 def _adversary(evidence: Evidence, tables: Tables) -> Section:
     return Section(
-        "The adversary",
+        "The paper's adversary",
         [
-            "The paper's adversary watches a shooter's openings, then keeps its ships off the ten cells called most.",
+            "The paper's adversary watches a shooter's openings, then keeps its ships off the ten squares called most.",
             pictures.openings(evidence),
             pictures.curves(evidence),
             *(f"For {optimum_sentence(fit)}" for fit in evidence.measured.fits),
             pictures.optimum(evidence),
-            "Two scoutings can ban different cells, which moves the mean. Low and high are the 99% interval of the "
+            "Two scoutings can ban different squares, which moves the mean. Low and high are the 99% interval of the "
             "mean over all of them. The lowest and highest scouting include the luck of their few games, and the "
             "scouting sd does not.",
-            tables["adversary"],
-            "An adversary need not stop at ten cells. A hill-climb over whole layouts gives a lower bound on each "
-            "exponent's worst case.",
-            pictures.hardest(evidence),
+            Table("adversary", tables["adversary"]),
         ],
+    )
+
+
+def _searches(evidence: Evidence) -> Section:
+    text = (
+        "A hider need not stop at avoiding ten squares, as the paper's adversary does. A search over whole layouts "
+        "gives a lower bound on each exponent's worst case."
+    )
+    return Section(_SEARCHES, [text, pictures.hardest(evidence)])
+
+
+def _others(evidence: Evidence) -> Section:
+    design = evidence.design
+    groups = design.on_uniform, design.density_against, design.density_told
+    cells = dict.fromkeys([design.default, design.hunt_target, *(cell for each in groups for cell in each.values())])
+    rows = [
+        {"strategy": cell.strategy.name, "against": cell.placement.name, "feedback": cell.rules.feedback}
+        | {"mean": evidence[cell].mean, "se": evidence[cell].se}
+        for cell in cells
+    ]
+    return Section(
+        _OTHERS,
+        ["The paper's Default is checkerboard, and weighted is at exponent 23.", Table("others", pl.DataFrame(rows))],
     )
 
 
@@ -128,18 +172,19 @@ def _precision(evidence: Evidence, tables: Tables) -> Section:
         "What each size buys, in shots: the 95% margin of one mean, and the least difference between two that is "
         "significant at 99%."
     )
-    return Section("How many games", [text, tables["precision"], pictures.precision(evidence)])
+    return Section("How many games", [text, Table("precision", tables["precision"]), pictures.precision(evidence)])
 
 
 def _sensitivity(table: pl.DataFrame) -> Section:
     return Section(
         "Sensitivity",
         [
-            "Mean shots with one setting changed at a time. Parity applies to the exponents alone, and the adversary "
+            "Mean shots with one setting changed at a time. Parity applies to the exponents alone, "
+            "and the paper's adversary "
             "replaces any other placement.",
-            table.drop(*CONCLUSIONS),
+            Table("sensitivity", table.drop(*CONCLUSIONS)),
             "The same settings' effect on the main conclusions.",
-            table.select("setting", *CONCLUSIONS),
+            Table("conclusions", table.select("setting", *CONCLUSIONS)),
             *sensitivity_in_words(table),
         ],
     )
@@ -154,27 +199,39 @@ def _default_gap(table: pl.DataFrame) -> Section:
 
     reach = "within" if abs(nearest["gap"]) <= AGREEMENT else "outside"
     return Section(
-        "The gap in Default",
+        _GAP,
         [
             f"Our Default differs from the paper's by {ours['gap']:+.2f} shots. Two other readings can be tried. With "
             "finish=room, a first miss is followed by the roomiest direction left, as the text says, and not always "
-            "by the opposite one. With skip_dead, hunting passes over cells where no ship afloat fits, which the "
+            "by the opposite one. With skip_dead, hunting passes over squares where no ship afloat fits, which the "
             "text describes only for the exponents.",
-            table,
+            Table("default_readings", table),
             f"The nearest reading is {nearest['reading']}. It leaves {nearest['gap']:+.2f} shots, {reach} the "
             f"{AGREEMENT} allowed. Its sd is {nearest['sd']:.2f}, against {ours['sd']:.2f} under the defaults and the "
             f"paper's {theirs['sd']:.2f}. Its quartiles are {quartiles(nearest)} against {quartiles(theirs)}, and its "
             f"longest game is {nearest['max']} against {theirs['max']}.",
             "The appendix can't settle it. It shows Prob Max alone, so it says nothing of how Default hunts. On "
             "finishing it is split: after a first miss, games 2 and 3 reverse, and games 4, 5 and 8 don't. Its hits "
-            "and misses are model-labelled, since the paper lists only the cells.",
+            "and misses are model-labelled, since the paper lists only the squares.",
             "The text supports no reading that closes the gap, as far as we have found, and its cause stays "
             "unexplained. It carries over to every pattern's mean in Tables 1 and 5.",
         ],
     )
 
 
-def _verdicts(topic: str, claims: Sequence[Claim]) -> Section:
-    # Five columns of prose don't fit across the page.
-    ruled = pl.format("{}. Rule: {}", "claim", "rule")
-    return Section(f"Verdicts on {topic}", [claims_table(claims).select("verdict", ruled, "paper", "measured")])
+def _verdicts(by_topic: Mapping[str, Sequence[Claim]]) -> list[Section]:
+    def where(topic: str, claim: Claim) -> str:
+        by_words = (title for words, title in _EVIDENCE_BY_WORDS.items() if words in claim.claim)
+        return next(by_words, _EVIDENCE_BY_TOPIC.get(topic, "Exponents"))
+
+    def section(title: str, name: str, claims: Sequence[Claim]) -> Section:
+        rows = claims_table(claims).with_columns(pl.Series("evidence", [evidence[claim] for claim in claims]))
+        rows = rows.select("claim", "verdict", pl.col("paper").alias("the paper says"), "measured", "evidence", "rule")
+        return Section(title, [Table(name, rows, lead=5, first_rows=20, links=["evidence"])])
+
+    evidence = {claim: where(topic, claim) for topic, claims in by_topic.items() for claim in claims}
+    failing = [claim for claim in evidence if claim.verdict == Verdict.FAILS]
+    others = failing_first(claim for claim in evidence if claim not in failing)
+    return [section("The claims that fail", "failing_claims", failing) for _ in failing[:1]] + [
+        section("The other claims", "other_claims", others)
+    ]

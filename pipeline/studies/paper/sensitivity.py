@@ -13,7 +13,7 @@ CONCLUSIONS = {
     "centre_out_helps": "Double Spiral beats Default",
     "counting_helps": "exponent 1 beats Double Spiral",
     "exponent_helps": "exponent 25 beats exponent 1",
-    "valley": "against the adversary, 25 beats both 1 and Max",
+    "valley": "against the paper's adversary, 25 beats both 1 and Max",
     "matches_table_6": f"exponents 1 and 25 are within {AGREEMENT} shots of Table 6",
 }
 

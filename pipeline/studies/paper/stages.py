@@ -17,7 +17,7 @@ from pipeline.studies.paper.published import OPTIMUM
 from pipeline.studies.paper.sections import sections
 from pipeline.studies.paper.sensitivity import sensitivity_table
 from pipeline.studies.paper.tables import claims_table, paper_tables, table_6_rows
-from pipeline.studies.paper.verdicts import Claim, Verdict
+from pipeline.studies.paper.verdicts import WORST_FIRST, Claim, Verdict, failing_first
 from pipeline.studies.sweep import runs
 from pipeline.studies.sweep import tables as sweep_tables
 from pipeline.studies.sweep.words import optimum_sentence
@@ -64,7 +64,7 @@ def _findings(evidence: Evidence, claims: Sequence[Claim]) -> list[str]:
     reduced = "" if design.is_full_size else " That is less than the paper's size, so more claims can't be told."
     return [
         f"{counted(sum(design.games.values()), 'game')} in {counted(len(design.games), 'cell')}.{reduced}",
-        f"Verdicts on {len(claims)} claims: {'; '.join(f'{verdict}, {counts[verdict]}' for verdict in Verdict)}.",
+        f"Verdicts on {len(claims)} claims: {'; '.join(f'{verdict}, {counts[verdict]}' for verdict in WORST_FIRST)}.",
         f"Table 6's means are within {furthest:.2f} shots of the paper's. The defaults were chosen against that table, "
         "so agreement is partly calibration.",
         f"Default takes {evidence[design.default].mean:.2f} shots, against the paper's {published.DEFAULT.mean:.2f}. "
@@ -73,5 +73,5 @@ def _findings(evidence: Evidence, claims: Sequence[Claim]) -> list[str]:
         f"Exponent 23 takes {evidence[design.weighted[OPTIMUM]].mean:.2f} shots against random ships, "
         f"{evidence.avoided(OPTIMUM).value:.2f} against the paper's adversary, and "
         f"{evidence[design.hardest[OPTIMUM]].mean:.2f} on the hardest layout found.",
-        *(f"{claim.verdict.capitalize()}: {claim.claim}." for claim in claims if claim.headline),
+        *(f"{claim.verdict.capitalize()}: {claim.claim}." for claim in failing_first(claims) if claim.headline),
     ]

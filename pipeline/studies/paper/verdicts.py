@@ -21,6 +21,9 @@ class Verdict(StrEnum):
     DEPENDS = "depends on a reconstruction"
 
 
+WORST_FIRST = (Verdict.FAILS, Verdict.DEPENDS, Verdict.UNTOLD, Verdict.HOLDS)
+
+
 @dataclass(frozen=True)
 class Claim:
     claim: str
@@ -29,6 +32,10 @@ class Claim:
     verdict: Verdict
     rule: str
     headline: bool = False
+
+
+def failing_first(claims: Iterable[Claim]) -> list[Claim]:
+    return sorted(claims, key=lambda claim: WORST_FIRST.index(claim.verdict))
 
 
 def _decide(holds: bool, fails: bool) -> Verdict:
@@ -45,7 +52,7 @@ def within(gap: Estimate, tolerance: float) -> Verdict:
 
 def every(verdicts: Iterable[Verdict]) -> Verdict:
     """A claim with several parts is as weak as its weakest."""
-    return min(verdicts, key=[Verdict.FAILS, Verdict.DEPENDS, Verdict.UNTOLD, Verdict.HOLDS].index)
+    return min(verdicts, key=WORST_FIRST.index)
 
 
 def rejects(p: float, full_size: bool) -> Verdict:

@@ -1,18 +1,21 @@
 """Which cells are tested against which. The family follows from the request alone, never from the results."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
-from pipeline.cells import Cell, show
+from pipeline.cells import Cell
 from pipeline.config.grid import Grid
-from pipeline.config.keys.values import checked, text_of
+from pipeline.config.keys.values import text_of
 from pipeline.errors import BadInput, unknown
+from pipeline.studies.sweep.names import has_value
 from pipeline.support.activity import busy
 from pipeline.support.messages import warn
 
 MAX_PAIRS = 50_000
+MOST_PAIRED = 500
+"""The cells on one curve whose covariances are worked out."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,57 @@ def curves(cells: Iterable[Cell]) -> list[list[Cell]]:
     return grouped(
         having, lambda cell: (cell.strategy.with_options({"exponent": None}), cell.placement, cell.rules, cell.seed)
     )
+
+
+def numeric_keys(grid: Grid[Cell]) -> list[str]:
+    """The swept settings of strategies and placements that are numbers."""
+    settings = (key for key in grid.swept if key == "exponent" or key.startswith(("strategy.", "placement.")))
+    return [key for key in settings if any(is_number(cell.keys.get(key)) for cell in grid.jobs)]
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def alike_but_for(cells: Iterable[Cell], keys: Collection[str]) -> list[list[Cell]]:
+    """Groups of cells that differ only in the numbers that they have for these keys."""
+
+    def rest(cell: Cell) -> Hashable:
+        return tuple((key, ... if key in keys and is_number(value) else value) for key, value in cell.keys.items())
+
+    return grouped(cells, rest)
+
+
+class Along(NamedTuple):
+    """Cells that differ only in one setting, in its rising order."""
+
+    key: str
+    cells: Sequence[Cell]
+
+
+def all_curves(grid: Grid[Cell]) -> list[Along]:
+    """Those over exponents, however short, and then those over any other setting that has three values or more."""
+    found = [Along("exponent", cells) for cells in curves(grid.jobs)]
+    for key in (key for key in numeric_keys(grid) if key != "exponent"):
+        having = sorted((cell for cell in grid.jobs if is_number(cell.keys.get(key))), key=lambda cell: cell.keys[key])
+        found += [Along(key, cells) for cells in alike_but_for(having, [key]) if len(cells) > 2]
+    return found
+
+
+class Landscape(NamedTuple):
+    """Cells that differ only in two or more numeric settings."""
+
+    keys: Sequence[str]
+    cells: Sequence[Cell]
+
+
+def landscapes(grid: Grid[Cell]) -> list[Landscape]:
+    keys = numeric_keys(grid)
+    groups = alike_but_for(grid.jobs, keys) if len(keys) > 1 else []
+    found = (
+        Landscape([key for key in keys if len({cell.keys.get(key) for cell in each}) > 1], each) for each in groups
+    )
+    return [each for each in found if len(each.keys) > 1]
 
 
 @busy("Choosing the pairs of cells to test")
@@ -77,7 +131,7 @@ def _baselines(grid: Grid[Cell], baseline: Mapping[str, Any]) -> dict[Cell, Cell
         shared = baseline or next((grid.baselines[cell] for cell in group if cell in grid.baselines), {})
         for cells in grouped(group, lambda cell: repr(grid.baselines.get(cell))):
             wanted = _keyed(grid.baselines.get(cells[0], shared), known)
-            base = next((cell for cell in group if all(_has(cell, *item) for item in wanted.items())), None)
+            base = next((cell for cell in group if all(has_value(cell, *item) for item in wanted.items())), None)
             found |= dict.fromkeys(cells, base) if base else {}
             asked.setdefault(" ".join(f"{key}={text_of(wanted[key])}" for key in wanted), []).append(base is not None)
     for name, outcomes in asked.items():
@@ -101,11 +155,3 @@ def _keyed(baseline: Mapping[str, Any], known: Collection[str]) -> dict[str, Any
             raise unknown("key", f"baseline.{name}", (f"baseline.{key}" for key in known))
         wanted[key] = value
     return wanted
-
-
-def _has(cell: Cell, key: str, value: Any) -> bool:
-    own = cell.keys.get(key)
-    try:
-        return show(checked(key, value, own)) == show(own)
-    except BadInput:
-        return False

@@ -1,8 +1,9 @@
 """From stored games to a sweep's statistics."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from statistics import mode
 from typing import Any
 
@@ -10,16 +11,18 @@ import numpy as np
 
 from analysis.comparison import Comparison, holm, redraws_for
 from analysis.estimates import Mean
-from analysis.figures import Curve
+from analysis.figures import Axis, Curve
 from analysis.histogram import Histogram
-from analysis.optimum import fit_optimum
+from analysis.optimum import Optimum, fit_optimum
+from analysis.tuning import fit_setting, is_log_spaced
 from pipeline.cells import Cell
-from pipeline.config.grid import MAIN_KEYS, Grid
+from pipeline.config.grid import Grid
 from pipeline.run import adversaries
 from pipeline.run.session import Session
 from pipeline.studies.sweep.comparing import Comparing
-from pipeline.studies.sweep.family import Pair
+from pipeline.studies.sweep.family import MOST_PAIRED, Along, Pair
 from pipeline.studies.sweep.layouts import LayoutResults, by_layout
+from pipeline.studies.sweep.names import setting_name
 from pipeline.studies.sweep.pairing import covariance_of_means
 from pipeline.support.activity import busy, counting
 from pipeline.support.environment import temporary_environment
@@ -45,6 +48,8 @@ class FittedCurve:
     curve: Curve
     details: Mapping[str, object] = field(default_factory=dict)
     """The swept keys that tell it from other curves of the same strategy and placement."""
+    key: str = "exponent"
+    """The setting along which it runs."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +74,7 @@ def measure(
     grid: Grid[Cell],
     histograms: Mapping[Cell, Histogram],
     pairs: Sequence[Pair],
-    curves: Sequence[Sequence[Cell]],
+    curves: Sequence[Along],
 ) -> Measurements:
     redraws = redraws_for(len(pairs), session.settings.redraws) if pairs else session.settings.redraws
     comparisons = _compared(Comparing(session, histograms, redraws), pairs)
@@ -83,7 +88,7 @@ def measure(
         decisions={cell: session.decisions(cell)[0] for cell in grid.jobs},
         codes={cell: session.code(cell) for cell in grid.jobs},
         tests=_with_layouts_as_units(tests, histograms, layouts),
-        fits=[_fit(session, grid, cells, histograms) for cells in counting(curves, "Fitting curves")],
+        fits=[_fit(session, grid, curve, histograms) for curve in counting(curves, "Fitting curves")],
         redraws=redraws,
         layouts=layouts,
     )
@@ -113,44 +118,55 @@ def _with_layouts_as_units(
     ]
 
 
-def curve_details(grid: Grid[Cell], cell: Cell) -> dict[str, object]:
-    return {key: cell.keys[key] for key in grid.swept if key not in MAIN_KEYS and cell.keys.get(key) is not None}
+def curve_details(grid: Grid[Cell], cell: Cell, along: str) -> dict[str, object]:
+    others = (key for key in grid.swept if key not in ("strategy", "placement", along))
+    return {key: cell.keys[key] for key in others if cell.keys.get(key) is not None}
 
 
-def curve_label(grid: Grid[Cell], cell: Cell) -> str:
-    others = grid.label(cell, curve_details(grid, cell))
+def curve_label(grid: Grid[Cell], cell: Cell, along: str) -> str:
+    others = grid.label(cell, curve_details(grid, cell, along))
     return f"{cell.strategy.name} against {cell.placement.name}" + (f" ({others})" if others else "")
 
 
-def _fit(
-    session: Session, grid: Grid[Cell], cells: Sequence[Cell], histograms: Mapping[Cell, Histogram]
-) -> FittedCurve:
-    results = [histograms[cell] for cell in cells]
-    covariance = None
-    if cells[0].paired:
-        covariance = covariance_of_means(session, cells, min(each.games for each in results))
-        # Scoutings are never shared, so they add to each cell's own variance and to nothing else.
-        np.fill_diagonal(covariance, np.fmax(np.diag(covariance), [each.se**2 for each in results]))
-    points = {cell.exponent or 0.0: histograms[cell] for cell in cells}
-    return replace(fit_curve(grid, cells[0], points, session.settings.margin, covariance), cells=cells)
+def covariance_of(session: Session, cells: Sequence[Cell], histograms: Mapping[Cell, Histogram]) -> np.ndarray | None:
+    """Of the means, if the cells shared their boards and are few enough."""
+    if not cells[0].paired or len(cells) > MOST_PAIRED:
+        return None
+    covariance = covariance_of_means(session, cells, min(histograms[cell].games for cell in cells))
+    # Scoutings are never shared, so they add to each cell's own variance and to nothing else.
+    np.fill_diagonal(covariance, np.fmax(np.diag(covariance), [histograms[cell].se ** 2 for cell in cells]))
+    return covariance
+
+
+def _fit(session: Session, grid: Grid[Cell], curve: Along, histograms: Mapping[Cell, Histogram]) -> FittedCurve:
+    key, cells = curve
+    points = {float(cell.keys[key]): histograms[cell] for cell in cells}
+    covariance = covariance_of(session, cells, histograms)
+    return replace(fit_curve(grid, cells[0], points, session.settings.margin, covariance, key), cells=cells)
 
 
 def fit_curve(
-    grid: Grid[Cell], like: Cell, points: Mapping[float, Histogram], margin: float, covariance: np.ndarray | None = None
+    grid: Grid[Cell],
+    like: Cell,
+    points: Mapping[float, Histogram],
+    margin: float,
+    covariance: np.ndarray | None = None,
+    key: str = "exponent",
 ) -> FittedCurve:
-    """For results by exponent, of cells that are otherwise like this one."""
-    exponents = np.array(list(points))
+    """For results by the value of a setting, of cells that are otherwise like this one."""
+    values = np.array(list(points))
     means, errors = np.array([(each.mean, each.se) for each in points.values()]).T
     has_too_few_games = min(each.games for each in points.values()) < FEWEST_GAMES_TO_FIT
-    freedom = np.array([each.degrees_of_freedom for each in points.values()])
-    optimum = fit_optimum(
-        exponents,
+    freedom, is_hiders = np.array([each.degrees_of_freedom for each in points.values()]), key.startswith("placement.")
+    fit: Callable[..., Optimum] = fit_optimum if key == "exponent" else partial(fit_setting, highest=is_hiders)
+    optimum = fit(
+        values,
         means,
         (errors if covariance is None else covariance) * (math.nan if has_too_few_games else 1),
         degrees_of_freedom=max(float(freedom.min()), 1),
         margin=margin,
         scouted=adversaries.single_study(like) is not None,
     )
-    return FittedCurve(
-        [like], Curve(curve_label(grid, like), exponents, means, errors, optimum, freedom), curve_details(grid, like)
-    )
+    axis = Axis(setting_name(key), key == "exponent" or is_log_spaced(values), is_hiders)
+    curve = Curve(curve_label(grid, like, key), values, means, errors, optimum, freedom, axis)
+    return FittedCurve([like], curve, curve_details(grid, like, key), key)

@@ -16,13 +16,13 @@ from pipeline.config.request import Request
 from pipeline.config.syntax.overrides import Overrides
 from pipeline.errors import BadInput
 from pipeline.output.publish import publish
-from pipeline.output.report import Report, Section, TrackedRun
+from pipeline.output.report import Report, Section, Table, TrackedRun
 from pipeline.output.results import Results
 from pipeline.run.choosing import as_stored
 from pipeline.run.session import Session
 from pipeline.studies.sweep import runs, tables
 from pipeline.studies.sweep.measure import FittedCurve, fit_curve
-from pipeline.studies.sweep.sections import exponent_section
+from pipeline.studies.sweep.sections import curve_section
 from pipeline.studies.sweep.words import optimum_sentence, scope_of, shots
 from pipeline.support.activity import busy
 from pipeline.support.messages import counted, note
@@ -100,11 +100,15 @@ def _report(grid: Grid[Cell], fit: FittedCurve, points: _Points, fresh: _Points,
         optimum_sentence(fit),
     ]
     method = f"An exponent's rounds are pooled, and its error counts {like.units.name}s."
-    sections = [exponent_section([fit], found["optimum"]), Section("Every exponent", [method, found["curve"]])]
+    sections = [curve_section([fit], {}), Section("Every exponent", [method, Table("curve", found["curve"])])]
     if fresh:
         found["confirmation"] = _table(fresh, like)
         findings += _confirmation(fresh, like)
-        sections.append(Section("Confirmation", ["These games played no part in the fit.", found["confirmation"]]))
+        sections.append(
+            Section(
+                "Confirmation", ["These games played no part in the fit.", Table("confirmation", found["confirmation"])]
+            )
+        )
     title = f"Narrowing in on the best exponent: {fit.curve.label}"
     children = [
         TrackedRun(f"exponent={show(row['exponent'])}", {"exponent": row["exponent"]}, row)

@@ -1,43 +1,99 @@
 """A sweep's statistics as runs for MLflow."""
 
+import math
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from pipeline.cells import Cell, show
+from pipeline.config.grid import Grid
+from pipeline.config.keys.settings import Settings
 from pipeline.output.report import TrackedRun
 from pipeline.output.tables import statistics
 from pipeline.output.timing import microseconds
 from pipeline.store.ledger import GamesUsed
 from pipeline.studies.sweep.measure import FittedCurve, Measurements
 from pipeline.studies.sweep.tables import comparison_values, fit_values, layout_values, unit_values
+from sim.rules import Rules
+
+_MOST_NAMED = 200
+"""Beyond so many curves or opponents, MLflow's tables are too wide to read. The CSV files have them all."""
 
 
-def _metric_name(fit: FittedCurve) -> str:
+def metric_name(*parts: str, **details: object) -> str:
     """MLflow refuses `=` in a name."""
-    first, details = fit.cells[0], (f"{key}-{show(value)}" for key, value in fit.details.items())
-    return ".".join([first.strategy.name, first.placement.name, *details]).replace(" ", ".")
+    return ".".join([*parts, *(f"{key}-{show(value)}" for key, value in details.items())]).replace(" ", ".")
+
+
+def _unusual(cell: Cell, *sides: str) -> dict[str, object]:
+    """The keys of those sides, and of the rules, that are not at their defaults. No grid changes these."""
+    rules = {f"rules.{key}": value for key, value in asdict(cell.rules).items() if value != getattr(Rules(), key)}
+    keys = (f"{side}.{key}" for side in sides for key in getattr(cell, side).unusual)
+    named = ("exponent" if key == "strategy.exponent" else key for key in keys)
+    return {key: cell.keys[key] for key in named if key in cell.keys} | rules
+
+
+def lasting_name(cell: Cell, *sides: str, but: str = "") -> str:
+    """The same in every grid that has this strategy, placement or both."""
+    details = {key: value for key, value in _unusual(cell, *sides).items() if key != but}
+    return metric_name(*(getattr(cell, side).name for side in sides), **details)
+
+
+def shared_params(grid: Grid[Cell], settings: Settings) -> dict[str, object]:
+    shared = {
+        key: value for key, value in grid.jobs[0].keys.items() if all(cell.keys.get(key) == value for cell in grid.jobs)
+    }
+    params = shared | {"cells": len(grid.jobs), "paired": settings.paired, "precision": settings.precision}
+    return params | {"games": None if settings.precision else settings.games}
+
+
+def best_means(measured: Measurements) -> dict[str, float | None]:
+    """The lowest mean against each opponent."""
+    best: dict[str, float] = {}
+    for cell, results in measured.histograms.items():
+        name = f"best_mean.{lasting_name(cell, 'placement')}"
+        best[name] = min(results.mean, best.get(name, math.inf))
+    return dict(islice(best.items(), _MOST_NAMED))
 
 
 def parent_run(name: str, fits: Sequence[FittedCurve], params: Mapping[str, object]) -> TrackedRun:
-    params, series = dict(params), {}
+    params = dict(params)
+    series: dict[str, Any] = {}
     metrics: dict[str, float | None] = {}
-    for fit in fits[:200]:  # Beyond that, MLflow's tables are too wide to read; optimum.csv has them all.
-        curve = _metric_name(fit)
-        values = fit_values(fit)
-        params[f"optimum_status.{curve}"] = values.pop("status")
-        metrics |= {f"optimum_{column}.{curve}": value for column, value in values.items()}
-        # MLflow's steps are whole numbers.
-        points = zip(np.asarray(fit.curve.exponents).tolist(), np.asarray(fit.curve.means).tolist(), strict=True)
-        series[f"mean_by_exponent.{curve}"] = {int(x): mean for x, mean in points if x.is_integer() and x < 2**31}
+    for fit in fits[:_MOST_NAMED]:
+        cell, values, setting = fit.cells[0], fit_values(fit), fit.key.replace(".", "_")
+        lasting = lasting_name(cell, "strategy", "placement", but=fit.key)
+        lasting = metric_name(lasting, **{key: fit.details[key] for key in ("seed", "code") if key in fit.details})
+        # Release 1.0 named a curve by what its own grid swept.
+        released = [metric_name(cell.strategy.name, cell.placement.name, **fit.details)] * (fit.key == "exponent")
+        status, prefix = values.pop("status"), "optimum" if fit.key == "exponent" else f"optimum_{setting}"
+        del values["value" if fit.key == "exponent" else "exponent"]
+        points = dict(zip(np.asarray(fit.curve.exponents).tolist(), np.asarray(fit.curve.means).tolist(), strict=True))
+        for curve in dict.fromkeys([*released, lasting]):
+            params[f"{prefix}_status.{curve}"] = status
+            metrics |= {f"{prefix}_{column}.{curve}": value for column, value in values.items()}
+        series |= {f"mean_by_exponent.{curve}": _by_step(points, 1) for curve in released}
+        # MLflow gives the part before a slash a section of its own, ahead of other metrics.
+        if all(value.is_integer() or math.isinf(value) for value in points):
+            series[f"curves/{setting}.{lasting}"] = _by_step(points, 1)
+        series[f"curves in thousandths/{setting}.{lasting}"] = _by_step(points, 1000)
     return TrackedRun(name, params, metrics, series)
+
+
+def _by_step(points: Mapping[float, float], scale: int) -> dict[int, float]:
+    """MLflow's steps are whole numbers."""
+    steps = {x * scale: mean for x, mean in points.items() if abs(x * scale) < 2**31}
+    return {round(step): mean for step, mean in steps.items() if abs(step - round(step)) < 1e-6}
 
 
 def child_runs(measured: Measurements, used: Sequence[GamesUsed]) -> list[TrackedRun]:
     metrics: dict[Cell, dict[str, float | None]] = {
         cell: {**statistics(histogram), "exponent": cell.exponent} for cell, histogram in measured.histograms.items()
     }
-    for each in (each for each in used if each.timings):
+    for each in (each for each in used if each.timings and each.job in metrics):
         metrics[each.job.sides[0]]["microseconds_per_move"] = microseconds(each.timings[0])
     prefixes = {"baseline": "", "placement": "vs_random.", "neighbour": "vs_neighbour."}
     for test in measured.tests:

@@ -1,6 +1,7 @@
 """A sweep from start to finish."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
@@ -11,8 +12,8 @@ from pipeline.output.report import Report
 from pipeline.output.results import Results
 from pipeline.run.choosing import as_stored
 from pipeline.run.session import Session
-from pipeline.studies.sweep import runs, tables, words
-from pipeline.studies.sweep.family import Pair, curves, family
+from pipeline.studies.sweep import names, ranking, regions, runs, tables, words
+from pipeline.studies.sweep.family import Pair, all_curves, family
 from pipeline.studies.sweep.measure import Measurements, measure
 from pipeline.studies.sweep.playing import play
 from pipeline.studies.sweep.sections import sections
@@ -29,27 +30,28 @@ def play_and_measure(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) 
         if (stored := as_stored(session, grid)) is not grid:
             grid, pairs = stored, family(stored, settings.compare, request.baseline)
         histograms = play(session, grid, settings.games if "games" in request.given else MAX_GAMES)
-    measured = measure(session, grid, histograms, pairs, curves(grid.jobs))
-    return measured, _report(session, measured)
+        with busy("Looking for the best settings"):
+            best = regions.regions(session, grid, histograms)
+    measured = measure(session, grid, histograms, pairs, all_curves(grid))
+    return measured, _report(session, measured, best)
 
 
 @busy("Making the tables and the findings")
-def _report(session: Session, measured: Measurements) -> Report:
-    settings, grid, found = session.settings, measured.grid, tables.tables(measured)
+def _report(session: Session, measured: Measurements, best: Sequence[regions.Region]) -> Report:
+    settings, grid, ranked = session.settings, measured.grid, ranking.rankings(measured)
+    found = tables.tables(measured) | regions.tables(grid, best, measured.histograms)
+    found |= {"ranking": ranking.table(measured, ranked)} if len(grid.jobs) > 1 else {}
     title = f"Sweep of {', '.join(grid.swept)}" if grid.swept else grid.label(grid.jobs[0])
-    shared = {
-        key: value for key, value in grid.jobs[0].keys.items() if all(cell.keys.get(key) == value for cell in grid.jobs)
-    }
-    params = shared | {"cells": len(grid.jobs), "paired": settings.paired, "precision": settings.precision}
-    params["games"] = None if settings.precision else settings.games
+    params = runs.shared_params(grid, settings)
     run = runs.parent_run(title, [fit for fit in measured.fits if len(fit.cells) > 1], params)
     baselines = dict.fromkeys(test.pair.b for test in measured.tests if test.pair.kind == "baseline")
+    on_regions = [regions.section(grid, best, measured.histograms, found["winner"])] if best else []
     return Report(
         title,
-        words.findings(measured),
+        words.findings(measured, [regions.finding(grid, each) for each in best]),
         found,
-        sections(measured, found),
-        run,
+        [*on_regions, *sections(measured, found, ranked, names.plotted(grid, settings.plot))],
+        replace(run, metrics={**runs.best_means(measured), **run.metrics}),
         session.used,
         runs.child_runs(measured, session.used),
         baselines=list(dict.fromkeys(words.shooter(measured, cell) for cell in baselines)),

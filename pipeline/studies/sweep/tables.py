@@ -35,17 +35,24 @@ def unit_values(cell: Cell, histogram: Histogram) -> dict[str, Any]:
 
 
 def fit_values(fit: FittedCurve) -> dict[str, Any]:
-    return {"status": fit.curve.optimum.status} | {
-        column: getattr(fit.curve.optimum, column) for column in _FIT_COLUMNS
-    }
+    found = fit.curve.optimum
+    values = {"status": found.status} | {column: getattr(found, column) for column in _FIT_COLUMNS}
+    return values | {"value": found.exponent} | ({} if fit.key == "exponent" else {"exponent": None})
 
 
 def optimum_table(keys: Sequence[str], fits: Sequence[FittedCurve]) -> pl.DataFrame:
+    """A curve's own setting is left empty among the keys. Another setting's curve has its exponent in `at_exponent`."""
     keys = [key for key in keys if key != "exponent"]
-    numbers = dict.fromkeys(_FIT_COLUMNS, pl.Float64)
+    numbers: dict[str, Any] = dict.fromkeys((*_FIT_COLUMNS, "value"), pl.Float64)
     if not fits:
-        return pl.DataFrame(schema=dict.fromkeys([*keys, "status"], pl.String) | numbers)
-    return frame([key_values(fit.cells[0], keys) | fit_values(fit) for fit in fits], **numbers)
+        return pl.DataFrame(schema=dict.fromkeys([*keys, "status"], pl.String) | numbers | {"key": pl.String})
+
+    def row(fit: FittedCurve) -> dict[str, Any]:
+        own = key_values(fit.cells[0], keys) | ({fit.key: None} if fit.key in keys else {})
+        at = {} if fit.key == "exponent" else {"at_exponent": fit.cells[0].exponent}
+        return own | fit_values(fit) | {"key": fit.key} | at
+
+    return frame(list(map(row, fits)), **numbers)
 
 
 def tables(measured: Measurements) -> dict[str, pl.DataFrame]:

@@ -48,38 +48,60 @@ def opponent(measured: Measurements, cell: Cell) -> str:
 
 
 def optimum_sentence(fit: FittedCurve) -> str:
-    found, cell = fit.curve.optimum, fit.cells[0]
+    found, axis = fit.curve.optimum, fit.curve.axis
+    is_exponent, values = fit.key == "exponent", np.asarray(fit.curve.exponents)
+    name = "exponent" if is_exponent else f"value of {axis.name}" + " for the hider" * axis.seeks_highest
+    none = _NONE if is_exponent else f"no best {name} can be named."
+    better, worse = ("rise", "fall") if axis.seeks_highest else ("fall", "rise")
     if not found.one_valley:
-        ends = f"{show(found.low or 0.0)} to {show(found.high or math.inf)}"
-        verdict = f"the curve has more than one valley, so {_NONE} The best tried is from {ends}"
+        least = 0.0 if is_exponent else -math.inf
+        ends = (
+            f"{show(least if found.low is None else found.low)} to "
+            f"{show(math.inf if found.high is None else found.high)}"
+        )
+        verdict = (
+            f"the curve has more than one {'peak' if axis.seeks_highest else 'valley'}, "
+            f"so {none} The best tried is from {ends}"
+        )
     elif found.status == "interior":
+        best = f"{found.exponent:.1f}" if is_exponent else _within(found)
         interval = f"95% interval {show(found.low)} to {show(found.high)}"
-        verdict = f"the best exponent is {found.exponent:.1f} ({interval}), at a mean of {found.mean:.2f} shots"
+        verdict = f"the best {name} is {best} ({interval}), at a mean of {found.mean:.2f} shots"
     elif found.status == "edge" and found.low is not None:
-        verdict = f"{_NONE} The best is above {show(found.low)}, but the games show no sure rise beyond it"
+        verdict = f"{none} The best is above {show(found.low)}, but the games show no sure {worse} beyond it"
     elif found.status == "edge":
-        verdict = f"{_NONE} The best is below {show(found.high)}, but the games show no sure fall before it"
+        verdict = f"{none} The best is below {show(found.high)}, but the games show no sure {better} before it"
     elif found.status == "flat":
-        verdict = f"{_NONE} These games show no sure slope in the mean"
-    elif sum(0 < exponent < math.inf for exponent in np.asarray(fit.curve.exponents)) >= 3:
+        verdict = f"{none} These games show no sure slope in the mean"
+    elif (np.isfinite(values) & ((values > 0) | (not is_exponent))).sum() >= 3:
         verdict = f"too few games to fit an optimum. That takes {FEWEST_GAMES_TO_FIT} in each cell"
-    else:
+    elif is_exponent:
         verdict = "too few exponents to fit an optimum. That takes three, other than 0 and inf"
-    return f"{fit.curve.label}{scope_of(cell)}: {verdict}.{_as_good(found)}"
+    else:
+        verdict = f"too few values of {axis.name} to fit an optimum. That takes three, other than inf"
+    return (
+        f"{fit.curve.label}{scope_of(fit.cells[0], axis.name if is_exponent else 'value')}: {verdict}.{_as_good(fit)}"
+    )
 
 
-def _as_good(found: Optimum) -> str:
-    if found.good_low is None:
+def _within(found: Optimum) -> str:
+    """The estimate, with enough digits to place it in its interval."""
+    width = (found.high or 0) - (found.low or 0)
+    return show(round(found.exponent or 0.0, 1 - math.floor(math.log10(width or 1))))
+
+
+def _as_good(fit: FittedCurve) -> str:
+    if (found := fit.curve.optimum).good_low is None:
         return ""
-    low, high = show(found.good_low), show(found.good_high)
-    which = f"Exponent {low} is" if low == high else f"Those tried from {low} to {high} are"
+    low, high, one = show(found.good_low), show(found.good_high), "Exponent" if fit.key == "exponent" else "The value"
+    which = f"{one} {low} is" if low == high else f"Those tried from {low} to {high} are"
     return f" {which} within {show(found.margin)} shots of the best tried, with 95% confidence."
 
 
-def scope_of(cell: Cell) -> str:
-    """A clause for a finding about several exponents, where it would otherwise claim too much."""
+def scope_of(cell: Cell, each: str = "exponent") -> str:
+    """A clause for a finding about several cells, where it would otherwise claim too much."""
     if study := adversaries.single_study(cell):
-        return f", from one {study} for each exponent"
+        return f", from one {study} for each {each}"
     return f", on {_these_layouts(cell)}" if cell.placement.layout_names else ""
 
 
@@ -125,6 +147,13 @@ def _relation(difference: float, p: float) -> str:
     return relation if p <= SIGNIFICANCE else "can't be told from"
 
 
+def short_verdict(measured: Measurements, test: PairTest) -> str:
+    """To stand between the names of the two cells."""
+    if _too_few_units(measured, test):
+        return "has too few units to be judged against"
+    return _relation(test.comparison.mean_difference, test.randomization_p_holm)
+
+
 def _verdict(measured: Measurements, test: PairTest) -> str:
     pair, found, p = test.pair, test.comparison, test.randomization_p_holm
     a, b, against = shooter(measured, pair.a), shooter(measured, pair.b), f"Against {opponent(measured, pair.a)}"
@@ -153,9 +182,9 @@ def _tallied(measured: Measurements, tests: Sequence[PairTest]) -> Iterator[str]
     for (too_few, study, has_layouts), own in kinds.items():
         against = "Against " + " and ".join(dict.fromkeys(test.pair.a.placement.name for test in own))
         differing = sum(test.randomization_p_holm <= SIGNIFICANCE for test in own)
-        tally = (
-            f"{differing:,} of {len(own):,} cells differ in mean from their baseline, at 5% after Holm's correction."
-        )
+        first, *others = dict.fromkeys(shooter(measured, test.pair.b) for test in own)
+        baseline = "their baseline" if others else f"the baseline, {first}"
+        tally = f"{differing:,} of {len(own):,} cells differ in mean from {baseline}, at 5% after Holm's correction."
         if too_few:
             yield f"{against}, {counted(len(own), 'cell')} had too few {own[0].pair.a.units.name}s to be judged."
         elif study:
@@ -169,10 +198,12 @@ def _tallied(measured: Measurements, tests: Sequence[PairTest]) -> Iterator[str]
             yield f"{against}, {tally}"
 
 
-def findings(measured: Measurements) -> list[str]:
+def findings(measured: Measurements, on_regions: Sequence[str] = ()) -> list[str]:
     total = sum(histogram.games for histogram in measured.histograms.values())
     lines = [f"{counted(total, 'game')} in {counted(len(measured.histograms), 'cell')}."]
-    lines += [optimum_sentence(fit) for fit in measured.fits if len(fit.cells) > 2]
+    # Where settings are tuned together, each of the many curves through them says little by itself.
+    fits = [fit for fit in measured.fits if len(fit.cells) > 2 and (fit.key == "exponent" or not on_regions)]
+    lines += [*on_regions, *map(optimum_sentence, fits)]
     lines += [_best(measured, group) for group in same_opponent(measured.grid.jobs)]
     tests = [test for test in measured.tests if test.pair.kind == "baseline"]
     if len(tests) <= _MOST_VERDICTS:

@@ -6,11 +6,11 @@ from pipeline.studies.paper.verdicts import Claim
 
 
 def judge(evidence: Evidence) -> dict[str, list[Claim]]:
-    """the claims by topic."""
+    """The claims by topic."""
     return {
         "Tables 1, 5 and 6": list(agreement.claims(evidence)),
         "the patterns": list(patterns.claims(evidence)),
         "the exponents": list(exponents.claims(evidence)),
-        "the adversary": list(adversary.claims(evidence)),
+        "the adversaries": list(adversary.claims(evidence)),
         "the rules summary": list(advice.claims(evidence)),
     }

@@ -41,7 +41,7 @@ def _costs(evidence: Evidence) -> Iterator[Claim]:
     costs = {exponent: evidence.avoided(exponent) - evidence.mean(design.weighted[exponent]) for exponent in EXPONENTS}
     least = min(costs, key=lambda exponent: costs[exponent].value)
     yield Claim(
-        "Avoiding ten cells raises the mean at every exponent",
+        "Avoiding ten squares raises the mean at every exponent",
         "at every exponent",
         f"the least rise, at {show(least)}, is {costs[least]}",
         every(map(above, costs.values())),
@@ -51,14 +51,14 @@ def _costs(evidence: Evidence) -> Iterator[Claim]:
     tests = [evidence.test(design.avoided[x], design.weighted[x]).comparison for x in EXPONENTS]
     ks = [test.ks_p for test in tests]
     yield Claim(
-        "KS tells games with the adversary from games without, at every exponent",
+        "KS tells games with the paper's adversary from games without, at every exponent",
         "each differs",
         f"the largest p is {format_p(max(ks), tests[0].ks_floor)}",
         every(rejects(p, design.is_full_size) for p in ks),
         "Each p, with the scouting as the unit, is below 0.01. A larger p counts only at the paper's size.",
     )
     yield Claim(
-        "Avoiding ten cells costs higher exponents more",
+        "Avoiding ten squares costs higher exponents more",
         "the gap grows",
         "; ".join(f"{costs[exponent]} at {show(exponent)}" for exponent in _RISING),
         every(above(costs[b] - costs[a]) for a, b in pairwise(_RISING)),
@@ -69,7 +69,7 @@ def _costs(evidence: Evidence) -> Iterator[Claim]:
 def _valley(evidence: Evidence) -> Iterator[Claim]:
     rises = [evidence.avoided(b) - evidence.avoided(a) for a, b in pairwise((25, 50, 100))]
     yield Claim(
-        "Against the adversary, the curve turns up at 50 and 100",
+        "Against the paper's adversary, the curve turns up at 50 and 100",
         "both rise",
         f"by {rises[0]:.2f} from 25 to 50, and {rises[1]:.2f} from 50 to 100",
         every(map(above, rises)),
@@ -80,7 +80,7 @@ def _valley(evidence: Evidence) -> Iterator[Claim]:
     neighbours = EXPONENTS[place - 1], EXPONENTS[place + 1]
     fitted = "no optimum" if optimum.exponent is None else f"{optimum.exponent:.1f}"
     yield Claim(
-        "Against the adversary, the optimum is 23",
+        "Against the paper's adversary, the optimum is 23",
         "23, from a parabola through 20, 25 and 30",
         f"{fitted} (95% interval {show(optimum.low or 0)} to {show(optimum.high or MAX)}); {_parabolas(evidence)}",
         pins(optimum.low, optimum.high, OPTIMUM, neighbours),
@@ -91,7 +91,7 @@ def _valley(evidence: Evidence) -> Iterator[Claim]:
     leads = {x: evidence.avoided(x) - evidence.avoided(OPTIMUM) for x in EXPONENTS if x != OPTIMUM}
     rival = min(leads, key=lambda exponent: leads[exponent].value)
     yield Claim(
-        "Against the adversary, no exponent is materially better than 23",
+        "Against the paper's adversary, no exponent is materially better than 23",
         "23 has the lowest mean",
         f"23 takes {evidence.avoided(OPTIMUM)}; the best other, {show(rival)}, differs by {leads[rival]:+.3f}",
         every(above(lead, -NEGLIGIBLE) for lead in leads.values()),
@@ -124,7 +124,7 @@ def _telling_23_from_25(evidence: Evidence) -> Claim:
     difference = evidence.avoided(OPTIMUM) - evidence.avoided(25)
     over_all = evidence.test(design.avoided[25], design.avoided[OPTIMUM]).comparison
     return Claim(
-        "KS tells 23 from 25, with the adversary",
+        "KS tells 23 from 25, with the paper's adversary",
         "significant, in one scouting",
         f"in {_rejections(across)} scoutings, and it tells an exponent from itself in {_rejections(rescouted)}; "
         f"over {design.scoutings} scoutings p is {format_p(over_all.ks_p, over_all.ks_floor)}, and "
@@ -150,8 +150,8 @@ def _optimality(evidence: Evidence) -> Iterator[Claim]:
     worst = {exponent: evidence.mean(cell) for exponent, cell in design.hardest.items()}
     yield Claim(
         "23 is the optimal strategy: it is hard to strategize against",
-        "judged by avoiding ten cells",
-        f"a searched layout costs it {worst[OPTIMUM]}, and avoiding ten cells {evidence.avoided(OPTIMUM)}",
+        "judged by avoiding ten squares",
+        f"a searched layout costs it {worst[OPTIMUM]}, and avoiding ten squares {evidence.avoided(OPTIMUM)}",
         needs_full_size(above(evidence.avoided(OPTIMUM) - worst[OPTIMUM], -LARGE), design.is_full_size, Verdict.FAILS),
         f"The hardest layout found costs less than {LARGE:g} shot more than the paper's adversary. "
         "A reduced search can only refute this.",
@@ -159,7 +159,7 @@ def _optimality(evidence: Evidence) -> Iterator[Claim]:
     )
     others: dict[float, Estimate] = {exponent: mean for exponent, mean in worst.items() if exponent != OPTIMUM}
     yield Claim(
-        "23 is the optimal strategy: no exponent withstands an adversary better",
+        "23 is the optimal strategy: no exponent withstands a searched layout better",
         "23 is best",
         "hardest layouts cost " + "; ".join(f"{mean} at {show(exponent)}" for exponent, mean in worst.items()),
         needs_full_size(every(above(mean - worst[OPTIMUM], -LARGE) for mean in others.values()), design.is_full_size),

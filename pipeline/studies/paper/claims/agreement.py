@@ -25,7 +25,7 @@ _REBUILT = " A disagreement depends on the reconstruction."
 
 
 def claims(evidence: Evidence) -> Iterator[Claim]:
-    yield _default_mean(evidence)
+    yield _default_mean(evidence, "Table 1")
     table_1, table_5, table_6 = table_1_rows(evidence), table_5_rows(evidence), table_6_rows(evidence)
     full_size = evidence.design.is_full_size
     patterns = {name: row for name, row in table_1.items() if name != "Default"}
@@ -34,10 +34,14 @@ def claims(evidence: Evidence) -> Iterator[Claim]:
     yield _agreement("Table 1: the standard deviations", table_1, ["sd"], AGREEMENT, rebuilt=True)
     yield _extremes("Table 1: the shortest and longest games", table_1, ["min", "max"], full_size, rebuilt=True)
 
+    yield _default_mean(evidence, "Table 5")
     for names, rebuilt in ((["Default", "Double Spiral"], True), (["Probabilities", "Prob Max"], False)):
-        rows, both = {name: table_5[name] for name in names}, " and ".join(names)
-        yield _agreement(f"Table 5: the means of {both}", rows, ["mean"], AGREEMENT, rebuilt=rebuilt)
-        yield _agreement(f"Table 5: the quartiles of {both}", rows, list(_SHARES), _QUARTILE_SLACK, rebuilt=rebuilt)
+        rows = {name: table_5[name] for name in names}
+        others = {name: row for name, row in rows.items() if name != "Default"}
+        means = f"Table 5: the mean{'s' * (len(others) > 1)} of {' and '.join(others)}"
+        yield _agreement(means, others, ["mean"], AGREEMENT, rebuilt=rebuilt)
+        quartiles = f"Table 5: the quartiles of {' and '.join(names)}"
+        yield _agreement(quartiles, rows, list(_SHARES), _QUARTILE_SLACK, rebuilt=rebuilt)
 
     table_6 = {f"exponent {name}": row for name, row in table_6.items()}
     yield _agreement("Table 6: the nine means (agreement is partly calibration)", table_6, ["mean"], AGREEMENT)
@@ -46,11 +50,12 @@ def claims(evidence: Evidence) -> Iterator[Claim]:
     yield _extremes("Table 6: the longest games", table_6, ["max"], full_size)
 
 
-def _default_mean(evidence: Evidence) -> Claim:
+def _default_mean(evidence: Evidence, table: str) -> Claim:
+    """Both tables give the same figure."""
     means = {name: evidence.mean(cell) for name, cell in evidence.design.default_readings.items()}
     nearest = min(means, key=lambda name: abs(means[name].value - published.DEFAULT.mean))
     return Claim(
-        "Table 1: Default's mean",
+        f"{table}: Default's mean",
         f"{published.DEFAULT.mean}",
         f"{means[AS_SHIPPED]}; the nearest reading, {nearest}, gives {means[nearest]}",
         across_readings(within(mean - published.DEFAULT.mean, AGREEMENT) for mean in means.values()),

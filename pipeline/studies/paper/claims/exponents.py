@@ -44,7 +44,7 @@ def claims(evidence: Evidence) -> Iterator[Claim]:
     found = evidence.test(weighted[OPTIMUM], weighted[25]).comparison
     gap = evidence.saving(weighted[25], over=weighted[OPTIMUM])
     yield Claim(
-        "KS tells 23 from 25, without the adversary",
+        "KS tells 23 from 25, without the paper's adversary",
         "significant",
         f"D {found.ks_d:.4f}, p {format_p(found.ks_p)}; 23 less 25 is {gap:+.3f}",
         rejects(found.ks_p, evidence.design.is_full_size),
@@ -96,8 +96,8 @@ def _predictable(evidence: Evidence) -> Claim:
     theirs = sum(shot in evidence.openings[MAX].banned for shot in shots) / len(shots)
     return Claim(
         "Max opens predictably",
-        f"{theirs:.1%} of the appendix's shots fall on the ten cells that our Max calls most",
+        f"{theirs:.1%} of the appendix's shots fall on the ten squares that our Max calls most",
         f"{greedy:.1%} of opening shots do; at exponent 1, its own ten take {spread:.1%}",
         above(greedy - spread * _PREDICTABLE),
-        f"Max's ten most-called cells take over {_PREDICTABLE} times the share that exponent 1's do.",
+        f"Max's ten most-called squares take over {_PREDICTABLE} times the share that exponent 1's do.",
     )

@@ -1,0 +1,100 @@
+"""Finds stored games and plays them again. Only a game's length is stored; the rest follows from its number."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from pipeline.cells import Columns, Duel, Job
+from pipeline.errors import BadInput, RunFailed
+from pipeline.run import adversaries, players
+from pipeline.run.session import Session
+from pipeline.store import shards
+from pipeline.store.cell_record import CellRecord
+from pipeline.store.history import stored_for
+from pipeline.support.messages import note
+from sim.engine.game import Games
+
+Side = tuple[np.ndarray, Games]
+"""Layouts, and the games that were played on them, with their calls."""
+
+
+@dataclass(frozen=True)
+class Recalled:
+    session: Session
+    job: Job
+    record: CellRecord
+
+    @classmethod
+    def of(cls, session: Session, job: Job, label: str) -> "Recalled":
+        def record_of(job: Job) -> CellRecord | None:
+            record = session.store.record(session.folder(job))
+            return record if record and record.games else None
+
+        if not record_of(job) and job.earlier and record_of(job.earlier):
+            played_by = stored_for(session.store, job)[0].played_by
+            note(f"The running code has no games of {label}. This one was played by {played_by}.")
+            job = job.earlier
+        if record := record_of(job):
+            return cls(session, job, record)
+        if others := session.other_code(job):
+            raise BadInput(
+                f"This code can't replay {label}: {others[-1]}. "
+                "Go back to that version, or to your file as it was, to replay them."
+            )
+        command = "duel" if isinstance(job, Duel) else "sweep"
+        raise BadInput(f"{session.settings.store} has no games of {label}. Run `{command}` with the same keys first.")
+
+    def pick(self, wanted: str, games: int) -> int:
+        """The number of a game among the first so many. Of equals, the earliest is taken."""
+        sign = {"longest": -1, "shortest": 1}.get(wanted)
+        if sign is None:
+            if not (wanted.isdecimal() and int(wanted) < games):
+                raise BadInput(f"game is '{wanted}'. Give longest, shortest, or a number from 0 to {games - 1:,}.")
+            return int(wanted)
+        best = []
+        for number, shard in enumerate(self.session.games(self.job, games)):
+            scores = sign * _lengths(shard).astype(np.int64)
+            best.append((scores.min(), number * shards.SHARD_GAMES + int(scores.argmin())))
+        return min(best)[1]
+
+    def again(self, numbers: Sequence[int]) -> Iterator[list[Side]]:
+        """These games, in runs of consecutive numbers. Each is checked against what is stored."""
+        for shard, own in groupby(sorted(set(numbers)), lambda number: number // shards.SHARD_GAMES):
+            chosen, start = np.array(list(own)), shard * shards.SHARD_GAMES
+            (stored,) = self.session.store.read(self.session.folder(self.job), int(chosen[-1]) + 1, start)
+            sides = zip(self.job.sides, self.record.decisions, strict=True)
+            samplers = [
+                players.decided_sampler(cell, adversaries.decision_for(cell, start, each)) for cell, each in sides
+            ]
+            for run in np.split(chosen, np.flatnonzero(np.diff(chosen) > 1) + 1):
+                found = []
+                for cell, sample in zip(self.job.sides, samplers, strict=True):
+                    layouts, strategy = (
+                        sample(players.layout_stream(cell), int(run[0]), len(run)),
+                        players.strategy_of(cell.strategy, cell.rules),
+                    )
+                    games = strategy.play(
+                        layouts, players.shot_stream(cell), int(run[0]), calls=cell.rules.cells, sinkings=True
+                    )
+                    found.append((layouts, games))
+                self._check(run, {name: each[run - start] for name, each in stored.items()}, found)
+                yield found
+
+    def _check(self, numbers: np.ndarray, stored: Columns, found: Sequence[Side]) -> None:
+        for name, now in self.job.columns(*(games for _, games in found)).items():
+            for index in np.flatnonzero(now != stored[name])[:1]:
+                made = self.record.provenance
+                raise RunFailed(
+                    f"Game {numbers[index]} was stored with {stored[name][index]} {name}, "
+                    f"but this code takes {now[index]}. "
+                    f"Replay it with version {made['version']} (commit {made['commit']})."
+                )
+
+
+def _lengths(columns: Columns) -> np.ndarray:
+    """Of a duel, the winner's shots."""
+    return (
+        columns["shots"] if "shots" in columns else np.where(columns["a_wins"], columns["a_shots"], columns["b_shots"])
+    )

@@ -1,0 +1,20 @@
+"""A stored cell's settings, under the keys that users give them by."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pipeline.cells import show
+
+
+def keys_of_sides(identity: Mapping[str, Any]) -> list[dict[str, str]]:
+    """For a cell, or each side of a duel: every key's value, as it would be typed."""
+    return [_keys(identity[side]) for side in "ab"] if "a" in identity else [_keys(identity)]
+
+
+def _keys(cell: Mapping[str, Any]) -> dict[str, str]:
+    keys = {"seed": show(cell["seed"]), "paired": show(cell["paired"])}
+    for side in ("strategy", "placement"):
+        keys |= {side: cell[side]["name"]} | {f"{side}.{key}": text for key, text in cell[side]["settings"].items()}
+    if "strategy.exponent" in keys:
+        keys["exponent"] = keys.pop("strategy.exponent")
+    return keys | {f"rules.{key}": show(value) for key, value in cell["rules"].items()}

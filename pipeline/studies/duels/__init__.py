@@ -1,0 +1,1 @@
+"""`duel`: who wins, head to head and in a round robin."""

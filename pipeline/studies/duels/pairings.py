@@ -1,0 +1,145 @@
+"""The result of one pairing, and of a meeting: all the pairings of the same two players, whichever of them was `a`."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from analysis.estimates import HasError, Mean
+from analysis.proportion import share_interval, wilson
+from pipeline.cells import Duel, show
+from pipeline.config.grid import Grid
+from pipeline.run import adversaries
+from pipeline.run.session import Session
+from pipeline.studies.sweep.layouts import by_layout, too_few_layouts
+from pipeline.support.messages import counted
+
+
+@dataclass(frozen=True)
+class Pairing:
+    duel: Duel
+    a: str
+    b: str
+    table: str
+    """What else is swept: the rules, the turns or the seed."""
+    results: dict[str, Any]
+    a_wins: Mean
+
+    @classmethod
+    def of(cls, session: Session, grid: Grid[Duel], job: Duel, games: int) -> "Pairing":
+        others = [key for key in grid.swept if key.partition(".")[0] not in ("a", "b")]
+        results = _tally(session, job, games)
+        share = results["a_wins"]
+        wins: HasError = Mean(share, math.sqrt(share * (1 - share) / games), math.inf)
+        wins = wins if job.units.are_games else session.by_units(job, games, job.units, "a_wins")
+        a_wins = Mean(share, wins.se, wins.degrees_of_freedom)
+        return cls(job, _player(grid, job, "a"), _player(grid, job, "b"), grid.label(job, others), results, a_wins)
+
+    def turned(self) -> "Pairing":
+        """From b's side. Only what a meeting needs is turned."""
+        ends = {
+            "a_wins": "a_wins",
+            "low": "high",
+            "high": "low",
+            "layouts_low": "layouts_high",
+            "layouts_high": "layouts_low",
+        }
+        results = self.results | {
+            name: 1 - self.results[other] for name, other in ends.items() if other in self.results
+        }
+        return Pairing(self.duel, self.b, self.a, self.table, results, self.a_wins._replace(mean=1 - self.a_wins.mean))
+
+
+def meetings(pairings: Iterable[Pairing]) -> list[Pairing]:
+    """In the order, and from the side, in which each first comes."""
+    found: dict[tuple[str, frozenset[str]], list[Pairing]] = {}
+    for each in pairings:
+        same = found.setdefault((each.table, frozenset((each.a, each.b))), [])
+        same.append(each.turned() if same and each.a != same[0].a else each)
+    return [_pooled(same) if len(same) > 1 else same[0] for same in found.values()]
+
+
+def averaged(shares: Sequence[Mean], weights: Sequence[float]) -> Mean:
+    """Of independent shares."""
+    means, errors, freedom = np.array(shares).T
+    parts = np.array(weights) / sum(weights)
+    return Mean(float(parts @ means), float(np.linalg.norm(parts * errors)), float(freedom.min()))
+
+
+def _pooled(same: Sequence[Pairing]) -> Pairing:
+    def all_of(name: str) -> list[Any]:
+        return [each.results[name] for each in same]
+
+    first, games = same[0], all_of("games")
+    share = averaged([each.a_wins for each in same], games)
+    low, high = (
+        wilson(share.mean * sum(games), sum(games)) if first.duel.units.are_games else share_interval(share, sum(games))
+    )
+    results = {"games": sum(games), "units": sum(all_of("units")), "a_wins": share.mean, "low": low, "high": high}
+    results["first_mover_wins"] = float(np.average(all_of("first_mover_wins"), weights=games))
+    if "layouts" in first.results:  # Both orders meet the same layouts, so pooling gains nothing here.
+        people = min(all_of("layouts")), min(all_of("layouts_low")), max(all_of("layouts_high"))
+        results |= dict(zip(("layouts", "layouts_low", "layouts_high"), people, strict=True))
+    return Pairing(first.duel, first.a, first.b, first.table, results, share)
+
+
+def _player(grid: Grid[Duel], job: Duel, side: str) -> str:
+    """A player's strategy, with the settings that the user gave for either player."""
+    settings = dict.fromkeys(key[2:] for key in grid.mentioned if key.startswith(("a.", "b.")))
+    values = {setting: job.keys.get(f"{side}.{setting}") for setting in settings}
+    details = " ".join(f"{setting}={show(value)}" for setting, value in values.items() if value is not None)
+    return f"{job.keys[side]} ({details})" if details else job.keys[side]
+
+
+def _tally(session: Session, job: Duel, games: int) -> dict[str, Any]:
+    def total(outcome: str) -> int:
+        return int(tallies[outcome].sum(axis=0) @ np.arange(tallies[outcome].shape[1]))
+
+    def share(outcome: str) -> tuple[float, float, float]:
+        if job.units.are_games:
+            return total(outcome) / games, *wilson(total(outcome), games)
+        outcomes = session.by_units(job, games, job.units, outcome)
+        return outcomes.mean, *share_interval(outcomes, games)
+
+    tallies = session.tallies(job, games)
+    a_wins, first_wins = share("a_wins"), share("first_mover_wins")
+    return (
+        {"games": games, **dict(zip(("a_wins", "low", "high"), a_wins, strict=True))}
+        | dict(zip(("first_mover_wins", "first_mover_low", "first_mover_high"), first_wins, strict=True))
+        | {"a_mean": total("a_shots") / games, "b_mean": total("b_shots") / games, "units": job.units.count(games)}
+        | _with_layouts_as_units(session, job, games, a_wins[0])
+    )
+
+
+def _with_layouts_as_units(session: Session, job: Duel, games: int, a_wins: float) -> dict[str, float]:
+    """Each side's layouts add their own variance, and so do scoutings. That counts the games' luck more than once."""
+    parts: list[HasError] = [
+        Mean.of(by_layout(session, job, games, number).means)
+        for number, side in enumerate(job.sides)
+        if side.placement.layout_names
+    ]
+    if not parts:
+        return {}
+    layouts = min(part.degrees_of_freedom for part in parts) + 1
+    parts += [] if job.units.are_games else [session.by_units(job, games, job.units, "a_wins")]
+    share = Mean(a_wins, math.hypot(*(part.se for part in parts)), min(part.degrees_of_freedom for part in parts))
+    return {"layouts": layouts, **dict(zip(("layouts_low", "layouts_high"), share_interval(share, games), strict=True))}
+
+
+def sentence(pairing: Pairing) -> str:
+    results, job = pairing.results, pairing.duel
+    where = f" ({pairing.table})" if pairing.table else ""
+    where += " under Salvo" * (job.salvo and "salvo=" not in where)
+    where += " on these layouts" * ("layouts" in results)
+    where += f", over {counted(results['units'], job.units.name)}" * (not job.units.are_games and results["units"] > 1)
+    interval = f"95% interval {results['low']:.2%} to {results['high']:.2%}"
+    interval = "with too few independent scoutings to judge by" if math.isnan(results["low"]) else interval
+    sentences = [f"{pairing.a} beats {pairing.b} in {results['a_wins']:.2%} of duels{where}, {interval}."]
+    for study in dict.fromkeys(filter(None, map(adversaries.single_study, job.sides))):
+        sentences.append(f"That is for one {study}, which is too few to judge the players themselves.")
+    if "layouts" in results:
+        about_people = f"the interval is {results['layouts_low']:.2%} to {results['layouts_high']:.2%}"
+        sentences.append(f"For the people who drew them, {too_few_layouts(results['layouts']) or about_people}.")
+    return " ".join([*sentences, f"The first mover wins {results['first_mover_wins']:.2%}."])

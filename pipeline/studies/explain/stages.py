@@ -1,0 +1,53 @@
+"""An explanation from start to finish."""
+
+from collections.abc import Sequence
+
+from pipeline.cells import Cell
+from pipeline.config.grid import Grid
+from pipeline.config.keys.settings import MAX_GAMES
+from pipeline.config.request import Request
+from pipeline.output.publish import publish
+from pipeline.output.report import Report, TrackedRun
+from pipeline.output.results import Results
+from pipeline.run.accounting import accounts
+from pipeline.run.session import Session
+from pipeline.studies.explain import sections, tables
+from pipeline.studies.explain.parts import Parts
+from pipeline.studies.sweep import names, runs
+from pipeline.studies.sweep.family import Pair
+from pipeline.studies.sweep.playing import play
+from pipeline.studies.sweep.sections import chosen_series
+from pipeline.support.activity import busy
+
+_MOST_IN_PARENT = 50
+
+
+def explain(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) -> Results:
+    settings = request.settings
+    with Session(settings) as session:
+        histograms = play(session, grid, settings.games if "games" in request.given else MAX_GAMES)
+        parts = {cell: Parts(cell, account) for cell, account in accounts(session, histograms).items()}
+    with busy("Making the tables and the findings"):
+        differences = tables.differences_of(parts, pairs)
+        chosen = chosen_series(grid, histograms, names.plotted(grid, settings.plot))
+        title = f"Explanation of {', '.join(grid.swept) or grid.label(grid.jobs[0])}"
+        metrics = {
+            f"{name}.{runs.lasting_name(cell, 'strategy', 'placement')}": each.mean().mean
+            for cell in grid.jobs[:_MOST_IN_PARENT]
+            for name, each in parts[cell].measures.items()
+        }
+        children = [
+            TrackedRun(grid.short_label(cell), {"cell": grid.label(cell), **cell.keys}, tables.split(own))
+            for cell, own in parts.items()
+        ]
+        report = Report(
+            title,
+            sections.findings(grid, parts, differences),
+            tables.tables(grid, parts, differences),
+            sections.sections(grid, parts, differences, *chosen),
+            TrackedRun(title, runs.shared_params(grid, settings), metrics),
+            session.used,
+            children,
+            baselines=list(dict.fromkeys(names.shooter(grid, pair.b) for pair in pairs if pair.kind == "baseline")),
+        )
+    return publish(request, report)

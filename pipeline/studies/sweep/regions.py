@@ -1,0 +1,187 @@
+"""Where two or more numeric settings are swept: the winner, the region that may hold the best, and fresh games."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import combinations, islice
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from analysis import figures, tuning
+from analysis.estimates import Mean
+from analysis.histogram import Histogram
+from pipeline.cells import Cell, Confirmation, show
+from pipeline.config.grid import Grid
+from pipeline.output.report import Picture, Section, Table
+from pipeline.output.tables import frame, key_values
+from pipeline.run.session import Session
+from pipeline.studies.sweep import names, words
+from pipeline.studies.sweep.family import Landscape, landscapes
+from pipeline.studies.sweep.measure import FEWEST_GAMES_TO_FIT, covariance_of
+from pipeline.support.messages import note
+
+_MOST_MAPS = 6
+_METHOD = (
+    "The region holds every cell that the games don't show to be worse than another. With 95% confidence the best of "
+    "those tried is in it. A winner's own mean is a little too good by luck, so it is played again on fresh games. "
+    "For a strategy's settings the best is the fewest shots, and for a placement's the most. Where both are swept, it "
+    "is the placement's best reply to the strategy that suffers least from one."
+)
+
+
+@dataclass(frozen=True)
+class Region:
+    keys: Sequence[str]
+    cells: Sequence[Cell]
+    inside: Sequence[Cell]
+    winner: Cell
+    runner_up: Cell | None
+    goal: str
+    fresh: Mapping[Cell, Histogram] = field(default_factory=dict)
+
+    @property
+    def lead(self) -> Mean | None:
+        """The winner's mean less the runner-up's, on fresh games."""
+        if not self.runner_up or not self.fresh:
+            return None
+        return Mean.difference(self.fresh[self.winner], self.fresh[self.runner_up])
+
+
+def regions(session: Session, grid: Grid[Cell], histograms: Mapping[Cell, Histogram]) -> list[Region]:
+    found = [_region(session, each, histograms) for each in landscapes(grid)]
+    finalists = [[cell for cell in (each.winner, each.runner_up) if cell] for each in found]
+    # Games that other code played can't be confirmed by this code's.
+    borrowed = {each.job for each in session.used if each.played_by or session.settings.code}
+    own = (cell for cells in finalists for cell in cells if cell not in borrowed)
+    games: dict[Cell, int] = {Confirmation.of(cell): histograms[cell].games for cell in own}
+    if not session.may_play:
+        surveys = session.survey(games)
+        games = {cell: count for cell, count in games.items() if surveys[cell].is_whole}
+    if games:
+        note("Confirming the best settings on fresh games.")
+        session.fill(games, lambda job: f"{grid.label(job)}, on fresh games")
+    fresh = session.histograms(games)
+    return [
+        replace(region, fresh={cell: fresh[Confirmation.of(cell)] for cell in cells})
+        if all(Confirmation.of(cell) in fresh for cell in cells)
+        else region
+        for region, cells in zip(found, finalists, strict=True)
+    ]
+
+
+def _region(session: Session, landscape: Landscape, histograms: Mapping[Cell, Histogram]) -> Region:
+    keys, cells = landscape
+    results = [histograms[cell] for cell in cells]
+    means, errors = np.array([(each.mean, each.se) for each in results]).T
+    covariance = covariance_of(session, cells, histograms)
+    errors = errors if covariance is None else covariance
+    errors = errors * (math.nan if min(each.games for each in results) < FEWEST_GAMES_TO_FIT else 1)
+    freedom = max(min(each.degrees_of_freedom for each in results), 1)
+    sides = {key.startswith("placement.") for key in keys}
+    runner_up = None
+    if len(sides) == 2:
+        numbers = {part: number for number, part in enumerate(dict.fromkeys(cell.strategy for cell in cells))}
+        shooters = np.array([numbers[cell.strategy] for cell in cells])
+        inside, winner = tuning.might_be_minimax(means, errors, freedom, shooters), tuning.minimax(means, shooters)
+        goal = "the least worst case"
+    else:
+        costs, goal = (-means, "the most shots") if True in sides else (means, "the fewest shots")
+        inside, (winner, second) = tuning.might_be_lowest(costs, errors, freedom), np.argsort(costs, kind="stable")[:2]
+        runner_up = cells[second]
+    return Region(
+        keys, cells, [cells[index] for index in np.flatnonzero(inside).tolist()], cells[winner], runner_up, goal
+    )
+
+
+def _subject(grid: Grid[Cell], region: Region) -> str:
+    return names.with_keys(region.winner, (key for key in grid.swept if key not in region.keys))
+
+
+def _place(region: Region, cell: Cell) -> str:
+    return " and ".join(names.values_in_words(cell, region.keys))
+
+
+def _extent(region: Region) -> str:
+    def span(key: str) -> str:
+        values = [cell.keys[key] for cell in region.inside]
+        return f"{names.setting_name(key)} {' to '.join(dict.fromkeys(map(show, (min(values), max(values)))))}"
+
+    return " and ".join(map(span, region.keys))
+
+
+def finding(grid: Grid[Cell], region: Region) -> str:
+    winner, tried = region.winner, f"the {len(region.cells):,} tried"
+    which = "that one" if len(region.inside) == 1 else f"one of {len(region.inside):,}, within {_extent(region)}"
+    scope = words.scope_of(winner, "cell")
+    sentences = [
+        f"{_subject(grid, region)}{scope}: {region.goal} seen came with {_place(region, winner)}.",
+        f"With 95% confidence, the best of {tried} is {which}.",
+    ]
+    if not region.fresh:
+        return " ".join([*sentences, "It is not confirmed on fresh games: `sweep` does that."])
+    fresh = f"On fresh games the winner takes {words.shots(region.fresh[winner], winner.units.name)}"
+    if region.runner_up and (lead := region.lead) and not math.isnan(lead.se):
+        low, high = lead.interval
+        fresh += (
+            f", and differs from the runner-up, {_place(region, region.runner_up)}, by {lead.mean:+.2f} "
+            f"(95% interval {low:+.2f} to {high:+.2f})"
+        )
+    return " ".join([*sentences, f"{fresh}."])
+
+
+def tables(grid: Grid[Cell], found: Sequence[Region], histograms: Mapping[Cell, Histogram]) -> dict[str, pl.DataFrame]:
+    def row(cell: Cell) -> dict[str, Any]:
+        keys = {"cell": grid.label(cell), **key_values(cell, grid.columns)}
+        return keys | {"mean": histograms[cell].mean, "se": histograms[cell].se}
+
+    def winner(region: Region) -> dict[str, Any]:
+        fresh, lead = region.fresh.get(region.winner), region.lead
+        return (
+            row(region.winner)
+            | {"goal": region.goal, "cells": len(region.cells), "in_region": len(region.inside)}
+            | {"fresh_mean": fresh and fresh.mean, "fresh_se": fresh and fresh.se}
+            | {"runner_up": region.runner_up and grid.label(region.runner_up), "fresh_difference": lead and lead.mean}
+            | dict(zip(("low", "high"), lead.interval if lead else (None, None), strict=True))
+        )
+
+    if not found:
+        return {}
+    inside = {cell for region in found for cell in region.inside}
+    cells = [row(cell) | {"in_region": cell in inside} for region in found for cell in region.cells]
+    return {"winner": frame(list(map(winner, found))), "region": frame(cells)}
+
+
+def _map(region: Region, across: str, up: str, histograms: Mapping[Cell, Histogram]) -> figures.HeatMap:
+    """The slice through the winner."""
+    held = [key for key in region.keys if key not in (across, up)]
+    cells = [cell for cell in region.cells if all(cell.keys[key] == region.winner.keys[key] for key in held)]
+    inside = set(region.inside)
+
+    def place(cell: Cell) -> tuple[float, float]:
+        return cell.keys[across], cell.keys[up]
+
+    means = {place(cell): histograms[cell].mean for cell in cells}
+    axes = names.setting_name(across), names.setting_name(up)
+    return figures.HeatMap(*axes, means, [place(cell) for cell in cells if cell in inside], place(region.winner))
+
+
+def section(
+    grid: Grid[Cell], found: Sequence[Region], histograms: Mapping[Cell, Histogram], winners: pl.DataFrame
+) -> Section:
+    pictures = []
+    views = ((region, pair) for region in found for pair in combinations(region.keys, 2))
+    for number, (region, pair) in enumerate(islice(views, _MOST_MAPS), 1):
+        held = names.values_in_words(region.winner, (key for key in region.keys if key not in pair))
+        caption = f"Mean shots for {_subject(grid, region)}" + f", at the winner's {' and '.join(held)}" * bool(held)
+        figure = partial(figures.heat_map_figure, _map(region, *pair, histograms))
+        pictures.append(Picture(f"heat-map-{number}", figure, f"{caption}."))
+    shown = winners.select(
+        pl.Series("cells compared", [_subject(grid, each) for each in found]),
+        pl.Series("winner", [_place(each, each.winner) for each in found]),
+        pl.Series("region", [_extent(each) for each in found]),
+        *("mean", "fresh_mean", "fresh_se", "goal", "cells", "in_region", "fresh_difference", "low", "high"),
+    )
+    return Section("The best settings", [*pictures, _METHOD, Table("winner", shown, lead=6)])
