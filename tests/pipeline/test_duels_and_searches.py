@@ -75,3 +75,9 @@ def test_fit_writes_weights_of_the_shipped_shape(command, folder):
     assert command("fit", "strategy=robust", "effort=0.002", "out=weights", "cluster=inline").status == 0
     shipped = json.loads((ROOT / "sim/strategies/weights/robust.json").read_text())
     assert json.loads((folder / "weights/robust.json").read_text()).keys() == shipped.keys()
+
+
+def test_a_finding_says_when_its_duels_are_salvo():
+    results = pipeline.duel("a=density", "salvo=true", "games=10", *QUICK)
+    assert "of duels under Salvo," in results.findings[1]
+    assert "one shot for each of their own ships" in (results.out / "report.html").read_text()
