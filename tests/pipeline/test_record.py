@@ -114,7 +114,7 @@ def test_moved_alone_it_gives_the_same_tables(command, folder, monkeypatch):
     status, out, err = command("rerun", "from=moved [1], 'here'", "out=second", *QUICK)
     assert (status, "Playing 100 games" in err) == (0, True), err
     assert out.startswith("The results are the same")
-    assert len(tables("second")) == 5
+    assert len(tables("second")) == 6
     assert tables("second") == tables("moved [1], 'here'")
     assert everything("moved [1], 'here'") == recorded
     assert pipeline.rerun("second", *QUICK).same
