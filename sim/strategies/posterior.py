@@ -15,11 +15,15 @@ GENERAL = Policy(
     )
 )
 """Round numbers that serve on any rules, and where the fit starts."""
+SEA_BATTLE = Rules(fleet=(4, 3, 3, 2, 2, 2, 1, 1, 1, 1), touching="never", feedback="sunk")
+"""It has weights of its own, because no lattice helps to find a ship of one square."""
 
 
 def prepare(rules: Rules, *, weights: str | None = None) -> Params:
     """`weights` is the JSON text of a fit, to use instead of the shipped one."""
     if rules.size != Rules().size:  # The fitted weights suit other fleets and touching rules, but not other boards.
         return GENERAL.params(rules)
-    policies = shipped_weights("posterior", weights)
-    return Policy.from_json(policies["named" if rules.feedback == "named" else "sunk"]).params(rules)
+    policies, name = shipped_weights("posterior", weights), "named" if rules.feedback == "named" else "sunk"
+    if (sorted(rules.fleet), rules.touching) == (sorted(SEA_BATTLE.fleet), SEA_BATTLE.touching):
+        name = "sea_battle" if "sea_battle" in policies else name  # A fit from release 1.0 has none.
+    return Policy.from_json(policies[name]).params(rules)

@@ -90,6 +90,22 @@ def test_it_beats_density(rules):
     assert mean_shots(posterior, rules, 6_000) < mean_shots(density, rules, 6_000) - 0.2
 
 
+@pytest.mark.parametrize(
+    ("rules", "games"),
+    [
+        (posterior.SEA_BATTLE, 2_000),
+        (Rules(touching="never", feedback="sunk"), 4_000),
+        (Rules(feedback="silent"), 100),
+        (Rules(8, 8), 3_000),
+        (Rules(12, 12), 2_000),
+    ],
+    ids=str,
+)
+def test_it_does_not_trail_density_under_other_rules(rules, games):
+    margin = 0.7 if rules == posterior.SEA_BATTLE else 0  # There the classic weights come out about level.
+    assert mean_shots(posterior, rules, games) < mean_shots(density, rules, games) - margin
+
+
 @pytest.mark.parametrize("feedback", FEEDBACK)
 def test_games_end_when_there_are_too_many_explanations(feedback):
     rules = Rules(14, 14, (6, 5, 4, 3, 2) * 4, feedback=feedback)

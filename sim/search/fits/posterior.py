@@ -17,11 +17,12 @@ from sim.search.fits import Mapper
 from sim.search.fits.practice import COLUMNS, practise
 from sim.strategies.belief.policy import Policy
 from sim.strategies.belief.records import FEATURES, STAGES
-from sim.strategies.posterior import GENERAL
+from sim.strategies.posterior import GENERAL, SEA_BATTLE
 
 Hiding = Callable[[Rules], Sampler]
 
 _GAMES = {"named": 600_000, "sunk": 150_000}
+_SEA_BATTLE_GAMES = 150_000
 _ROUNDS = 30
 _TASKS = 8
 _TEMPERATURE = 0.025  # In shots.
@@ -40,7 +41,8 @@ def fit_posterior(run: Mapper, seed: int, effort: float = 1.0) -> dict[str, Any]
         rules, key = Rules(feedback=feedback), stream("fit posterior", seed, feedback)
         policy = improve(run, rules, policy, _uniform, key, int(games * effort))
         result[feedback] = policy.to_json()
-    return result
+    key, games = stream("fit posterior", seed, "sea_battle"), int(_SEA_BATTLE_GAMES * effort)
+    return result | {"sea_battle": improve(run, SEA_BATTLE, GENERAL, _uniform, key, games).to_json()}
 
 
 def improve(run: Mapper, rules: Rules, start: Policy, hider: Hiding, key: np.uint64, games: int) -> Policy:
