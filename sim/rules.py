@@ -16,6 +16,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from string import ascii_uppercase
+from typing import NamedTuple
 
 from sim.errors import SettingError
 
@@ -37,6 +38,16 @@ Line = int
 """A row's number, or `STRIDE` plus a column's. In a line's *mask*, bit k stands for its k-th square."""
 PositionCode = int
 """`line * STRIDE + offset`, where the ship's first square is `offset` squares along the line."""
+
+
+class Answer(NamedTuple):
+    hit: bool
+    sunk: bool = False
+    ship: int | None = None
+    """The ship that was named, if one was."""
+
+
+AnsweredShot = tuple[Square, Answer]
 
 
 def square_code(square: Square) -> SquareCode:

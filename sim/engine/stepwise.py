@@ -6,8 +6,6 @@
 (Answer(hit=False, sunk=False, ship=None), Answer(hit=True, sunk=False, ship=0))
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from sim.compiling.records import new_record
@@ -15,14 +13,7 @@ from sim.engine.layouts import encode
 from sim.engine.referee import BOARD, fire, set_up
 from sim.engine.view import HIT, MISS, SUNK, UNKNOWN, View, begin, hear, new_view
 from sim.errors import SettingError
-from sim.rules import Layout, Rules, Square, square_code, square_name
-
-
-class Answer(NamedTuple):
-    hit: bool
-    sunk: bool = False
-    ship: int | None = None
-    """The ship that was named, if one was."""
+from sim.rules import Answer, Layout, Rules, Square, square_code, square_name
 
 
 def tell(view: View, square: Square, answer: Answer) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 
 from sim.compiling.jit import kernel
 from sim.compiling.records import Record, widen
+from sim.engine.referee import is_legal
 from sim.engine.rng import random_below
 from sim.engine.view import MAX_CELLS, View
 from sim.rules import STRIDE, Rules, SquareCode
@@ -23,6 +24,11 @@ def state_fields(rules: Rules) -> list[tuple[str, object, int]]:
 def start(view: View, state: Record, cells: np.ndarray) -> None:
     for index in range(len(cells)):
         state.unfired[index] = cells[index]
+    if view.shots:  # It takes up somebody else's game.
+        kept = 0
+        for cell in cells:
+            state.unfired[kept] = cell
+            kept += is_legal(view, widen(cell))
 
 
 @kernel

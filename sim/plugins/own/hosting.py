@@ -11,7 +11,6 @@ import numpy as np
 
 from sim.compiling.jit import uncached_kernel
 from sim.engine.layouts import Sampler, encode
-from sim.engine.stepwise import Answer
 from sim.engine.view import new_views
 from sim.errors import PlayerError, SettingError
 from sim.own_code import OwnCode
@@ -24,7 +23,7 @@ from sim.plugins.own.forms import steps_of
 from sim.plugins.own.loop import GUARDED, ILLEGAL, TAMPERED, new_tables, own_loop
 from sim.plugins.own.pulse import COMPILING, PLAYING, PREPARING, enter, game_of
 from sim.plugins.settings import check_settings
-from sim.rules import Layout, Position, Rules, Square
+from sim.rules import Answer, Layout, Position, Rules, Square
 
 History = Sequence[tuple[Square, Answer]]
 

@@ -9,14 +9,13 @@ from typing import Any
 import numpy as np
 
 from sim.engine.game import Games
-from sim.engine.stepwise import Answer
 from sim.errors import PlayerError
 from sim.own_code import OwnCode
 from sim.plugins.own import scoring
 from sim.plugins.own.enclosure import Enclosure
 from sim.plugins.own.hosting import Batch, Hosted, HostedPlacement, HostedStrategy, Subject
 from sim.plugins.own.replays import Replays
-from sim.rules import Rules, Square
+from sim.rules import Answer, Rules, Square
 
 _AT_ONCE = 4096
 _FEWEST_VETTED, _MOST_VETTED = 2, 64

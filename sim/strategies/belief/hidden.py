@@ -28,8 +28,8 @@ def note_shots(view: View, state: Beliefs, params: Params) -> None:
                 for across in range(2 * GAP + 1):
                     near = np.uint64(spot + (down - GAP) * params.stride + across - GAP)
                     state.water[near] *= params.near_hit[down, across]
-    state.seen = view.shots
-    if view.last_answer == SUNK and view.touching != ALLOWED:
+    may_have_sunk, state.seen = view.last_answer == SUNK or view.shots > state.seen + 1, view.shots
+    if may_have_sunk and view.touching != ALLOWED:
         for row in range(view.rows):
             for column in range(view.columns):
                 state.open[spot_of(params, cell_at(row, column))] = view.open[row] >> column & 1
