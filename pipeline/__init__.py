@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         BadInput,
         Results,
         RunFailed,
+        advise,
         analyze,
         duel,
         explain,
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
         rerun,
         scan_games,
         shots,
+        solve,
         sweep,
     )
 
@@ -28,6 +30,7 @@ __all__ = [
     "Results",
     "RunFailed",
     "__version__",
+    "advise",
     "analyze",
     "duel",
     "explain",
@@ -35,6 +38,7 @@ __all__ = [
     "rerun",
     "scan_games",
     "shots",
+    "solve",
     "sweep",
 ]
 

@@ -15,6 +15,7 @@ __all__ = [
     "BadInput",
     "Results",
     "RunFailed",
+    "advise",
     "analyze",
     "duel",
     "explain",
@@ -22,6 +23,7 @@ __all__ = [
     "rerun",
     "scan_games",
     "shots",
+    "solve",
     "sweep",
 ]
 
@@ -105,6 +107,35 @@ def duel(*overrides: str, **keys: object) -> Results:
 def exploit(*overrides: str, **keys: object) -> Results:
     """Searches for each strategy's hardest layout. They are in `tables["exploit"]`."""
     return _run("exploit", overrides, keys)
+
+
+def solve(*overrides: str, **keys: object) -> Results:
+    """Works out exact play on a small board. The least mean, and with `minimax` the value, are in `tables["solve"]`.
+
+    Example:
+        >>> solve(rules={"rows": 2, "columns": 3, "fleet": [2]}, minimax=True).tables["solve"]["value_exact"].item()
+        '25/7'
+    """
+    return _run("solve", overrides, keys)
+
+
+def advise(*overrides: str, **keys: object) -> Results:
+    """Counts the layouts that agree with the shots in the file `position`. Arguments are as for `sweep`.
+
+    Returns:
+        Each square's chance in `tables["advice"]`, and each strategy's shot in `tables["next_shots"]`. A whole game
+        has `tables["grades"]` in place of that.
+
+    Example:
+        >>> with open("game.csv", "w") as file:
+        ...     print("A2,hit", file=file)
+        >>> line = {"rows": 1, "columns": 4, "fleet": [2]}
+        >>> advise(position="game.csv", rules=line, strategy="random").tables["advice"]["layouts"].to_list()
+        [1, 2, 1, 0]
+    """
+    if keys.get("position") is None and not any(str(word).lstrip("+").startswith("position=") for word in overrides):
+        raise BadInput("`advise` needs position=FILE. For a conversation, run: python -m pipeline advise")
+    return _run("advise", overrides, keys)
 
 
 def rerun(folder: str | os.PathLike[str], *overrides: str, **keys: object) -> Results:

@@ -26,6 +26,7 @@ _TABLES = {
     "explain": ("explain", "sinkings", "found_last", "differences", "hit_chance", "squares"),
     "duel": ("duel",),
     "solve": ("solve",),
+    "advise": ("advice",),
     "regress": ("regress", "speed", "summary", "histograms"),
 }
 """Those that are certain beforehand. A file in the way of any other is noticed when the results are written."""
@@ -63,11 +64,11 @@ def check_destinations(request: Request) -> None:
     if database and request.command == "ui":
         tracking.check_database(database, will_log=False)
     check_names(settings.tracking)
-    if "out" not in keys or settings.preview:
+    if "out" not in keys or settings.preview or (request.command == "play" and not settings.out):
         return
     # A store that exists may be read-only and yet hold every game.
     is_new = "://" not in settings.store and not os.path.exists(os.path.expanduser(f"{settings.store}/store.json"))
-    if is_new and request.command not in ("analyze", "fit"):
+    if is_new and "store" in keys and request.command != "analyze":
         check_folder(Path(settings.store), "store")
     if "://" in (settings.out or ""):
         raise BadInput(f"out={settings.out} is not a folder. Give a local one; MLflow keeps a copy of it.")

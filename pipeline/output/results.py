@@ -33,6 +33,7 @@ class Results:
     """After `rerun`, whether every table is the same as the recorded one."""
     timing: pl.DataFrame = field(default_factory=pl.DataFrame, repr=False)
     """Each strategy's time for a move, on the workers that played."""
+    _first: tuple[str, ...] = field(default=(), repr=False)
     _more: tuple[str, ...] = field(default=(), repr=False)
 
     @property
@@ -58,4 +59,6 @@ class Results:
     def __str__(self) -> str:
         more = len(self.findings) - _MOST_PRINTED
         lines = [*self.findings[:_MOST_PRINTED], *[f"The report has {more:,} more findings."] * (more > 0)]
-        return "\n".join([*lines, "", f"Report: {self.out / 'report.html'}", f"Tables: {self.out}", *self._more])
+        return "\n".join(
+            [*self._first, *lines, "", f"Report: {self.out / 'report.html'}", f"Tables: {self.out}", *self._more]
+        )

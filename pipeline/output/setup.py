@@ -36,9 +36,9 @@ def _other_rules(rules: Rules) -> str:
 
 
 def _seeds(request: Request, played: set[int]) -> str:
-    if not played:
-        return "none, since no games were played"
     given = {seed for grid in request.grids for seed in seeds(grid)}
+    if not played:
+        return _spans(sorted(given)) if request.command == "advise" else "none, since no games were played"
     return _spans(sorted(given)) + f" (the cells' seeds follow from it: {_spans(sorted(played))})" * (played != given)
 
 

@@ -23,6 +23,9 @@ _HEADINGS = {
     "layouts_p_holm": "layouts p, corrected",
     "opponent": "against",
     "about": "counts",
+    "value_exact": "exact value",
+    "best": "best square",
+    "worst_case_gap": "worst case less the value",
     "a": "first",
     "b": "second",
 }

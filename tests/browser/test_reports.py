@@ -15,6 +15,7 @@ from tests.support import QUICK
 pytestmark = pytest.mark.slow
 
 _FEW = "placement.scout_games=20 games=2000"
+_SMALL = "rules.rows=3 rules.columns=3 rules.fleet=[2]"
 KINDS = {
     "curves": f"sweep exponent=1,5,10,20,30,50,100 {_FEW}",
     "ranking": f"sweep strategy=weighted,density,checkerboard,random rules.feedback=named,sunk {_FEW}",
@@ -24,7 +25,8 @@ KINDS = {
     "duel": "duel a=density b=weighted salvo=true games=500",
     "robin": "duel a=weighted,density,checkerboard b=weighted,density,checkerboard games=500",
     "exploit": "exploit strategy=density,weighted effort=0.002 games=200",
-    "solve": "solve rules.rows=3 rules.columns=3 rules.fleet=[2] strategy=density,random games=500",
+    "solve": f"solve {_SMALL} strategy=density,random games=500 minimax=true effort=0.02",
+    "advise": "advise position=game.csv grade=true strategy=density",
     "regress": "regress experiment=small regress.baseline=baseline.json seed=2",
     "reproduce": "reproduce games=30",
     "rerun": "rerun from=duel",
@@ -56,6 +58,7 @@ def reports(tmp_path_factory):
 
     (folder / "conf/experiment").mkdir(parents=True)
     (folder / "conf/experiment/small.yaml").write_text("command: regress\noverrides: ['exponent=1,5', games=500]")
+    (folder / "game.csv").write_text("E5 miss\nF6 hit Carrier\nF7 hit Carrier\nA1 miss")
     with chdir(folder), pytest.MonkeyPatch.context() as patch:
         patch.setattr("pipeline.output.drawing.render", measured)
         patch.setattr("pipeline.studies.nightly.night.SLOWEST_ALLOWED", 0)

@@ -83,7 +83,7 @@ REFUSALS = [
     ("duel a=density a.exponent=3", "has no exponent"),
     ("duel strategy=density", "has no use for 'strategy'"),
     ("exploit placement=ring", "finds the placement itself"),
-    ("solve", "up to 16 cells"),
+    ("solve", "more work than effort=1 allows"),
     ("replay", "has no games"),
     ("replay exponent=1,2", "one cell"),
     ("play placement=avoid", "can't study you"),
@@ -118,7 +118,15 @@ def test_help(command, name):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["--help"], ["sweep", "exponent=-1"], ["duel", "a=nobody"], ["sweep", "store=/dev/null/x"], ["solve"]]
+    "arguments",
+    [
+        ["--help"],
+        ["sweep", "exponent=-1"],
+        ["duel", "a=nobody"],
+        ["sweep", "store=/dev/null/x"],
+        ["solve"],
+        ["advise", "position=lost.csv"],
+    ],
 )
 def test_help_and_refusals_load_nothing_heavy(tmp_path, arguments):
     heavy = "{'numba', 'polars', 'ray', 'mlflow', 'scipy', 'matplotlib'}"

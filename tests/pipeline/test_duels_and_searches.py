@@ -61,6 +61,18 @@ def test_the_frontier_is_drawn_when_strategies_meet_uniform_and_hardest():
     assert "frontier" in pipeline.sweep(*keys, "games=500", *QUICK).figures
 
 
+def test_solve_gives_the_value_the_mix_and_each_worst_case(command):
+    line = ("rules.rows=1", "rules.columns=4", "rules.fleet=[2]", "minimax=true", "effort=0.01", "games=4000")
+    assert command("solve", *line, "strategy=density,random", "out=solved", *QUICK).status == 0
+    assert pl.read_csv("solved/solve.csv")["value", "value_exact"].row(0) == (8 / 3, "8/3")
+    assert pl.read_csv("solved/hider.csv")["chance"].sum() == pytest.approx(1)
+    # At an end, `density` misses first half the time, and otherwise loses the toss for its second shot half the time.
+    gaps = pl.read_csv("solved/gaps.csv")
+    assert gaps["worst_case"].to_list() == pytest.approx([2.75, 10 / 3], abs=0.05)
+    assert gaps["worst_case_gap"].to_list() == pytest.approx((gaps["worst_case"] - 8 / 3).to_list())
+    assert gaps["layout"][0] in ("A1-A2", "A3-A4")
+
+
 def test_solve_gives_each_strategys_gap(command):
     rules = ("rules.rows=3", "rules.columns=3,4", "rules.fleet=[3,2]")
     assert command("solve", *rules, "strategy=density,random", "games=20000", "out=solved", *QUICK).status == 0

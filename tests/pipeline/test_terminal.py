@@ -66,6 +66,17 @@ def test_a_whole_game_in_a_real_terminal(folder):
     assert len(re.findall(r"\n[A-J]\d+: ", text)) == text.count("weighted calls")  # No mistake cost a turn.
 
 
+def test_ctrl_c_ends_a_conversation_and_keeps_its_shots(folder):
+    game = terminal(folder, "advise", "strategy=random", "rules.rows=6", "out=game")
+    game.expect_exact("Shot 1 [")
+    game.sendline("A1 miss")
+    game.expect_exact("Shot 2 [")
+    game.sendintr()
+    game.expect(pexpect.EOF)
+    assert game.wait() == 130
+    assert (folder / "game/shots.csv").read_text() == "shot,answer,ship\nA1,miss,\n"
+
+
 def test_salvo_volleys_shrink_as_ships_are_lost(command, monkeypatch):
     replies = iter(["r", *map(square_name, Rules().squares())])
     monkeypatch.setattr("builtins.input", lambda prompt: print(prompt) or next(replies))

@@ -12,7 +12,7 @@ from sim.errors import SettingError
 from sim.placements import avoid
 from sim.plugins.hiding import build_sampler
 from sim.rules import TOUCHING, Rules
-from sim.search.solver import all_layouts
+from sim.search.perfect import all_layouts
 from tests.sim.tools import HASBRO, weighted
 
 KEY = stream("placements")

@@ -5,7 +5,7 @@ import pytest
 
 from sim.errors import SettingError
 from sim.rules import FEEDBACK, Rules
-from sim.search.solver import all_layouts, solve
+from sim.search.perfect import all_layouts, solve
 
 
 @pytest.mark.parametrize(
@@ -16,6 +16,8 @@ from sim.search.solver import all_layouts, solve
         (Rules(4, 4, (3,)), "45/8"),
         (Rules(3, 3, (2, 2)), "25/4"),
         (Rules(3, 4, (3, 2)), "127/17"),
+        (Rules(5, 4, (3,)), "137/22"),
+        pytest.param(Rules(4, 4, (2, 2), feedback="sunk"), "971/112", marks=pytest.mark.slow),
         pytest.param(Rules(4, 4, (3, 2)), "2290/264", marks=pytest.mark.slow),
         pytest.param(Rules(4, 4, (3, 2), feedback="sunk"), "2311/264", marks=pytest.mark.slow),
     ],
@@ -25,10 +27,10 @@ def test_known_least_means(rules, mean):
     assert solve(rules).mean == Fraction(mean)
 
 
-@pytest.mark.parametrize("feedback", FEEDBACK)
-@pytest.mark.parametrize("board", [(2, 4, (2, 2)), (3, 3, (3, 1)), (1, 7, (2, 1), "never")], ids=str)
-def test_against_a_search_with_no_shortcuts(board, feedback):
-    rules = Rules(*board, feedback=feedback)
+def least_mean(rules, mix):
+    """By a search with no shortcuts."""
+    feedback = rules.feedback
+    chances = {tuple(frozenset(position.squares) for position in layout): chance for layout, chance in mix.items()}
 
     @cache
     def shots(layouts, fired):
@@ -40,14 +42,53 @@ def test_against_a_search_with_no_shortcuts(board, feedback):
                 ship = next((ship for ship, squares in enumerate(layout) if square in squares), None)
                 sunk = ship is not None and layout[ship] <= fired | {square} and feedback != "silent"
                 told.setdefault((ship is None, sunk, ship if sunk or feedback == "named" else None), []).append(layout)
-            totals.append(len(layouts) + sum(shots(tuple(group), fired | {square}) for group in told.values()))
+            later = sum(shots(tuple(group), fired | {square}) for group in told.values())
+            totals.append(sum(map(chances.get, layouts)) + later)
         return min(totals, default=0)
 
-    layouts = tuple(tuple(frozenset(position.squares) for position in layout) for layout in all_layouts(rules))
-    assert solve(rules).mean == Fraction(shots(layouts, frozenset()), len(layouts))
+    return shots(tuple(chances), frozenset())
 
 
-@pytest.mark.parametrize("rules", [Rules(), Rules(4, 4, (2, 2, 2))], ids=str)
-def test_large_games_are_refused(rules):
-    with pytest.raises(SettingError, match="up to 16 cells and 300 layouts"):
-        solve(rules)
+@pytest.mark.parametrize("feedback", FEEDBACK)
+@pytest.mark.parametrize("board", [(2, 4, (2, 2)), (3, 3, (3, 1)), (1, 7, (2, 1), "never")], ids=str)
+def test_against_a_search_with_no_shortcuts(board, feedback):
+    rules = Rules(*board, feedback=feedback)
+    layouts = list(all_layouts(rules))
+    assert solve(rules).mean == Fraction(least_mean(rules, dict.fromkeys(layouts, 1)), len(layouts))
+
+
+@pytest.mark.parametrize(
+    ("rules", "value"),
+    [
+        (Rules(1, 4, (2,)), "8/3"),
+        (Rules(2, 3, (2,)), "25/7"),
+        (Rules(3, 4, (2,)), "534/103"),
+        (Rules(4, 4, (3,)), "108/19"),
+        (Rules(3, 3, (3, 2)), "187/28"),
+        (Rules(3, 3, (3, 2), feedback="silent"), "229/32"),
+    ],
+    ids=str,
+)
+def test_known_values(rules, value):
+    assert solve(rules, minimax=True).value == Fraction(value)
+
+
+@pytest.mark.parametrize("feedback", FEEDBACK)
+@pytest.mark.parametrize("board", [(1, 6, (2, 2)), (2, 4, (3,)), (1, 7, (2, 1), "never")], ids=str)
+def test_no_shooter_beats_the_value_against_the_hiders_mix(board, feedback):
+    rules = Rules(*board, feedback=feedback)
+    found = solve(rules, minimax=True)
+    assert sum(found.mix.values()) == 1
+    assert least_mean(rules, found.mix) == found.value >= found.mean
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(26, 26, (3,) * 20), Rules(4, 4, (2, 2, 2))], ids=str)
+def test_too_much_work_is_refused(rules):
+    with pytest.raises(SettingError, match=r"more work than effort=0\.01 allows"):
+        solve(rules, effort=0.01)
+
+
+def test_the_limit_is_on_work_and_not_on_size():
+    assert solve(Rules(20, 1, (18,)), effort=0.001).mean == Fraction(56, 3)
+    with pytest.raises(SettingError, match="more work"):
+        solve(Rules(4, 4, (2,)), effort=0.001)

@@ -15,4 +15,4 @@ def run(request: Request) -> None:
         raise BadInput("`play` is one game. Give salvo=true or salvo=false.")
     from pipeline.cli.terminal.match import match
 
-    match(cell if "seed" in request.given else replace(cell, seed=secrets.randbelow(10**6)), salvo=salvo)
+    match(request, cell if "seed" in request.given else replace(cell, seed=secrets.randbelow(10**6)), salvo=salvo)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pipeline.config.arguments import key_of, without
-from pipeline.config.files.inputs import REGRESS_BASELINE, Inputs, reading
+from pipeline.config.files.inputs import POSITION, REGRESS_BASELINE, Inputs, reading
 from pipeline.config.request import Request, read_request
 from pipeline.config.syntax.overrides import chosen
 from pipeline.errors import BadInput, RunFailed
@@ -25,13 +25,15 @@ from pipeline.support.paths import user_path
 if TYPE_CHECKING:
     from pipeline.output.results import Results
 
-_REPEATABLE = ("sweep", "analyze", "explain", "duel", "exploit", "solve", "reproduce", "regress")
+_REPEATABLE = ("sweep", "analyze", "explain", "duel", "exploit", "solve", "advise", "reproduce", "regress")
 
 
 def run(request: Request) -> "Results | None":
     if not request.settings.from_:
         raise BadInput("`rerun` needs an output folder. Add from=FOLDER.")
     record = read_record(user_path(request.settings.from_, "from"))
+    if record.command == "advise" and POSITION not in record.needs:
+        raise BadInput(f"{record.folder} holds a game at a real board. To grade it, give its file to advise position=")
     if record.command not in _REPEATABLE:
         raise BadInput(f"{record.folder} records `{record.command}`, and `rerun` does: {', '.join(_REPEATABLE)}.")
     _check_untouched(request, record.folder)

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 from pipeline.config.grid import rule_sets
 from pipeline.config.keys.effects import warn_if_given
 from pipeline.config.request import Request
+from pipeline.config.syntax.overrides import Overrides
 from pipeline.support.messages import counted
-from sim.search.solver import solvable_layouts
+from sim.search.perfect import solvable_layouts
 
 if TYPE_CHECKING:
     from pipeline.output.results import Results
@@ -14,11 +15,14 @@ if TYPE_CHECKING:
 
 def run(request: Request) -> "Results | None":
     all_rules = list(dict.fromkeys(rules for grid in request.grids for rules in rule_sets(request.catalogue, grid)))
-    sizes = [len(solvable_layouts(rules)) for rules in all_rules]
+    effort = request.settings.effort
+    sizes = [len(solvable_layouts(rules, effort)) for rules in all_rules]
     plays = any(key.partition(".")[0] in ("strategy", "exponent") for key in request.given)
     if not plays:
         warn_if_given(request.given, ["games", "seed"], "unless a strategy is named, since perfect play is exact")
-    grid = request.cells({"placement": ["uniform"]}) if plays else None
+    # More effort is for the solver. The search has plenty on a board this small.
+    searching: Overrides = {"placement": ["uniform", "hardest"], "placement.effort": [min(effort, 1.0)]}
+    grid = request.cells(searching if request.settings.minimax else {"placement": ["uniform"]}) if plays else None
     if request.settings.preview:
         from pipeline.run.preview import preview
 
@@ -26,6 +30,6 @@ def run(request: Request) -> "Results | None":
         if grid:
             preview(request.settings, grid.games(request.settings.games), grid.label)
         return None
-    from pipeline.studies.perfect_play import perfect_play
+    from pipeline.studies.perfect.stages import perfect_play
 
     return perfect_play(request, all_rules, grid)

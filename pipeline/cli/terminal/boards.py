@@ -8,10 +8,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from sim.engine.stepwise import Answer
-from sim.rules import Layout, Rules, Square
+from pipeline.studies.advice.outlook import Outlook, whole_percent
+from sim.rules import Answer, Layout, Rules, Square
 
 LEGEND = "X hit, o miss, # ship"
+CHANCE_LEGEND = "Numbers are chances of a hit, in percent. X hit, o miss."
 _HEAT_COLOURS = (236, 237, 23, 24, 30, 31, 37, 136, 172, 166)
 
 
@@ -43,6 +44,21 @@ def board(
                 level = round(9 * heat[square] / np.nanmax(heat))
                 mark, style = str(level), f"bright_white on color({_HEAT_COLOURS[level]})"
             text.append(f"[{mark}]" if square == aim else f" {mark} ", style)
+    return text
+
+
+def chance_board(outlook: Outlook, aim: Square | None = None) -> Text:
+    rules, answers, best = outlook.rules, dict(outlook.shots), outlook.chance(outlook.likeliest[0])
+    text = Text(" " + "".join(f"{column + 1:>5}" for column in range(rules.columns)), no_wrap=True)
+    for row in range(rules.rows):
+        text.append(f"\n{ascii_uppercase[row]} ")
+        for square in ((row, column) for column in range(rules.columns)):
+            if square in answers:
+                mark, style = ("X", "bold red") if answers[square].hit else ("o", "cyan")
+            else:
+                chance = outlook.chance(square)
+                mark, style = whole_percent(chance), f"bright_white on color({_HEAT_COLOURS[round(9 * chance / best)]})"
+            text.append(f"{f'[{mark}]' if square == aim else f'{mark} ':>5}", style)
     return text
 
 

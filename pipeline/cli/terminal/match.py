@@ -5,9 +5,14 @@ import re
 from rich.console import Console
 
 from pipeline.cells import Cell
-from pipeline.cli.terminal.boards import LEGEND, board, show_boards, spoken
+from pipeline.cli.terminal.asking import Quit, ask, new_console
+from pipeline.cli.terminal.boards import CHANCE_LEGEND, LEGEND, board, chance_board, show_boards, spoken
+from pipeline.cli.terminal.saving import save
+from pipeline.config.request import Request
 from pipeline.errors import BadInput
 from pipeline.run import adversaries, players
+from pipeline.studies.advice.outlook import assess
+from pipeline.support.activity import busy
 from pipeline.support.messages import counted
 from sim.engine.layouts import dealt
 from sim.engine.rng import stream
@@ -19,48 +24,41 @@ from sim.rules import Layout, Position, Rules, square_name
 _YOU = 0
 
 
-class _Quit(Exception):
-    """The person has had enough, or the input has ended."""
-
-
-def _ask(prompt: str) -> str:
-    try:
-        reply = input(prompt).strip()
-    except EOFError:
-        raise _Quit from None
-    if reply.lower() in ("q", "quit", "exit"):
-        raise _Quit
-    return reply
-
-
-def match(cell: Cell, *, salvo: bool) -> None:
+def match(request: Request, cell: Cell, *, salvo: bool) -> None:
     if adversaries.needs_study(cell):
         raise BadInput(
             f"placement={cell.placement.name} has to study a strategy, and can't study you. Try placement=ring."
         )
-    rules, console = cell.rules, Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+    rules, console = cell.rules, new_console()
     theirs = Fleet(rules, rules.decode(players.layouts_of(cell, {}, 0, 1)[0]))
     strategy = players.strategy_of(cell.strategy, rules)
-    console.print(f"You against {cell.strategy.name}{', in Salvo turns' * salvo}. {LEGEND}. Type quit to stop.")
+    console.print(
+        f"You against {cell.strategy.name}{', in Salvo turns' * salvo}. {LEGEND}. Type hint, or quit to stop."
+    )
+    game = None
     try:
         game = Match(Fleet(rules, _own_layout(console, rules, cell.seed)), theirs, salvo=salvo)
         ending = _take_turns(console, game, strategy.shooter(players.shot_stream(cell)), cell.strategy.name)
-    except _Quit:
+    except Quit:
         ending = "\nGame abandoned."
     else:
         _show(console, game, reveal=True)
+    finally:
+        if game:
+            yours, others = (list(fleet.answers.items()) for fleet in (theirs, game.fleets[_YOU]))
+            save(request, cell, {"yours.csv": yours, "theirs.csv": others})
     console.print(f"{ending} For the same fleet again, add seed={cell.seed}.")
 
 
 def _own_layout(console: Console, rules: Rules, seed: int) -> Layout:
-    while (reply := _ask("Place your ships by hand, or at random? [h/R] ").lower()[:1]) not in ("h", "r", ""):
+    while (reply := ask("Place your ships by hand, or at random? [h/R] ").lower()[:1]) not in ("h", "r", ""):
         console.print("Type h or r.")
     if reply != "h":
         return rules.decode(dealt(rules)(stream("person", seed), 0, 1)[0])
     placed: dict[int, Position] = {}
     while (ship := len(placed)) < len(rules.fleet):
         show_boards(console, [("Your fleet", board(rules, {}, layout=tuple(placed.values())))])
-        reply = _ask(f"{rules.ship_names[ship]}, length {rules.fleet[ship]}. Give its two ends, or undo: ")
+        reply = ask(f"{rules.ship_names[ship]}, length {rules.fleet[ship]}. Give its two ends, or undo: ")
         ends = re.findall(r"[A-Za-z]\s*-?\s*\d+", reply)
         try:
             if reply.lower() == "undo":
@@ -108,7 +106,19 @@ def _your_shot(console: Console, game: Match) -> None:
     prompt = f"Your shot {game.fired + 1} of {game.volley}: " if game.salvo else "Your shot: "
     while True:
         try:
-            square = rules.parse_square(_ask(prompt))
+            if (reply := ask(prompt)).lower() == "hint":
+                _hint(console, game.fleets[1 - _YOU])
+                continue
+            square = rules.parse_square(reply)
             return console.print(f"{square_name(square)}: {spoken(rules, game.fire(square))}")
         except SettingError as error:
             console.print(str(error))
+
+
+def _hint(console: Console, theirs: Fleet) -> None:
+    """From the answers alone."""
+    with busy("Counting the layouts"):
+        outlook = assess(theirs.rules, list(theirs.answers.items()))
+    console.print(
+        chance_board(outlook), CHANCE_LEGEND, outlook.layouts_in_words(), outlook.likeliest_in_words(), sep="\n"
+    )

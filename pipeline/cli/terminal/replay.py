@@ -7,6 +7,7 @@ from rich.console import Console
 
 from pipeline.cells import Cell, Duel, Job
 from pipeline.cli.streams import read_line
+from pipeline.cli.terminal.asking import new_console
 from pipeline.cli.terminal.boards import LEGEND, board, show_boards, spoken
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
@@ -25,7 +26,7 @@ def replay(request: Request, job: Job, label: str) -> None:
     stored = recalled.record.games
     game = recalled.pick(settings.game, min(stored, settings.games) if "games" in request.given else stored)
     (sides,) = recalled.again([game])
-    console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+    console = new_console()
     if isinstance(recalled.job, Duel):
         steps = _duel(console, recalled.job, label, game, sides, settings.shot)
     else:

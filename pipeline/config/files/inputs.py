@@ -27,6 +27,7 @@ class Need(NamedTuple):
 
 
 REGRESS_BASELINE = Need("regress", "baseline.json")
+POSITION = Need("advise", "position")
 
 
 class Inputs:
@@ -64,6 +65,14 @@ class Inputs:
             else:
                 raise BadInput(f"The folder has no copy of '{name}', which {need.by} needs.")
         return self.found[need]
+
+    def named_file(self, need: Need, name: str) -> Path:
+        """One that the key `need.name` names."""
+        path = user_path(name, need.name) if self._recorded is None else self._recorded.get(need)
+        if path is None or not os.path.isfile(path):
+            raise BadInput(f"There is no file '{name}'. Give {need.name}= the path of one.")
+        self.keep(need, path)
+        return path
 
     def data_file(self, option: Option, name: str) -> DataFile:
         """One that is handed to a user's code unread, on any machine."""

@@ -81,16 +81,26 @@ COMMANDS = {
         {"placement": ["hardest"]},
     ),
     "solve": Command(
-        "Work out the least possible mean on a small board, and how far any named strategy is from it.",
+        "Work out the least possible mean on a small board, or the game's value, and how far any strategy is from it.",
         "rules.rows=4 rules.columns=4 'rules.fleet=[3,2]' strategy=density,posterior",
-        ("strategy", "exponent", "rules", "seed", "experiment", *_RUN),
+        ("strategy", "exponent", "rules", "seed", "experiment", "minimax", "effort", *_RUN),
+    ),
+    "advise": Command(
+        "Give each square's exact chance and a strategy's next shot, at a real board or from a file; or grade a game.",
+        "position=game.csv rules=house strategy=posterior,density",
+        ("position", "grade", "strategy", "exponent", "rules", "seed", "effort", Topic.OUTPUT, *_CODE),
+        {"strategy": ["posterior"]},
     ),
     "replay": Command(
         "Show one stored game, shot by shot, with the shooter's heat map; or, given a and b, one stored duel.",
         "exponent=23 placement=avoid game=longest",
         (*_MODEL, *_CODE, "a", "b", "salvo", "paired", "games", "store", "game", "shot"),
     ),
-    "play": Command("Play a strategy in the terminal.", "strategy=density salvo=true", (*_MODEL, *_CODE, "salvo")),
+    "play": Command(
+        "Play a strategy in the terminal, with hints, and save the game.",
+        "strategy=density salvo=true",
+        (*_MODEL, *_CODE, "salvo", "out"),
+    ),
     "list": Command("List the strategies, placements, rule sets and experiments.", "", ("conf",)),
     "store": Command(
         "Show what the store holds, and check every shard; or delete some of its cells.",

@@ -90,7 +90,12 @@ class Settings:
     from_: str | None = setting(None, "the output folder whose run is to be done again", verbatim=True)
     narrow: Narrow = section()
     regress: Regress = section()
-    effort: float = setting(1.0, "scales the games that the search or the fit plays", {"min": 0.001, "max": 1000})
+    effort: float = setting(
+        1.0, "scales the work of a search, a fit, a solution or a count", {"min": 0.001, "max": 1000}
+    )
+    minimax: bool = setting(False, "true to find the value of the game, the hider's best mix and each worst case")
+    position: str | None = setting(None, "a file of shot,answer,ship; without it you are asked", verbatim=True)
+    grade: bool = setting(False, "true to grade the shots of an unfinished game too")
     game: str = setting("0", "a game's number, counted from 0, or longest or shortest")
     shot: int | None = setting(None, "show this shot alone", {"min": 1, "max": 676})
     cell: tuple[str, ...] = setting((), "the ids of cells, as summary.csv gives them")

@@ -1,0 +1,1 @@
+"""Advice on a game in progress, and grades for one that is over."""

@@ -1,0 +1,88 @@
+"""Each shot's chance of a hit, beside the best that was on offer."""
+
+from functools import partial
+from statistics import fmean
+
+import polars as pl
+
+from analysis import figures
+from pipeline.config.files.shot_logs import answer_fields
+from pipeline.output.report import Picture, Section, Table
+from pipeline.output.tables import frame
+from pipeline.studies.advice.outlook import Outlook, assess, percent
+from pipeline.support.activity import counting
+from pipeline.support.messages import counted
+from sim.rules import square_name
+
+
+def grades(game: Outlook, effort: float, seed: int) -> pl.DataFrame:
+    rows = []
+    for number in counting(range(len(game.shots)), "Grading the shots"):
+        before, (square, answer) = assess(game.rules, game.shots[:number], effort, seed), game.shots[number]
+        best = square if square in before.likeliest else before.likeliest[0]
+        word, ship = answer_fields(game.rules, answer)
+        rows.append(
+            {
+                "number": number + 1,
+                "shot": square_name(square),
+                "answer": word,
+                "ship": ship or None,
+                "chance": before.chance(square),
+                "best": square_name(best),
+                "best_chance": before.chance(best),
+                "shortfall": before.chance(best) - before.chance(square),
+                "se": float(max(before.count.chance_errors[each] for each in (square, best))),
+                "exact": before.count.is_exact,
+            }
+        )
+    return frame(rows, ship=pl.String)
+
+
+def findings(table: pl.DataFrame) -> list[str]:
+    worst = table.sort("shortfall", descending=True, maintain_order=True).row(0, named=True)
+    exact, sampled = table.filter("exact"), table.filter(~pl.col("exact"))
+    about = "about " * bool(sampled.height)
+    taken, best = (percent(fmean(table[column])) for column in ("chance", "best_chance"))
+    lines = [
+        f"If all layouts are equally likely, a shot's chance of a hit was {about}{taken} on average, "
+        f"and the best on offer {about}{best}."
+    ]
+    if sampled.height:
+        lines.append(
+            f"For {counted(sampled.height, 'shot')} the chances are sampled, with standard errors of up to "
+            f"{100 * max(sampled['se']):.2g} points."
+        )
+    if exact.height:
+        shots = counted(exact.height, "other shot" if sampled.height else "shot")
+        lines.append(f"Of {shots}, {(exact['shortfall'] == 0).sum()} had the best chance on offer.")
+    if worst["shortfall"] > 4 * worst["se"]:
+        about = "about " * (not worst["exact"])
+        lines.append(
+            f"Shot {worst['number']} gave up most: {worst['shot']} had {about}{percent(worst['chance'])}, "
+            f"when {worst['best']} had {about}{percent(worst['best_chance'])}."
+        )
+    return lines
+
+
+def section(table: pl.DataFrame) -> Section:
+    chances = {"The best on offer": table["best_chance"].to_list(), "The shot taken": table["chance"].to_list()}
+    shown = table.select(
+        pl.format("{}. {}", "number", "shot").alias("shot"),
+        "chance",
+        "best",
+        "best_chance",
+        "shortfall",
+        "answer",
+        "ship",
+    )
+    return Section(
+        "Grades",
+        [
+            Picture(
+                "grades", partial(figures.chance_figure, chances), "Each shot's chance, given the answers before it."
+            ),
+            "A shot is graded by its chance of a hit alone. The likeliest square is not always the quickest way to "
+            "the end, and the strongest strategies often give up a point or two to keep to a pattern.",
+            Table("grades", shown, lead=5),
+        ],
+    )

@@ -1,0 +1,150 @@
+"""What the answers so far imply, as numbers and in words. The report and the terminal games share it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+
+from pipeline.cells import Cell
+from pipeline.config.files.shot_logs import answer_fields
+from pipeline.run import players
+from pipeline.run.trial import Trials
+from pipeline.support.activity import busy
+from pipeline.support.messages import counted
+from pipeline.support.waiting import aside, finishes
+from sim import counting
+from sim.errors import SettingError
+from sim.rules import AnsweredShot, Rules, Square, square_name
+
+T = TypeVar("T")
+_MOST_NAMED = 8
+
+
+class Impossible(SettingError):
+    def __init__(self, number: int, message: str) -> None:
+        """`number` is the earliest shot at fault, counted from one."""
+        super().__init__(message)
+        self.number = number
+
+
+@dataclass(frozen=True)
+class Outlook:
+    rules: Rules
+    shots: tuple[AnsweredShot, ...]
+    count: counting.Count
+
+    @property
+    def is_over(self) -> bool:
+        return _last_hit(self.rules, self.shots) is not None
+
+    @property
+    def likeliest(self) -> list[Square]:
+        """The squares, not yet called, that most layouts cover."""
+        covering = self.count.covering.copy()
+        for square, _ in self.shots:
+            covering[square] = -1
+        return [(int(row), int(column)) for row, column in np.argwhere(covering == covering.max())]
+
+    def chance(self, square: Square) -> float:
+        return float(self.count.covering[square] / self.count.layouts)
+
+    def chance_in_words(self, square: Square) -> str:
+        chance, error = self.chance(square), self.count.chance_errors[square]
+        return f"about {percent(chance)} (standard error {100 * error:.2g} points)" if error else percent(chance)
+
+    def aim_in_words(self, shooter: str, aim: Square) -> str:
+        return f"{shooter} would call {square_name(aim)}, where the chance is {self.chance_in_words(aim)}."
+
+    def layouts_in_words(self) -> str:
+        count, shots = self.count, len(self.shots)
+        before = f"After {counted(shots, 'shot')}" if shots else "Before the first shot"
+        apart = ", with ships of one length told apart" * (len(set(self.rules.fleet)) < len(self.rules.fleet))
+        if count.is_exact:
+            verb = "is" if count.layouts == 1 else "are"
+            return f"{before}, exactly {counted(int(count.layouts), 'layout')} {verb} possible{apart}."
+        return (
+            f"{before}, about {count.layouts:.3g} layouts are possible{apart} (standard error "
+            f"{count.layouts_error:.1g}). Counting them is too much work, so all figures come from "
+            f"{count.samples:,} samples."
+        )
+
+    def likeliest_in_words(self) -> str:
+        squares = self.likeliest
+        names = ", ".join(map(square_name, squares[:_MOST_NAMED]))
+        names += f" and {len(squares) - _MOST_NAMED} more" * (len(squares) > _MOST_NAMED)
+        best = "the best chance of a hit" if self.count.is_exact else "the best chance of a hit in the samples"
+        return f"If all are equally likely, {best} is {self.chance_in_words(squares[0])}, at {names}."
+
+
+def percent(chance: float) -> str:
+    """Only what is certain shows as certain.
+
+    >>> [percent(chance) for chance in (0, 1e-5, 0.2136, 0.99999, 1)]
+    ['0%', 'under 0.1%', '21.4%', 'over 99.9%', '100%']
+    """
+    if chance in (0, 1):
+        return f"{chance:.0%}"
+    return "under 0.1%" if chance < 0.001 else "over 99.9%" if chance > 0.999 else f"{chance:.1%}"
+
+
+def whole_percent(chance: float) -> str:
+    """For a square of a board, in up to three characters."""
+    return "<1" if 0 < chance < 0.01 else ">99" if 0.99 < chance < 1 else f"{100 * chance:.0f}"
+
+
+def assess(rules: Rules, shots: Sequence[AnsweredShot], effort: float = 1.0, seed: int = 0) -> Outlook:
+    """Raises Impossible unless the answers can all be true."""
+    game = tuple(shots[: _last_hit(rules, shots)])
+    count = _patiently(partial(counting.count, rules, game, effort, seed))
+    if not count.layouts:
+        if not (number := counting.first_impossible(rules, game, effort)):
+            raise SettingError(
+                f"The fleet {list(rules.fleet)} can't fit on a {rules.size} board with touching={rules.touching}. "
+                "Use a larger board or a smaller fleet."
+            )
+        beside = " together with the answers before it" * (number > 1)
+        raise Impossible(number, f"{_named(rules, shots, number)} can't be true: no layout agrees with it{beside}.")
+    if len(game) < len(shots):
+        raise Impossible(len(game) + 1, f"{_named(rules, shots, len(game) + 1)} comes after the whole fleet has sunk.")
+    return Outlook(rules, game, count)
+
+
+def next_shot(cell: Cell, shots: Sequence[AnsweredShot]) -> Square:
+    """Where the cell's strategy would fire, whoever fired these shots."""
+
+    def aim() -> Square:
+        shooter = players.strategy_of(cell.strategy, cell.rules).shooter(players.shot_stream(cell))
+        for square, answer in shots:
+            shooter.aim()
+            shooter.hear(square, answer)
+        return shooter.aim()
+
+    with busy(f"Getting {cell.strategy.name} ready"):
+        return aim() if cell.strategy.own else _patiently(aim)
+
+
+def vet(cells: Sequence[Cell]) -> None:
+    """Users' code meets the same guards here as in a sweep."""
+    trials = Trials()
+    for cell in cells:
+        if cell.strategy.own:
+            trials.trial(cell)
+
+
+def _patiently(function: Callable[[], T]) -> T:
+    """Compiling can't be interrupted, so it is done beside the thread that hears Ctrl-C."""
+    finishes(result := aside(function))
+    return result.result()
+
+
+def _last_hit(rules: Rules, shots: Sequence[AnsweredShot]) -> int | None:
+    """The number of the shot that ended the game, if one did."""
+    hits = [number for number, (_, answer) in enumerate(shots, 1) if answer.hit]
+    return hits[sum(rules.fleet) - 1] if len(hits) >= sum(rules.fleet) else None
+
+
+def _named(rules: Rules, shots: Sequence[AnsweredShot], number: int) -> str:
+    square, answer = shots[number - 1]
+    return f"Shot {number} ({' '.join([square_name(square), *filter(None, answer_fields(rules, answer))])})"

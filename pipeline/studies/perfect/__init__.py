@@ -1,0 +1,1 @@
+"""Exact play on small boards, and how far strategies fall short of it."""
