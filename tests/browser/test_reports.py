@@ -66,7 +66,8 @@ def reports(tmp_path_factory):
             main([*KINDS["regress"].replace("seed=2", "seed=1").split(), "regress.update=true", "cluster=inline"]) == 0
         )
         for kind, line in KINDS.items():
-            assert main([*line.split(), f"out={kind}", *QUICK]) == 0
+            quick = ["tracking.enabled=false"] if kind == "advise" else QUICK  # It plays no games, so takes no cluster.
+            assert main([*line.split(), f"out={kind}", *quick]) == 0
     return folder, drawn
 
 
