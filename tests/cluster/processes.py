@@ -47,6 +47,12 @@ def _is_alive(process):
     return False
 
 
+def _hear_signals():
+    """A shell's background jobs ignore Ctrl-C, and nohup's a closed terminal. Both pass that on."""
+    for number in (signal.SIGINT, signal.SIGHUP, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
+
+
 class Tree:
     """A program and its descendants, orphans included. Leaving the `with` block kills them all."""
 
@@ -62,8 +68,7 @@ class Tree:
             stdout=self._out,
             stderr=self._err,
             start_new_session=True,
-            # A shell's background jobs ignore Ctrl-C, and pass that on.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            preexec_fn=_hear_signals,
         )
         self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._watcher.start()
