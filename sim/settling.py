@@ -9,10 +9,21 @@ from typing import Any, NamedTuple, Protocol
 from sim.units import GAMES, Units
 
 
+class LayoutReading(NamedTuple):
+    """The settings of `file` that say how to read its path. conf/placement/file.yaml explains them."""
+
+    skip_faulty: bool | None = None
+    count_from: int | None = None
+    x: str | None = None
+    letters: str | None = None
+    corner: str | None = None
+    split: str | None = None
+
+
 class Files(Protocol):
     """Reads a user's data files. They travel as text, so a cell's identity follows their content and not their path."""
 
-    def layouts(self, path: str) -> dict[str, str]:
+    def layouts(self, path: str, reading: LayoutReading) -> dict[str, str]:
         """Each layout's name, and its ships as text."""
 
     def pattern(self, path: str) -> str: ...

@@ -63,6 +63,8 @@ def board_figure(boards: Mapping[str, Board], *, from_zero: bool = True) -> Figu
     height = min(across * max((grid.shape[0] / grid.shape[1] for grid in grids), default=1), 3.6)
     figure = blank_figure(rows * (height + 0.6) + 0.5 * (bool(known.size) and is_narrow()))
     figure.set_layout_engine("compressed")  # the constrained layout for axes of a fixed shape
+    if rows > 1 and any(board.key for board in boards.values()):
+        figure.set_layout_engine("compressed", hspace=0.08)  # With no colour bar they would fill the height.
     key: dict[str, Patch] = {}
     for index, ((title, board), grid) in enumerate(zip(boards.items(), grids, strict=True)):
         axes = figure.add_subplot(rows, columns, index + 1)

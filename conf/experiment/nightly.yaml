@@ -6,6 +6,7 @@ grids:  # `share` is the part of `games` that a grid's cells play, for those tha
   - ['strategy.parity=only,ignore']
   - [strategy.finish=room]
   - ['placement=uniform,edges,ring,hardest,equilibrium']
+  - ['placement=human,apart']
   - [placement=file, placement.path=example.csv]
   - ['strategy=checkerboard,hunt_target,random,density']
   - ['strategy=quadrants,mixed_halves,x,top_down,spiral,double_spiral,scorpion,x_half']

@@ -1,3 +1,16 @@
-description: Your own layouts, from the CSV file at placement.path
+description: Your own layouts, from the table, drawing, workbook or folder at placement.path
 module: sim.placements.file
 path: ???
+skip_faulty: null  # true goes on without the hand-ins that can't be read.
+# The rest settle what a file leaves open. A message names the one that is needed.
+count_from: null  # Whether a table's first row and column are 0 or 1.
+x: null  # Whether a table's x is the column or the row.
+letters: null  # Whether the D of D7 counts rows or columns.
+corner: null  # The spreadsheet's cell, such as B3, at which a board with no headings and no frame starts.
+split: null  # first takes the first way to split touching crosses into ships.
+allowed:
+  skip_faulty: [true, false]
+  count_from: [0, 1]
+  x: [column, row]
+  letters: [rows, columns]
+  split: [first]

@@ -13,8 +13,9 @@ from typing import Any
 
 from pipeline.cells import Part
 from pipeline.config.files import pickles
-from pipeline.config.files.data_files import read_grid, read_layouts
 from pipeline.config.files.inputs import Inputs, current_inputs
+from pipeline.config.files.layouts import SUFFIXES, HandedIn, read_layouts
+from pipeline.config.files.pattern_files import read_grid
 from pipeline.config.groups.catalogue import BUILT_IN, Option
 from pipeline.config.keys.settings import Settings
 from pipeline.config.keys.values import plain, text_of
@@ -24,7 +25,7 @@ from pipeline.support.data_files import DataFile
 from pipeline.support.provenance import PACKAGE_ROOT
 from sim.own_code import OwnCode
 from sim.rules import Rules
-from sim.settling import Settled
+from sim.settling import LayoutReading, Settled
 
 
 def build_part(option: Option, settings: Mapping[str, Any], rules: Rules, run: Settings) -> Part:
@@ -93,8 +94,14 @@ class _Files:
     option: Option
     rules: Rules
 
-    def layouts(self, path: str) -> dict[str, str]:
-        return self.inputs.parsed(read_layouts, self.inputs.find(self.option, path), self.rules)
+    def layouts(self, path: str, reading: LayoutReading) -> dict[str, str]:
+        def read() -> HandedIn:
+            return read_layouts(self.inputs.file_or_folder(self.option, path, SUFFIXES), self.rules, reading)
+
+        # What a shooter is told makes no layout legal or illegal.
+        found = self.inputs.once((self.option.path, path, replace(self.rules, feedback="named"), reading), read)
+        self.inputs.left_out |= found.left_out
+        return found.layouts
 
     def pattern(self, path: str) -> str:
         return self.inputs.parsed(read_grid, self.inputs.find(self.option, path), self.rules)

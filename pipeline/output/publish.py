@@ -1,10 +1,13 @@
 """The last stage of a command: write the tables, the report and the record, then log to MLflow."""
 
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+import polars as pl
+
 from pipeline.cells import digest
+from pipeline.config.files.inputs import current_inputs
 from pipeline.config.request import Request
 from pipeline.errors import RunFailed, redact, without_credentials
 from pipeline.output import timing, tracking
@@ -14,7 +17,7 @@ from pipeline.output.page import page
 from pipeline.output.records.ownership import MANIFEST
 from pipeline.output.records.repeat import current_repeat
 from pipeline.output.records.writing import citation, hidden, results_id, with_record
-from pipeline.output.report import Report
+from pipeline.output.report import Report, Section, Table
 from pipeline.output.results import Results
 from pipeline.output.setup import setup
 from pipeline.output.typeset import typeset
@@ -32,6 +35,7 @@ def publish(request: Request, report: Report) -> Results:
     times = timing.timing_table(report.used)
     findings, sections = [*_other_code(report.used), *report.findings], [*report.sections, *timing.sections(times)]
     report = replace(report, findings=findings, sections=sections)
+    report = _with_left_out(report, current_inputs().left_out)
     if repeat:
         with busy("Comparing the results with the record"):
             report = repeat.judged(report, tables, settings)
@@ -66,6 +70,15 @@ def publish(request: Request, report: Report) -> Results:
 
 def _joined(*failures: str | None) -> str | None:
     return "\n".join(filter(None, failures)) or None
+
+
+def _with_left_out(report: Report, faults: Mapping[str, str]) -> Report:
+    if not faults:
+        return report
+    finding = f"These results leave out {counted(len(faults), 'faulty hand-in')}, which the report lists."
+    table = Table("left-out", pl.DataFrame({"place": list(faults), "cause": list(faults.values())}))
+    section = Section("Hand-ins that were left out", [table])
+    return replace(report, findings=[finding, *report.findings], sections=[*report.sections, section])
 
 
 def _other_code(used: Sequence[GamesUsed]) -> Iterator[str]:

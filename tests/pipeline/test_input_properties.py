@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pipeline.config.files.data_files import read_grid, read_layouts
+from pipeline.config.files.pattern_files import read_grid
 from pipeline.config.keys.settings import KEYS
 from pipeline.config.keys.values import Verbatim, plain
 from pipeline.config.request import read_request
@@ -20,6 +20,7 @@ from pipeline.config.syntax.overrides import parse, spelt
 from pipeline.errors import BadInput, translated
 from pipeline.studies.sweep.family import family
 from sim.rules import Rules
+from tests.layouts.files import read
 
 PIECES = [
     *"ab1 0,.'\"\\[](){}:=$*-+~#é\n\t",
@@ -283,7 +284,11 @@ def layout_lines(rng, layouts):
 def test_layouts_read_back_from_any_form(rng, scale):
     for _ in range(30 * scale):
         layouts, right = random_layouts(rng)
-        assert read_layouts(saved(rng, ["A title"] * rng.randrange(2) + layout_lines(rng, layouts)), Rules()) == right
+        assert read(saved(rng, ["A title"] * rng.randrange(2) + layout_lines(rng, layouts))) == right
+
+
+def ships_in(layouts):
+    return sorted(sorted(layout.split()) for layout in layouts.values())
 
 
 def test_damaged_layouts_are_read_right_or_refused(rng, scale):
@@ -296,7 +301,9 @@ def test_damaged_layouts_are_read_right_or_refused(rng, scale):
         slips = [[], [line, line], [line[:at]], [line[:at] + line[at + 1 :]], [line.replace("a note", '"a note')]]
         lines[number : number + 1] = rng.choice([*slips, [line[:at] + rng.choice('",;#x ') + line[at:]]])
         try:
-            assert read_layouts(saved(rng, lines), Rules()) == right, lines
+            # A slip in the header can cost the names of layouts or of ships, but it must move none.
+            found = read(saved(rng, lines))
+            assert found == right or (number == 0 and ships_in(found) == ships_in(right)), lines
         except BadInput:
             refused += 1
     assert 15 * scale < refused < 60 * scale
@@ -305,4 +312,4 @@ def test_damaged_layouts_are_read_right_or_refused(rng, scale):
 def test_an_open_quote_in_a_note_hides_no_layout(rng):
     lines = ["layout,ship,start,end,note", '1,1,A1,A2,"my best', "2,1,B1,B2,", "3,1,C1,C2,"]
     with pytest.raises(BadInput, match="quote before 'my best' is not closed"):
-        read_layouts(saved(rng, lines), Rules(fleet=(2,)))
+        read(saved(rng, lines), Rules(fleet=(2,)))

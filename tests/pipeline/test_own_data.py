@@ -77,7 +77,8 @@ def test_each_form_is_the_same_cell_as_the_clean_file(folder, form):
         (HEADER, "", "no header"),
         (HEADER, "layout,ship,start", "line 1: The header needs exactly one column called end"),
         ("\n".join(ROWS), "", "no layouts"),
-        (CLEAN, "PK\x03\x04\0", "not a text file"),
+        (CLEAN, "PK\x03\x04\0", "can't be read as a workbook"),
+        (CLEAN, "%PDF\0", "not a text file"),
     ],
 )
 def test_a_faulty_file_gets_the_line_and_the_cause(folder, old, new, message):

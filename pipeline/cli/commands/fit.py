@@ -1,4 +1,4 @@
-"""`fit`: works out the weights of `posterior` or `robust` again, on the cluster."""
+"""`fit`: works out the weights of `posterior`, `robust` or `human` again, on the cluster."""
 
 import importlib
 import json
@@ -15,8 +15,12 @@ _FITTED = ("posterior", "robust")
 
 def run(request: Request) -> None:
     cell = request.cell()
-    if (name := cell.strategy.name) not in _FITTED:
-        raise BadInput(f"{name} has no weights to fit. Give strategy={' or strategy='.join(_FITTED)}.")
+    group, package = ("placement", "placements") if "placement" in request.given else ("strategy", "strategies")
+    if {"placement", "strategy"} <= request.given:
+        raise BadInput("`fit` fits one thing at a time. Give a strategy or a placement.")
+    if (name := getattr(cell, group).name) not in (_FITTED if group == "strategy" else ("human",)):
+        choices = ", ".join(f"strategy={each}" for each in _FITTED)
+        raise BadInput(f"{name} has no weights to fit. Give {choices} or placement=human.")
     # Weights have a manifest of their own, so that no other run in the folder takes them for stale.
     file, manifest = f"{name}.json", f"{name}.{MANIFEST}"
     check_room(request, [file], manifest)
@@ -27,8 +31,8 @@ def run(request: Request) -> None:
     with Session(request.settings) as session, busy(f"Fitting the weights of {name}"):
         weights = fit(session.run, cell.seed, request.settings.effort)
     content = f"{json.dumps(weights)}\n".encode()
-    more = {"strategy": name, "seed": cell.seed, "cite": citation(f"Weights of {name}", checksum(content)[:24])}
+    more = {group: name, "seed": cell.seed, "cite": citation(f"Weights of {name}", checksum(content)[:24])}
     out, diverted = write_out(request, with_record(request, {file: content}, [], more, manifest), manifest)
-    print(f"Weights: {out / file}\nTo play with them, put that file in place of sim/strategies/weights/{file}.")
+    print(f"Weights: {out / file}\nTo play with them, put that file in place of sim/{package}/weights/{file}.")
     if diverted:
         raise RunFailed(diverted)

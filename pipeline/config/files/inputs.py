@@ -2,12 +2,14 @@
 
 import os
 import secrets
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from pipeline.config.files import folders
+from pipeline.config.files.folders import Member
 from pipeline.config.files.text_files import MAX_FILE_BYTES
 from pipeline.config.groups.catalogue import Option
 from pipeline.errors import BadInput
@@ -28,6 +30,8 @@ class Need(NamedTuple):
 
 REGRESS_BASELINE = Need("regress", "baseline.json")
 POSITION = Need("advise", "position")
+_IN_FOLDER = "//"
+"""In a need's name, it stands between a folder and one of its files."""
 
 
 class Inputs:
@@ -42,6 +46,8 @@ class Inputs:
         self.found: dict[Need, Path] = {}
         self.visit = ""
         """A new word for each command, so that users' code is loaded afresh."""
+        self.left_out: dict[str, str] = {}
+        """The place and the cause of each fault that the user chose to go on without."""
         self._contents: dict[Path, bytes] = dict(self._unwritten)
         self._parsed: dict[Hashable, Any] = {}
         self._data_files: dict[Path, DataFile] = {}
@@ -65,6 +71,44 @@ class Inputs:
             else:
                 raise BadInput(f"The folder has no copy of '{name}', which {need.by} needs.")
         return self.found[need]
+
+    def file_or_folder(self, option: Option, name: str, suffixes: Collection[str]) -> list[Member]:
+        """The one file, or those in the folder. Of these, only the ones with such suffixes are read and kept."""
+        by, prefix = f"{option.path.parent.name}={option.name}", name + _IN_FOLDER
+        if self._recorded is not None:
+            needs = (need for need in self._recorded if need.by == by and need.name.startswith(prefix))
+            paths = {need.name.removeprefix(prefix): self._recorded[need] for need in needs}
+        elif os.path.isdir(folder := _search(option, name, may_be_folder=True)):
+            if not (paths := {each: folder / each for each in folders.listed(folder)}):
+                raise BadInput(f"The folder '{name}', which {option.name} needs, has no files. Put some in it.")
+        else:
+            paths = {}
+        if not paths:
+            return [Member(Path(name).name, name, self.content(self.find(option, name)))]
+        members, size = [], 0
+        for each, path in paths.items():
+            printable = "".join(letter if letter.isprintable() else "?" for letter in each)
+            member = Member(printable, os.path.join(name, printable))
+            try:
+                if printable != each:
+                    raise BadInput("Its name has characters that can't be printed. Rename it.")
+                if Path(each).suffix.lower() not in suffixes or not os.path.isfile(path):
+                    raise BadInput(
+                        f"It is no file of a kind that is read: {' '.join(suffixes).strip()}. Save it as one."
+                    )
+                self.keep(Need(by, prefix + each), path)
+            except BadInput as error:
+                members.append(member._replace(fault=str(error).replace(f"{path} is", "It is")))
+                continue
+            if (size := size + len(self.content(path))) > folders.MOST_BYTES:
+                raise BadInput(f"The files in '{name}' are over the limit of {folders.MOST_BYTES:,} bytes. Split it.")
+            members.append(member._replace(content=self.content(path)))
+        return members
+
+    def once(self, key: Hashable, work: Callable[[], T]) -> T:
+        if key not in self._parsed:
+            self._parsed[key] = work()
+        return self._parsed[key]
 
     def named_file(self, need: Need, name: str) -> Path:
         """One that the key `need.name` names."""
@@ -102,10 +146,14 @@ class Inputs:
         return self._parsed[key]
 
 
-def _search(option: Option, name: str) -> Path:
+def _search(option: Option, name: str, *, may_be_folder: bool = False) -> Path:
     given = user_path(name, f"The path that {option.path.parent.name}={option.name} reads")
-    for folder in (option.path.parent, Path.cwd())[:: 1 if option.is_own else -1]:
+    places = (option.path.parent, Path.cwd())[:: 1 if option.is_own else -1]
+    for folder in places:
         if os.path.isfile(path := folder / given):
+            return path
+    for folder in places if may_be_folder and name else ():
+        if os.path.isdir(path := folder / given):
             return path
     if os.path.isdir(given):
         raise BadInput(f"'{name}', which {option.name} needs, is a folder. Give one file, such as a zip of it.")

@@ -20,11 +20,18 @@ def read_text_file(path: Path, form: str) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise BadInput(f"Can't read {path}: {error.strerror}.") from None
+    if (text := decoded(data)) is None:
+        raise BadInput(f"{path} is not a text file. Save it as {form} (UTF-8).")
+    return text
+
+
+def decoded(data: bytes) -> str | None:
+    """None unless it is text."""
     for encoding, marks in _MARKS.items():
         if data.startswith(marks):
             return data.decode(encoding, "replace")
     if b"\0" in data:
-        raise BadInput(f"{path} is not a text file. Save it as {form} (UTF-8).")
+        return None
     try:
         return data.decode("utf-8-sig").rstrip("\x1a")
     except UnicodeDecodeError:

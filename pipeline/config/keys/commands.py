@@ -9,7 +9,7 @@ from pipeline.config.keys.settings import KEYS
 
 _MODEL, _CODE = (Topic.MODEL,), (Topic.OWN_WORK,)
 _RUN = (Topic.RUN, Topic.OUTPUT, Topic.OWN_WORK)
-_SWEEP = (*_MODEL, *_RUN, Topic.TESTS, "experiment", "narrow")
+_SWEEP = (*_MODEL, *_RUN, Topic.TESTS, "experiment", "narrow", "habits")
 
 
 @dataclass(frozen=True)
@@ -109,8 +109,8 @@ COMMANDS = {
     ),
     "check": Command("Run the contract suite on a strategy or a placement.", "strategy=density", (*_MODEL, *_CODE)),
     "fit": Command(
-        "Fit the weights of posterior or robust again.",
+        "Fit the weights of posterior, robust or the placement human again.",
         "strategy=robust effort=1",
-        ("strategy", "seed", "effort", "cluster", "out"),
+        ("strategy", "placement", "seed", "effort", "cluster", "out"),
     ),
 }

@@ -65,6 +65,7 @@ def _idle(command: str, settings: Settings, cluster: str) -> Iterator[tuple[Coll
         yield ("tracking.uri", "tracking.experiment"), "with tracking.enabled=false"  # The report shows the others.
     if settings.narrow.rounds:
         yield (*_TESTS, "compare"), "with narrow.rounds, which tests no pairs"
+        yield ("habits",), "with narrow.rounds, which reports on one curve"
     else:
         yield ("narrow.scoutings",), "without narrow.rounds"
     if settings.compare == "none":

@@ -88,6 +88,9 @@ class Settings:
         None, "read games that other code played: newest, a fingerprint, a version or a commit", verbatim=True
     )
     from_: str | None = setting(None, "the output folder whose run is to be done again", verbatim=True)
+    habits: bool | None = setting(
+        None, "true to say where any placement's ships lie, and draw its hardest layouts; by default for people's"
+    )
     narrow: Narrow = section()
     regress: Regress = section()
     effort: float = setting(

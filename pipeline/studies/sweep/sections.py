@@ -22,6 +22,7 @@ from pipeline.studies.sweep import names, ranking, words
 from pipeline.studies.sweep.family import grouped, same_opponent
 from pipeline.studies.sweep.measure import FittedCurve, Measurements, PairTest
 from pipeline.support.messages import counted
+from sim.rules import Rules
 
 T = TypeVar("T")
 
@@ -55,7 +56,11 @@ Plotted = Mapping[str, Sequence[Cell]]
 
 
 def sections(
-    measured: Measurements, tables: Mapping[str, pl.DataFrame], ranked: Sequence[Sequence[ranking.Place]], plot: Plotted
+    measured: Measurements,
+    tables: Mapping[str, pl.DataFrame],
+    ranked: Sequence[Sequence[ranking.Place]],
+    plot: Plotted,
+    on_habits: Sequence[Section],
 ) -> list[Section]:
     cells, fits = measured.grid.jobs, [fit for fit in measured.fits if len(fit.cells) > 1]
     is_all_curves = len({cell for fit in fits if len(fit.cells) > 3 for cell in fit.cells}) == len(cells)
@@ -66,6 +71,7 @@ def sections(
         *([*on_curves, *on_ranks] if is_all_curves else [*on_ranks, *on_curves]),
         _distributions(measured, plot),
         *(decisions_section(measured, setting) for setting in ("banned", "layout")),
+        *on_habits,
         _layouts(measured, tables["layouts"]) if "layouts" in tables else None,
         _tests(measured, tables["comparisons"]) if measured.tests else None,
         _cells(measured, tables["summary"]),
@@ -173,19 +179,27 @@ def _layouts(measured: Measurements, table: pl.DataFrame) -> Section:
     shown = table.select(
         "layout", pl.col("cell").replace_strict(called).alias("strategy"), "mean", "se", "games", "ships"
     )
-    return Section("Your layouts", ["The hardest come first.", Table("layouts", shown)])
+    text = "The highest means come first. Luck plays a part in which those are, so the first and the last overstate."
+    return Section("Your layouts", [text, Table("layouts", shown)])
+
+
+def layout_board(rules: Rules, layout: str) -> figures.Board:
+    values = np.full((rules.rows, rules.columns), np.nan)
+    for ship, position in enumerate(rules.parse_layout(layout)):
+        values[tuple(zip(*position.squares, strict=True))] = ship
+    key = [f"{name}, {length} long" for name, length in zip(rules.ship_names, rules.fleet, strict=True)]
+    return figures.Board(values, categorical=True, key=key)
 
 
 def decision_board(measured: Measurements, cell: Cell) -> figures.Board:
     """A hardest layout; or the share of scoutings that ban each square, with their commonest bans outlined."""
     rules, decided = cell.rules, measured.decided(cell)
+    if "layout" in decided:
+        return layout_board(rules, decided["layout"])
     values = np.full((rules.rows, rules.columns), np.nan)
-    for ship, position in enumerate(rules.parse_layout(decided["layout"]) if "layout" in decided else ()):
-        values[tuple(zip(*position.squares, strict=True))] = ship
     outlined = [rules.parse_square(name) for name in decided.get("banned", "").split()]
     if cell.units.are_games:
-        key = [f"{name}, {length} long" for name, length in zip(rules.ship_names, rules.fleet, strict=True)]
-        return figures.Board(values, outlined, categorical=True, key=key if "layout" in decided else ())
+        return figures.Board(values, outlined, categorical=True)
     scoutings, shares = measured.decisions[cell]["banned"], np.zeros(values.shape)
     for name in " ".join(scoutings).split():
         shares[rules.parse_square(name)] += 1 / len(scoutings)

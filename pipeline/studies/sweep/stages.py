@@ -12,7 +12,7 @@ from pipeline.output.report import Report
 from pipeline.output.results import Results
 from pipeline.run.choosing import as_stored
 from pipeline.run.session import Session
-from pipeline.studies.sweep import names, ranking, regions, runs, tables, words
+from pipeline.studies.sweep import habit_report, habits, names, ranking, regions, runs, tables, words
 from pipeline.studies.sweep.family import Pair, all_curves, family
 from pipeline.studies.sweep.measure import Measurements, measure
 from pipeline.studies.sweep.playing import play
@@ -32,15 +32,19 @@ def play_and_measure(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) 
         histograms = play(session, grid, settings.games if "games" in request.given else MAX_GAMES)
         with busy("Looking for the best settings"):
             best = regions.regions(session, grid, histograms)
+        placements = habits.habits(session, grid, histograms)
     measured = measure(session, grid, histograms, pairs, all_curves(grid))
-    return measured, _report(session, measured, best)
+    return measured, _report(session, measured, best, placements)
 
 
 @busy("Making the tables and the findings")
-def _report(session: Session, measured: Measurements, best: Sequence[regions.Region]) -> Report:
+def _report(
+    session: Session, measured: Measurements, best: Sequence[regions.Region], placements: habits.Habits
+) -> Report:
     settings, grid, ranked = session.settings, measured.grid, ranking.rankings(measured)
     found = tables.tables(measured) | regions.tables(grid, best, measured.histograms)
     found |= {"ranking": ranking.table(measured, ranked)} if len(grid.jobs) > 1 else {}
+    found |= habit_report.tables(placements)
     title = f"Sweep of {', '.join(grid.swept)}" if grid.swept else grid.label(grid.jobs[0])
     params = runs.shared_params(grid, settings)
     run = runs.parent_run(title, [fit for fit in measured.fits if len(fit.cells) > 1], params)
@@ -48,10 +52,13 @@ def _report(session: Session, measured: Measurements, best: Sequence[regions.Reg
     on_regions = [regions.section(grid, best, measured.histograms, found["winner"])] if best else []
     return Report(
         title,
-        words.findings(measured, [regions.finding(grid, each) for each in best]),
+        [*words.findings(measured, [regions.finding(grid, each) for each in best]), *habit_report.findings(placements)],
         found,
-        [*on_regions, *sections(measured, found, ranked, names.plotted(grid, settings.plot))],
-        replace(run, metrics={**runs.best_means(measured), **run.metrics}),
+        [
+            *on_regions,
+            *sections(measured, found, ranked, names.plotted(grid, settings.plot), habit_report.sections(placements)),
+        ],
+        replace(run, metrics={**runs.best_means(measured), **habit_report.metrics(placements), **run.metrics}),
         session.used,
         runs.child_runs(measured, session.used),
         baselines=list(dict.fromkeys(words.shooter(measured, cell) for cell in baselines)),

@@ -1,0 +1,2 @@
+description: Uniform among the layouts whose ships touch nowhere, though the rules may allow it
+module: sim.placements.apart

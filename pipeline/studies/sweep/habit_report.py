@@ -1,0 +1,174 @@
+"""Where a sweep's placements put their ships, as findings, tables, sections and metrics."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from analysis import figures
+from analysis.habits import FEWEST_GAMES_TO_RANK, Rate
+from pipeline.output.report import Picture, Section, Table
+from pipeline.output.tables import frame, interval_text
+from pipeline.studies.sweep.habits import MOST_PLACEMENTS, Habit, Habits
+from pipeline.studies.sweep.layouts import FEWEST_TO_JUDGE
+from pipeline.studies.sweep.runs import lasting_name
+from pipeline.studies.sweep.sections import layout_board
+from pipeline.support.messages import counted
+from sim.rules import square_name
+
+_MEASURES = {
+    "border": "ships' squares on the border",
+    "touching": "layouts with ships that touch, if only at a corner",
+    "side_by_side": "layouts with ships that share a side",
+}
+_UNKNOWN = Rate(math.nan)
+_NUMBERS = ("rate", "low", "high", "uniform", "difference", "difference_low", "difference_high")
+_ON_HUMAN = (
+    "The placement human covers each square as often as people did in 56,837 games, which cliambrown recorded and "
+    "published as cliambrown/battleship-data, under the MIT licence. Those data have no whole layouts, so it knows "
+    "nothing of touching: its rates of touching are not people's."
+)
+
+
+def _is_human(habit: Habit) -> bool:
+    return habit.cell.placement.module == "sim.placements.human"
+
+
+def _usual(habit: Habit, measure: str) -> Rate:
+    return habit.uniform.rates[measure] if habit.uniform else _UNKNOWN
+
+
+def _rows(habit: Habit) -> Iterator[dict[str, Any]]:
+    for measure, rate in habit.own.rates.items():
+        values = (*rate, _usual(habit, measure).value, *rate.less(_usual(habit, measure)))
+        head = {"placement": habit.label, "measure": measure, "layouts": habit.own.layouts}
+        yield head | dict(zip(_NUMBERS, values, strict=True))
+
+
+def _squares(habit: Habit) -> pl.DataFrame:
+    usual = habit.uniform.shares if habit.uniform else np.full_like(habit.own.shares, np.nan)
+    squares = list(map(square_name, habit.cell.rules.squares()))
+    columns = {"square": squares, "share": habit.own.shares.ravel(), "uniform": usual.ravel()}
+    return pl.DataFrame({"placement": habit.label, **columns}).fill_nan(None)
+
+
+def _extreme_rows(habit: Habit) -> Iterator[dict[str, Any]]:
+    for at, each in enumerate(habit.extremes):
+        end = "hardest" if 2 * at < len(habit.extremes) else "easiest"
+        head = {"placement": habit.label, "strategy": habit.shooter, "end": end, "layout": each.name}
+        yield head | {"games": each.games, "low": each.shots.low, "high": each.shots.high, "ships": each.ships}
+
+
+def tables(habits: Habits) -> dict[str, pl.DataFrame]:
+    if not habits.found:
+        return {}
+    extremes = [row for habit in habits.found for row in _extreme_rows(habit)]
+    return {
+        "habits": frame([row for habit in habits.found for row in _rows(habit)]),
+        "ship_squares": pl.concat(map(_squares, habits.found)),
+    } | ({"extremes": frame(extremes)} if extremes else {})
+
+
+def metrics(habits: Habits) -> dict[str, float | None]:
+    return {
+        f"{measure}{suffix}.{lasting_name(habit.cell, 'placement')}": value
+        for habit in habits.found
+        for measure, rate in habit.own.rates.items()
+        for suffix, value in zip(("", "_low", "_high"), rate, strict=True)
+        if not math.isnan(value)
+    }
+
+
+def findings(habits: Habits) -> list[str]:
+    """For people's layouts alone. Those of other placements are as they were designed."""
+    found = [_finding(habit) for habit in habits.found if habit.cell.placement.layout_names]
+    return found + [_ON_HUMAN] * any(map(_is_human, habits.found))
+
+
+def _finding(habit: Habit) -> str:
+    def figure(measure: str, what: str) -> str:
+        rate, usual = habit.own.rates[measure], _usual(habit, measure).value
+        notes = [f"95% interval {interval_text(rate.low, rate.high, '.1%')}"] * (not math.isnan(rate.low))
+        notes += [f"about {usual:.0%} under uniform"] * (not math.isnan(usual))
+        return f"{rate.value:.1%} {what}" + f" ({'; '.join(notes)})" * bool(notes)
+
+    border = figure("border", "of the ships' squares are on the border")
+    touching = figure("touching", "of the layouts have ships that touch, if only at a corner")
+    both = border if habit.cell.rules.touching == "never" else f"{border}, and {touching}"
+    scope = (
+        "Intervals are for the people who drew them."
+        if habit.own.layouts >= FEWEST_TO_JUDGE
+        else f"It takes {FEWEST_TO_JUDGE} layouts to say anything of the people who drew them."
+    )
+    return f"In the {counted(habit.own.layouts, 'layout')} of {habit.label}, {both}. {scope}"
+
+
+def sections(habits: Habits) -> list[Section]:
+    return [_where_ships_lie(habits), _hardest_and_easiest(habits)] if habits.found else []
+
+
+def _where_ships_lie(habits: Habits) -> Section:
+    boards = {f"{each.label}: {counted(each.own.layouts, 'layout')}": each.own for each in habits.found}
+    first = habits.found[0]
+    is_one_game = (
+        len({(each.cell.rules.size, each.cell.rules.fleet, each.cell.rules.touching) for each in habits.found}) == 1
+    )
+    if first.uniform and is_one_game and all(each.cell.placement.name != "uniform" for each in habits.found):
+        boards["uniform, to compare"] = first.uniform
+    maps = {title: figures.Board(spread.shares) for title, spread in boards.items()}
+    caption = "The share of layouts that cover each square. A map of few layouts is patchy by chance alone."
+    rows = [
+        {"placement": row["placement"], "share of": _MEASURES[row["measure"]], "rate": row["rate"]}
+        | {"95% interval": interval_text(row["low"], row["high"]), "under uniform": row["uniform"]}
+        | {"difference": row["difference"]}
+        | {"its 95% interval": interval_text(row["difference_low"], row["difference_high"], "+.3f")}
+        for habit in habits.found
+        for row in _rows(habit)
+    ]
+    texts = [
+        "Intervals count layouts, or scoutings where there are several. For a file they are about the people who "
+        f"drew its layouts, if each drew one, and they take {FEWEST_TO_JUDGE} layouts. Other placements, and "
+        "uniform, are measured on a sample. The intervals are not corrected for their number.",
+        *[_ON_HUMAN] * any(map(_is_human, habits.found)),
+        *["Where uniform is missing, the fleet is too crowded to draw enough of its layouts."]
+        * any(each.uniform is None for each in habits.found),
+        *[f"These are the first {MOST_PLACEMENTS} of {MOST_PLACEMENTS + habits.unshown:,} placements, files first."]
+        * bool(habits.unshown),
+    ]
+    picture = Picture("ship-squares", partial(figures.board_figure, maps), caption)
+    return Section("Where the ships lie", [picture, Table("habits", frame(rows), first_rows=len(rows)), *texts])
+
+
+def _hardest_and_easiest(habits: Habits) -> Section:
+    ranked = [habit for habit in habits.found if habit.extremes]
+    texts = [
+        "The means by which these were picked would overstate how far they stand out. So each has an interval "
+        "instead, wide enough that those of all the ranked layouts hold together, with about 95% confidence. Where "
+        "intervals overlap, the order is unsure. The shooter is the first that was listed."
+    ] * bool(ranked)
+    if unranked := [habit.label for habit in habits.found if not habit.extremes]:
+        texts.append(
+            f"No layouts were ranked for: {'; '.join(unranked)}. That takes two layouts with {FEWEST_GAMES_TO_RANK} "
+            "games each and, for any placement but file, a sweep with habits=true."
+        )
+    pictures = [_extremes_picture(habit, number) for number, habit in enumerate(ranked, 1)]
+    return Section("The hardest and the easiest layouts", [*pictures, *texts])
+
+
+def _extremes_picture(habit: Habit, number: int) -> Picture:
+    is_file, half = bool(habit.cell.placement.layout_names), len(habit.extremes) // 2
+    boards = {}
+    for at, each in enumerate(habit.extremes):
+        place = f"Hard {at + 1}" if at < half else f"Easy {2 * half - at}"
+        # Rounded outward, so that what is printed still holds.
+        shots = f"{math.floor(10 * each.shots.low) / 10} to {math.ceil(10 * each.shots.high) / 10} shots"
+        name = each.name if len(each.name) <= 24 else f"{each.name[:11]}…{each.name[-12:]}"
+        boards[f"{place}, {name}: {shots}" if is_file else f"{place}: {shots}"] = layout_board(
+            habit.cell.rules, each.ships
+        )
+    among = f"{habit.ranked:,} layouts {'of' if is_file else 'drawn from'} {habit.label}"
+    caption = f"Of {among}, those on which {habit.shooter} took most shots and fewest, with an interval for each mean."
+    return Picture(f"extremes-{number}", partial(figures.board_figure, boards), caption)
