@@ -1,4 +1,4 @@
-"""Whether errors, tests and intervals hold on real games: `python -m benchmarks.calibration [scoutings] [classes]`."""
+"""Whether errors, tests and intervals hold on real games: `python -m benchmarks.calibration [TABLE ...]`."""
 
 import sys
 import tempfile
@@ -90,8 +90,19 @@ def _scoutings_table() -> None:
         for games, rates in zip(
             sizes, equal_cells([f"exponent={exponent}", "placement=avoid"], sizes, 300), strict=True
         ):
-            columns = [f"{value:.4f}" for value in rates[:3]] + [f"{value:.1%}" for value in rates[3:]]
-            print(f"| {exponent} | {games:,} | {' | '.join(columns)} |", flush=True)
+            print(f"| {exponent} | {games:,} | {_columns(rates)} |", flush=True)
+
+
+def _series_table() -> None:
+    print("| Placement | Series | Spread of means | Stated error | Counting games | KS | Randomization | Interval |")
+    for keys in (["placement=watcher"], ["placement=watcher", "placement.keep=10"]):
+        sizes = (400, 5_000)
+        for games, rates in zip(sizes, equal_cells([*keys, "series=20"], sizes, 300), strict=True):
+            print(f"| `{' '.join(keys)}` | {games // 20:,} | {_columns(rates)} |", flush=True)
+
+
+def _columns(rates: Rates) -> str:
+    return " | ".join([f"{value:.4f}" for value in rates[:3]] + [f"{value:.1%}" for value in rates[3:]])
 
 
 def _classes_table() -> None:
@@ -102,7 +113,7 @@ def _classes_table() -> None:
 
 
 if __name__ == "__main__":
-    for name, table in (("scoutings", _scoutings_table), ("classes", _classes_table)):
+    for name, table in (("scoutings", _scoutings_table), ("classes", _classes_table), ("series", _series_table)):
         if name in sys.argv[1:] or len(sys.argv) == 1:
             with tempfile.TemporaryDirectory() as folder, chdir(folder):
                 table()

@@ -9,7 +9,7 @@ import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from pipeline.support.data_files import DataFile
@@ -74,6 +74,8 @@ class Part:
     """What an earlier release made of the same request, if that differs."""
     played_by: str | None = None
     """Tells apart a strategy's games by two versions of the code, where they are analysed side by side."""
+    keep: int = 1
+    """For a placement: the games of a series for which each fleet is kept."""
 
     @classmethod
     def settled(cls, name: str, module: str, settled: Settled) -> "Part":
@@ -85,6 +87,11 @@ class Part:
     @property
     def options(self) -> dict[str, Any]:
         return dict(self.settings)
+
+    @property
+    def layouts(self) -> list[str]:
+        """Those from a file, which one of ours plays or starts from."""
+        return [] if self.own else (self.options.get("layouts") or "").splitlines()
 
     @property
     def data_files(self) -> list[DataFile]:
@@ -111,7 +118,24 @@ class Part:
     @cached_property
     def identity(self) -> dict[str, Any]:
         # Null settings are left out, so that a setting added later, with null as its default, changes no identity.
-        return {"name": self.name, "settings": {key: show(value) for key, value in self.settings if value is not None}}
+        settings = {key: show(value) for key, value in self.settings if value is not None}
+        return {"name": self.name, "settings": settings | ({"keep": show(self.keep)} if self.keep > 1 else {})}
+
+
+@lru_cache(maxsize=64)
+def _shared_layouts(strategy: Part, placement: Part) -> tuple[tuple[str, ...], ...]:
+    if not (strategy.layouts and placement.layouts):
+        return ()
+    given, played = ({_ships(text) for text in part.layouts} for part in (strategy, placement))
+    spellings: dict[str, list[str]] = {ships: [] for ships in sorted(given & played, key=digest)}
+    for text in dict.fromkeys([*strategy.layouts, *placement.layouts]):
+        spellings.get(_ships(text), []).append(text)
+    return tuple(map(tuple, spellings.values()))
+
+
+def _ships(layout: str) -> str:
+    """The same whichever of two ships of one length comes first."""
+    return " ".join(sorted(layout.split()))
 
 
 def _with_one_scouting(keys: Mapping[str, Any]) -> dict[str, Any]:
@@ -133,6 +157,8 @@ class Cell:
     """Keeps the two sides of a duel independent of each other and of solo games."""
     keys: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
     """The value of every key of the model, as the user would give it."""
+    series: int = 1
+    """The games in each series. Game i is in series `i // series`."""
     table: ClassVar[str] = "games"
     needs_sinkings: ClassVar[bool] = False
 
@@ -143,11 +169,16 @@ class Cell:
     @property
     def kind(self) -> object:
         """Jobs of one kind play at much the same rate."""
-        return self.strategy.kind, self.placement.kind, self.rules
+        return self.strategy.kind, self.placement.kind, self.rules, self.series
 
     @property
     def units(self) -> Units:
-        return self.placement.units
+        return Units("series", 1, self.series) if self.series > 1 else self.placement.units
+
+    @cached_property
+    def shared_layouts(self) -> tuple[tuple[str, ...], ...]:
+        """Those that the strategy starts from and the placement plays, each in all the ways that they write it."""
+        return _shared_layouts(self.strategy, self.placement)
 
     @property
     def earlier(self) -> "Cell | None":
@@ -183,7 +214,7 @@ class Cell:
             "seed": self.seed,
             "paired": self.paired,
             "role": self.role,
-        }
+        } | ({"series": self.series} if self.series > 1 else {})
 
     @cached_property
     def id(self) -> str:
@@ -203,12 +234,12 @@ class Confirmation(Cell):
 
     @classmethod
     def of(cls, cell: Cell) -> "Confirmation":
-        return cls(cell.strategy, cell.placement, cell.rules, cell.seed, role="confirmation", keys=cell.keys)
+        return cls(cell.strategy, cell.placement, cell.rules, cell.seed, False, "confirmation", cell.keys, cell.series)
 
 
 @dataclass(frozen=True)
 class Duel:
-    """Two players. `a` is a's strategy firing at b's placement, and `b` the reverse. a starts the even games."""
+    """Two players. `a` is a's strategy firing at b's placement, and `b` the reverse."""
 
     a: Cell
     b: Cell
@@ -255,9 +286,14 @@ class Duel:
     def needs_sinkings(self) -> bool:
         return self.salvo
 
+    def a_starts(self, game: Any) -> Any:
+        """For a game's number, or an array of them. They take turns, and so they do at opening a series."""
+        length = self.a.series
+        return (game // length + game % length) % 2 == 0
+
     def columns(self, *sides: "Games") -> Columns:
         a, b = sides
-        a_starts = a.numbers % 2 == 0
+        a_starts = self.a_starts(a.numbers)
         wins = a.beats(b, a_starts, salvo=self.salvo)
         return {"a_shots": a.shots, "b_shots": b.shots, "a_starts": a_starts, "a_wins": wins}
 
@@ -275,6 +311,11 @@ class Duel:
 
 
 Job = Cell | Duel
+
+
+def in_whole_series(job: Job, games: int) -> int:
+    """Rounded up, since a series that is cut short would count its early games too often."""
+    return games + -games % job.sides[0].series
 
 
 def parts_of(job: Job) -> list[Part]:

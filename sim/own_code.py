@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+PAST = "past"
+"""The argument by which such code asks for the earlier games of its series."""
+
 
 @dataclass(frozen=True)
 class OwnCode:

@@ -44,3 +44,4 @@ class Units:
 
 
 GAMES = Units()
+LONGEST_SERIES = 1000

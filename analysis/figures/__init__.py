@@ -12,6 +12,7 @@ from analysis.figures.distributions import (
     precision_figure,
 )
 from analysis.figures.heat_maps import HeatMap, heat_map_figure
+from analysis.figures.learning import learning_figure
 from analysis.figures.rankings import frontier_figure, win_matrix_figure
 
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "heat_map_figure",
     "histogram_figure",
     "interval_figure",
+    "learning_figure",
     "optimum_figure",
     "precision_figure",
     "render",

@@ -18,3 +18,6 @@ grids:  # `share` is the part of `games` that a grid's cells play, for those tha
   - ['rules.touching=corners,never']
   - [rules.rows=12, rules.columns=12]
   - [rules.rows=17, rules.columns=7, 'rules.fleet=[6,4,2,1]', share=0.05]
+  - [strategy=learner, 'placement=uniform,apart,human,watcher', rules=house, series=20, share=0.03]
+  - [strategy=learner, placement=uniform, placement.keep=3, series=20, share=0.03]
+  - [placement=watcher, series=20, share=0.1]

@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import product
 from typing import Any, Generic, TypeVar
 
-from pipeline.cells import Cell, Duel, Job, show
+from pipeline.cells import Cell, Duel, Job, in_whole_series, show
 from pipeline.config.groups.catalogue import REQUIRED, Catalogue, Option
 from pipeline.config.keys.settings import SEEDS, Settings
 from pipeline.config.keys.values import checked, text_of
 from pipeline.config.parts import build_part
+from pipeline.config.series import KEEP, check_series, lengths, series_lengths
 from pipeline.config.syntax.grammar import Wildcard, check_size
 from pipeline.config.syntax.overrides import Overrides, chosen, single
 from pipeline.errors import BadInput, unknown
@@ -25,6 +26,7 @@ _Variant = tuple[Option, dict[str, Any]]
 MAIN_KEYS = ("strategy", "exponent", "placement")
 # A copy of our file from before a setting was added goes on without it.
 _ADDED_LATER = ("scoutings",)
+_OF_BOTH_PLAYERS = ("rules", "seed", "series")
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Grid(Generic[JobT]):
         return self.label(job, self.swept or None)
 
     def games(self, games: int) -> dict[JobT, int]:
-        return {job: max(round(games * self.shares.get(job, 1)), 1) for job in self.jobs}
+        return {job: in_whole_series(job, max(round(games * self.shares.get(job, 1)), 1)) for job in self.jobs}
 
 
 def expand_cells(catalogue: Catalogue, settings: Settings, grids: Sequence[Overrides]) -> Grid[Cell]:
@@ -74,9 +76,13 @@ def _union(grids: Sequence[Overrides], expand: Callable[[Overrides], list[JobT]]
     jobs: dict[JobT, None] = {}
     shares: dict[Job, float] = {}
     baselines: dict[Job, Mapping[str, Any]] = {}
+    # Every job then has the key, so that labels tell those in series from the rest.
+    usual: Overrides = {"series": [1]} if any("series" in grid for grid in grids) else {}
     for grid in grids:
         share, baseline = _share(grid), baseline_of(grid)
-        for job in expand(grid):
+        for job in expand(usual | grid):
+            for side in job.sides:
+                check_series(side)
             jobs[job] = None
             shares.setdefault(job, share)
             if baseline:
@@ -109,7 +115,7 @@ def takes_list(catalogue: Catalogue, grids: Sequence[Overrides], key: str) -> bo
 
 def _duels(catalogue: Catalogue, settings: Settings, grid: Overrides) -> list[Duel]:
     def player(name: str) -> list[Cell]:
-        own: Overrides = {key: values for key, values in grid.items() if key.partition(".")[0] in ("rules", "seed")}
+        own: Overrides = {key: values for key, values in grid.items() if key.partition(".")[0] in _OF_BOTH_PLAYERS}
         for key, values in grid.items():
             first, _, rest = key.partition(".")
             if first == name:
@@ -118,13 +124,13 @@ def _duels(catalogue: Catalogue, settings: Settings, grid: Overrides) -> list[Du
         return _cells(catalogue, settings, own)
 
     def keys(name: str, cell: Cell) -> dict[str, Any]:
-        own = {key: value for key, value in cell.keys.items() if key.partition(".")[0] not in ("rules", "seed")}
+        own = {key: value for key, value in cell.keys.items() if key.partition(".")[0] not in _OF_BOTH_PLAYERS}
         return {f"{name}.{key}".replace(".strategy", "", 1): value for key, value in own.items()}
 
-    tables: dict[tuple[Rules, int], tuple[list[Cell], list[Cell]]] = {}
+    tables: dict[tuple[Rules, int, int], tuple[list[Cell], list[Cell]]] = {}
     for side, name in enumerate("ab"):
         for cell in player(name):
-            tables.setdefault((cell.rules, cell.seed), ([], []))[side].append(cell)
+            tables.setdefault((cell.rules, cell.seed, cell.series), ([], []))[side].append(cell)
     check_size(sum(len(a) * len(b) for a, b in tables.values()) * len(turns(grid)))
     return [
         Duel.between(a, b, salvo, {**a.keys, **keys("a", a), **keys("b", b), "salvo": salvo})
@@ -154,15 +160,19 @@ def seeds(grid: Overrides) -> list[int]:
 def _cells(catalogue: Catalogue, settings: Settings, grid: Overrides) -> list[Cell]:
     grid = {"strategy.exponent" if key == "exponent" else key: grid[key] for key in grid}
     strategies, placements = _variants(catalogue, "strategy", grid), _variants(catalogue, "placement", grid)
-    all_rules, all_seeds = rule_sets(catalogue, grid), seeds(grid)
-    check_size(len(strategies) * len(placements) * len(all_rules) * len(all_seeds))
+    all_rules, all_seeds, all_series = rule_sets(catalogue, grid), seeds(grid), series_lengths(grid)
+    check_size(len(strategies) * len(placements) * len(all_rules) * len(all_seeds) * len(all_series))
     cells = []
     for rules, rule_keys in all_rules.items():
         shooters = [(_part("strategy", variant, rules, settings), _keys("strategy", variant)) for variant in strategies]
         hiders = [(_part("placement", variant, rules, settings), _keys("placement", variant)) for variant in placements]
-        for seed, (hider, hider_keys), (shooter, shooter_keys) in product(all_seeds, hiders, shooters):
-            keys = {**shooter_keys, **hider_keys, **rule_keys, "seed": seed}
-            cells.append(Cell(shooter, hider, rules, seed, settings.paired, keys=keys))
+        for seed, series, (hider, hider_keys), (shooter, shooter_keys) in product(
+            all_seeds, all_series, hiders, shooters
+        ):
+            keys = {**shooter_keys, **hider_keys, **rule_keys, "seed": seed} | (
+                {"series": series} if "series" in grid else {}
+            )
+            cells.append(Cell(shooter, hider, rules, seed, settings.paired, keys=keys, series=series))
     return cells
 
 
@@ -171,9 +181,11 @@ def _part(group: str, variant: _Variant, rules: Rules, settings: Settings) -> An
     if group == "placement" and (lacking := _lacking(option, values)):
         raise BadInput(f"{option.path} has no {', '.join(lacking)}. Give each a value, as {option.module} needs them.")
     try:
-        return build_part(*variant, rules, settings)
+        part = build_part(option, {key: values[key] for key in option.settings}, rules, settings)
     except SettingError as error:
         raise BadInput(f"{group}={variant[0].name}: {error}") from None
+    keep = 1 if KEEP in option.settings else values.get(KEEP, 1)
+    return replace(part, keep=keep, unusual=(*part.unusual, KEEP)) if keep > 1 else part
 
 
 def _lacking(option: Option, values: Mapping[str, Any]) -> list[str]:
@@ -206,7 +218,7 @@ def _variants(catalogue: Catalogue, group: str, grid: Overrides) -> list[_Varian
     if isinstance(grid.get(group), Wildcard):
         options = [option for option in options if not lacks(option)] or options
     known = {key for option in options for key in option.settings}
-    for key in given.keys() - known:
+    for key in given.keys() - known - ({KEEP} if group == "placement" else set()):
         raise _unknown_setting(group, key, options)
 
     variants: list[_Variant] = []
@@ -214,6 +226,8 @@ def _variants(catalogue: Catalogue, group: str, grid: Overrides) -> list[_Varian
         for key in lacks(option):
             raise BadInput(f"{group}={option.name} needs a value for {key}. Add {group}.{key}=...")
         axes = {key: _axis(group, option, key, given.get(key)) for key in option.settings}
+        if group == "placement" and KEEP not in axes and (KEEP in given or "series" in grid):
+            axes[KEEP] = lengths(f"{group}.{KEEP}", given.get(KEEP, [1]))
         if option.module and "grid" in given and all(axes.get("path", [None])):
             warn(f"{group}.grid has no effect on {option.name}, which reads its grid from a file.")
         check_size(len(variants) + math.prod(map(len, axes.values())))

@@ -10,6 +10,7 @@ from pipeline.config.files.pickles import SUFFIX, pickled
 from pipeline.config.groups.options import BUILT_IN
 from pipeline.config.groups.yaml_files import REQUIRED, as_yaml
 from pipeline.errors import BadInput
+from sim.own_code import PAST
 
 _CHOOSER = re.compile(r"((a|b|baseline)\.)?(strategy|placement)|a|b|baseline")
 _DECLARED = ("allowed", "files", "supports")
@@ -106,6 +107,8 @@ def _parameters(name: str, function: Any) -> list[inspect.Parameter]:
 def _settings(parameters: list[inspect.Parameter]) -> dict[str, Any]:
     """An argument whose default no YAML could hold, such as a model, just keeps it."""
     settings = {each.name: REQUIRED if each.default is each.empty else each.default for each in parameters}
+    if isinstance(past := settings.get(PAST), str | tuple) and past in (REQUIRED, ()):
+        del settings[PAST]
     for key in settings.keys() & {"description", "module", "file", "defaults", "compiled", *_DECLARED}:
         raise BadInput(f"A setting can't be called '{key}', which means something else. Rename that argument.")
     return {key: _as_data(value) for key, value in settings.items() if _is_data(value)}

@@ -19,6 +19,7 @@ from pipeline.config.keys.effects import warn_of_idle_settings
 from pipeline.config.keys.settings import KEYS, Settings, build_settings, setting_of
 from pipeline.config.keys.values import text_of
 from pipeline.config.objects import Objects
+from pipeline.config.series import series_lengths
 from pipeline.config.syntax.habits import MULTIRUN
 from pipeline.config.syntax.keywords import from_keywords, with_lists_decided
 from pipeline.config.syntax.overrides import Overrides, chosen, joined, parse, short_key, shortened, single, spelt
@@ -105,6 +106,8 @@ def read_request(command: str, arguments: Sequence[str], keywords: Mapping[str, 
     )
     given = frozenset([*common, *typed, *(key for grid in grids for key in grid)])
     merged = defaults | common | typed
+    if "avoid" in cast(list[str], defaults.get("placement", [])) and series_lengths(merged) != [1]:
+        defaults["placement"] = ["random", "watcher"]  # In series, the adversary watches instead of scouting.
     settings = _settings(command, catalogue, merged, given)
 
     usual: Overrides = {key: [catalogue.defaults.get(key, KEYS[key].default)] for key in ("seed", "salvo")}

@@ -24,6 +24,7 @@ def setup(request: Request, report: Report) -> dict[str, str]:
         "Board": _listed(each.size for each in rules),
         "Fleet": _listed(show(each.fleet) for each in rules),
         "Rules": _listed(map(_other_rules, rules)),
+        "Series": _listed(f"{cell.series} games" for cell in cells if cell.series > 1),
         "Seed": _seeds(request, {cell.seed for cell in cells}),
         "Baseline": _listed(report.baselines) or "none",
     }

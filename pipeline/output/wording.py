@@ -38,6 +38,7 @@ GLOSSARY = {
         "One watching of the shooter by the placement avoid. Games that follow the same one are not independent, "
         "so errors count scoutings."
     ),
+    "watcher": "Keeps its ships off the squares that the shooter has called most, early in the games of this series.",
     "hardest": "The one layout on which a search found that the shooter takes longest.",
     "uniform": "Every legal layout is equally likely. Under the placement random, ships are placed one after another.",
     "edge": (

@@ -8,7 +8,8 @@ from analysis.histogram import Histogram
 from analysis.units import MOST_GROUPS
 from pipeline.cells import Cell, files_of
 from pipeline.errors import RunFailed
-from pipeline.run import adversaries, players, worker
+from pipeline.run import adversaries, worker
+from pipeline.run.games import play_games
 from pipeline.run.pace import task_seconds
 from pipeline.run.pool import Task, TaskQueue, drain
 from pipeline.run.preview import seconds_per_game
@@ -26,10 +27,9 @@ def account_of(cell: Cell, code: str, first_round: Mapping[str, Any], first: int
     """A worker's task, for games within one shard."""
     worker.verify(cell, code)
     account, rules = Account.empty(cell.rules, MOST_GROUPS), cell.rules
-    strategy, key = players.strategy_of(cell.strategy, rules), players.shot_stream(cell)
-    all_layouts = players.layouts_of(cell, adversaries.decision_for(cell, first, first_round), first, stop - first)
+    decisions = (adversaries.decision_for(cell, first, first_round),)
     for start in range(first, stop, _AT_ONCE):
-        games = strategy.play(layouts := all_layouts[start - first :][:_AT_ONCE], key, start, calls=rules.cells)
+        ((layouts, games),) = play_games(cell, decisions, start, min(_AT_ONCE, stop - start), in_full=True)
         account.add_games(rules, layouts, games.calls, games.shots, cell.units.of(games.numbers) % MOST_GROUPS)
     return account
 
@@ -51,7 +51,7 @@ def accounts(session: Session, stored: Mapping[Cell, Histogram]) -> dict[Cell, A
         while first < stored[cell].games:
             target = min(task_seconds(pool.cores, in_all, stores_as_it_goes=False), _LONGEST_TASK_SECONDS)
             # A later round's scoutings are worked out by each task that has a part of it.
-            size = shards.SHARD_GAMES if adversaries.is_renewed(cell, first) else max(round(target / cost), 1)
+            size = shards.SHARD_GAMES if adversaries.is_renewed(cell, first) else max(round(target / cost), cell.series)
             stop = min(first + (session.settings.cluster.task_games or size), shards.end_of(first), stored[cell].games)
             arguments = (cell, session.code(cell), session.decisions(cell)[0], first, stop)
             yield Task(account_of, arguments, done, (stop - first) * cost, files=files_of(cell))

@@ -27,7 +27,7 @@ def given_decision(cell: Cell) -> str | None:
 
 def single_study(cell: Cell) -> str | None:
     """If all of a cell's games rest on one study, what that is called. Its luck is then not in the cell's error."""
-    is_single = needs_study(cell) and cell.units.are_games
+    is_single = needs_study(cell) and cell.placement.units.are_games
     return getattr(module_of(cell.placement), "STUDY_NAME", "study") if is_single else None
 
 
@@ -37,10 +37,10 @@ def leads_needed(cell: Cell) -> int:
 
 def studies_for(cell: Cell, game: int) -> range:
     """The numbers of the studies that this game's round needs."""
-    if cell.units.are_games:
+    if cell.placement.units.are_games:
         return range(needs_study(cell))
-    first = cell.units.round_of(game) * cell.units.at_once
-    return range(first, first + cell.units.at_once)
+    first = cell.placement.units.round_of(game) * cell.placement.units.at_once
+    return range(first, first + cell.placement.units.at_once)
 
 
 def study_games(cell: Cell) -> int:
@@ -60,7 +60,7 @@ def study(cell: Cell, numbers: range, leads: Sequence[Any] = ()) -> list[Any]:
 
 def as_decision(cell: Cell, found: Sequence[Any]) -> Mapping[str, Any]:
     """A round's studies, in the form that is stored."""
-    return {module_of(cell.placement).STUDIED: found[0] if cell.units.are_games else list(found)}
+    return {module_of(cell.placement).STUDIED: found[0] if cell.placement.units.are_games else list(found)}
 
 
 def decision_for(cell: Cell, game: int, first_round: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -69,9 +69,9 @@ def decision_for(cell: Cell, game: int, first_round: Mapping[str, Any]) -> Mappi
 
 
 def is_renewed(cell: Cell, game: int) -> bool:
-    return not cell.units.are_games and cell.units.round_of(game) > 0
+    return not cell.placement.units.are_games and cell.placement.units.round_of(game) > 0
 
 
 def _stream(cell: Cell, number: int) -> np.uint64:
     """Never shared between cells, even paired ones: errors and fits count on studies being independent."""
-    return stream(cell.id, "study") if cell.units.are_games else stream(cell.id, "study", number)
+    return stream(cell.id, "study") if cell.placement.units.are_games else stream(cell.id, "study", number)

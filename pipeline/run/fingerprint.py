@@ -1,10 +1,12 @@
 """A short name for how the running code plays a job. Games are filed under it, so unlike games are never pooled."""
 
 import hashlib
+from dataclasses import replace
 from functools import lru_cache
 
-from pipeline.cells import Job, Part, digest
+from pipeline.cells import Cell, Job, Part, digest
 from pipeline.run.adversaries import needs_study
+from pipeline.run.games import play_games
 from pipeline.run.players import module_of, sampler_of, strategy_of
 from sim.engine import game
 from sim.engine.rng import stream
@@ -14,6 +16,7 @@ from sim.rules import Rules
 _GAMES = 32
 _PLAIN_GAMES = 4
 """Plain Python may take seconds over a game, and every worker plays these."""
+_LONGEST_SERIES = 8
 
 
 @lru_cache(maxsize=16_384)
@@ -29,7 +32,20 @@ def _fingerprint(strategy: Part, placement: Part, rules: Rules, studies: bool) -
     return digest([game.VERSION, versions, played, *(change_in_study(module_of(placement)) if studies else []), *data])
 
 
+@lru_cache(maxsize=16_384)
+def _of_series(strategy: Part, placement: Part, rules: Rules, series: int) -> str:
+    """A few short series, which show what either side makes of the past."""
+    games = _GAMES if strategy_of(strategy, rules).is_for_compiling else _PLAIN_GAMES
+    length = min(series, games, _LONGEST_SERIES)
+    cell = Cell(strategy, replace(placement, keep=min(placement.keep, length)), rules, paired=True, series=length)
+    ((layouts, played),) = play_games(cell, ({},), 0, games, in_full=True)
+    return hashlib.sha256(layouts.astype("<i2").tobytes() + played.calls.astype("<i2").tobytes()).hexdigest()
+
+
 def fingerprint(job: Job) -> str:
     """Tells apart code that plays this job differently. The leading letter keeps readers from seeing a number."""
     sides = [_fingerprint(side.strategy, side.placement, side.rules, needs_study(side)) for side in job.sides]
+    sides += [
+        _of_series(side.strategy, side.placement, side.rules, side.series) for side in job.sides if side.series > 1
+    ]
     return "f" + digest(sides, 10)

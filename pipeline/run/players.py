@@ -11,6 +11,7 @@ import numpy as np
 from pipeline.cells import Cell, Part
 from sim.engine.layouts import Sampler
 from sim.engine.rng import stream
+from sim.engine.series import Hider
 from sim.plugins.hiding import build_sampler
 from sim.plugins.shooting import AnyStrategy, Strategy
 from sim.rules import Rules
@@ -51,10 +52,42 @@ def shot_stream(cell: Cell) -> np.uint64:
 
 def decided_sampler(cell: Cell, decision: Mapping[str, Any]) -> Sampler:
     """For games of one round, given what the adversary decided for that round."""
-    if cell.units.are_games or not decision:
+    if cell.placement.units.are_games or not decision:
         return sampler_of(cell.placement.with_options(decision), cell.rules)
     return module_of(cell.placement).sampler_in_turn(cell.rules, *decision.values())
 
 
 def layouts_of(cell: Cell, decision: Mapping[str, Any], first: int, games: int) -> np.ndarray:
-    return decided_sampler(cell, decision)(layout_stream(cell), first, games)
+    """Unless the placement `watches`."""
+    sample, key = decided_sampler(cell, decision), layout_stream(cell)
+    if cell.placement.keep == 1:
+        return sample(key, first, games)
+    drawn_in = drawing_games(cell, first, games)
+    start = int(drawn_in[0])
+    return sample(key, start, first + games - start)[drawn_in - start]
+
+
+def drawing_games(cell: Cell, first: int, games: int) -> np.ndarray:
+    """For each game, the one for which its fleet was drawn."""
+    numbers = np.arange(first, first + games)
+    return numbers - numbers % cell.series % cell.placement.keep
+
+
+def watches(cell: Cell) -> bool:
+    """Whether the placement looks at the earlier games of its series."""
+    if cell.series == 1:
+        return False
+    if cell.placement.own:
+        from pipeline.run import own_players
+
+        return own_players.placement_of(cell.placement, cell.rules).remembers
+    return hasattr(module_of(cell.placement), "hider")
+
+
+def hider_of(cell: Cell) -> Hider:
+    """For a placement that `watches`."""
+    if cell.placement.own:
+        from pipeline.run import own_players
+
+        return own_players.placement_of(cell.placement, cell.rules).hide
+    return module_of(cell.placement).hider(cell.rules, **cell.placement.options)

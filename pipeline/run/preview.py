@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Callable, Collection, Mapping
 
-from pipeline.cells import Cell, Job
+from pipeline.cells import Cell, Job, in_whole_series
 from pipeline.config.grid import JobT
 from pipeline.config.keys.settings import MAX_GAMES, Settings
 from pipeline.run import adversaries, worker
@@ -70,16 +70,16 @@ def games_for_precision(cells: Collection[Cell], precision: float) -> dict[Cell,
         return float(worker.play(cell, fingerprint(cell), ({},), 0, _TRIAL_GAMES).columns["shots"].std())
 
     return {
-        cell: min(max(round((spread(cell) / precision) ** 2), _TRIAL_GAMES), MAX_GAMES)
+        cell: in_whole_series(cell, min(max(round((spread(cell) / precision) ** 2), _TRIAL_GAMES), MAX_GAMES))
         for cell in counting(cells, "Sampling the cells")
     }
 
 
 def seconds_per_game(job: Job, code: str) -> float:
-    games = 1
+    games = job.sides[0].series
     while True:
         began = time.perf_counter()
         worker.play(job, code, tuple({} for _ in job.sides), 0, games)
-        if (seconds := time.perf_counter() - began) > _TRIAL_SECONDS and games > 1:
+        if (seconds := time.perf_counter() - began) > _TRIAL_SECONDS and games > job.sides[0].series:
             return seconds / games
         games *= 4

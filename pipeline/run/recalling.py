@@ -8,16 +8,14 @@ import numpy as np
 
 from pipeline.cells import Columns, Duel, Job
 from pipeline.errors import BadInput, RunFailed
-from pipeline.run import adversaries, players
+from pipeline.run import adversaries
+from pipeline.run.games import Side, play_games
 from pipeline.run.session import Session
 from pipeline.store import shards
 from pipeline.store.cell_record import CellRecord
 from pipeline.store.history import stored_for
 from pipeline.support.messages import note
-from sim.engine.game import Games
-
-Side = tuple[np.ndarray, Games]
-"""Layouts, and the games that were played on them, with their calls."""
+from sim.engine.past import Past
 
 
 @dataclass(frozen=True)
@@ -65,22 +63,20 @@ class Recalled:
             chosen, start = np.array(list(own)), shard * shards.SHARD_GAMES
             (stored,) = self.session.store.read(self.session.folder(self.job), int(chosen[-1]) + 1, start)
             sides = zip(self.job.sides, self.record.decisions, strict=True)
-            samplers = [
-                players.decided_sampler(cell, adversaries.decision_for(cell, start, each)) for cell, each in sides
-            ]
+            decisions = tuple(adversaries.decision_for(cell, start, each) for cell, each in sides)
             for run in np.split(chosen, np.flatnonzero(np.diff(chosen) > 1) + 1):
-                found = []
-                for cell, sample in zip(self.job.sides, samplers, strict=True):
-                    layouts, strategy = (
-                        sample(players.layout_stream(cell), int(run[0]), len(run)),
-                        players.strategy_of(cell.strategy, cell.rules),
-                    )
-                    games = strategy.play(
-                        layouts, players.shot_stream(cell), int(run[0]), calls=cell.rules.cells, sinkings=True
-                    )
-                    found.append((layouts, games))
+                found = play_games(self.job, decisions, int(run[0]), len(run), in_full=True)
                 self._check(run, {name: each[run - start] for name, each in stored.items()}, found)
                 yield found
+
+    def past_of(self, game: int) -> Past:
+        """For a solo game, the earlier ones of its series."""
+        cell = self.job.sides[0]
+        runs = [side for (side,) in self.again(range(game - game % cell.series, game))]
+        if not runs:
+            return Past.of(cell.rules)
+        layouts, calls = [each for each, _ in runs], [each.calls for _, each in runs]
+        return Past(np.concatenate(layouts)[None], np.concatenate(calls)[None])
 
     def _check(self, numbers: np.ndarray, stored: Columns, found: Sequence[Side]) -> None:
         for name, now in self.job.columns(*(games for _, games in found)).items():

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, nullcontext, suppress
 from functools import partial
 
-from pipeline.cells import Decisions, Job, files_of
+from pipeline.cells import Decisions, Job, files_of, in_whole_series
 from pipeline.errors import BadInput, RunFailed
 from pipeline.run import worker
 from pipeline.run.deciding import Deciding
@@ -158,7 +158,8 @@ class Scheduler:
         while first < shard.stop:
             cost = self._pace.cost(cell.job.kind)
             fit = round(self._seconds_for_a_task(cost, stores_as_it_goes=False) / cost) if cost else _FIRST_TASK_GAMES
-            games = min(self._task_games or max(fit, 1), shard.stop - first)
+            fit = in_whole_series(cell.job, first + max(fit, 1)) - first  # The next would play a cut series again.
+            games = min(self._task_games or fit, shard.stop - first)
             self._unsent -= games
             arguments = (cell.job, cell.record.code, decisions, first, games)
             yield Task(worker.play, arguments, partial(played, first), cost and cost * games, files=files_of(cell.job))

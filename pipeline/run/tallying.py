@@ -7,13 +7,15 @@ from functools import partial
 
 import numpy as np
 
+from analysis.learning import tally_series
 from analysis.units import tally_groups
 from pipeline.cells import Cell, Columns, Job
-from pipeline.run.players import layout_stream
+from pipeline.run.players import drawing_games, layout_stream
 from pipeline.store.tallies import Tallies, Tally
 from sim.engine.layouts import random_indices
 from sim.units import Units
 
+BY_GAME = "by_game"
 _LIKE_SCOUTINGS = Units("scouting", at_once=25, round_games=250_000)
 
 
@@ -27,7 +29,10 @@ def tally_for(job: Job) -> Tally:
 
 
 def tally(job: Job, first: int, columns: Columns) -> Tallies:
-    """A table of groups by values for each of the job's outcomes, and the first of them by each side's layouts."""
+    """A table of groups by values for each of the job's outcomes, and the first of them by each side's layouts.
+
+    In series, that one is also tallied by game of the series.
+    """
     outcomes = job.outcomes(columns)
     counts = {name: by_groups(grouping(job), first, *each) for name, each in outcomes.items()}
     main, _ = next(iter(outcomes.values()))
@@ -36,6 +41,8 @@ def tally(job: Job, first: int, columns: Columns) -> Tallies:
         for number, side in enumerate(job.sides)
         if side.placement.layout_names
     }
+    if (length := job.sides[0].series) > 1:
+        counts[BY_GAME] = tally_series(main, np.arange(first, first + len(main)), length)
     return Tallies.of(counts)
 
 
@@ -50,5 +57,7 @@ def layouts_name(side: int) -> str:
 def _by_layout(cell: Cell, first: int, values: np.ndarray) -> np.ndarray:
     """For each layout: its games, the sum of their values, and that of the squares."""
     layouts, numbers = len(cell.placement.layout_names), values.astype(np.float64)
-    drawn = random_indices(layout_stream(cell), first, len(values), layouts)
+    drawn_in = drawing_games(cell, first, len(values))
+    start = int(drawn_in[0])
+    drawn = random_indices(layout_stream(cell), start, first + len(values) - start, layouts)[drawn_in - start]
     return np.array([np.bincount(drawn, weights, layouts) for weights in (None, numbers, numbers**2)], np.int64)

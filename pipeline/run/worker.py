@@ -13,7 +13,7 @@ from pipeline.cells import Cell, Columns, Decisions, Job, Timing, Timings, added
 from pipeline.errors import RunFailed
 from pipeline.run import adversaries, tallying
 from pipeline.run.fingerprint import fingerprint
-from pipeline.run.players import layouts_of, shot_stream, strategy_of
+from pipeline.run.games import play_games
 from pipeline.run.writing import Unwritten, write
 from pipeline.store import shards, tallies
 from pipeline.store.paths import code_folder
@@ -70,12 +70,7 @@ def study(job: Job, code: str, cell: Cell, numbers: range, leads: list[Any]) -> 
 def play(job: Job, code: str, decisions: Decisions, first: int, games: int) -> Played:
     verify(job, code)
     began = time.perf_counter()
-    results = [
-        strategy_of(cell.strategy, cell.rules).play(
-            layouts_of(cell, decision, first, games), shot_stream(cell), first, sinkings=job.needs_sinkings
-        )
-        for cell, decision in zip(job.sides, decisions, strict=True)
-    ]
+    results = [each for _, each in play_games(job, decisions, first, games)]
     timings = tuple(Timing(each.seconds, int(each.shots.sum(dtype=np.int64))) for each in results)
     return Played(job.columns(*results), time.perf_counter() - began, timings)
 

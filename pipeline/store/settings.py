@@ -12,7 +12,7 @@ def keys_of_sides(identity: Mapping[str, Any]) -> list[dict[str, str]]:
 
 
 def _keys(cell: Mapping[str, Any]) -> dict[str, str]:
-    keys = {"seed": show(cell["seed"]), "paired": show(cell["paired"])}
+    keys = {"seed": show(cell["seed"]), "paired": show(cell["paired"]), "series": show(cell.get("series", 1))}
     for side in ("strategy", "placement"):
         keys |= {side: cell[side]["name"]} | {f"{side}.{key}": text for key, text in cell[side]["settings"].items()}
     if "strategy.exponent" in keys:

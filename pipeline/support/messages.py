@@ -29,8 +29,12 @@ def warn(message: str) -> None:
     note(f"warning: {message}")
 
 
+def plural(noun: str) -> str:
+    return noun if noun == "series" else f"{noun}s"
+
+
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun if count == 1 else plural(noun)}"
 
 
 def duration(seconds: float) -> str:

@@ -19,25 +19,31 @@ def volley(enemy_sunk_at: np.ndarray, enemy_shots: int) -> int:
 
 
 @kernel
-def _first_wins_salvo(first_sunk_at: np.ndarray, second_sunk_at: np.ndarray) -> bool:
+def _salvo(first_sunk_at: np.ndarray, second_sunk_at: np.ndarray) -> tuple[bool, int]:
+    """Whether the first mover wins, and the shots that the loser has fired by then."""
     first_shots = second_shots = 0
     while True:
         first_shots += volley(second_sunk_at, second_shots)
         if volley(first_sunk_at, first_shots) == 0:
-            return True
+            return True, second_shots
         second_shots += volley(first_sunk_at, first_shots)
         if volley(second_sunk_at, second_shots) == 0:
-            return False
+            return False, first_shots
 
 
 @kernel
-def _fill_salvo(a: np.ndarray, b: np.ndarray, a_starts: np.ndarray, wins: np.ndarray) -> None:
+def _fill_salvo(a: np.ndarray, b: np.ndarray, a_starts: np.ndarray, wins: np.ndarray, fired: np.ndarray) -> None:
     for game in range(len(wins)):
-        wins[game] = _first_wins_salvo(a[game], b[game]) if a_starts[game] else not _first_wins_salvo(b[game], a[game])
+        first_wins, fired[game] = _salvo(a[game], b[game]) if a_starts[game] else _salvo(b[game], a[game])
+        wins[game] = first_wins == a_starts[game]
+
+
+def salvo_ends(a_sunk_at: np.ndarray, b_sunk_at: np.ndarray, a_starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each duel, whether `a` wins and the loser's shots, given the shot with which each player sank each ship."""
+    wins, fired = np.empty(len(a_starts), np.bool_), np.empty(len(a_starts), np.int64)
+    _fill_salvo(a_sunk_at, b_sunk_at, a_starts, wins, fired)
+    return wins, fired
 
 
 def wins_salvo(a_sunk_at: np.ndarray, b_sunk_at: np.ndarray, a_starts: np.ndarray) -> np.ndarray:
-    """For each duel, whether `a` wins, given the shot with which each player sank each ship."""
-    wins = np.empty(len(a_starts), np.bool_)
-    _fill_salvo(a_sunk_at, b_sunk_at, a_starts, wins)
-    return wins
+    return salvo_ends(a_sunk_at, b_sunk_at, a_starts)[0]

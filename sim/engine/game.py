@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.compiling.jit import kernel
 from sim.compiling.records import Record, on_cache_lines
-from sim.engine.duel import wins_salvo
+from sim.engine.duel import salvo_ends, wins_salvo
 from sim.engine.referee import BOARD, fire, is_legal, set_up
 from sim.engine.rng import game_key
 from sim.engine.view import VIEW, begin
@@ -42,6 +42,11 @@ class Games:
             return wins_salvo(self.sunk_at, other.sunk_at, starts)
         return np.where(starts, self.shots <= other.shots, self.shots < other.shots)
 
+    def fired_in_duel(self, other: "Games", starts: np.ndarray, *, salvo: bool) -> np.ndarray:
+        """The shots of each game that come before its duel with the other's is over."""
+        as_loser = salvo_ends(self.sunk_at, other.sunk_at, starts)[1] if salvo else other.shots - 1 + starts
+        return np.where(self.beats(other, starts, salvo=salvo), self.shots, as_loser)
+
 
 class Seat(Record):
     """One game in progress, with the fields of `seat_type`."""
@@ -53,19 +58,28 @@ def seat_type(state: np.dtype) -> np.dtype:
     return on_cache_lines(fields)
 
 
-def game_loop(start: Callable[..., None], choose: Callable[..., int], games_at_once: int) -> Callable[..., int]:
+@kernel
+def recall_nothing(params: Any, memory: Any) -> None:
+    pass
+
+
+def game_loop(
+    start: Callable[..., None], choose: Callable[..., int], recall: Callable[..., None], games_at_once: int
+) -> Callable[..., int]:
     """The loop for one strategy, ready to compile. The strategy is handed the view, and never the board.
 
     Where choosing is one long chain of steps, games take turns: the processor then works on one game's choice while
-    another's is still under way. Games don't affect one another, so the results are the same.
+    another's is still under way. Games don't affect one another, so the results are the same. A strategy that
+    remembers plays one game at once, and recalls that game's row of `memories`, if there are any, before it starts.
     """
 
     def play(
         seats: np.ndarray,
         params: Any,
+        memories: np.ndarray,
         layouts: np.ndarray,
         key: np.uint64,
-        first_game: int,
+        numbers: np.ndarray,
         shot_limit: int,
         shots: np.ndarray,
         calls: np.ndarray,
@@ -88,7 +102,9 @@ def game_loop(start: Callable[..., None], choose: Callable[..., int], games_at_o
                         continue
                     seat.game, started = started, started + 1
                     set_up(seat.board, seat.known, layouts[seat.game])
-                    begin(seat.known, np.uint64(game_key(key, first_game + seat.game)))
+                    begin(seat.known, np.uint64(game_key(key, numbers[seat.game])))
+                    if len(memories):
+                        recall(params, memories[seat.game])
                     start(seat.known, seat.state, params)
                 seat.cell = choose(seat.known, seat.state, params)
         return -1

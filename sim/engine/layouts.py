@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from sim.compiling.jit import kernel
 from sim.compiling.records import Record, new_record, widen
-from sim.engine.bits import CELL_SLOTS, LINES, claim, clear, is_clear
+from sim.engine.bits import CELL_SLOTS, LINES, claim, clear, is_clear, mark_cell
 from sim.engine.rng import game_key, random_below
 from sim.errors import SettingError
 from sim.rules import TOUCHING, Layout, Position, PositionCode, Rules, Square, square_code
@@ -20,6 +20,7 @@ MOST_TRIES = 50_000
 """A fleet that needs more tries than this for each layout, on average, is too crowded to draw."""
 _TRIAL_LAYOUTS = 16
 _BLIND_DRAWS = 16
+_TRIES_AROUND_BANS = 200
 _DEALER = [("claimed", np.int32, LINES), ("rng", np.uint64)]
 
 
@@ -74,20 +75,31 @@ class Dealing:
         for ship, length in enumerate(rules.fleet):
             positions[ship, : options[ship]] = allowed[length]
         self._rules, self.ships = rules, len(rules.fleet)
-        self._fleet = (positions, options, np.array(rules.fleet), TOUCHING.index(rules.touching), uniform)
+        self.fleet = (positions, options, np.array(rules.fleet), TOUCHING.index(rules.touching), uniform)
         self(np.uint64(0), 0, _TRIAL_LAYOUTS, tries=MOST_TRIES)
 
     def __call__(
         self, key: np.uint64, first: int, games: int, step: int = 1, tries: int = 100 * MOST_TRIES
     ) -> np.ndarray:
         rules, layouts = self._rules, np.empty((games, self.ships), np.int16)
-        if not _deal(new_record(_DEALER), *self._fleet, key, first, step, tries * games, layouts):
+        if not _deal(new_record(_DEALER), *self.fleet, key, first, step, tries * games, layouts):
             raise SettingError(
                 f"The fleet {list(rules.fleet)} is too crowded to draw on a {rules.size} board with "
                 f"touching={rules.touching} and this placement: fewer than one try in {MOST_TRIES:,} gives a layout. "
                 "Use a larger board, a smaller fleet or fewer banned cells."
             )
         return layouts
+
+
+def dealt_around(rules: Rules, key: np.uint64, numbers: np.ndarray, bans: np.ndarray) -> np.ndarray:
+    """As `dealt_off`, for games that each have their own banned squares, in a row of `bans` that is padded with -1.
+
+    Where those leave too little room for the fleet, they are lifted one by one, from the last.
+    """
+    positions, options, lengths, touching, _ = cast(Dealing, dealt(rules)).fleet
+    layouts, room = np.empty((len(numbers), len(rules.fleet)), np.int16), (positions.copy(), options.copy())
+    _deal_around(new_record(_DEALER), positions, options, lengths, touching, key, numbers, bans, *room, layouts)
+    return layouts
 
 
 def in_turn(dealings: Sequence[Dealing]) -> Sampler:
@@ -172,3 +184,38 @@ def _deal(
                 layouts[game, ship] = position
                 placed = ship + 1
     return True
+
+
+@kernel
+def _deal_around(
+    dealer: Dealer,
+    positions: np.ndarray,
+    options: np.ndarray,
+    lengths: np.ndarray,
+    touching: int,
+    key: np.uint64,
+    numbers: np.ndarray,
+    bans: np.ndarray,
+    free: np.ndarray,
+    free_options: np.ndarray,
+    layouts: np.ndarray,
+) -> None:
+    for game in range(len(layouts)):
+        for count in range(bans.shape[1], -1, -1):
+            if count and bans[game, count - 1] < 0:
+                continue
+            clear(dealer.claimed)
+            for ban in range(count):
+                mark_cell(dealer.claimed, bans[game, ban])
+            has_room = True
+            for ship in range(len(lengths)):
+                free_options[ship] = 0
+                for position in positions[ship, : options[ship]]:
+                    free[ship, free_options[ship]] = position
+                    free_options[ship] += is_clear(dealer.claimed, widen(position), lengths[ship])
+                has_room &= free_options[ship] > 0
+            tries, own = _TRIES_AROUND_BANS if count else 1 << 62, layouts[game : game + 1]
+            if has_room and _deal(
+                dealer, free, free_options, lengths, touching, False, key, numbers[game], 1, tries, own
+            ):
+                break

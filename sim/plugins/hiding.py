@@ -8,6 +8,9 @@ the setting that `STUDIED` names, and is skipped if the user gives that setting.
 that is run `restarts` times first, in parallel, to give the `leads`. `study_games()` is what all that costs, in whole
 games, and `STUDY_NAME` is what findings call one study. One whose settings give it several `Units` is studied once for
 each, and has `sampler_in_turn(rules, studies)`. `sim.plugins.probing` explains `probe`.
+
+One that looks at the earlier games of a series also has `hider(rules)`, which returns a `Hider`. Its sampler then gives
+what it does with no games to look at.
 """
 
 from collections.abc import Mapping

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from pipeline.config.keys.effects import warn_of_stood_in
+from pipeline.config.keys.effects import warn_of_no_series, warn_of_stood_in
 from pipeline.config.request import Request
 
 if TYPE_CHECKING:
@@ -13,6 +13,7 @@ def run(request: Request) -> "Results | None":
     grid = request.duels()
     warn_of_stood_in([job.b for job in grid.jobs], request.given, "a.")
     warn_of_stood_in([job.a for job in grid.jobs], request.given, "b.")
+    warn_of_no_series((side for job in grid.jobs for side in job.sides), request.given)
     if request.settings.preview:
         from pipeline.run.preview import preview
 

@@ -12,7 +12,7 @@ def run(request: Request) -> None:
     cell = request.cell()
     salvo, *others = turns(request.grids[0])
     if others:
-        raise BadInput("`play` is one game. Give salvo=true or salvo=false.")
+        raise BadInput("`play` is one match. Give salvo=true or salvo=false.")
     from pipeline.cli.terminal.match import match
 
     match(request, cell if "seed" in request.given else replace(cell, seed=secrets.randbelow(10**6)), salvo=salvo)

@@ -122,4 +122,4 @@ def _describe(identity: dict[str, Any]) -> str:
     cell = identity.get("a", identity)
     rules = cell["rules"]
     board = f"{rules['rows']}x{rules['columns']} {show(rules['fleet'])} {rules['touching']} {rules['feedback']}"
-    return f"{who}, {board}, seed {cell['seed']}"
+    return f"{who}, {board}, seed {cell['seed']}" + (f", in series of {cell['series']}" if "series" in cell else "")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
-from pipeline.config.keys.effects import warn_if_given, warn_of_stood_in
+from pipeline.config.keys.effects import warn_if_given, warn_of_no_series, warn_of_stood_in
 from pipeline.config.keys.settings import MAX_GAMES
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
@@ -41,6 +41,7 @@ def run(request: Request) -> "Results | None":
 def _warn_of_idle_keys(request: Request, grid: Grid[Cell], *, has_pairs: bool, has_curves: bool) -> None:
     settings, given = request.settings, request.given
     warn_of_stood_in(grid.jobs, given)
+    warn_of_no_series(grid.jobs, given)
     if not has_curves:
         warn_if_given(given, ["margin"], "unless a numeric setting is swept")
     if settings.compare == "neighbours" and has_pairs and max(map(len, curves(grid.jobs)), default=0) < 2:

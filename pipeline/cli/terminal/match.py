@@ -1,6 +1,7 @@
 """A person against a strategy."""
 
 import re
+from collections.abc import Sequence
 
 from rich.console import Console
 
@@ -10,18 +11,22 @@ from pipeline.cli.terminal.boards import CHANCE_LEGEND, LEGEND, board, chance_bo
 from pipeline.cli.terminal.saving import save
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
-from pipeline.run import adversaries, players
+from pipeline.run import adversaries
+from pipeline.run.opponent import Opponent
 from pipeline.studies.advice.outlook import assess
 from pipeline.support.activity import busy
 from pipeline.support.messages import counted
 from sim.engine.layouts import dealt
+from sim.engine.past import PastGame
 from sim.engine.rng import stream
 from sim.engine.stepwise import Fleet, Match
 from sim.errors import SettingError
 from sim.plugins.live import AnyShooter
-from sim.rules import Layout, Position, Rules, square_name
+from sim.plugins.remembering import Learned
+from sim.rules import AnsweredShot, Layout, Position, Rules, square_name
 
-_YOU = 0
+_YOU, _THEM = range(2)
+_WORTH_SAYING = 0.25
 
 
 def match(request: Request, cell: Cell, *, salvo: bool) -> None:
@@ -29,32 +34,71 @@ def match(request: Request, cell: Cell, *, salvo: bool) -> None:
         raise BadInput(
             f"placement={cell.placement.name} has to study a strategy, and can't study you. Try placement=ring."
         )
-    rules, console = cell.rules, new_console()
-    theirs = Fleet(rules, rules.decode(players.layouts_of(cell, {}, 0, 1)[0]))
-    strategy = players.strategy_of(cell.strategy, rules)
-    console.print(
-        f"You against {cell.strategy.name}{', in Salvo turns' * salvo}. {LEGEND}. Type hint, or quit to stop."
-    )
-    game = None
+    rules, name, console = cell.rules, cell.strategy.name, new_console()
+    opponent = Opponent(cell)
+    theirs = Fleet(rules, opponent.layout())
+    console.print(f"You against {name}{', in Salvo turns' * salvo}. {LEGEND}. Type hint, or quit to stop.")
+    if cell.series > 1:
+        console.print(
+            f"A series of {cell.series} games. You take turns to start, and both fleets are shown after each."
+        )
+    games: list[Match] = []
     try:
-        game = Match(Fleet(rules, _own_layout(console, rules, cell.seed)), theirs, salvo=salvo)
-        ending = _take_turns(console, game, strategy.shooter(players.shot_stream(cell)), cell.strategy.name)
+        for number in range(cell.series):
+            if number:
+                console.print(_outcome(games[-1], name), _score(games, name), *_lessons(opponent.learned(), name))
+                console.print(f"\nGame {number + 1} of {cell.series}.")
+                theirs = Fleet(rules, opponent.layout())
+            last = games[-1].fleets[_YOU].layout if games else None
+            yours = Fleet(rules, _own_layout(console, rules, cell.seed, number, last))
+            games.append(game := Match(yours, theirs, salvo=salvo))
+            game.player = _THEM if number % 2 else _YOU
+            _take_turns(console, game, opponent.shooter(), name)
+            _show(console, game, reveal=True)
+            opponent.remember(*(PastGame(fleet.layout, tuple(fleet.answers)) for fleet in (yours, theirs)))
+        ending = _outcome(games[-1], name)
     except Quit:
         ending = "\nGame abandoned."
-    else:
-        _show(console, game, reveal=True)
     finally:
-        if game:
-            yours, others = (list(fleet.answers.items()) for fleet in (theirs, game.fleets[_YOU]))
-            save(request, cell, {"yours.csv": yours, "theirs.csv": others})
+        save(request, cell, _logs(games, is_series=cell.series > 1))
+    if cell.series > 1:
+        ending = " ".join([ending, _score(games, name), *_lessons(opponent.learned(), name)])
     console.print(f"{ending} For the same fleet again, add seed={cell.seed}.")
 
 
-def _own_layout(console: Console, rules: Rules, seed: int) -> Layout:
-    while (reply := ask("Place your ships by hand, or at random? [h/R] ").lower()[:1]) not in ("h", "r", ""):
-        console.print("Type h or r.")
+def _logs(games: Sequence[Match], *, is_series: bool) -> dict[str, list[AnsweredShot]]:
+    return {
+        f"{who}{f'-{number}' * is_series}.csv": list(game.fleets[target].answers.items())
+        for number, game in enumerate(games, 1)
+        for who, target in (("yours", _THEM), ("theirs", _YOU))
+    }
+
+
+def _outcome(game: Match, name: str) -> str:
+    shots = counted(len(game.fleets[_THEM if game.winner == _YOU else _YOU].answers), "shot")
+    return f"You win, in {shots}." if game.winner == _YOU else f"{name} wins, in {shots}."
+
+
+def _score(games: Sequence[Match], name: str) -> str:
+    yours, theirs = (sum(game.winner == player for game in games) for player in (_YOU, _THEM))
+    return f"Games won: you {yours}, {name} {theirs}."
+
+
+def _lessons(learned: Learned | None, name: str) -> list[str]:
+    if not learned:
+        return []
+    said = [f"{each.words} (trust {each.trust:.0%})" for each in learned.lessons if each.trust >= _WORTH_SAYING]
+    return [f"{name} now expects: {'; '.join(said)}." if said else f"{name} has found no clear habit of yours."]
+
+
+def _own_layout(console: Console, rules: Rules, seed: int, game: int, last: Layout | None) -> Layout:
+    question = "by hand, at random, or the same again? [h/R/s]" if last else "by hand, or at random? [h/R]"
+    while (reply := ask(f"Place your ships {question} ").lower()[:1]) not in ("h", "r", "", "s" if last else ""):
+        console.print("Type h, r or s." if last else "Type h or r.")
+    if reply == "s" and last:
+        return last
     if reply != "h":
-        return rules.decode(dealt(rules)(stream("person", seed), 0, 1)[0])
+        return rules.decode(dealt(rules)(stream("person", seed), game, 1)[0])
     placed: dict[int, Position] = {}
     while (ship := len(placed)) < len(rules.fleet):
         show_boards(console, [("Your fleet", board(rules, {}, layout=tuple(placed.values())))])
@@ -85,7 +129,7 @@ def _show(console: Console, game: Match, *, reveal: bool = False) -> None:
     )
 
 
-def _take_turns(console: Console, game: Match, shooter: AnyShooter, name: str) -> str:
+def _take_turns(console: Console, game: Match, shooter: AnyShooter, name: str) -> None:
     rules = game.fleets[_YOU].rules
     while game.winner is None:
         if game.player == _YOU:
@@ -94,8 +138,6 @@ def _take_turns(console: Console, game: Match, shooter: AnyShooter, name: str) -
             square = shooter.aim()
             shooter.hear(square, answer := game.fire(square))
             console.print(f"{name} calls {square_name(square)}: {spoken(rules, answer)}")
-    shots = counted(len(game.fleets[1 - game.winner].answers), "shot")
-    return f"You win, in {shots}." if game.winner == _YOU else f"{name} wins, in {shots}."
 
 
 def _your_shot(console: Console, game: Match) -> None:
@@ -107,7 +149,7 @@ def _your_shot(console: Console, game: Match) -> None:
     while True:
         try:
             if (reply := ask(prompt)).lower() == "hint":
-                _hint(console, game.fleets[1 - _YOU])
+                _hint(console, game.fleets[_THEM])
                 continue
             square = rules.parse_square(reply)
             return console.print(f"{square_name(square)}: {spoken(rules, game.fire(square))}")

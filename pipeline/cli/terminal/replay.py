@@ -11,11 +11,13 @@ from pipeline.cli.terminal.asking import new_console
 from pipeline.cli.terminal.boards import LEGEND, board, show_boards, spoken
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
-from pipeline.run import players
-from pipeline.run.recalling import Recalled, Side
+from pipeline.run import held_out, players
+from pipeline.run.games import Side
+from pipeline.run.recalling import Recalled
 from pipeline.run.session import Session
 from pipeline.support.activity import busy
 from pipeline.support.messages import counted
+from sim.engine.past import Past
 from sim.engine.stepwise import Fleet, Match
 from sim.rules import STRIDE, square_name
 
@@ -30,7 +32,7 @@ def replay(request: Request, job: Job, label: str) -> None:
     if isinstance(recalled.job, Duel):
         steps = _duel(console, recalled.job, label, game, sides, settings.shot)
     else:
-        steps = _solo(console, recalled.job, label, game, sides[0], settings.shot)
+        steps = _solo(console, recalled.job, label, game, sides[0], recalled.past_of(game), settings.shot)
     pauses = sys.stdin.isatty() and console.is_terminal and not settings.shot
     for _ in steps:
         if pauses:
@@ -46,13 +48,17 @@ def _check_shot(game: int, shots: int, only: int | None) -> None:
         raise BadInput(f"Game {game} has {shots} shots. Give shot= a number from 1 to {shots}.")
 
 
-def _solo(console: Console, cell: Cell, label: str, game: int, side: Side, only: int | None) -> Iterator[None]:
+def _solo(
+    console: Console, cell: Cell, label: str, game: int, side: Side, past: Past, only: int | None
+) -> Iterator[None]:
     """Yields between shots."""
     rules, shots = cell.rules, int(side[1].shots[0])
     _check_shot(game, shots, only)
     console.print(f"Game {game} of {label}: {shots} shots.")
+    if cell.series > 1:
+        console.print(f"It comes after {counted(past.games, 'game')} of its series of {cell.series}.")
     console.print(f"{LEGEND}, [ ] this shot. The heat map shows how much the shooter favours each cell, from 0 to 9.")
-    shooter = players.strategy_of(cell.strategy, rules).shooter(players.shot_stream(cell), game)
+    shooter = held_out.strategy_for(cell, side[0][0]).shooter(players.shot_stream(cell), game, past)
     fleet = Fleet(rules, rules.decode(side[0][0]))
     for shot in range(1, (only or shots) + 1):
         before, heat = dict(fleet.answers), shooter.heat() if shot >= (only or 0) else None
@@ -74,10 +80,11 @@ def _duel(
 ) -> Iterator[None]:
     """Yields between shots, which are counted over both players."""
     rules, names = duel.a.rules, [f"{name} ({side.strategy.name})" for name, side in zip("ab", duel.sides, strict=True)]
+    starter = int(not duel.a_starts(game))
 
     def moves() -> Iterator[tuple[int, tuple[int, int], list[Fleet]]]:
         """Who fired, where, and the fleets that a and b fire at."""
-        targets, first = [Fleet(rules, rules.decode(layouts[0])) for layouts, _ in sides], game % 2
+        targets, first = [Fleet(rules, rules.decode(layouts[0])) for layouts, _ in sides], starter
         match = Match(targets[1 - first], targets[first], salvo=duel.salvo)
         while match.winner is None:
             player = match.player ^ first
@@ -89,7 +96,7 @@ def _duel(
     _check_shot(game, len(played), only)
     turns = ", in Salvo turns" * duel.salvo
     console.print(
-        f"Duel {game} of {label}{turns}. {names[game % 2]} starts, "
+        f"Duel {game} of {label}{turns}. {names[starter]} starts, "
         f"and {names[winner]} wins with {counted(len(ended[winner].answers), 'shot')}."
     )
     console.print(f"{LEGEND}, [ ] this shot.")

@@ -21,7 +21,7 @@ from pipeline.support.messages import warn
 _OURS = ("command", "description", "grids", "overrides")
 _CHOICES, _SWEEPS = "defaults", "hydra.sweeper.params"
 _CHOICE = re.compile(r"(?:override |optional )*/?(strategy|placement|rules|cluster|hydra/.*)")
-_GRID_KEYS = ("strategy", "exponent", "placement", "rules", "share")
+_GRID_KEYS = ("strategy", "exponent", "placement", "rules", "series", "share")
 
 
 def _choices(entry: Any) -> dict[str, Any]:

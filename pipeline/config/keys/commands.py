@@ -8,6 +8,7 @@ from pipeline.config.keys.declaring import Topic
 from pipeline.config.keys.settings import KEYS
 
 _MODEL, _CODE = (Topic.MODEL,), (Topic.OWN_WORK,)
+_ONE_GAME = ("strategy", "exponent", "placement", "rules", "seed")
 _RUN = (Topic.RUN, Topic.OUTPUT, Topic.OWN_WORK)
 _SWEEP = (*_MODEL, *_RUN, Topic.TESTS, "experiment", "narrow", "habits")
 
@@ -66,7 +67,7 @@ COMMANDS = {
     "duel": Command(
         "Play two players head to head, in classic or Salvo turns.",
         "a=weighted a.exponent=23 b=density b.placement=ring salvo=true",
-        ("a", "b", "salvo", "rules", "seed", "experiment", "code", *_RUN),
+        ("a", "b", "salvo", "rules", "seed", "series", "experiment", "code", *_RUN),
     ),
     "regress": Command(
         "Play fresh games on the nightly grid, and judge them against the baseline.",
@@ -77,7 +78,7 @@ COMMANDS = {
     "exploit": Command(
         "Search for the layout that a strategy finds hardest.",
         "strategy=weighted exponent=23",
-        (*_MODEL, *_RUN, "effort", "experiment"),
+        (*_ONE_GAME, *_RUN, "effort", "experiment"),
         {"placement": ["hardest"]},
     ),
     "solve": Command(
@@ -107,7 +108,7 @@ COMMANDS = {
         "strategy=random delete=true",
         ("store", *_MODEL, "conf", "code", "cell", "delete", "yes"),
     ),
-    "check": Command("Run the contract suite on a strategy or a placement.", "strategy=density", (*_MODEL, *_CODE)),
+    "check": Command("Run the contract suite on a strategy or a placement.", "strategy=density", (*_ONE_GAME, *_CODE)),
     "fit": Command(
         "Fit the weights of posterior, robust or the placement human again.",
         "strategy=robust effort=1",

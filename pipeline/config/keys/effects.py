@@ -14,6 +14,7 @@ _STAND_INS = {
     "sim.placements.avoid": ("banned", ("scout_games", "scout_shots", "bans", "scoutings")),
     "sim.placements.hardest": ("layout", ("restarts", "effort")),
 }
+_LEARNERS = ("sim.strategies.learner", "sim.placements.watcher")
 
 
 def warn_if_given(given: Collection[str], keys: Iterable[str], reason: str) -> None:
@@ -85,3 +86,10 @@ def warn_of_stood_in(cells: Iterable[Cell], given: Collection[str], prefix: str 
         if decided and all(decided):
             keys = [f"{prefix}placement.{setting}" for setting in settings]
             warn_if_given(given, keys, f"on where the ships go, since {prefix}placement.{decision} is given")
+
+
+def warn_of_no_series(cells: Iterable[Cell], given: Collection[str]) -> None:
+    """`given` is checked, so that `series=1` says that this is meant."""
+    parts = [part for cell in cells for part in (cell.strategy, cell.placement)] if "series" not in given else []
+    for name in dict.fromkeys(part.name for part in parts if part.module in _LEARNERS and not part.layouts):
+        warn(f"{name} has nothing to learn from, since each game stands alone. Add series=20, say.")

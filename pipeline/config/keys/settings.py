@@ -115,6 +115,11 @@ KEYS = {
     "placement": Key("who hides; its settings are placement.NAME", Topic.MODEL),
     "rules": Key("a rule set (hasbro), or rules.rows, .columns, .fleet, .touching and .feedback", Topic.MODEL),
     "seed": Key("which games are played", Topic.MODEL, default=0),
+    "series": Key(
+        "games in a series, within which either side may remember; placement.keep=3 keeps a fleet for three",
+        Topic.MODEL,
+        default=1,
+    ),
     "a": Key("the first player's strategy; its settings are a.NAME, and its placement a.placement"),
     "b": Key("the second player, likewise"),
     "salvo": Key("true for one shot a turn for each of your own ships afloat", default=False),

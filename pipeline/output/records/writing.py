@@ -137,7 +137,8 @@ def _games(used: GamesUsed, texts: dict[str, str]) -> dict[str, Any]:
 
 def _cell(cell: Cell, texts: dict[str, str]) -> dict[str, Any]:
     parts = {"strategy": _part(cell.strategy, texts), "placement": _part(cell.placement, texts)}
-    return parts | {"rules": _value(asdict(cell.rules), texts), "seed": cell.seed, "paired": cell.paired}
+    series = {"series": cell.series, "keep": cell.placement.keep} if cell.series > 1 else {}
+    return parts | {"rules": _value(asdict(cell.rules), texts), "seed": cell.seed, "paired": cell.paired} | series
 
 
 def _part(part: Part, texts: dict[str, str]) -> dict[str, Any]:

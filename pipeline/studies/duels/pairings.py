@@ -14,7 +14,7 @@ from pipeline.config.grid import Grid
 from pipeline.run import adversaries
 from pipeline.run.session import Session
 from pipeline.studies.sweep.layouts import by_layout, too_few_layouts
-from pipeline.support.messages import counted
+from pipeline.support.messages import counted, plural
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ def _with_layouts_as_units(session: Session, job: Duel, games: int, a_wins: floa
         for number, side in enumerate(job.sides)
         if side.placement.layout_names
     ]
-    if not parts:
+    if not parts or job.a.series > 1:  # A series may meet the same layout again.
         return {}
     layouts = min(part.degrees_of_freedom for part in parts) + 1
     parts += [] if job.units.are_games else [session.by_units(job, games, job.units, "a_wins")]
@@ -132,10 +132,12 @@ def sentence(pairing: Pairing) -> str:
     results, job = pairing.results, pairing.duel
     where = f" ({pairing.table})" if pairing.table else ""
     where += " under Salvo" * (job.salvo and "salvo=" not in where)
-    where += " on these layouts" * ("layouts" in results)
+    where += " on these layouts" * any(side.placement.layout_names for side in job.sides)
     where += f", over {counted(results['units'], job.units.name)}" * (not job.units.are_games and results["units"] > 1)
     interval = f"95% interval {results['low']:.2%} to {results['high']:.2%}"
-    interval = "with too few independent scoutings to judge by" if math.isnan(results["low"]) else interval
+    interval = (
+        f"with too few independent {plural(job.units.name)} to judge by" if math.isnan(results["low"]) else interval
+    )
     sentences = [f"{pairing.a} beats {pairing.b} in {results['a_wins']:.2%} of duels{where}, {interval}."]
     for study in dict.fromkeys(filter(None, map(adversaries.single_study, job.sides))):
         sentences.append(f"That is for one {study}, which is too few to judge the players themselves.")

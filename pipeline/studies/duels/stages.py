@@ -17,6 +17,7 @@ from pipeline.run.choosing import as_stored
 from pipeline.run.session import Session
 from pipeline.studies.duels import round_robin
 from pipeline.studies.duels.pairings import Pairing, meetings, sentence
+from pipeline.studies.learning import with_learning
 from pipeline.support.activity import busy, counting
 from pipeline.support.messages import counted
 
@@ -33,7 +34,14 @@ def duel(request: Request, grid: Grid[Duel]) -> Results:
         grid = as_stored(session, grid)
         session.fill(games := grid.games(request.settings.games), grid.label)
     pairings = [Pairing.of(session, grid, job, games[job]) for job in counting(grid.jobs, "Tallying the pairings")]
-    return publish(request, _report(session, grid, pairings))
+    called = {each.duel: _called(each) for each in pairings}
+    return publish(
+        request, with_learning(_report(session, grid, pairings), session, games, grid.label, called.__getitem__)
+    )
+
+
+def _called(each: Pairing) -> str:
+    return f"{each.a} against {each.b}" + f" ({each.table})" * bool(each.table)
 
 
 @busy("Making the tables and the findings")
@@ -64,15 +72,12 @@ def _report(session: Session, grid: Grid[Duel], pairings: Sequence[Pairing]) -> 
 
 
 def _head_to_head(met: Sequence[Pairing], *, is_drawn: bool) -> Section:
-    def called(each: Pairing) -> str:
-        return f"{each.a} against {each.b}" + f" ({each.table})" * bool(each.table)
-
     def bar(each: Pairing) -> figures.Bar:
         share, low, high = (100 * each.results[name] for name in ("a_wins", "low", "high"))
-        return figures.Bar(called(each), share, max(high - share, share - low))
+        return figures.Bar(_called(each), share, max(high - share, share - low))
 
     rows = [
-        {"meeting": called(each), "the first named wins": f"{each.results['a_wins']:.2%}"}
+        {"meeting": _called(each), "the first named wins": f"{each.results['a_wins']:.2%}"}
         | {"95% interval": interval_text(each.results["low"], each.results["high"], ".2%")}
         | {"whoever starts wins": f"{each.results['first_mover_wins']:.2%}", "duels": each.results["games"]}
         | {"counts": counted(each.results["units"], each.duel.units.name)}

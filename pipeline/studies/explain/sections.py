@@ -23,7 +23,8 @@ _MOST_SAID, _MOST_DRAWN = 12, 4
 _FEWEST_FOR_A_CHANCE = 100
 _METHOD = (
     "A miss is hunting when no ship afloat has been hit, and finishing otherwise. Those and the hits add up to the "
-    "mean. Intervals are 95% each, with no correction for their number, and count scoutings where there are any."
+    "mean. Intervals are 95% each, with no correction for their number, and count scoutings or series where "
+    "there are any."
 )
 
 

@@ -69,7 +69,9 @@ def update(request: Request, grid: Grid[Cell], path: Path) -> None:
         session.fill(wanted, grid.label)
     histograms = session.histograms(wanted)
     entries = {
-        label: Entry(histograms[cell], session.code(cell), session.decisions(cell)[0] if cell.units.are_games else {})
+        label: Entry(
+            histograms[cell], session.code(cell), session.decisions(cell)[0] if cell.placement.units.are_games else {}
+        )
         for label, cell in counting(cells.items(), "Gathering the baseline's cells")
     }
     baselines.write(path, Baseline(entries, _speeds(cells), processor(), grid.jobs[0].seed))
@@ -101,7 +103,7 @@ def _held_to(cell: Cell, decision: Mapping[str, str]) -> Cell:
     """Where the baseline rests on one decision, a new one would move the mean by several standard errors."""
     if not decision:
         return cell
-    single = cell if cell.units.are_games else cell.earlier or cell
+    single = cell if cell.placement.units.are_games else cell.earlier or cell
     return replace(single, placement=single.placement.with_options(decision))
 
 

@@ -12,6 +12,8 @@ from sim.compiling.jit import ordinary
 
 _ROUNDS = 9
 _ROUND_SECONDS = 0.02
+_SERIES = 32
+"""Series are played in step, so a few would mostly time Python."""
 _REFERENCE_STEPS = 1_000_000
 
 
@@ -30,7 +32,7 @@ def _reference(steps: int) -> int:
 
 def relative_speed(cell: Cell) -> float:
     """The games that are played in the time of a million reference steps."""
-    code, games = fingerprint(cell), 8
+    code, games = fingerprint(cell), 8 if cell.series == 1 else _SERIES * cell.series
     ratios: list[float] = []
     _reference(1)
     # A user's strategy plays in another process, which times it by the wall clock.

@@ -35,14 +35,21 @@ def grouped(cells: Iterable[Cell], key: Callable[[Cell], Hashable]) -> list[list
 
 def same_opponent(cells: Iterable[Cell]) -> list[list[Cell]]:
     """Groups of cells that differ only in who shoots."""
-    return grouped(cells, lambda cell: (cell.placement, cell.rules, cell.seed))
+    return grouped(cells, lambda cell: (cell.placement, cell.rules, cell.seed, cell.series))
 
 
 def curves(cells: Iterable[Cell]) -> list[list[Cell]]:
     """Groups of cells that differ only in their exponent, in rising order."""
     having = sorted((cell for cell in cells if cell.exponent is not None), key=lambda cell: cell.exponent or 0.0)
     return grouped(
-        having, lambda cell: (cell.strategy.with_options({"exponent": None}), cell.placement, cell.rules, cell.seed)
+        having,
+        lambda cell: (
+            cell.strategy.with_options({"exponent": None}),
+            cell.placement,
+            cell.rules,
+            cell.seed,
+            cell.series,
+        ),
     )
 
 
@@ -103,7 +110,9 @@ def family(grid: Grid[Cell], compare: str, baseline: Mapping[str, Any]) -> list[
     if compare == "none":
         return []
     pairs = [Pair(cell, base, "baseline") for cell, base in baselines.items() if cell != base]
-    for group in grouped(grid.jobs, lambda cell: (cell.strategy, cell.rules, cell.seed)):
+    for group in grouped(
+        grid.jobs, lambda cell: (cell.strategy, cell.rules, cell.seed, cell.series, cell.placement.keep)
+    ):
         plain = [cell for cell in group if cell.placement.name == "random"]
         pairs += [Pair(cell, base, "placement") for base in plain for cell in group if cell != base]
     if compare == "neighbours":

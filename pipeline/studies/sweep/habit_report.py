@@ -129,9 +129,9 @@ def _where_ships_lie(habits: Habits) -> Section:
         for row in _rows(habit)
     ]
     texts = [
-        "Intervals count layouts, or scoutings where there are several. For a file they are about the people who "
-        f"drew its layouts, if each drew one, and they take {FEWEST_TO_JUDGE} layouts. Other placements, and "
-        "uniform, are measured on a sample. The intervals are not corrected for their number.",
+        "Intervals count layouts, or the scoutings or series that they depend on. For a file they are about the "
+        f"people who drew its layouts, if each drew one, and they take {FEWEST_TO_JUDGE} layouts. Other placements, "
+        "and uniform, are measured on a sample. The intervals are not corrected for their number.",
         *[_ON_HUMAN] * any(map(_is_human, habits.found)),
         *["Where uniform is missing, the fleet is too crowded to draw enough of its layouts."]
         * any(each.uniform is None for each in habits.found),

@@ -9,10 +9,11 @@ import numpy as np
 
 from analysis.habits import FEWEST_GAMES_TO_RANK, Rate, extremes, rates
 from analysis.histogram import Histogram
-from pipeline.cells import Cell, Confirmation, Part
+from pipeline.cells import Cell, Confirmation, Part, in_whole_series
 from pipeline.config.grid import Grid
 from pipeline.run import adversaries
-from pipeline.run.players import decided_sampler, layouts_of
+from pipeline.run.games import play_games
+from pipeline.run.players import decided_sampler, layout_stream, watches
 from pipeline.run.session import Session
 from pipeline.studies.sweep import names
 from pipeline.studies.sweep.layouts import FEWEST_TO_JUDGE, by_layout
@@ -29,6 +30,7 @@ _FILE = "sim.placements.file"
 _OF_PEOPLE = (_FILE, "sim.placements.human", "sim.placements.apart")
 """Without one of these, a sweep is about its shooters, and spends no time on habits unless it is asked to."""
 _LAYOUTS, _SLOW_LAYOUTS, _RANKED_LAYOUTS, _EACH_END = 50_000, 2_000, 100, 3
+_FEWEST_SERIES = 20
 _UNIFORM_SAMPLES = ((200_000, 20), (_SLOW_LAYOUTS, 10_000))
 """Numbers of layouts, each with the tries that a layout may take on average."""
 
@@ -80,8 +82,10 @@ def habits(session: Session, grid: Grid[Cell], histograms: Mapping[Cell, Histogr
             firsts.setdefault((cell.placement, cell.rules), cell)
     cells = list(firsts.values())[:MOST_PLACEMENTS]
     played = {cell: histograms[cell].games for cell in cells}
-    ranking = {cell: cell for cell in cells if cell.placement.layout_names}
-    ranking |= _played_on_samples(session, grid, played) if asked else {}
+    # In a series, what a layout costs depends on the games before it.
+    alone = {cell: games for cell, games in played.items() if cell.series == 1}
+    ranking = {cell: cell for cell in alone if cell.placement.layout_names}
+    ranking |= _played_on_samples(session, grid, alone) if asked else {}
     found = []
     for cell in counting(cells, "Looking at where the ships lie"):
         shooter, label = names.shooter(grid, cell), _label(grid, cell)
@@ -93,7 +97,7 @@ def habits(session: Session, grid: Grid[Cell], histograms: Mapping[Cell, Histogr
 def _label(grid: Grid[Cell], cell: Cell) -> str:
     keys = (key for key in grid.swept if key.partition(".")[0] in ("placement", "rules") and key != "placement")
     label = ", ".join([cell.placement.name, *names.values_in_words(cell, keys)])
-    return label + f", against {names.shooter(grid, cell)}" * adversaries.needs_study(cell)
+    return label + f", against {names.shooter(grid, cell)}" * (adversaries.needs_study(cell) or watches(cell))
 
 
 def _spread(session: Session, cell: Cell, played: int) -> Spread:
@@ -104,7 +108,8 @@ def _spread(session: Session, cell: Cell, played: int) -> Spread:
         bare = {name: Rate(rate.value) for name, rate in spread.rates.items()}
         return spread if spread.layouts >= FEWEST_TO_JUDGE else spread._replace(rates=bare)
     layouts = _drawn(session, cell, _LAYOUTS, played)
-    return _of_layouts(rules, layouts, None if cell.units.are_games else cell.units.of(np.arange(len(layouts))))
+    units = cell.units if watches(cell) else placement.units
+    return _of_layouts(rules, layouts, None if units.are_games else units.of(np.arange(len(layouts))))
 
 
 def _is_one_layout(cell: Cell) -> bool:
@@ -113,8 +118,11 @@ def _is_one_layout(cell: Cell) -> bool:
 
 def _drawn(session: Session, cell: Cell, count: int, played: int) -> np.ndarray:
     decision = session.decisions(cell)[0]
+    if watches(cell):
+        games = in_whole_series(cell, min(played, max(_SLOW_LAYOUTS, _FEWEST_SERIES * cell.series)))
+        return play_games(cell, (decision,), 0, games)[0][0]
     if cell.placement.own:  # It may be slow, and it may fail in a game that was never played.
-        return layouts_of(cell, decision, 0, min(count, played, _SLOW_LAYOUTS))
+        return decided_sampler(cell, decision)(layout_stream(cell), 0, min(count, played, _SLOW_LAYOUTS))
     is_slow = (uniform := _uniform(cell.rules)) is None or uniform.layouts < _LAYOUTS
     return decided_sampler(cell, decision)(stream("habits"), 0, min(count, _SLOW_LAYOUTS) if is_slow else count)
 

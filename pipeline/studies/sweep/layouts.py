@@ -14,6 +14,7 @@ from pipeline.support.messages import counted
 
 FEWEST_TO_JUDGE = 10
 """With fewer layouts, Student's t leans too hard on their means being bell-shaped."""
+IN_SERIES = "nothing is claimed, since a series may meet the same layout again"
 
 
 class LayoutResults(NamedTuple):
@@ -28,6 +29,8 @@ def by_layout(session: Session, job: Job, played: int, side: int = 0) -> LayoutR
     games, sums, squares = session.tallies(job, played)[layouts_name(side)].astype(np.float64)
     with np.errstate(invalid="ignore", divide="ignore"):
         means, errors = sums / games, np.sqrt(np.maximum(squares - sums**2 / games, 0) / (games - 1) / games)
+    if job.sides[side].series > 1:  # These errors would count games.
+        errors = np.full_like(errors, np.nan)
     return LayoutResults(games.astype(np.int64), means, errors)
 
 

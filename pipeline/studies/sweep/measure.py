@@ -105,6 +105,8 @@ def _with_layouts_as_units(
     tests: Sequence[PairTest], histograms: Mapping[Cell, Histogram], layouts: Mapping[Cell, LayoutResults]
 ) -> list[PairTest]:
     def difference(a: Cell, b: Cell) -> Mean:
+        if max(a.series, b.series) > 1:
+            return Mean(math.nan, math.nan, 1)
         if a.placement.options.get("layouts") == b.placement.options.get("layouts"):
             return Mean.of(layouts[a].means - layouts[b].means)
         return Mean.difference(*(Mean.of(layouts[c].means) if c in layouts else histograms[c] for c in (a, b)))

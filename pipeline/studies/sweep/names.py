@@ -7,7 +7,7 @@ from pipeline.config.grid import Grid
 from pipeline.config.keys.values import checked
 from pipeline.errors import BadInput, unknown
 
-_SHOOTER, _OPPONENT = ("strategy", "exponent", "code"), ("placement", "rules", "seed")
+_SHOOTER, _OPPONENT = ("strategy", "exponent", "code"), ("placement", "rules", "seed", "series")
 
 
 def setting_name(key: str) -> str:

@@ -25,7 +25,7 @@ from pipeline.studies.sweep.measure import FittedCurve, fit_curve
 from pipeline.studies.sweep.sections import curve_section
 from pipeline.studies.sweep.words import optimum_sentence, scope_of, shots
 from pipeline.support.activity import busy
-from pipeline.support.messages import counted, note
+from pipeline.support.messages import counted, note, plural
 
 EXPONENTS_PER_ROUND = 8
 _SEEDS_PER_RUN = 100_000
@@ -99,7 +99,7 @@ def _report(grid: Grid[Cell], fit: FittedCurve, points: _Points, fresh: _Points,
         f"{counted(sum(each.games for each in used), 'game')} in {counted(len(used), 'cell')}.",
         optimum_sentence(fit),
     ]
-    method = f"An exponent's rounds are pooled, and its error counts {like.units.name}s."
+    method = f"An exponent's rounds are pooled, and its error counts {plural(like.units.name)}."
     sections = [curve_section([fit], {}), Section("Every exponent", [method, Table("curve", found["curve"])])]
     if fresh:
         found["confirmation"] = _table(fresh, like)

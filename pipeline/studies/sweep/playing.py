@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from analysis.histogram import Histogram
-from pipeline.cells import Cell
+from pipeline.cells import Cell, in_whole_series
 from pipeline.config.grid import Grid
 from pipeline.config.keys.settings import MAX_GAMES
 from pipeline.run.session import Session
@@ -21,7 +21,7 @@ def play(session: Session, grid: Grid[Cell], cap: int = MAX_GAMES) -> dict[Cell,
     settings = session.settings
     games = dict.fromkeys(grid.jobs, min(PILOT_GAMES, cap)) if settings.precision else grid.games(settings.games)
     histograms: dict[Cell, Histogram] = {}
-    while games:
+    while games := {cell: in_whole_series(cell, count) for cell, count in games.items()}:
         session.fill(games, grid.label)
         histograms |= session.histograms(games)
         games = _more_games(histograms, settings.precision, cap, settings.paired) if settings.precision else {}

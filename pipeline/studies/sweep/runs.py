@@ -31,9 +31,10 @@ def metric_name(*parts: str, **details: object) -> str:
 def _unusual(cell: Cell, *sides: str) -> dict[str, object]:
     """The keys of those sides, and of the rules, that are not at their defaults. No grid changes these."""
     rules = {f"rules.{key}": value for key, value in asdict(cell.rules).items() if value != getattr(Rules(), key)}
+    series = {"series": cell.series} if cell.series > 1 else {}
     keys = (f"{side}.{key}" for side in sides for key in getattr(cell, side).unusual)
     named = ("exponent" if key == "strategy.exponent" else key for key in keys)
-    return {key: cell.keys[key] for key in named if key in cell.keys} | rules
+    return {key: cell.keys[key] for key in named if key in cell.keys} | rules | series
 
 
 def lasting_name(cell: Cell, *sides: str, but: str = "") -> str:

@@ -198,7 +198,7 @@ def decision_board(measured: Measurements, cell: Cell) -> figures.Board:
         return layout_board(rules, decided["layout"])
     values = np.full((rules.rows, rules.columns), np.nan)
     outlined = [rules.parse_square(name) for name in decided.get("banned", "").split()]
-    if cell.units.are_games:
+    if cell.placement.units.are_games:
         return figures.Board(values, outlined, categorical=True)
     scoutings, shares = measured.decisions[cell]["banned"], np.zeros(values.shape)
     for name in " ".join(scoutings).split():
@@ -225,19 +225,19 @@ def _on_scoutings(cells: Sequence[Cell]) -> list[str]:
         "A cell with placement.scoutings=1 has its error and its tests for its own banned squares only. Another "
         "scouting can move its mean by more than that error."
     )
-    if all(cell.units.are_games for cell in cells):
+    if all(cell.placement.units.are_games for cell in cells):
         return ["The squares that the adversary keeps off are outlined.", single]
     return [
         "The share of a cell's first round of scoutings that ban each square. Their commonest bans are outlined.",
         "Two scoutings can ban different squares, which moves the mean. So a cell's games take turns among many "
         "scoutings, and its error, its intervals and its tests count scoutings, not games.",
-        *[single] * any(cell.units.are_games for cell in cells),
+        *[single] * any(cell.placement.units.are_games for cell in cells),
     ]
 
 
 def _frontier(measured: Measurements) -> Section | None:
     """Drawn when strategies meet both `uniform` and `hardest`, under one set of rules."""
-    if len({(cell.rules, cell.seed) for cell in measured.grid.jobs}) > 1:
+    if len({(cell.rules, cell.seed, cell.series) for cell in measured.grid.jobs}) > 1:
         return None
     points, curve = {}, []
     longest = max((fit.cells for fit in measured.fits if len(fit.cells) > 2), key=len, default=())

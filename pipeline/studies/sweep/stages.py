@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
@@ -12,6 +13,7 @@ from pipeline.output.report import Report
 from pipeline.output.results import Results
 from pipeline.run.choosing import as_stored
 from pipeline.run.session import Session
+from pipeline.studies.learning import with_learning
 from pipeline.studies.sweep import habit_report, habits, names, ranking, regions, runs, tables, words
 from pipeline.studies.sweep.family import Pair, all_curves, family
 from pipeline.studies.sweep.measure import Measurements, measure
@@ -34,7 +36,12 @@ def play_and_measure(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) 
             best = regions.regions(session, grid, histograms)
         placements = habits.habits(session, grid, histograms)
     measured = measure(session, grid, histograms, pairs, all_curves(grid))
-    return measured, _report(session, measured, best, placements)
+    games, report = {cell: histograms[cell].games for cell in grid.jobs}, _report(session, measured, best, placements)
+    return measured, with_learning(report, session, games, grid.label, partial(_called, grid))
+
+
+def _called(grid: Grid[Cell], cell: Cell) -> str:
+    return f"{names.shooter(grid, cell)} against {names.opponent(grid, cell)}"
 
 
 @busy("Making the tables and the findings")

@@ -14,9 +14,9 @@ from analysis.units import UnitHistogram
 from pipeline.cells import Cell, show
 from pipeline.run import adversaries
 from pipeline.studies.sweep.family import same_opponent
-from pipeline.studies.sweep.layouts import too_few_layouts
+from pipeline.studies.sweep.layouts import IN_SERIES, too_few_layouts
 from pipeline.studies.sweep.measure import FEWEST_GAMES_TO_FIT, FittedCurve, Measurements, PairTest
-from pipeline.support.messages import counted
+from pipeline.support.messages import counted, plural
 
 _MOST_VERDICTS = 6
 _NONE = "no optimum can be named."
@@ -30,7 +30,7 @@ def shots(histogram: Histogram, unit: str = "unit", decimals: int = 2) -> str:
 
 def _side(measured: Measurements, cell: Cell, group: str) -> str:
     """A cell's strategy, or its placement and rules, with whatever tells it from others in the grid."""
-    own = ("strategy", "exponent", "code") if group == "strategy" else ("placement", "rules", "seed")
+    own = ("strategy", "exponent", "code") if group == "strategy" else ("placement", "rules", "seed", "series")
     keys = [key for key in measured.grid.swept if key.partition(".")[0] in own and key != group]
     detail = measured.grid.label(cell, keys)
     return f"{cell.keys[group]} ({detail})" if detail else cell.keys[group]
@@ -126,6 +126,8 @@ def _best(measured: Measurements, group: Sequence[Cell]) -> str:
 
 
 def _too_few_layouts(measured: Measurements, *cells: Cell) -> str | None:
+    if any(cell.series > 1 for cell in cells):
+        return IN_SERIES
     return too_few_layouts(int(np.all([measured.layouts[cell].games > 0 for cell in cells], axis=0).sum()))
 
 
@@ -186,7 +188,7 @@ def _tallied(measured: Measurements, tests: Sequence[PairTest]) -> Iterator[str]
         baseline = "their baseline" if others else f"the baseline, {first}"
         tally = f"{differing:,} of {len(own):,} cells differ in mean from {baseline}, at 5% after Holm's correction."
         if too_few:
-            yield f"{against}, {counted(len(own), 'cell')} had too few {own[0].pair.a.units.name}s to be judged."
+            yield f"{against}, {counted(len(own), 'cell')} had too few {plural(own[0].pair.a.units.name)} to be judged."
         elif study:
             yield f"{against}, on one {study} each, {tally} One {study} is too few to judge the strategies themselves."
         elif has_layouts:

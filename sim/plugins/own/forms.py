@@ -3,13 +3,16 @@
 - Functions of `(view, state, params)`, as ours are. They are compiled unless the YAML says not to.
 - A class with `choose(self, view)`, of which each game gets a new one; or a function `choose(view)`. These are plain
   Python, are given a `PlainView`, and return a row and a column.
+
+In any form, an argument `past` beside the settings is given the earlier games of the series.
 """
 
 import copy
 import inspect
 import operator
 import reprlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from types import FunctionType, ModuleType, SimpleNamespace
@@ -23,13 +26,30 @@ from sim.compiling.records import Record, widen
 from sim.compiling.stand_ins import stand_in
 from sim.engine.view import View
 from sim.errors import PlayerError
-from sim.own_code import OwnCode
+from sim.own_code import PAST, OwnCode
 from sim.plugins.own import loading
 from sim.plugins.own.blame import NOT_A_CELL, Foul
 from sim.plugins.own.plain_view import PlainView
 from sim.plugins.settings import check_settings
 from sim.plugins.steps import Steps
 from sim.rules import STRIDE, Rules, SquareCode
+
+
+def takes_past(functions: Iterable[Any], settings: Mapping[str, Any]) -> bool:
+    """Whether code asks for the earlier games of its series, by an argument of that name that is no setting."""
+    for function in filter(callable, functions):
+        with suppress(TypeError, ValueError):  # Not everything has a signature.
+            if PAST in inspect.signature(function).parameters:
+                return PAST not in settings
+    return False
+
+
+def remembers(code: OwnCode, settings: Mapping[str, Any]) -> bool:
+    """Whether a strategy asks for the past, wherever its settings go."""
+    module = loading.load(code)
+    chooser = getattr(module, "choose", None) or _only_class(code, module)
+    prepare = getattr(chooser if hasattr(chooser, "prepare") else module, "prepare", None)
+    return takes_past([prepare or chooser], settings)
 
 
 def steps_of(code: OwnCode, rules: Rules, settings: Mapping[str, Any]) -> tuple[Steps, bool]:

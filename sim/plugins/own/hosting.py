@@ -11,18 +11,20 @@ import numpy as np
 
 from sim.compiling.jit import uncached_kernel
 from sim.engine.layouts import Sampler, encode
+from sim.engine.past import Past, PastGame
 from sim.engine.view import new_views
 from sim.errors import PlayerError, SettingError
-from sim.own_code import OwnCode
+from sim.own_code import PAST, OwnCode
 from sim.plugins.hiding import build_sampler
 from sim.plugins.live import Shooter
 from sim.plugins.own import loading
 from sim.plugins.own.blame import Foul, blamed
 from sim.plugins.own.dice import dice_states
-from sim.plugins.own.forms import steps_of
+from sim.plugins.own.forms import remembers, steps_of, takes_past
 from sim.plugins.own.loop import GUARDED, ILLEGAL, TAMPERED, new_tables, own_loop
 from sim.plugins.own.pulse import COMPILING, PLAYING, PREPARING, enter, game_of
 from sim.plugins.settings import check_settings
+from sim.plugins.steps import Steps
 from sim.rules import Answer, Layout, Position, Rules, Square
 
 History = Sequence[tuple[Square, Answer]]
@@ -63,7 +65,14 @@ class Host:
 
 class Hosted:
     def __init__(self, code: OwnCode, rules: Rules, settings: Mapping[str, Any], pulse: np.ndarray) -> None:
-        self._code, self._rules, self._pulse = code, rules, pulse
+        self._code, self._rules, self._settings, self._pulse = code, rules, settings, pulse
+        self._remembers = False
+
+    def remembers(self) -> bool:
+        return self._remembers
+
+    def _settings_after(self, games: tuple[PastGame, ...]) -> Mapping[str, Any]:
+        return {**self._settings, PAST: games} if self._remembers else self._settings
 
     def _playing(self) -> AbstractContextManager[None]:
         enter(self._pulse, PLAYING)
@@ -85,25 +94,42 @@ def _compiled_loop(start: Any, choose: Any) -> Any:
 class HostedStrategy(Hosted):
     def __init__(self, code: OwnCode, rules: Rules, settings: Mapping[str, Any], pulse: np.ndarray) -> None:
         super().__init__(code, rules, settings, pulse)
-        self._steps, self._is_for_compiling = steps, is_for_compiling = steps_of(code, rules, settings)
-        self._loop = (_compiled_loop if is_for_compiling and not code.debug else own_loop)(steps.start, steps.choose)
+        self._remembers = remembers(code, settings)
+        self._steps, self._is_for_compiling = steps, _ = steps_of(code, rules, self._settings_after(()))
         self._live: tuple[tuple[np.uint64, int, History], Shooter] | None = None
         """A game that waits for the answer to its last shot."""
         enter(pulse, COMPILING)
-        self._calls(np.zeros((0, len(rules.fleet)), np.int16), np.uint64(0), 0, 1)
+        self._calls(steps, np.zeros((0, len(rules.fleet)), np.int16), np.uint64(0), np.arange(0), 1)
 
     def is_for_compiling(self) -> bool:
         return self._is_for_compiling
 
-    def fire(self, layouts: np.ndarray, key: np.uint64, first: int, limit: int) -> Batch:
-        self._live = None
-        return self._batch(lambda: self._calls(layouts, key, first, limit))
+    def fire(self, layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, limit: int, past: Past | None) -> Batch:
+        """`past` has a series for each game."""
 
-    def _calls(self, layouts: np.ndarray, key: np.uint64, first: int, limit: int) -> np.ndarray:
-        steps, tables, copies = self._steps, new_tables(self._rules), new_views(self._rules)
+        def alone(series: int) -> np.ndarray:
+            steps = self._steps_after(past and past[series : series + 1], int(numbers[series]))
+            return self._calls(steps, layouts[series : series + 1], key, numbers[series : series + 1], limit)
+
+        self._live = None
+        if past and past.games:
+            return self._batch(lambda: np.concatenate(list(map(alone, range(len(layouts))))))
+        return self._batch(lambda: self._calls(self._steps, layouts, key, numbers, limit))
+
+    def _steps_after(self, past: Past | None, game: int) -> Steps:
+        if not (past and past.games):
+            return self._steps
+        enter(self._pulse, PLAYING, game)
+        return steps_of(self._code, self._rules, self._settings_after(past.games_of(self._rules, 0)))[0]
+
+    def _calls(self, steps: Steps, layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, limit: int) -> np.ndarray:
+        loop = (_compiled_loop if self._is_for_compiling and not self._code.debug else own_loop)(
+            steps.start, steps.choose
+        )
+        tables, copies = new_tables(self._rules), new_views(self._rules)
         calls = np.full((len(layouts), limit), -1, np.int16)
         own = steps.shown(copies), steps.new_state(), steps.params
-        outcome, cell = self._loop(tables, copies, self._pulse, *own, layouts, key, first, calls)
+        outcome, cell = loop(tables, copies, self._pulse, *own, layouts, key, numbers, calls)
         if outcome == ILLEGAL:
             raise steps.illegal_shot(cell, game_of(self._pulse) or 0)
         if outcome == TAMPERED:
@@ -111,29 +137,30 @@ class HostedStrategy(Hosted):
             raise Foul(f"it wrote to view.{field}. The view can't be changed: keep what you need in `state`.")
         return calls
 
-    def aim(self, key: np.uint64, game: int, history: History) -> Square:
+    def aim(self, key: np.uint64, game: int, past: Past | None, history: History) -> Square:
         with self._playing():
-            shooter = self._shooter(key, game, history)
+            shooter = self._shooter(key, game, past, history)
             square = shooter.aim()
         self._live = (key, game, history), shooter
         return square
 
-    def heat(self, key: np.uint64, game: int, history: History) -> np.ndarray:
+    def heat(self, key: np.uint64, game: int, past: Past | None, history: History) -> np.ndarray:
         with self._playing():
-            return self._shooter(key, game, history).heat()
+            return self._shooter(key, game, past, history).heat()
 
-    def _shooter(self, key: np.uint64, game: int, history: History) -> Shooter:
+    def _shooter(self, key: np.uint64, game: int, past: Past | None, history: History) -> Shooter:
         """One that has heard these answers. Nothing is kept that can't be made again, so this process can be lost."""
 
         def choose(*arguments: Any) -> Any:
             enter(self._pulse, PLAYING, game)
-            return self._steps.choose(*arguments)
+            return steps.choose(*arguments)
 
         live, self._live = self._live, None
         if live and history and live[0] == (key, game, history[:-1]):
             live[1].hear(*history[-1])
             return live[1]
-        shooter = Shooter(replace(self._steps, choose=choose), key, game)
+        steps = self._steps_after(past, game)
+        shooter = Shooter(replace(steps, choose=choose), key, game)
         for square, answer in history:
             shooter.aim()
             shooter.hear(square, answer)
@@ -143,11 +170,15 @@ class HostedStrategy(Hosted):
 class HostedPlacement(Hosted):
     def __init__(self, code: OwnCode, rules: Rules, settings: Mapping[str, Any], pulse: np.ndarray) -> None:
         super().__init__(code, rules, settings, pulse)
-        self._module, self._settings = module, _ = loading.load(code), settings
+        self._module = module = loading.load(code)
+        self._is_by_place = not (hasattr(module, "sampler") or hasattr(module, "allows"))
+        names = ("place",) if self._is_by_place else ("sampler", "allows")
+        self._remembers = takes_past([getattr(module, name, None) for name in names], settings)
+        settings = self._settings_after(())
         self._sample: Sampler = self._place_each
         if hasattr(module, "STUDIED"):
             raise PlayerError(f"{code.name} has STUDIED, but only built-in placements can study the shooter.")
-        if hasattr(module, "sampler") or hasattr(module, "allows"):
+        if not self._is_by_place:
             self._sample = build_sampler(module, rules, settings)
         elif hasattr(module, "place"):
             check_settings(module.place, 2, settings, code.name)
@@ -157,13 +188,26 @@ class HostedPlacement(Hosted):
     def draw(self, key: np.uint64, first: int, games: int) -> Batch:
         return self._batch(lambda: np.asarray(self._sample(key, first, games), np.int16))
 
+    def hide(self, key: np.uint64, numbers: np.ndarray, past: Past) -> Batch:
+        def layout(series: int, game: int) -> np.ndarray:
+            enter(self._pulse, PLAYING, game)
+            games = past.games_of(self._rules, series)
+            if self._is_by_place:
+                return encode([self._place(key, game, games)])
+            return build_sampler(self._module, self._rules, self._settings_after(games))(key, game, 1)
+
+        return self._batch(
+            lambda: np.concatenate([layout(*each) for each in enumerate(numbers.tolist())], dtype=np.int16)
+        )
+
     def _place_each(self, key: np.uint64, first: int, games: int) -> np.ndarray:
         return encode([self._place(key, game) for game in range(first, first + games)])
 
-    def _place(self, key: np.uint64, game: int) -> Layout:
+    def _place(self, key: np.uint64, game: int, games: tuple[PastGame, ...] = ()) -> Layout:
         enter(self._pulse, PLAYING, game)
         try:
-            ships = self._module.place(self._rules, np.random.default_rng([int(key), game]), **self._settings)
+            rng = np.random.default_rng([int(key), game])
+            ships = self._module.place(self._rules, rng, **self._settings_after(games))
             self._rules.check_layout(layout := tuple(map(_in_whole_numbers, ships)))
         except SettingError as error:
             raise PlayerError(f"{self._code.name} gave an illegal layout in game {game}: {error}") from None

@@ -40,12 +40,12 @@ def own_loop(start: Callable[..., None], choose: Callable[..., SquareCode]) -> C
         params: Any,
         layouts: np.ndarray,
         key: np.uint64,
-        first: int,
+        numbers: np.ndarray,
         calls: np.ndarray,
     ) -> tuple[int, SquareCode]:
         """Returns OVER, or else the fault that stopped play and its shot. `view` shows what is in `copies`."""
         for game in range(len(layouts)):
-            _deal(tables, copies, pulse, layouts[game], key, first + game)
+            _deal(tables, copies, pulse, layouts[game], key, numbers[game])
             start(view, state, params)
             for shot in range(calls.shape[1]):
                 cell = choose(view, state, params)

@@ -3,12 +3,14 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from sim.engine.game import Games
+from sim.engine.past import Past
+from sim.engine.series import Hunter
 from sim.errors import PlayerError
 from sim.own_code import OwnCode
 from sim.plugins.own import scoring
@@ -37,20 +39,24 @@ class _Own:
         """So far."""
         return self._seconds / max(self._games, 1)
 
-    def _checked(self, request: Callable[[Subject, int], Batch], first: int, games: int) -> Batch:
-        batch = self._replays.checked(partial(request, self._subject), first, games)
-        self._games, self._seconds = self._games + games, self._seconds + batch.seconds
+    @cached_property
+    def remembers(self) -> bool:
+        return self._enclosure.ask(self._subject, "remembers")
+
+    def _checked(self, request: Callable[[Subject, int], Batch], numbers: np.ndarray) -> Batch:
+        batch = self._replays.checked(partial(request, self._subject), numbers)
+        self._games, self._seconds = self._games + len(numbers), self._seconds + batch.seconds
         return batch
 
     def _vet(self, request: Callable[[Subject, int], Batch], seconds: float) -> None:
         """Plays for so long. Then this copy, which has played, must give the same games as one that is new."""
         deadline, games = time.monotonic() + seconds, _FEWEST_VETTED
         while games <= _AT_ONCE and time.monotonic() + games * self.seconds_per_game < deadline:
-            self._checked(request, 0, games)
+            self._checked(request, np.arange(games))
             games *= 4
         games = min(max(int(_VETTING_SECONDS / (self.seconds_per_game or 1)), _FEWEST_VETTED), _MOST_VETTED)
         new = replace(self._subject, code=replace(self._subject.code, copy=1))
-        self._replays.compare(request(self._subject, games).rows, request(new, games), 0)
+        self._replays.compare(request(self._subject, games).rows, request(new, games), np.arange(games))
 
 
 def _batches(games: int) -> Iterator[slice]:
@@ -67,44 +73,68 @@ class OwnStrategy(_Own):
     def play(
         self, layouts: np.ndarray, key: np.uint64, first: int = 0, *, calls: int = 0, sinkings: bool = False
     ) -> Games:
+        return self._play(layouts, key, np.arange(first, first + len(layouts)), None, calls, sinkings)
+
+    def hunter(self, series: int) -> Hunter:
+        return partial(self._play, calls=self.rules.cells, sinkings=True)
+
+    def _play(
+        self, layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, past: Past | None, calls: int, sinkings: bool
+    ) -> Games:
         layouts, limit, seconds = np.array(layouts, np.int16, order="C"), calls or self.rules.cells, 0.0
         shots, called = np.zeros(len(layouts), np.uint16), np.empty((len(layouts), calls), np.int16)
         sunk_at = np.zeros((len(layouts), len(self.rules.fleet) * sinkings), np.uint16)
         for some in _batches(len(layouts)):
-            start, own = int(first) + some.start, layouts[some]
-            batch = self._checked(partial(self._fire, own, np.uint64(key), start, limit), start, len(own))
+            own, seen = layouts[some], past[some] if past and self.remembers else None
+            batch = self._checked(partial(self._fire, own, np.uint64(key), numbers[some], limit, seen), numbers[some])
             if (game := scoring.score(self.rules, own, batch.rows, limit, shots[some], sunk_at[some])) is not None:
                 raise PlayerError(
-                    f"{self.name} tampered with game {start + game}: its shots don't sink the fleet by the rules. "
-                    "Read the view, and touch nothing else of the game's."
+                    f"{self.name} tampered with game {numbers[some][game]}: its shots don't sink the fleet by the "
+                    "rules. Read the view, and touch nothing else of the game's."
                 )
             called[some], seconds = batch.rows[:, :calls], seconds + batch.seconds
-        return Games(shots, called, sunk_at, first, seconds)
+        return Games(shots, called, sunk_at, int(numbers[0]) if len(numbers) else 0, seconds)
 
-    def shooter(self, key: np.uint64, game: int = 0) -> "_Shooter":
-        return _Shooter(partial(self._enclosure.ask, self._subject), key, game)
+    def shooter(self, key: np.uint64, game: int = 0, past: Past | None = None) -> "_Shooter":
+        return _Shooter(partial(self._enclosure.ask, self._subject), key, game, past if self.remembers else None)
+
+    def learned(self, past: Past) -> None:
+        """Only its own code knows."""
 
     def vet(self, sample: Callable[[int], np.ndarray], key: np.uint64, seconds: float = 0) -> None:
         """Refuses memory and dice. `sample` gives the first so many layouts."""
-        self._vet(lambda subject, games: self._fire(sample(games), key, 0, self.rules.cells, subject, games), seconds)
 
-    def _fire(self, layouts: np.ndarray, key: np.uint64, first: int, limit: int, subject: Subject, games: int) -> Batch:
-        return self._enclosure.ask(subject, "fire", layouts[:games], key, first, limit)
+        def request(subject: Subject, games: int) -> Batch:
+            return self._fire(sample(games), key, np.arange(games), self.rules.cells, None, subject, games)
+
+        self._vet(request, seconds)
+
+    def _fire(
+        self,
+        layouts: np.ndarray,
+        key: np.uint64,
+        numbers: np.ndarray,
+        limit: int,
+        past: Past | None,
+        subject: Subject,
+        games: int,
+    ) -> Batch:
+        return self._enclosure.ask(subject, "fire", layouts[:games], key, numbers[:games], limit, past and past[:games])
 
 
 class _Shooter:
-    def __init__(self, ask: Callable[..., Any], key: np.uint64, game: int) -> None:
-        self._ask, self._key, self._game = ask, key, game
+    def __init__(self, ask: Callable[..., Any], key: np.uint64, game: int, past: Past | None) -> None:
+        self._ask, self._game = ask, (key, game, past)
         self._history: tuple[tuple[Square, Answer], ...] = ()
 
     def aim(self) -> Square:
-        return self._ask("aim", self._key, self._game, self._history)
+        return self._ask("aim", *self._game, self._history)
 
     def hear(self, square: Square, answer: Answer) -> None:
         self._history += ((square, answer),)
 
     def heat(self) -> np.ndarray:
-        return self._ask("heat", self._key, self._game, self._history)
+        return self._ask("heat", *self._game, self._history)
 
 
 class OwnPlacement(_Own):
@@ -115,12 +145,23 @@ class OwnPlacement(_Own):
     def __call__(self, key: np.uint64, first: int, games: int) -> np.ndarray:
         layouts = np.empty((games, len(self.rules.fleet)), np.int16)
         for some in _batches(games):
-            start, own = int(first) + some.start, layouts[some]
-            rows = self._checked(partial(self._draw, key, start), start, len(own)).rows
-            if (game := scoring.first_illegal(self.rules, rows, len(own))) is not None:
-                raise PlayerError(f"{self.name} gave an illegal layout in game {start + game}.")
-            own[:] = rows
+            start = int(first) + some.start
+            layouts[some] = self._legal(partial(self._draw, key, start), np.arange(start, int(first) + some.stop))
         return layouts
+
+    def hide(self, key: np.uint64, numbers: np.ndarray, past: Past) -> np.ndarray:
+        """A `Hider`."""
+
+        def request(subject: Subject, games: int) -> Batch:
+            return self._enclosure.ask(subject, "hide", key, numbers[:games], past[:games])
+
+        return self._legal(request, numbers)
+
+    def _legal(self, request: Callable[[Subject, int], Batch], numbers: np.ndarray) -> np.ndarray:
+        rows = self._checked(request, numbers).rows
+        if (game := scoring.first_illegal(self.rules, rows, len(numbers))) is not None:
+            raise PlayerError(f"{self.name} gave an illegal layout in game {numbers[game]}.")
+        return rows
 
     def vet(self, key: np.uint64, seconds: float = 0) -> None:
         """Refuses memory and dice."""

@@ -1,0 +1,7 @@
+description: The paper's adversary brought to life, which keeps off the cells called most in this series' openings
+module: sim.placements.watcher
+scout_shots: 17  # The shots of each game that it counts.
+bans: 10
+allowed:
+  scout_shots: {min: 1, max: 676}
+  bans: {min: 0, max: 676}

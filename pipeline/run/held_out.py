@@ -1,0 +1,73 @@
+"""A strategy that starts from people's layouts is scored only on people whom it has not seen.
+
+Where the placement plays some of the same layouts, they are dealt into folds, and a game on one of them is played by
+the strategy as it would be had it never been given that fold.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+
+from pipeline.cells import Cell, Part
+from pipeline.run import players
+from sim.engine.game import Games
+from sim.engine.layouts import encode
+from sim.engine.past import Past
+from sim.engine.series import Hunter
+from sim.plugins.shooting import AnyStrategy
+from sim.rules import Rules
+
+FOLDS = 10
+_UNSEEN = -1
+
+
+def applies(cell: Cell) -> bool:
+    return bool(cell.shared_layouts)
+
+
+@lru_cache(maxsize=32)
+def _folds(layouts: tuple[tuple[str, ...], ...], rules: Rules) -> dict[bytes, int]:
+    return {
+        encode([rules.parse_layout(text)]).tobytes(): number % FOLDS
+        for number, alike in enumerate(layouts)
+        for text in alike
+    }
+
+
+@lru_cache(maxsize=8 * FOLDS)
+def _without(part: Part, layouts: tuple[tuple[str, ...], ...], fold: int) -> Part:
+    left_out = {text for alike in layouts[fold::FOLDS] for text in alike}
+    return part.with_options({"layouts": "\n".join(text for text in part.layouts if text not in left_out)})
+
+
+def _folds_of(cell: Cell, layouts: np.ndarray) -> np.ndarray:
+    folds = _folds(cell.shared_layouts, cell.rules)
+    return np.array([folds.get(layout.tobytes(), _UNSEEN) for layout in layouts])
+
+
+def _strategy(cell: Cell, fold: int) -> AnyStrategy:
+    part = cell.strategy if fold == _UNSEEN else _without(cell.strategy, cell.shared_layouts, int(fold))
+    return players.strategy_of(part, cell.rules)
+
+
+def strategy_for(cell: Cell, layout: np.ndarray) -> AnyStrategy:
+    return _strategy(cell, _folds_of(cell, layout[None])[0])
+
+
+def hunter(cell: Cell, first_layouts: np.ndarray) -> Hunter:
+    """For series that start with these layouts. With any to hold out, a series keeps its one layout."""
+    if not applies(cell):
+        return _strategy(cell, _UNSEEN).hunter(len(first_layouts))
+    folds = _folds_of(cell, first_layouts)
+    members = [np.flatnonzero(folds == fold) for fold in np.unique(folds)]
+    hunters = [_strategy(cell, folds[own[0]]).hunter(len(own)) for own in members]
+    order = np.argsort(np.concatenate(members))
+
+    def hunt(layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, past: Past) -> Games:
+        parts = [each(layouts[own], key, numbers[own], past[own]) for each, own in zip(hunters, members, strict=True)]
+        shots, calls, sunk_at = (
+            np.concatenate([getattr(each, name) for each in parts])[order] for name in ("shots", "calls", "sunk_at")
+        )
+        return Games(shots, calls, sunk_at, int(numbers[0]), sum(each.seconds for each in parts))
+
+    return hunt
