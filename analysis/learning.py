@@ -21,7 +21,7 @@ class LearningCurve(NamedTuple):
     """From `tally_series`, of whole series.
 
     >>> curve = LearningCurve(*tally_series([9, 5, 4, 7, 4, 4], np.arange(6), 3))
-    >>> [each.mean for each in curve.means], curve.later_games, curve.change.mean, curve.change.se
+    >>> [each.mean for each in curve.means], curve.later_games, curve.change.mean, round(curve.change.se, 9)
     ([8.0, 4.5, 4.0], range(1, 3), -3.75, 0.75)
     """
 

@@ -128,8 +128,9 @@ def test_a_verdict_on_a_file_is_given_for_the_layouts_and_for_the_people(folder)
     test = results.comparisons.row(0, named=True)
     assert (test["layouts_low"], test["layouts_high"]) == pytest.approx(tuple(paired.confidence_interval()))
     assert test["layouts_p"] == pytest.approx(paired.pvalue)
-    assert "Against file, on these 30 layouts, density" in results.findings[-1]
-    about_people = results.findings[-1].partition("For the people who drew them, density")[2]
+    verdict = next(each for each in results.findings if "Holm" in each)
+    assert "Against file, on these 30 layouts, density" in verdict
+    about_people = verdict.partition("For the people who drew them, density")[2]
     assert f"95% interval {test['layouts_low']:+.2f} to {test['layouts_high']:+.2f}" in about_people
     duel = pipeline.duel(*(f"b.{key}" for key in keys), "games=30000", *QUICK)
     row = duel.tables["duel"].row(0, named=True)
