@@ -35,6 +35,8 @@ CASES = [
     "rules.rows=17 rules.columns=17",
     "strategy=posterior placement=uniform",
     "strategy=posterior placement=uniform rules=house",
+    "strategy=lookahead placement=uniform",
+    "strategy=lookahead placement=uniform rules=house",
     "strategy=robust placement=uniform",
 ]
 

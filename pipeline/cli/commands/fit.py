@@ -1,4 +1,4 @@
-"""`fit`: works out the weights of `posterior`, `robust` or `human` again, on the cluster."""
+"""`fit`: works out the weights of a strategy, or of `human`, again, on the cluster."""
 
 import importlib
 import json
@@ -10,7 +10,7 @@ from pipeline.output.records.ownership import MANIFEST, checksum
 from pipeline.output.records.writing import citation, with_record
 from pipeline.support.activity import busy
 
-_FITTED = ("posterior", "robust")
+_FITTED = ("posterior", "lookahead", "robust")
 
 
 def run(request: Request) -> None:

@@ -110,7 +110,7 @@ COMMANDS = {
     ),
     "check": Command("Run the contract suite on a strategy or a placement.", "strategy=density", (*_ONE_GAME, *_CODE)),
     "fit": Command(
-        "Fit the weights of posterior, robust or the placement human again.",
+        "Fit the weights of posterior, lookahead, robust or the placement human again.",
         "strategy=robust effort=1",
         ("strategy", "placement", "seed", "effort", "cluster", "out"),
     ),

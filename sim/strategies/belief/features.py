@@ -54,7 +54,7 @@ def stage(finishing: np.bool_, shortest: int, hidden: int) -> int:
 
 
 @inner
-def _peak(field: np.ndarray, params: Params) -> np.float32:
+def peak(field: np.ndarray, params: Params) -> np.float32:
     peak = filled(TINY)
     for at in range(MARGIN, params.stop, WIDTH):
         peak = larger(peak, load(field, at))
@@ -62,7 +62,7 @@ def _peak(field: np.ndarray, params: Params) -> np.float32:
 
 
 @inner
-def _next_kind(state: Beliefs, params: Params, first: int) -> int:
+def next_kind(state: Beliefs, params: Params, first: int) -> int:
     """The first kind from this one on that seems to have a hidden ship, or -1."""
     for kind in range(first, params.kinds):
         if state.hidden[kind] > _LIKELY_HIDDEN:
@@ -133,7 +133,7 @@ def _price(state: Beliefs, params: Params, shortest: int, scale: np.float32) -> 
         plain = load(feature[_CHANCE], at) + load(feature[_SHORTEST], at)
         store(appeal, at, plain + load(feature[_LATTICE], at) * 0.5)
     for short in range(_SHORTEST_PRICED, _SHORTEST_REPRICED + 1, 2):
-        top = _ONE / _peak(appeal, params)
+        top = _ONE / peak(appeal, params)
         for at in range(MARGIN, params.stop, WIDTH):
             soon = load(appeal, at) * top
             store(state.factor, at, load(state.water, at) * (1 - soon * soon * _DEEPEST_MARKDOWN))
@@ -160,13 +160,13 @@ def score_cells(state: Beliefs, params: Params) -> np.float32:
     feature, hidden = state.feature, np.float32(0)
     for kind in range(params.kinds):
         hidden += state.hidden[kind]
-    shortest = max(_next_kind(state, params, widen(0)), 0)
-    second = _next_kind(state, params, shortest + 1)
-    hunting, finishing = _peak(state.crowd, params), _peak(state.wounded, params)
+    shortest = max(next_kind(state, params, widen(0)), 0)
+    second = next_kind(state, params, shortest + 1)
+    hunting, finishing = peak(state.crowd, params), peak(state.wounded, params)
     state.stage = stage(finishing > hunting * np.float32(0.5), params.length[shortest], int(hidden + 0.5))
 
     scale, relative = min(hidden, _ONE) / hunting, _ONE / max(hunting, finishing)
-    own_scale = min(state.hidden[shortest], _ONE) / _peak(state.cover[shortest], params)
+    own_scale = min(state.hidden[shortest], _ONE) / peak(state.cover[shortest], params)
     for at in range(MARGIN, params.stop, WIDTH):
         chance, wounded = load(state.crowd, at) * scale, load(state.wounded, at)
         store(feature[_CHANCE], at, chance)

@@ -46,10 +46,11 @@ FEATURES = (
     "longer_repriced",
 )
 BASIC_FEATURES = 10
-STAGES = 24  # See `features.stage`.
+STAGES, FIRST_FINISHING = 24, 12  # See `features.stage`.
 WIDEST_LATTICE = 5
 MOST_OPTIONS = 2048
 MOST_CLUES = 62  # A clue is a bit of an integer.
+MOST_KEPT, DEEPEST_KEPT = 512, 4  # Explanations, and the options in one.
 
 
 class Params(Record):
@@ -88,6 +89,10 @@ OPTIONS = np.dtype(
         ("first", np.int64, MOST_CLUES + 1),  # Options are grouped by their first clue.
         ("live", np.int32, LINES),
         ("clue_at", np.int8, CELL_SLOTS),
+        ("everything", np.float64),  # The weight of all explanations, or zero if they were not visited.
+        ("kept", np.int64),  # The first explanations found: their weights, and their options, ending in -1.
+        ("kept_weight", np.float64, MOST_KEPT),
+        ("kept_options", np.int16, (MOST_KEPT, DEEPEST_KEPT + 1)),
         # The search's stack.
         ("choice", np.int64, MAX_SHIPS + 1),
         ("explained", np.int64, MAX_SHIPS + 1),

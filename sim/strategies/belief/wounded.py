@@ -29,7 +29,17 @@ from sim.engine.bits import (
 from sim.engine.view import NAMED, SILENT, SINKINGS, View
 from sim.rules import MAX_SHIPS, PositionCode
 from sim.strategies.belief.hidden import LEAST_FREE, sum_crowd
-from sim.strategies.belief.records import MARGIN, MOST_CLUES, MOST_OPTIONS, Beliefs, Options, Params, spot_of
+from sim.strategies.belief.records import (
+    DEEPEST_KEPT,
+    MARGIN,
+    MOST_CLUES,
+    MOST_KEPT,
+    MOST_OPTIONS,
+    Beliefs,
+    Options,
+    Params,
+    spot_of,
+)
 
 _SUNK_KIND = MAX_SHIPS
 _MOST_STEPS = 20_000
@@ -110,8 +120,14 @@ def _credit(state: Beliefs, params: Params, depth: int, weight: float) -> float:
     for kind in range(params.kinds):
         if state.afloat[kind] and state.room[kind] < 1:
             weight *= state.room[kind]
+    options = state.options
     for level in range(depth + 1):
-        state.options.mass[state.options.choice[level]] += weight
+        options.mass[options.choice[level]] += weight
+    if options.kept < MOST_KEPT and depth < DEEPEST_KEPT:
+        for level in range(depth + 1):
+            options.kept_options[options.kept, level] = options.choice[level]
+        options.kept_options[options.kept, depth + 1], options.kept_weight[options.kept] = -1, weight
+        options.kept += 1
     return weight
 
 
@@ -157,14 +173,20 @@ def _search(view: View, state: Beliefs, params: Params, clues: int) -> float:
 
 
 @inner
+def spots_of(options: Options, params: Params, option: int) -> tuple[int, int, int]:
+    """An option's first spot, its last, and the step between them."""
+    first = spot_of(params, cell_at(options.top[option], options.left[option]))
+    last = spot_of(params, cell_at(options.bottom[option], options.right[option]))
+    return first, last, 1 if options.top[option] == options.bottom[option] else params.stride
+
+
+@inner
 def _paint(state: Beliefs, params: Params, everything: float) -> None:
     """Adds each option's share of the mass to `wounded`, on its open cells."""
     options = state.options
     for option in range(options.count):
         if options.mass[option]:
-            first = spot_of(params, cell_at(options.top[option], options.left[option]))
-            last = spot_of(params, cell_at(options.bottom[option], options.right[option]))
-            step = 1 if options.top[option] == options.bottom[option] else params.stride
+            first, last, step = spots_of(options, params, option)
             share = np.float32(options.mass[option] / everything)
             while first <= last:
                 state.wounded[first] += share * state.open[first]
@@ -223,6 +245,7 @@ def locate_wounded(view: View, state: Beliefs, params: Params) -> None:
     options, doubts = state.options, view.readings.doubts if view.feedback == SINKINGS else 0
     for at in range(MARGIN, params.stop, WIDTH):
         store(state.wounded, at, filled(0))
+    options.everything = options.kept = 0
     clues = _number_clues(view, options, doubts)
     if clues == 0:
         return
@@ -237,6 +260,7 @@ def locate_wounded(view: View, state: Beliefs, params: Params) -> None:
                 _list_through(view, state, params, hit, np.bool_(False))
                 _paint(state, params, _weigh_alone(state))
         return
+    options.everything = everything
     _paint(state, params, everything)
     if view.feedback != NAMED:
         for option in range(options.first[doubts], options.count):

@@ -1,0 +1,2 @@
+description: The strongest against uniform layouts, on the classic board. It plays out the finish of each ship
+module: sim.strategies.lookahead

@@ -1,0 +1,90 @@
+"""The strongest shooter against uniform layouts: `posterior`, with the closer look that `foresight` describes."""
+
+from typing import Any
+
+import numpy as np
+
+from sim.compiling.jit import inner, kernel
+from sim.compiling.records import new_record
+from sim.engine.view import View
+from sim.rules import Rules, SquareCode
+from sim.strategies import posterior
+from sim.strategies.belief import shooter
+from sim.strategies.belief.features import score_cells
+from sim.strategies.belief.hidden import locate_hidden, note_shots
+from sim.strategies.belief.policy import is_classic, shipped_weights
+from sim.strategies.belief.records import FIRST_FINISHING, MARGIN, cell_of
+from sim.strategies.belief.wounded import locate_wounded
+from sim.strategies.foresight.cases import list_cases
+from sim.strategies.foresight.network import correction
+from sim.strategies.foresight.pairs import forget_overlaps, sharpen
+from sim.strategies.foresight.records import PLAN, SIGHT_FIELDS, Plan, Sight
+from sim.strategies.foresight.shortlist import describe_listed, pick, play_listed_out, price_misses
+
+VERSION = 1
+
+
+def prepare(rules: Rules, *, weights: str | None = None) -> Plan:
+    """`weights` is the JSON text of a fit, to use instead of the shipped one."""
+    is_fitted = is_classic(rules) and rules.feedback != "silent"
+    return plan_of(rules, shipped_weights("lookahead", weights) if is_fitted else None)
+
+
+def plan_of(rules: Rules, networks: dict[str, Any] | None) -> Plan:
+    plan = new_record(PLAN)
+    plan["belief"], plan["is_fitted"] = posterior.prepare(rules), networks is not None
+    for phase, network in (networks or {}).items():
+        for name, layer in network.items():
+            plan[phase][name] = layer
+    return plan
+
+
+def state_fields(rules: Rules) -> list[tuple[object, ...]]:
+    return SIGHT_FIELDS
+
+
+@kernel
+def start(view: View, sight: Sight, plan: Plan) -> None:
+    shooter.start(view, sight.beliefs, plan.belief)
+    if plan.is_fitted:
+        forget_overlaps(sight, plan.belief)
+
+
+@inner
+def weigh_shots(view: View, sight: Sight, plan: Plan) -> None:
+    """Lists some cells, and sets the `merit` of each."""
+    state, params = sight.beliefs, plan.belief
+    note_shots(view, state, params)
+    locate_hidden(view, state, params)
+    locate_wounded(view, state, params)
+    if plan.is_fitted:
+        sharpen(sight, params)
+    pick(sight, params, score_cells(state, params))
+    list_cases(view, state, params, sight.cases)
+    for index in range(sight.listed):
+        sight.merit[index] = state.score[sight.spot[index]]
+    if sight.listed == 1 or not plan.is_fitted:
+        return
+    price_misses(sight, params)
+    play_listed_out(view, sight)
+    describe_listed(view, sight, params)
+    network = plan.finishing if state.stage >= FIRST_FINISHING else plan.hunting
+    for index in range(sight.listed):
+        sight.merit[index] += correction(network, sight.inputs[index], sight.layer)
+
+
+@kernel
+def choose(view: View, sight: Sight, plan: Plan) -> SquareCode:
+    weigh_shots(view, sight, plan)
+    best = 0
+    for index in range(1, sight.listed):
+        best = index if sight.merit[index] > sight.merit[best] else best
+    return cell_of(plan.belief, sight.spot[best])
+
+
+def heat(view: View, sight: Sight, plan: Plan) -> np.ndarray:
+    """As `posterior`'s, but that the listed cells, which stay on top, differ by their merits."""
+    scores, listed = shooter.heat(view, sight["beliefs"], plan["belief"]), int(sight["listed"])
+    squares, merits = np.divmod(sight["spot"][:listed] - MARGIN, plan["belief"]["stride"]), sight["merit"][:listed]
+    scores[squares] = scores[squares].min() + merits - merits.min()
+    return scores
