@@ -1,2 +1,2 @@
-description: The hider that was fitted against robust, for the classic board and fleet
+description: A hider that was fitted against a shooter who knows it, for the classic board and fleet
 module: sim.placements.equilibrium

@@ -46,10 +46,14 @@ class Hider:
         return self._index[list(self.rules.fleet), layouts]
 
     def sampler(self, priors: Priors, near: Sequence[float]) -> Sampler:
-        weights = np.array([priors.get(name, 1.0) for name in self.names])
         affinity = np.ones(self.pairs.shape[1:])
         for factor, pairs in zip((*near, 0.0), self.pairs, strict=True):
             affinity *= np.cumprod([1.0] + [factor] * pairs.max())[pairs]  # Powers, the same on every processor.
+        return self.sampler_by_pairs(priors, affinity)
+
+    def sampler_by_pairs(self, priors: Priors, affinity: np.ndarray) -> Sampler:
+        """With a factor for each pair of `positions`, which is zero where they clash."""
+        weights = np.array([priors.get(name, 1.0) for name in self.names])
         first_option = np.searchsorted(self._lengths, self.rules.fleet)
         options = np.bincount(self._lengths)[list(self.rules.fleet)]
         uniform = dealt(self.rules, uniform=True)

@@ -1,17 +1,26 @@
 """Aims at the lowest worst case over layouts. `belief` plays, with numbers from `sim.search.fits.robust`.
 
 It differs from `posterior` in expecting ships near the border and near each other, in caring less for the likeliest
-cell, and in giving each cell a random bonus that lasts for a game.
+cell, and in giving each cell a random bonus that lasts for a game. Every such policy has layouts that cost it dear, but
+not the same ones, so each game is played in one of several *styles*, drawn at random.
 """
 
 from dataclasses import replace
+from typing import Any
 
-from sim.rules import Rules
+import numpy as np
+
+from sim.compiling.instructions import lowest_bit
+from sim.compiling.jit import kernel
+from sim.compiling.records import Record, new_record
+from sim.engine.bits import cell_at
+from sim.engine.rng import random_below
+from sim.engine.view import View
+from sim.rules import Rules, SquareCode
+from sim.strategies.belief import shooter
+from sim.strategies.belief.neighbours import TABLE, expect_neighbours, fill_table
 from sim.strategies.belief.policy import Policy, even_priors, is_classic, shipped_weights, weight_table
-from sim.strategies.belief.records import Params
-from sim.strategies.belief.shooter import choose, heat, start, state_fields
-
-__all__ = ["VERSION", "choose", "heat", "prepare", "start", "state_fields"]
+from sim.strategies.belief.records import PARAMS, STATE_FIELDS, spot_of
 
 VERSION = 1
 
@@ -21,9 +30,70 @@ GENERAL = Policy(
 )
 """Round numbers that serve on any rules, and where the fit starts."""
 
+_MOST_STYLES = 5
 
-def prepare(rules: Rules, *, weights: str | None = None) -> Params:
-    """`weights` is the JSON text of a fit, to use instead of the shipped one."""
-    if is_classic(rules):
-        return Policy.from_json(shipped_weights("robust", weights)["shooter"]).params(rules)
-    return replace(GENERAL, priors=even_priors(rules)).params(rules)
+
+class Styles(Record):
+    """What a game may be played with, with the fields of _STYLES."""
+
+
+_STYLES = [
+    ("count", np.int64),
+    ("policy", PARAMS, _MOST_STYLES),
+    ("colour", np.float32, _MOST_STYLES),  # How much one colour of the board, drawn for each game, adds to `noise`.
+    ("heeds_wrecks", np.int64, _MOST_STYLES),  # Whether it uses the table.
+    ("table", np.float32, TABLE),
+]
+
+
+def prepare(rules: Rules, *, weights: str | None = None, styles: int | None = None) -> Styles:
+    """`weights` is the JSON text of a fit, to use instead of the shipped one. `styles=1` plays its first shooter."""
+    if not is_classic(rules):
+        return _styles_of(rules, [{"policy": replace(GENERAL, priors=even_priors(rules)).to_json()}])
+    fit = shipped_weights("robust", weights)
+    if styles == 1 or "styles" not in fit:
+        return _styles_of(rules, [{"policy": fit["shooter"]}])
+    return _styles_of(rules, fit["styles"], fit["neighbours"])
+
+
+def _styles_of(rules: Rules, styles: list[dict[str, Any]], neighbours: list[float] | None = None) -> Styles:
+    record = new_record(_STYLES)
+    record["count"] = len(styles)
+    for number, style in enumerate(styles):
+        record["policy"][number] = Policy.from_json(style["policy"]).params(rules)
+        record["colour"][number], record["heeds_wrecks"][number] = style.get("colour", 0), style.get("heeds_wrecks", 0)
+    if neighbours:
+        fill_table(record["table"], neighbours)
+    return record
+
+
+def state_fields(rules: Rules) -> list[tuple[object, ...]]:
+    return [("beliefs", np.dtype(STATE_FIELDS, align=True)), ("style", np.int64), ("afloat", np.int64)]
+
+
+@kernel
+def start(view: View, state: Record, styles: Styles) -> None:
+    state.style = random_below(view, styles.count) if styles.count > 1 else 0
+    state.afloat, policy = (1 << view.ships) - 1, styles.policy[state.style]
+    shooter.start(view, state.beliefs, policy)
+    bonus = styles.colour[state.style]
+    if bonus > 0:
+        colour = random_below(view, 2)
+        for row in range(view.rows):
+            for column in range(view.columns):
+                spot = spot_of(policy, cell_at(row, column))
+                state.beliefs.noise[spot] += bonus * ((row + column + colour) % 2 - 0.5)
+
+
+@kernel
+def choose(view: View, state: Record, styles: Styles) -> SquareCode:
+    policy = styles.policy[state.style]
+    while styles.heeds_wrecks[state.style] and state.afloat != view.afloat:
+        ship = lowest_bit(state.afloat ^ view.afloat)
+        expect_neighbours(view, state.beliefs, policy, styles.table, ship)
+        state.afloat ^= 1 << ship
+    return shooter.choose(view, state.beliefs, policy)
+
+
+def heat(view: View, state: Record, styles: Styles) -> np.ndarray:
+    return shooter.heat(view, state["beliefs"], styles["policy"][state["style"]])

@@ -14,8 +14,10 @@ from mlflow import MlflowClient
 from polars.testing import assert_frame_equal
 
 from pipeline.config.request import read_request
-from pipeline.run.fingerprint import fingerprint
+from pipeline.run.fingerprint import _fingerprint, fingerprint
+from pipeline.run.players import strategy_of
 from pipeline.studies.nightly.night import labelled
+from sim.strategies import robust
 from tests.releases.record import BASELINE, HOME, REPLAYS
 from tests.support import stored_games
 
@@ -26,9 +28,9 @@ TABLES = json.loads((RELEASE / "tables.json").read_text())
 LINES = (RELEASE / "project/commands.txt").read_text().splitlines()
 
 # What has been corrected since. `avoid` averages over scoutings unless told otherwise, the order of banned squares no
-# longer makes another cell, and the optimum has a sharper interval.
+# longer makes another cell, the optimum has a sharper interval, and `robust` has several styles.
 AS_RELEASED = {LINES[10]: " placement.scoutings=1", LINES[12]: " a.placement.scoutings=1"}
-RESPELT = LINES[5]
+RESPELT, WITH_ROBUST = LINES[5], LINES[2]
 REFITTED = ("status", "exponent", "low", "high", "mean", "scatter")
 
 
@@ -56,6 +58,20 @@ def used(project):
     return project
 
 
+@pytest.fixture
+def one_style(monkeypatch):
+    """The release's own files for `robust` have no `styles` to set, so it is set here."""
+    monkeypatch.setattr(robust, "prepare", lambda rules, prepare=robust.prepare, **_: prepare(rules, styles=1))
+    forget_players()
+    yield
+    forget_players()
+
+
+def forget_players():
+    strategy_of.cache_clear()
+    _fingerprint.cache_clear()
+
+
 def assert_as_released(released, now):
     """Every table is there, with every column and value that it had."""
     for name, text in released.items():
@@ -75,7 +91,7 @@ def written(folder):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("line", [line for line in LINES if line != RESPELT], ids=LINES.index)
-def test_a_command_gives_the_released_games_and_tables(project, command, line):
+def test_a_command_gives_the_released_games_and_tables(project, one_style, command, line):
     done = command(*untracked(line + AS_RELEASED.get(line, "")), "out=out")
     assert done.status == 0, done.err
     assert_as_released(TABLES[line], written("out"))
@@ -90,7 +106,7 @@ def test_the_store_is_whole_and_nothing_needs_playing_again(used, command):
         done = command(*untracked(stored_alone), "out=out")
         assert (done.status, "Playing" in done.err) == (0, False), done.err
         assert ("These results use those that were played by version 1.0.0" in done.out) == (
-            line in (LINES[10], RESPELT)
+            line in (LINES[10], RESPELT, WITH_ROBUST)
         )
         assert_as_released(TABLES[line], written("out"))
 
@@ -137,7 +153,7 @@ def test_its_runs_stay_in_mlflow_and_new_ones_have_their_names(used, command):
     assert any("optimum_status.weighted.avoid" in run["params"] for run in new)
 
 
-def test_every_cell_of_the_nightly_grid_keeps_its_id_and_its_fingerprint(folder):
+def test_every_cell_of_the_nightly_grid_keeps_its_id_and_its_fingerprint(folder, one_style):
     cells = labelled(read_request("regress", []).cells())
     for line in (RELEASE / "nightly-cells.txt").read_text().splitlines():
         id_, code, label = line.split(" ", 2)

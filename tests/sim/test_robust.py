@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 from itertools import product
 
@@ -7,6 +8,7 @@ from scipy.stats import chisquare
 
 from sim.engine.layouts import dealt, encode
 from sim.engine.rng import stream
+from sim.engine.stepwise import Fleet
 from sim.errors import SettingError
 from sim.placements import equilibrium
 from sim.plugins.shooting import Strategy
@@ -14,7 +16,9 @@ from sim.rules import FEEDBACK, TOUCHING, Position, Rules
 from sim.search.adversary import climb
 from sim.search.hider import Hider
 from sim.strategies import posterior, robust
-from sim.strategies.belief.policy import NEAR, class_name, even_priors
+from sim.strategies.belief.neighbours import pairs
+from sim.strategies.belief.policy import NEAR, class_name, even_priors, shipped_weights
+from sim.strategies.belief.records import MARGIN
 
 
 def mean_shots(module, layouts, rules=None):
@@ -47,6 +51,50 @@ def test_a_game_does_not_depend_on_earlier_ones(feedback, touching):
     strategy, layouts = Strategy(robust, rules, {}), dealt(rules)(stream(2), 0, 20)
     together = strategy.play(layouts, stream(3), calls=100).calls
     assert np.array_equal(together[10:], strategy.play(layouts[10:], stream(3), 10, calls=100).calls)
+
+
+POSITIONS = [position for length in (2, 3, 4, 5) for position in Rules().positions(length)]
+
+
+def test_a_class_of_pairs_holds_the_images_of_a_pair_and_no_other():
+    def images(squares):
+        for turned in (squares, [square[::-1] for square in squares]):
+            for top, left in product((0, 9), repeat=2):
+                yield frozenset((abs(top - row), abs(left - column)) for row, column in turned)
+
+    for one, other in np.random.default_rng(0).integers(len(POSITIONS), size=(200, 2)):
+        ships, found = (POSITIONS[one].squares, POSITIONS[other].squares), pairs().classes[one, other]
+        gap = min(max(abs(a[0] - b[0]), abs(a[1] - b[1])) for a, b in product(*ships))
+        assert (found > 0) == (1 <= gap <= 3)
+        if found:
+            alike = np.argwhere(pairs().classes == found)
+            members = {frozenset(frozenset(POSITIONS[each].squares) for each in pair) for pair in alike}
+            assert members == set(map(frozenset, zip(*map(images, ships), strict=True)))
+
+
+@pytest.mark.parametrize("feedback", ["named", "sunk"])
+def test_each_wreck_multiplies_the_prior_by_its_factors(feedback):
+    rules, fit = Rules(feedback=feedback), shipped_weights("robust")
+    layout, factors = rules.parse_layout("A1-A5 C10-F10 D4-F4 J5-J7 H1-I1"), np.array(fit["neighbours"])
+    plain = {"policy": fit["shooter"] | {"priors": {}}, "heeds_wrecks": True}
+    strategy = Strategy(robust, rules, {"weights": json.dumps(fit | {"styles": [plain]})})
+    for game in range(3):
+        shooter, fleet, expected = strategy.shooter(stream(7), game), Fleet(rules, layout), np.ones(len(POSITIONS))
+        while fleet.ships_afloat:
+            square, prior = shooter.aim(), shooter._state["beliefs"]["prior"]
+            found = [prior[p.length - 2, int(p.vertical), MARGIN + 12 * p.row + p.column] for p in POSITIONS]
+            assert np.allclose(found, expected)
+            shooter.hear(square, answer := fleet.fire(square))
+            if answer.sunk:
+                expected *= factors[pairs().classes[POSITIONS.index(layout[answer.ship])]]
+        assert expected.min() < 0.9 < 1.1 < expected.max()
+
+
+def test_its_styles_withstand_the_layout_that_costs_the_first_of_them_most():
+    layouts = encode([Rules().parse_layout("E7-I7 G9-J9 B6-B8 C9-E9 J5-J6")] * 4_000)
+    assert (
+        mean_shots(robust, layouts) < Strategy(robust, Rules(), {"styles": 1}).play(layouts, stream(8)).shots.mean() - 1
+    )
 
 
 def test_a_class_holds_the_images_of_a_position():

@@ -17,6 +17,7 @@ from sim.plugins.shooting import Strategy
 from sim.search.fits import Mapper
 from sim.search.fits.classes import END_GAP, LENGTH, NAMES, RULES, SIDE_GAP, to_logs, to_priors
 from sim.search.fits.equilibrium import fit_equilibrium
+from sim.search.fits.styles import fit_styles
 from sim.search.mutation import offspring
 from sim.strategies import robust
 from sim.strategies.belief.policy import NEAR, Policy, even_priors
@@ -48,10 +49,10 @@ class _Trial(NamedTuple):
 
 def fit_robust(run: Mapper, seed: int, effort: float = 1.0) -> dict[str, Any]:
     """The content of `sim/strategies/weights/robust.json`."""
-    return {
-        "shooter": _fit_shooter(run, stream("fit robust", seed), effort).to_json(),
-        "hider": fit_equilibrium(run, stream("fit hider", seed), effort).to_json(),
-    }
+    shooter = _fit_shooter(run, stream("fit robust", seed), effort)
+    hider = fit_equilibrium(run, stream("fit hider", seed), effort)
+    styles = fit_styles(run, shooter, stream("fit styles", seed), effort)
+    return {"shooter": shooter.to_json(), "hider": hider.to_json(), **styles}
 
 
 def _nudges() -> np.ndarray:

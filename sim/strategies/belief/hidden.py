@@ -43,7 +43,7 @@ def spread(state: Beliefs, params: Params, kind: int) -> np.float32:
     """
     length, stride, weight = params.length[kind], params.stride, filled(0)
     for at in range(MARGIN, params.stop, WIDTH):
-        across, down = load(params.prior[kind, 0], at), load(params.prior[kind, 1], at)
+        across, down = load(state.prior[kind, 0], at), load(state.prior[kind, 1], at)
         for k in range(length):
             across = across * load(state.factor, at + k)
             down = down * load(state.factor, at + k * stride)

@@ -110,6 +110,7 @@ STATE_FIELDS: list[tuple[object, ...]] = [
     ("open", np.float32, SPOTS),
     ("water", np.float32, SPOTS),  # Open cells, weighted by the hits beside them.
     ("noise", np.float32, SPOTS),
+    ("prior", np.float32, (MAX_SHIPS, 2, SPOTS)),  # The policy's, but that a strategy may change it as it goes.
     ("cover", np.float32, (MAX_SHIPS, SPOTS)),  # The chance that one hidden ship of a kind covers a cell.
     ("crowd", np.float32, SPOTS),  # The same, summed over the hidden ships.
     ("wounded", np.float32, SPOTS),  # The chance that a ship that has been hit covers an open cell.

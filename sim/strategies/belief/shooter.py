@@ -31,6 +31,8 @@ def start(view: View, state: Beliefs, params: Params) -> None:
         store(state.crowd, at, filled(0))
         for kind in range(params.kinds):
             store(state.cover[kind], at, filled(0))
+            store(state.prior[kind, 0], at, load(params.prior[kind, 0], at))
+            store(state.prior[kind, 1], at, load(params.prior[kind, 1], at))
 
 
 @inner

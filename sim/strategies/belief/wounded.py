@@ -61,7 +61,7 @@ def _add_option(state: Beliefs, params: Params, position: PositionCode, length: 
     head, tail = cell_on(line, first), cell_on(line, first + length - 1)
     weight, hits = 1.0, 0
     if kind != _SUNK_KIND:
-        weight = params.prior[kind, line // FIRST_COLUMN, spot_of(params, head)] / max(state.room[kind], 1.0)
+        weight = state.prior[kind, line // FIRST_COLUMN, spot_of(params, head)] / max(state.room[kind], 1.0)
     for offset in range(first, first + length):
         cell = cell_on(line, offset)
         if options.live[line] >> offset & 1:

@@ -76,7 +76,7 @@ def _list_last_ship(state: Beliefs, params: Params, cases: Cases, kind: int) -> 
     for down in range(2 if length > 1 else 1):
         step = params.stride if down else 1
         for first in range(MARGIN, params.stop):
-            weight = params.prior[kind, down, first] / state.room[kind]
+            weight = state.prior[kind, down, first] / state.room[kind]
             for k in range(length):
                 weight *= state.water[first + k * step]
             if weight > 0:

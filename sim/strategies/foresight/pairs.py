@@ -54,7 +54,7 @@ def _weigh_alone(sight: Sight, params: Params, kind: int) -> None:
     for down in range(2):
         step = params.stride if down else 1
         for at in range(MARGIN, params.stop, WIDTH):
-            weight = load(params.prior[kind, down], at)
+            weight = load(state.prior[kind, down], at)
             for k in range(length):
                 weight = weight * load(state.water, at + k * step)
             clear = 1 - _meeting(state.wounded, sight.links[down], at, length, step)
