@@ -1,4 +1,4 @@
-"""Makes the styles of `robust` from one policy. They were picked by hand, for being hard on different layouts."""
+"""Makes the styles of `robust` from one policy. They are not fitted, but chosen so that different layouts hurt them."""
 
 from dataclasses import replace
 from typing import Any
@@ -13,7 +13,7 @@ from sim.strategies.belief.records import FEATURES
 _LAST_HUNT = 0
 """The stage at which only the shortest ship is hidden. Its positions in corners and pockets have been neglected."""
 _LEVEL = {"lattice_root": 2, "shortest_root": -0.6, "noise": 1}  # Takes the cells of a lattice in almost any order.
-_CONTRARY = {"lattice_root": 4, "lattice": -2, "noise": 0.8}  # Is indifferent among all but the least likely.
+_CONTRARY = {"lattice_root": 4, "lattice": -2, "noise": 0.8}  # Prefers middling chances to the highest.
 
 
 def fit_styles(run: Mapper, shooter: Policy, key: np.uint64, effort: float) -> dict[str, Any]:
