@@ -114,7 +114,7 @@ def test_moved_alone_it_gives_the_same_tables(command, folder, monkeypatch):
     status, out, err = command("rerun", "from=moved [1], 'here'", "out=second", *QUICK)
     assert (status, "Playing 100 games" in err) == (0, True), err
     assert out.startswith("The results are the same")
-    assert len(tables("second")) == 6
+    assert len(tables("second")) == 8
     assert tables("second") == tables("moved [1], 'here'")
     assert everything("moved [1], 'here'") == recorded
     assert pipeline.rerun("second", *QUICK).same
@@ -212,7 +212,7 @@ def test_an_edited_table_differs(first):
     summary.with_columns(pl.col("mean") + 1e-4).write_csv(first / "summary.csv")
     results = pipeline.rerun(first, *QUICK)
     assert results.same is False
-    assert results.findings[0].endswith("in 1 of 5 tables.")
+    assert results.findings[0].endswith("in 1 of 7 tables.")
     assert results.findings[2].startswith("summary.csv: mean differs in 1 of 1 row")
     assert "summary.csv was edited" in results.findings[1]
 
