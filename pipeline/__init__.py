@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         shots,
         solve,
         sweep,
+        web,
     )
 
 __all__ = [
@@ -40,6 +41,7 @@ __all__ = [
     "shots",
     "solve",
     "sweep",
+    "web",
 ]
 
 

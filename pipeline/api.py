@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 
 import polars as pl
 
@@ -25,6 +26,7 @@ __all__ = [
     "shots",
     "solve",
     "sweep",
+    "web",
 ]
 
 
@@ -155,6 +157,17 @@ def rerun(folder: str | os.PathLike[str], *overrides: str, **keys: object) -> Re
         True
     """
     return _run("rerun", [f"from='{os.fspath(folder)}'", *overrides], keys)
+
+
+def web(*overrides: str, **keys: object) -> None:
+    """Serves the game's pages on loopback, prints their address, and returns when it is interrupted.
+
+    Args:
+        overrides: Texts for the keys `port`, `collection`, `store`, `effort`, `conf` and `time_limit`.
+        keys: The same keys as values.
+    """
+    with suppress(KeyboardInterrupt):
+        execute("web", overrides, keys)
 
 
 def scan_games(store: str | os.PathLike[str] = "results/games", *, every_setting: bool = False) -> pl.LazyFrame:

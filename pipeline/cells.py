@@ -8,7 +8,7 @@ import hashlib
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -48,6 +48,16 @@ def show(value: object) -> str:
     if isinstance(value, tuple | list):
         return f"[{','.join(map(show, value))}]"
     return "null" if value is None else str(value)
+
+
+def typed_rules(rules: Rules) -> list[str]:
+    """The arguments that give these rules.
+
+    >>> typed_rules(Rules(fleet=(3, 2), feedback="sunk"))
+    ['rules.fleet=[3,2]', 'rules.feedback=sunk']
+    """
+    usual = asdict(Rules())
+    return [f"rules.{key}={show(value)}" for key, value in asdict(rules).items() if value != usual[key]]
 
 
 @dataclass(frozen=True)

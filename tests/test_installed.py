@@ -1,15 +1,12 @@
 """The package as a newcomer meets it: installed, in an empty folder, following the docs."""
 
-import os
 import re
 import shlex
 import subprocess
-import sys
-import sysconfig
-import venv
 
 import pytest
 
+from tests.installing import install, install_wheel, run
 from tests.support import ROOT
 
 pytestmark = pytest.mark.slow
@@ -18,29 +15,9 @@ BLOCK = re.compile(r"(?:^`(?P<file>[^`\n]+)`:\n\n)?^```(?P<language>\w+)\n(?P<te
 PLAYING = {"sweep", "analyze", "explain", "duel", "exploit", "solve", "reproduce", "regress"}
 
 
-def install(folder, source):
-    """A new environment that borrows this one's dependencies, but not its link to the checkout."""
-    venv.create(folder)
-    (packages,) = folder.glob("lib/python*/site-packages")
-    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
-    pip = [folder / "bin/python", "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation", "--no-index"]
-    subprocess.run([*pip, "--ignore-installed", source], check=True, cwd=folder)
-    environment = os.environ | {"PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"}
-    assert run("python -c 'import sim; print(sim.__file__)'", folder, environment).startswith(str(folder))
-    return environment
-
-
-def run(line, folder, environment):
-    done = subprocess.run(["bash", "-c", line], cwd=folder, env=environment, input="", capture_output=True, text=True)
-    assert done.returncode == 0, f"{line}\n{done.stderr}"
-    return done.stdout
-
-
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wheel")
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True)
-    return install(folder / "environment", next(folder.glob("*.whl")))
+    return install_wheel(tmp_path_factory.mktemp("wheel"))
 
 
 def shrunk(line):
@@ -75,7 +52,7 @@ def follow(page, folder, environment, change=list):
         elif block["language"] == "python":
             output += run(f"python -c {shlex.quote(block['text'])}", folder, environment)
         elif block["language"] == "sh":
-            lines = [line for line in block["text"].splitlines() if re.match(r"python -m pipeline (?!ui)", line)]
+            lines = [line for line in block["text"].splitlines() if re.match(r"python -m pipeline (?!ui|web)", line)]
             output += "".join(run(line, folder, environment) for line in change(lines))
         elif block["text"].endswith("...\n"):
             assert block["text"].removesuffix("...\n") in output

@@ -2,8 +2,9 @@
 
 import textwrap
 from collections.abc import Mapping
+from dataclasses import replace
 
-from pipeline.config.keys.commands import COMMANDS
+from pipeline.config.keys.commands import COMMANDS, Command
 from pipeline.config.keys.declaring import Topic
 from pipeline.config.keys.settings import KEYS
 
@@ -22,6 +23,10 @@ def _table(rows: Mapping[str, str], width: int) -> str:
     )
 
 
+def _described(command: Command, key: str) -> str:
+    return (replace(KEYS[key], default=None) if key in command.defaults else KEYS[key]).described
+
+
 def help_text(name: str | None = None) -> str:
     if name is None:
         commands = _table({name: command.summary for name, command in COMMANDS.items()}, max(map(len, COMMANDS)))
@@ -29,7 +34,7 @@ def help_text(name: str | None = None) -> str:
     command = COMMANDS[name]
     parts = [f"usage: {_PROGRAM} {name} key=value ...", command.summary]
     for topic in Topic:
-        if rows := {key: KEYS[key].described for key in command.keys if KEYS[key].topic == topic}:
+        if rows := {key: _described(command, key) for key in command.keys if KEYS[key].topic == topic}:
             parts.append(f"{topic}:\n{_table(rows, max(map(len, command.keys)))}")
     defaults = " ".join(f"{key}={','.join(values)}" for key, values in command.defaults.items())
     example = f"{_PROGRAM} {name} {command.example}".strip()

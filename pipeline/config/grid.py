@@ -25,7 +25,7 @@ JobT = TypeVar("JobT", Cell, Duel)
 _Variant = tuple[Option, dict[str, Any]]
 MAIN_KEYS = ("strategy", "exponent", "placement")
 # A copy of our file from before a setting was added goes on without it.
-_ADDED_LATER = ("scoutings",)
+ADDED_LATER = ("scoutings",)
 _OF_BOTH_PLAYERS = ("rules", "seed", "series")
 
 
@@ -193,7 +193,7 @@ def _lacking(option: Option, values: Mapping[str, Any]) -> list[str]:
     ours = option.built_in.settings if option.built_in else {}
     if any(default is None and values[key] is not None for key, default in ours.items()):
         return []
-    return [key for key in ours if key not in values and key not in _ADDED_LATER]
+    return [key for key in ours if key not in values and key not in ADDED_LATER]
 
 
 def _keys(group: str, variant: _Variant) -> dict[str, Any]:

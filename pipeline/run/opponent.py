@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pipeline.cells import Cell
+from pipeline.cells import Cell, Part
 from pipeline.run import players
 from sim.engine.past import Past, PastGame
 from sim.plugins.live import AnyShooter
 from sim.plugins.remembering import Learned
-from sim.rules import Layout
+from sim.rules import AnsweredShot, Layout
 
 
 class Opponent:
@@ -34,11 +34,21 @@ class Opponent:
         hide, past = players.hider_of(cell), Past.of(cell.rules, self._hidden)
         return cell.rules.decode(hide(players.layout_stream(cell), np.array([game]), past)[0])
 
-    def shooter(self) -> AnyShooter:
-        """For the next game."""
+    def shooter(self, shots: Sequence[AnsweredShot] = ()) -> AnyShooter:
+        """For the next game, after these shots."""
         past = Past.of(self._cell.rules, self._hunted)
-        return self._strategy.shooter(players.shot_stream(self._cell), past.games, past)
+        shooter = self._strategy.shooter(players.shot_stream(self._cell), past.games, past)
+        return caught_up(shooter, self._cell.strategy, shots)
 
     def learned(self) -> Learned | None:
         """What it expects of the person's next fleet, if its strategy can say."""
         return self._strategy.learned(Past.of(self._cell.rules, self._hunted))
+
+
+def caught_up(shooter: AnyShooter, strategy: Part, shots: Sequence[AnsweredShot]) -> AnyShooter:
+    """A new shooter, as it is after these shots, whoever chose them."""
+    for square, answer in shots:
+        if not strategy.own:  # Its enclosure catches up by itself, and only if it has to.
+            shooter.aim()
+        shooter.hear(square, answer)
+    return shooter

@@ -1,5 +1,6 @@
 """Plays a few games of each job on the driver, so that faulty settings or code show up before Ray starts."""
 
+from collections.abc import Iterable
 from functools import cache, partial
 
 from pipeline.cells import Cell, Job, Part, parts_of
@@ -65,3 +66,11 @@ class Trials:
         shooter = own_players.strategy_of(part, cell.rules)
         shooter.vet(partial(players.layouts_of, cell, {}, 0), players.shot_stream(cell), seconds)
         return shooter.seconds_per_game
+
+
+def vet(cells: Iterable[Cell]) -> None:
+    """For games outside a sweep, where users' code meets the same guards."""
+    trials = Trials()
+    for cell in cells:
+        if any(part.own for part in parts_of(cell)):
+            trials.trial(cell)

@@ -1,6 +1,7 @@
 """A stored cell's settings, under the keys that users give them by."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from pipeline.cells import show
@@ -18,3 +19,11 @@ def _keys(cell: Mapping[str, Any]) -> dict[str, str]:
     if "strategy.exponent" in keys:
         keys["exponent"] = keys.pop("strategy.exponent")
     return keys | {f"rules.{key}": show(value) for key, value in cell["rules"].items()}
+
+
+def listing_order(identity: dict[str, Any]) -> tuple[object, ...]:
+    cell = identity.get("a", identity)
+    exponent = 0.0
+    with suppress(ValueError):  # A user's strategy may have a setting of that name that is no number.
+        exponent = float(cell["strategy"]["settings"].get("exponent", 0))
+    return "a" in identity, cell["strategy"]["name"], cell["placement"]["name"], cell["seed"], exponent

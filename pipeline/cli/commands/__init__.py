@@ -33,8 +33,8 @@ def prepared(command: str, arguments: Sequence[str], keywords: Mapping[str, obje
     with translated():
         request = read_request(command, arguments, keywords)
         inputs = Inputs(conf_folder(request), unwritten=request.catalogue.unwritten)
-        # Somebody at a debugger's prompt needs no reminders.
-        with reading(inputs), nullcontext() if request.settings.debug else reporting():
+        # Somebody at a debugger's prompt, or in a browser, needs no reminders.
+        with reading(inputs), nullcontext() if request.settings.debug or command == "web" else reporting():
             if command != "rerun":  # Its destinations depend on the record.
                 check_destinations(request)
             if command == "regress":

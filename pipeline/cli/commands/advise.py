@@ -39,7 +39,8 @@ def _from_file(request: Request, grid: Grid[Cell], name: str) -> "Results":
     path = inputs.named_file(POSITION, name)
     shots = inputs.parsed(read_shots, path, first.rules)
     from pipeline.cli.terminal.boards import CHANCE_LEGEND, chance_board
-    from pipeline.studies.advice.outlook import Impossible, assess, vet
+    from pipeline.run.trial import vet
+    from pipeline.studies.advice.outlook import Impossible, assess
     from pipeline.studies.advice.stages import advise
 
     try:

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from pipeline.cells import digest, show
@@ -12,7 +11,7 @@ from pipeline.config.keys.settings import MAX_GAMES
 from pipeline.config.request import Request
 from pipeline.config.selecting import selection
 from pipeline.errors import BadInput, RunFailed
-from pipeline.store.settings import keys_of_sides
+from pipeline.store.settings import keys_of_sides, listing_order
 from pipeline.support.activity import busy, counting
 from pipeline.support.messages import counted, warn
 
@@ -43,7 +42,9 @@ def run(request: Request) -> None:
         records = store.records()
         unrecorded = [] if is_choosy else [each for each in store.folders() if each not in records]
     picked = dict(
-        sorted((each for each in records.items() if is_picked(each[1])), key=lambda each: _order(each[1].identity))
+        sorted(
+            (each for each in records.items() if is_picked(each[1])), key=lambda each: listing_order(each[1].identity)
+        )
     )
     if is_choosy and not picked:
         raise BadInput(f"No cell in {store.location} has those keys. `store` alone lists what it holds.")
@@ -96,14 +97,6 @@ def _agrees(question: str) -> bool:
     print(question, end="", flush=True)
     with busy(lambda: None):
         return read_line().strip().lower() in ("y", "yes")
-
-
-def _order(identity: dict[str, Any]) -> tuple[object, ...]:
-    cell = identity.get("a", identity)
-    exponent = 0.0
-    with suppress(ValueError):  # A user's strategy may have a setting of that name that is no number.
-        exponent = float(cell["strategy"]["settings"].get("exponent", 0))
-    return "a" in identity, cell["strategy"]["name"], cell["placement"]["name"], cell["seed"], exponent
 
 
 def _describe(identity: dict[str, Any]) -> str:

@@ -1,24 +1,21 @@
 """`ui`: serves MLflow's UI on loopback until it is stopped."""
 
 import os
-import socket
 import subprocess
 import sys
 import tempfile
 import time
-import webbrowser
 from contextlib import suppress
 from http.client import HTTPConnection, HTTPException
 
 import psutil
 
+from pipeline.cli.serving import HOST, announce, listening
 from pipeline.config.request import Request
-from pipeline.errors import BadInput, RunFailed, without_credentials
+from pipeline.errors import RunFailed, without_credentials
 from pipeline.output import tracking
 from pipeline.support.activity import busy
 from pipeline.support.messages import note
-
-_HOST = "127.0.0.1"
 
 
 def run(request: Request) -> None:
@@ -26,23 +23,14 @@ def run(request: Request) -> None:
     if not (database := tracking.database_path(uri)):
         return print(f"These runs are on a server, which has the UI: {without_credentials(uri)}")
     with busy("Starting the MLflow UI"), tracking.viewable(database) as served:
-        _check_port(port)
+        listening(port).close()
         experiment_id = tracking.find_experiment(served, request.settings.tracking.experiment)
-        _serve(tracking.engine_uri(served), port, tracking.runs_link(f"http://{_HOST}:{port}", experiment_id))
-
-
-def _check_port(port: int) -> None:
-    try:
-        socket.create_server((_HOST, port)).close()
-    except OSError as error:
-        raise BadInput(
-            f"Can't listen on port {port}: {error.strerror}. Choose another, such as port={port + 1}."
-        ) from None
+        _serve(tracking.engine_uri(served), port, tracking.runs_link(f"http://{HOST}:{port}", experiment_id))
 
 
 def _serve(uri: str, port: int, link: str) -> None:
     command = [sys.executable, "-P", "-m", "mlflow", "server", "--backend-store-uri", uri, "--workers", "1"]
-    command += ["--host", _HOST, "--port", str(port), "--no-serve-artifacts"]
+    command += ["--host", HOST, "--port", str(port), "--no-serve-artifacts"]
     environment = os.environ | tracking.QUIET | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
     environment["MLFLOW_TRACKING_URI"] = uri
     note("Starting the MLflow UI. Ctrl-C stops it.")
@@ -52,11 +40,7 @@ def _serve(uri: str, port: int, link: str) -> None:
             while server.poll() is None and not _is_up(port):
                 time.sleep(0.3)
             if server.poll() is None:
-                print(link, flush=True)
-                if sys.stdout.isatty() and (
-                    sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
-                ):
-                    webbrowser.open(link)
+                announce(link)
             with busy(lambda: None):  # From here on, silence is no sign of trouble.
                 server.wait()
         finally:
@@ -68,7 +52,7 @@ def _serve(uri: str, port: int, link: str) -> None:
 
 
 def _is_up(port: int) -> bool:
-    connection = HTTPConnection(_HOST, port, timeout=2)
+    connection = HTTPConnection(HOST, port, timeout=2)
     try:
         connection.request("GET", "/health")
         return connection.getresponse().status == 200

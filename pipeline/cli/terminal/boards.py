@@ -16,13 +16,6 @@ CHANCE_LEGEND = "Numbers are chances of a hit, in percent. X hit, o miss."
 _HEAT_COLOURS = (236, 237, 23, 24, 30, 31, 37, 136, 172, 166)
 
 
-def spoken(rules: Rules, answer: Answer) -> str:
-    """Hasbro's calls."""
-    if answer.ship is None:
-        return "Hit." if answer.hit else "Miss."
-    return f"Hit. {rules.ship_names[answer.ship]}." + " Sunk!" * answer.sunk
-
-
 def board(
     rules: Rules,
     answers: dict[Square, Answer],

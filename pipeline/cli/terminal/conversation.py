@@ -2,11 +2,12 @@
 
 from pipeline.cells import Cell
 from pipeline.cli.terminal.asking import Quit, ask, new_console
-from pipeline.cli.terminal.boards import CHANCE_LEGEND, chance_board, spoken
+from pipeline.cli.terminal.boards import CHANCE_LEGEND, chance_board
 from pipeline.cli.terminal.saving import save
-from pipeline.config.files.shot_logs import fleet_in_words, parse_shot
+from pipeline.config.files.shot_logs import fleet_in_words, parse_shot, spoken
 from pipeline.config.request import Request
-from pipeline.studies.advice.outlook import Impossible, Outlook, assess, next_shot, vet
+from pipeline.run.trial import vet
+from pipeline.studies.advice.outlook import Impossible, Outlook, assess, next_shot
 from pipeline.support.activity import busy
 from pipeline.support.messages import counted
 from sim.errors import SettingError

@@ -2,9 +2,8 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 
-from pipeline.cells import Cell, show
+from pipeline.cells import Cell, typed_rules
 from pipeline.config.files.shot_logs import log_text
 from pipeline.config.request import Request
 from pipeline.errors import RunFailed
@@ -12,7 +11,7 @@ from pipeline.output.folder import write_out
 from pipeline.output.records.ownership import MANIFEST
 from pipeline.output.records.writing import with_record
 from pipeline.support.messages import note, warn
-from sim.rules import AnsweredShot, Rules
+from sim.rules import AnsweredShot
 
 
 def save(request: Request, cell: Cell, logs: Mapping[str, Sequence[AnsweredShot]]) -> None:
@@ -28,7 +27,6 @@ def save(request: Request, cell: Cell, logs: Mapping[str, Sequence[AnsweredShot]
         return note("\n".join(f"# {name}\n{text}" for name, text in texts.items()))
     if diverted:
         warn(diverted)
-    usual = asdict(Rules())
-    rules = [f"rules.{key}={show(value)}" for key, value in asdict(cell.rules).items() if value != usual[key]]
+    rules = typed_rules(cell.rules)
     grading = ["python", "-m", "pipeline", "advise", f"position={out / next(iter(logs))}", "grade=true", *rules]
     print(f"Saved in {out}: {', '.join(logs)}. To grade your shots, run: {shlex.join(grading)}")

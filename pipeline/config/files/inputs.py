@@ -181,9 +181,17 @@ def current_inputs() -> Inputs:
 
 @contextmanager
 def reading(inputs: Inputs) -> Iterator[None]:
-    token, inputs.visit = _current.set(inputs), secrets.token_hex(8)
-    try:
+    inputs.visit = secrets.token_hex(8)
+    with resumed(inputs):
         inputs.keep_yaml()
+        yield
+
+
+@contextmanager
+def resumed(inputs: Inputs) -> Iterator[None]:
+    """For another thread of the same command."""
+    token = _current.set(inputs)
+    try:
         yield
     finally:
         _current.reset(token)

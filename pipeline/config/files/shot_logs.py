@@ -52,6 +52,13 @@ def answer_fields(rules: Rules, answer: Answer) -> tuple[str, str]:
     return word, "" if answer.ship is None else rules.ship_names[answer.ship]
 
 
+def spoken(rules: Rules, answer: Answer) -> str:
+    """Hasbro's calls."""
+    if answer.ship is None:
+        return "Hit." if answer.hit else "Miss."
+    return f"Hit. {rules.ship_names[answer.ship]}." + " Sunk!" * answer.sunk
+
+
 def _entries(path: Path) -> Iterator[tuple[int, str]]:
     """Each shot's text. A header picks out the columns that matter, in any order."""
     columns: list[int] = []

@@ -102,6 +102,12 @@ COMMANDS = {
         "strategy=density salvo=true",
         (*_MODEL, *_CODE, "salvo", "out"),
     ),
+    "web": Command(
+        "Play, get advice, replay stored games and try layouts in a browser, on loopback; and collect people's games.",
+        "port=8000",
+        ("port", "collection", "store", "effort", "conf", "time_limit"),
+        {"port": ["8000"]},
+    ),
     "list": Command("List the strategies, placements, rule sets and experiments.", "", ("conf",)),
     "store": Command(
         "Show what the store holds, and check every shard; or delete some of its cells.",

@@ -104,7 +104,8 @@ class Settings:
     cell: tuple[str, ...] = setting((), "the ids of cells, as summary.csv gives them")
     delete: bool = setting(False, "true to show the cells that would be deleted: those that have the other keys given")
     yes: bool = setting(False, "true to delete them too, without asking")
-    port: int = setting(5000, "where the UI listens", {"min": 1, "max": 65535})
+    port: int = setting(5000, "on which the pages are served", {"min": 1, "max": 65535})
+    collection: str = setting("results/web", "the folder that keeps the games played in the browser", verbatim=True)
 
 
 SETTINGS = keys_of(Settings)

@@ -14,6 +14,11 @@ from pipeline.support.activity import counting
 from pipeline.support.messages import counted
 from sim.rules import square_name
 
+CAVEAT = (
+    "A shot is graded by its chance of a hit alone. The likeliest square is not always the quickest way to the end, "
+    "and the strongest strategies often give up a point or two to keep to a pattern."
+)
+
 
 def grades(game: Outlook, effort: float, seed: int) -> pl.DataFrame:
     rows = []
@@ -81,8 +86,7 @@ def section(table: pl.DataFrame) -> Section:
             Picture(
                 "grades", partial(figures.chance_figure, chances), "Each shot's chance, given the answers before it."
             ),
-            "A shot is graded by its chance of a hit alone. The likeliest square is not always the quickest way to "
-            "the end, and the strongest strategies often give up a point or two to keep to a pattern.",
+            CAVEAT,
             Table("grades", shown, lead=5),
         ],
     )

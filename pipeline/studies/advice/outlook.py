@@ -9,8 +9,7 @@ import numpy as np
 
 from pipeline.cells import Cell
 from pipeline.config.files.shot_logs import answer_fields
-from pipeline.run import players
-from pipeline.run.trial import Trials
+from pipeline.run.opponent import Opponent
 from pipeline.support.activity import busy
 from pipeline.support.messages import counted
 from pipeline.support.waiting import aside, finishes
@@ -115,22 +114,10 @@ def next_shot(cell: Cell, shots: Sequence[AnsweredShot]) -> Square:
     """Where the cell's strategy would fire, whoever fired these shots."""
 
     def aim() -> Square:
-        shooter = players.strategy_of(cell.strategy, cell.rules).shooter(players.shot_stream(cell))
-        for square, answer in shots:
-            shooter.aim()
-            shooter.hear(square, answer)
-        return shooter.aim()
+        return Opponent(cell).shooter(shots).aim()
 
     with busy(f"Getting {cell.strategy.name} ready"):
         return aim() if cell.strategy.own else _patiently(aim)
-
-
-def vet(cells: Sequence[Cell]) -> None:
-    """Users' code meets the same guards here as in a sweep."""
-    trials = Trials()
-    for cell in cells:
-        if cell.strategy.own:
-            trials.trial(cell)
 
 
 def _patiently(function: Callable[[], T]) -> T:

@@ -1,0 +1,116 @@
+"""Finished games, as the files that `placement=file` and `advise` read."""
+
+import csv
+import io
+import shlex
+import zipfile
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from fastapi.responses import Response
+
+from pipeline.browser.sittings import SIDES, Game, Sitting
+from pipeline.cells import typed_rules
+from pipeline.config.files.layouts.columns import USUAL
+from pipeline.config.files.shot_logs import log_text
+from sim.rules import Rules
+
+
+class Finished(NamedTuple):
+    order: int
+    """Among all the finished games, from 1."""
+    sitting: Sitting
+    number: int
+    """In its match, from 1."""
+    game: Game
+
+    @property
+    def name(self) -> str:
+        """It starts with a digit, so that no spreadsheet takes it for a formula, and no two are alike."""
+        return f"{self.order} {self.sitting.player or 'anonymous'}"
+
+
+def finished(sittings: Iterable[Sitting]) -> list[Finished]:
+    games = [(each, number, game) for each in sittings for number, game in enumerate(each.finished, 1)]
+    games.sort(key=lambda entry: entry[2].ended or "")
+    return [Finished(order, *entry) for order, entry in enumerate(games, 1)]
+
+
+def by_rules(games: Iterable[Finished]) -> dict[str, list[Finished]]:
+    """Those with a person's fleet, by the name of their file. People hide differently under different rules."""
+    groups: dict[Rules, list[Finished]] = {}
+    for each in games:
+        if each.game.fleets:
+            groups.setdefault(each.sitting.rules, []).append(each)
+    return {_file_name(rules): own for rules, own in groups.items()}
+
+
+def _file_name(rules: Rules) -> str:
+    board = "" if replace(rules, touching="allowed", feedback="named") == Rules() else f"-{rules.size}-"
+    fleet = "-".join(map(str, rules.fleet)) * bool(board)
+    return f"layouts{board}{fleet}-{rules.touching}-{rules.feedback}.csv".replace("-allowed-named", "")
+
+
+def sweep_command(file: str, rules: Rules) -> str:
+    return shlex.join(
+        ["python", "-m", "pipeline", "sweep", "placement=file", f"placement.path={file}", *typed_rules(rules)]
+    )
+
+
+def _table(rows: Iterable[Sequence[object]]) -> bytes:
+    """Quoted and marked as UTF-8, so that a spreadsheet in any locale shows a name whole."""
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").writerows(rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def layouts_file(rules: Rules, layouts: Mapping[str, str]) -> bytes:
+    rows = [
+        (name, ship, *str(position).split("-"))
+        for name, text in layouts.items()
+        for ship, position in zip(rules.ship_names, rules.parse_layout(text), strict=True)
+    ]
+    return _table([USUAL, *rows])
+
+
+def fleets_file(games: Sequence[Finished]) -> bytes:
+    return layouts_file(games[0].sitting.rules, {each.name: each.game.fleets["yours"] for each in games})
+
+
+def archive(games: Sequence[Finished]) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as files:
+        files.writestr("games.csv", _index(games))
+        for name, own in by_rules(games).items():
+            files.writestr(name, fleets_file(own))
+        for each in games:
+            for side in SIDES if each.game.fleets else SIDES[:1]:
+                files.writestr(f"shots/{each.order}-{side}.csv", log_text(each.sitting.rules, each.game.shots[side]))
+    return content.getvalue()
+
+
+def _index(games: Iterable[Finished]) -> bytes:
+    heading = ("game", "layout", "match", "number", "ended", "against", "salvo", "winner", "yours", "theirs", "rules")
+    rows = [
+        (
+            order,
+            each.name,
+            f"m{sitting.id}",
+            number,
+            game.ended,
+            f"strategy={sitting.shooter}" if game.fleets else "a real board",
+            str(sitting.salvo).lower(),
+            game.winner,
+            *(len(game.shots[side]) for side in SIDES),
+            " ".join(typed_rules(sitting.rules)),
+        )
+        for each in games
+        for order, sitting, number, game in [each]
+    ]
+    return _table([heading, *rows])
+
+
+def download(name: str, content: bytes) -> Response:
+    kind = "application/zip" if name.endswith(".zip") else "text/csv; charset=utf-8"
+    return Response(content, media_type=kind, headers={"content-disposition": f'attachment; filename="{name}"'})

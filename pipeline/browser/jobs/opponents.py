@@ -1,0 +1,59 @@
+"""A strategy as a person's opponent, or as their adviser."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from pipeline.browser.shapes import shades
+from pipeline.cells import Cell
+from pipeline.run.opponent import Opponent
+from pipeline.run.trial import vet
+from sim.engine.past import PastGame
+from sim.engine.stepwise import Fleet
+from sim.rules import AnsweredShot, Layout, Square
+
+
+class Stance(NamedTuple):
+    """All that an `Opponent` follows from."""
+
+    cell: Cell
+    hunted: tuple[PastGame, ...] = ()
+    hidden: tuple[PastGame, ...] = ()
+
+
+@lru_cache(maxsize=64)
+def get_ready(cell: Cell) -> None:
+    """Compiles all that a match will need, so that no later move waits. With one seed, that is done once."""
+    vet([cell])
+    opponent = Opponent(cell)
+    game = PastGame(opponent.layout(), tuple(cell.rules.squares()))
+    if cell.series > 1:
+        opponent.remember(game, game)
+        opponent.layout()
+    opponent.learned()
+    shooter = opponent.shooter()
+    square = shooter.aim()
+    shooter.hear(square, Fleet(cell.rules, game.layout).fire(square))
+
+
+def _opponent(stance: Stance) -> Opponent:
+    get_ready(replace(stance.cell, seed=0))
+    return Opponent(*stance)
+
+
+def hide(stance: Stance) -> Layout:
+    return _opponent(stance).layout()
+
+
+def aim(stance: Stance, shots: tuple[AnsweredShot, ...]) -> Square:
+    return _opponent(stance).shooter(shots).aim()
+
+
+def heat(stance: Stance, shots: tuple[AnsweredShot, ...]) -> dict[str, Any]:
+    return {"shades": shades(_opponent(stance).shooter(shots).heat(), shots)}
+
+
+def lessons(stance: Stance) -> dict[str, Any]:
+    if not (learned := _opponent(stance).learned()):
+        return {"lessons": None}
+    return {"lessons": [each._asdict() for each in learned.lessons], "shares": learned.shares.tolist()}

@@ -1,0 +1,94 @@
+"""A stored game, played again, and another strategy on the same fleet."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pipeline.browser import shapes
+from pipeline.cells import Cell, Part
+from pipeline.config.keys.settings import build_settings
+from pipeline.errors import BadInput
+from pipeline.run import held_out, players
+from pipeline.run.opponent import caught_up
+from pipeline.run.recalling import Recalled
+from pipeline.run.session import Session
+from pipeline.run.trial import vet
+from sim.engine.past import Past
+from sim.engine.stepwise import Fleet
+from sim.plugins.live import AnyShooter
+from sim.rules import AnsweredShot
+
+MOST_SEARCHED = 100_000_000
+STORE_PATIENCE_SECONDS = 5
+
+
+class Source(NamedTuple):
+    store: str
+    cell: Cell
+    label: str
+
+
+class _Hunt(NamedTuple):
+    cell: Cell
+    game: int
+    layout: np.ndarray
+    past: Past
+
+    def shooter(self) -> AnyShooter:
+        strategy = held_out.strategy_for(self.cell, self.layout)
+        return strategy.shooter(players.shot_stream(self.cell), self.game, self.past)
+
+
+def _recalled(source: Source) -> Recalled:
+    settings = build_settings({}, {"store": [source.store], "cluster.patience": [STORE_PATIENCE_SECONDS]})
+    return Recalled.of(Session(settings), source.cell, source.label)
+
+
+@lru_cache(maxsize=16)
+def _stored(source: Source, game: int) -> _Hunt:
+    recalled = _recalled(source)
+    ((side,),) = recalled.again([recalled.pick(str(game), recalled.record.games)])
+    return _Hunt(recalled.job.sides[0], game, side[0][0], recalled.past_of(game))
+
+
+@lru_cache(maxsize=16)
+def _played(source: Source, game: int, other: Part | None) -> tuple[_Hunt, list[AnsweredShot]]:
+    hunt = _stored(source, game)
+    if other:
+        hunt = hunt._replace(cell=replace(hunt.cell, strategy=other))
+        vet([hunt.cell])
+    fleet, shooter = Fleet(hunt.cell.rules, hunt.cell.rules.decode(hunt.layout)), hunt.shooter()
+    while fleet.ships_afloat:
+        square = shooter.aim()
+        shooter.hear(square, fleet.fire(square))
+    return hunt, list(fleet.answers.items())
+
+
+def whole_game(source: Source, wanted: str, beside: Part | None) -> dict[str, Any]:
+    recalled, rules = _recalled(source), source.cell.rules
+    if (games := recalled.record.games) > MOST_SEARCHED and not wanted.isdecimal():
+        raise BadInput(f"This page searches up to {MOST_SEARCHED:,} games. Give a number, or use the command `replay`.")
+    game = recalled.pick(wanted, games)
+    played = [_played(source, game, other) for other in dict.fromkeys([None, beside])]
+    return {
+        "game": game,
+        "games": games,
+        "rules": shapes.of_rules(rules),
+        "fleet": shapes.of_layout(rules.decode(played[0][0].layout)),
+        "hunts": [
+            {"shooter": hunt.cell.strategy.name, "shots": shapes.of_shots(rules, shots)} for hunt, shots in played
+        ],
+    }
+
+
+def heat(source: Source, game: int, beside: Part | None, after: int) -> list[Any]:
+    """For each shooter that has more to fire after so many shots."""
+    played = [_played(source, game, other) for other in dict.fromkeys([None, beside])]
+    return [
+        shapes.shades(caught_up(hunt.shooter(), hunt.cell.strategy, shots[:after]).heat(), shots[:after])
+        if after < len(shots)
+        else None
+        for hunt, shots in played
+    ]

@@ -1,0 +1,35 @@
+"""A stored cell in a few words: its two names, and whatever else is unusual."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pipeline.browser.menu import Menu
+from pipeline.cells import show, typed_rules
+from pipeline.config.grid import ADDED_LATER
+from pipeline.config.groups.catalogue import Option
+from pipeline.config.keys.values import plain
+from pipeline.config.stored import stored_rules
+from pipeline.support.messages import counted
+from sim.rules import Rules
+
+_LONGEST_VALUE = 60
+
+
+def label(menu: Menu, identity: Mapping[str, Any]) -> str:
+    sides = (_part(identity[group], menu.readable[group]) for group in ("strategy", "placement"))
+    rules = stored_rules(identity)
+    named = [f"rules={name}" for name, each in menu.rule_sets.items() if each == rules and rules != Rules()]
+    others = [f"{key}={show(identity[key])}" for key in ("seed", "series", "paired") if identity.get(key)]
+    return ", ".join([" against ".join(sides), *(named[:1] or typed_rules(rules)), *others])
+
+
+def _part(part: Mapping[str, Any], options: Mapping[str, Option]) -> str:
+    defaults = options[part["name"]].settings if part["name"] in options else {}
+    usual = {key: show(plain(value)) for key, value in defaults.items() if key != "exponent"}
+    implied = {key: "1" for key in ADDED_LATER if key in usual and "banned" not in part["settings"]}
+    said = [
+        counted(len(text.splitlines()), "layout") if key == "layouts" else f"{key}={text[:_LONGEST_VALUE]}"
+        for key, text in (implied | part["settings"]).items()
+        if text.split() != usual.get(key, "").split()
+    ]
+    return part["name"] + f" ({' '.join(said)})" * bool(said)

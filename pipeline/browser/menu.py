@@ -1,0 +1,98 @@
+"""What a page may choose from, and the cell that a choice stands for. A request gives names, and never a path."""
+
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict
+from functools import lru_cache
+from typing import Any
+
+from pipeline.browser import shapes
+from pipeline.cells import Cell
+from pipeline.config.files.inputs import current_inputs, resumed
+from pipeline.config.grid import rule_sets
+from pipeline.config.groups.catalogue import REQUIRED, Option
+from pipeline.config.keys.values import Verbatim
+from pipeline.config.request import Request
+from pipeline.config.stored import stored_cell
+from pipeline.errors import BadInput
+from pipeline.support.messages import warn
+from sim.errors import SettingError
+from sim.rules import Rules
+
+_STUDYING = ("sim.placements.avoid", "sim.placements.hardest")
+
+
+class Menu:
+    def __init__(self, request: Request) -> None:
+        self._request, self._inputs, self._lock = request, current_inputs(), threading.Lock()
+        self.readable = {group: dict(self._readable(group)) for group in ("strategy", "placement", "rules")}
+        self._options = {
+            group: {name: option for name, option in options.items() if _suits_a_person(option)}
+            for group, options in self.readable.items()
+        }
+        self.rule_sets = dict(self._rule_sets())
+        self.cell = lru_cache(maxsize=256)(self._cell)
+
+    def _readable(self, group: str) -> Iterator[tuple[str, Option]]:
+        for name in self._request.catalogue.names(group):
+            try:
+                yield name, self._request.catalogue.option(group, name)
+            except BadInput as error:
+                warn(f"{group}={name} is left out. {error}")
+
+    def _rule_sets(self) -> Iterator[tuple[str, Rules]]:
+        for name in self._options["rules"]:
+            try:
+                yield name, next(iter(rule_sets(self._request.catalogue, {"rules": [Verbatim(name)]})))
+            except (BadInput, SettingError) as error:
+                warn(f"rules={name} is left out. {error}")
+
+    def shown(self) -> dict[str, Any]:
+        def entry(option: Option) -> dict[str, Any]:
+            exponent = option.settings.get("exponent")
+            return {"name": option.name, "about": option.description, "own": option.is_own} | (
+                {"exponent": f"{exponent:g}"} if isinstance(exponent, int | float) else {}
+            )
+
+        return {
+            "strategies": list(map(entry, self._options["strategy"].values())),
+            "placements": list(map(entry, self._options["placement"].values())),
+            "rules": [
+                entry(self._options["rules"][name]) | shapes.of_rules(each) for name, each in self.rule_sets.items()
+            ],
+        }
+
+    def rules(self, name: str) -> Rules:
+        return self.rule_sets[_among("rule set", name, self.rule_sets)]
+
+    def _cell(self, strategy: str, exponent: str | None, rules: Rules, placement: str = "random") -> Cell:
+        values: dict[str, Any] = {
+            "strategy": Verbatim(_among("strategy", strategy, self._options["strategy"])),
+            "placement": Verbatim(_among("placement", placement, self._options["placement"])),
+            **({"exponent": exponent} if exponent else {}),
+            **{f"rules.{key}": value for key, value in asdict(rules).items()},
+        }
+        with self._reading():
+            return self._request.cells({key: [value] for key, value in values.items()}).jobs[0]
+
+    def stored(self, identity: Mapping[str, Any]) -> Cell:
+        with self._reading():
+            return stored_cell(self._request, identity)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        with self._lock, resumed(self._inputs):
+            yield
+
+
+def _suits_a_person(option: Option) -> bool:
+    """Nobody can be asked for a path here, nor be studied before the game."""
+    has_to_study = option.module in _STUDYING and None in option.settings.values()
+    return REQUIRED not in option.settings.values() and not has_to_study
+
+
+def _among(what: str, name: str, known: Mapping[str, Any]) -> str:
+    if name not in known:
+        raise BadInput(f"This server offers no {what} called '{name}'. Choose from: {', '.join(known)}.")
+    return name

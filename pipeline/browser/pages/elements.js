@@ -1,0 +1,56 @@
+// Builds the page. Text only ever becomes a text node, so no name can be taken for markup.
+
+export function el(tag, attributes = {}, ...children) {
+  const isDrawn = tag === "svg" || tag === "line";
+  const node = isDrawn ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(node, ...children);
+}
+
+export function fill(node, ...children) {
+  node.replaceChildren(...children.flat(Infinity).filter((child) => child !== false && child != null));
+  return node;
+}
+
+export function show(title, ...children) {
+  document.title = `${title} · Battleship`;
+  const main = document.querySelector("main"), isFirst = !main.querySelector("h1");
+  fill(main, el("h1", { tabindex: -1 }, title), ...children);
+  if (!isFirst) main.firstChild.focus();
+}
+
+export const card = (title, ...children) => el("section", { class: "card" }, title && el("h2", {}, title), ...children);
+export const aside = (...children) => el("p", { class: "aside" }, ...children);
+export const lead = (text) => el("p", { class: "lead" }, text);
+export const row = (...children) => el("div", { class: "row" }, ...children);
+export const pair = (...children) => el("div", { class: "pair" }, ...children);
+export const stack = (...children) => el("div", { class: "stack" }, ...children);
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const address = (path, keys) =>
+  `${path}?${new URLSearchParams(Object.entries(keys).filter(([, value]) => value != null && value !== ""))}`;
+
+export function button(label, press, attributes = {}) {
+  const node = el("button", { type: "button", ...attributes }, label);
+  node.addEventListener("click", () => node.ariaDisabled !== "true" && press());
+  return node;
+}
+
+// A button that is `disabled` would drop the keyboard's focus.
+export function enable(node, isOn) {
+  node.ariaDisabled = String(!isOn);
+}
+
+export function table(headings, body, attributes = {}) {
+  return el("table", attributes, el("thead", {}, el("tr", {}, headings.map((each) => el("th", { scope: "col" }, each)))), body);
+}
+
+// What has just happened, and what to do next. Screen readers say it aloud.
+export function statusLine() {
+  const node = el("div", { class: "status", role: "status" });
+  const say = (headline, ...details) =>
+    fill(node, el("strong", {}, headline), details.flat().filter(Boolean).map((each) => [el("span", {}, each), " "]));
+  return { node, say };
+}

@@ -1,0 +1,13 @@
+// Every address serves the same shell. This hands it to the page that the address names.
+import { el, show } from "./elements.js";
+import { attempt } from "./server.js";
+
+const PAGES = {
+  "/": "play", "/advise": "advise", "/replay": "replay", "/layout": "tryout", "/collect": "collect", "/review": "review",
+};
+
+document.querySelector(`nav a[href="${location.pathname}"]`)?.setAttribute("aria-current", "page");
+const page = await import(`./${PAGES[location.pathname]}.js`);
+await attempt(() => page.open(new URLSearchParams(location.search)), (message) =>
+  show("This can't be opened", el("p", { class: "fault" }, message), el("a", { class: "button", href: "/" }, "Start a game")),
+);

@@ -1,0 +1,65 @@
+"""Serves the pages until it is interrupted."""
+
+import socket
+import time
+from collections.abc import Callable
+from contextlib import closing
+
+import uvicorn
+
+from pipeline.browser.app import application
+from pipeline.browser.lanes import Lanes
+from pipeline.browser.menu import Menu
+from pipeline.browser.shelf import Shelf
+from pipeline.browser.site import Site
+from pipeline.browser.stock import Stock
+from pipeline.config.request import Request
+from pipeline.errors import RunFailed
+from pipeline.support.messages import note
+from pipeline.support.paths import user_path
+from pipeline.support.waiting import aside, finishes
+from sim.engine.layouts import dealt
+from sim.engine.rng import stream
+from sim.engine.stepwise import Fleet
+from sim.rules import Rules
+
+_MOST_CONNECTIONS = 200
+_QUIET_SECONDS = 3
+
+
+def serve(request: Request, listener: socket.socket, announce: Callable[[], None]) -> None:
+    settings = request.settings
+    if not finishes(referee := aside(_ready_referee), _QUIET_SECONDS):
+        note("Compiling the referee.")
+        finishes(referee)
+    with closing(Lanes()) as lanes:
+        shelf = Shelf(user_path(settings.collection, "collection"))
+        site = Site(Menu(request), shelf, Stock(settings.store), lanes, settings.effort)
+        config = uvicorn.Config(
+            application(site, settings.port),
+            log_config=None,
+            log_level="error",
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            server_header=False,
+            limit_concurrency=_MOST_CONNECTIONS,
+            timeout_graceful_shutdown=2,
+        )
+        server = uvicorn.Server(config)
+        running = aside(lambda: server.run([listener]))  # A notebook's own thread has an event loop already.
+        try:
+            while not (server.started or running.done()):
+                time.sleep(0.02)
+            announce()
+            finishes(running)
+        finally:
+            server.should_exit = True
+            finishes(running, 5)
+        raise RunFailed(f"The server stopped: {running.exception()}. Start it again; the games are kept.")
+
+
+def _ready_referee() -> None:
+    """All the compiled code that the server itself runs."""
+    rules = Rules()
+    Fleet(rules, rules.decode(dealt(rules)(stream("referee"), 0, 1)[0])).fire((0, 0))

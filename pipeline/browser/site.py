@@ -1,0 +1,90 @@
+"""What every route shares, and the types of what a request may say."""
+
+import secrets
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+from fastapi import Depends, Path, Request
+from pydantic import BaseModel, ConfigDict, Field
+
+from pipeline.browser.lanes import Lanes
+from pipeline.browser.menu import Menu
+from pipeline.browser.refusals import Refusal
+from pipeline.browser.shelf import ID, STALE, Shelf
+from pipeline.browser.sittings import Sitting, now
+from pipeline.browser.stock import Stock
+from pipeline.cells import Cell
+
+LONGEST_NAME = 40
+Id = Annotated[str, Path(pattern=f"^{ID}$")]
+Name = Annotated[str, Field(max_length=255)]
+Exponent = Annotated[str | None, Field(pattern=r"^(inf|[0-9]{1,6}(\.[0-9]{1,6})?)$")]
+LayoutText = Annotated[str, Field(max_length=200)]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Step(Body):
+    step: int
+
+
+class Opening(Body):
+    strategy: Name
+    exponent: Exponent = None
+    rules: Name
+    player: str = Field("", max_length=LONGEST_NAME)
+
+
+@dataclass(frozen=True)
+class Site:
+    menu: Menu
+    shelf: Shelf
+    stock: Stock
+    lanes: Lanes
+    effort: float
+
+    def open(self, opening: Opening, **more: Any) -> Sitting:
+        if not (player := " ".join(opening.player.split())).isprintable():
+            raise Refusal(422, "The name has characters that can't be printed. Take them out.")
+        sitting = Sitting(
+            id=secrets.token_hex(8),
+            began=now(),
+            player=player,
+            strategy=opening.strategy,
+            exponent=opening.exponent,
+            rules_name=opening.rules,
+            rules=self.menu.rules(opening.rules),
+            seed=secrets.randbits(63),
+            **more,
+        )
+        self.cell(sitting)  # What can't be played is not kept.
+        return self.shelf.add(sitting)
+
+    def sitting(self, id: str, kind: str, step: int | None = None) -> Sitting:
+        """With `step`, for a request that means to change it."""
+        if (sitting := self.shelf.read(id)).kind != kind:
+            raise Refusal(404, "That game belongs on another page. Collect lists them all.")
+        if step not in (None, sitting.step):
+            raise Refusal(409, STALE)
+        return sitting
+
+    def cell(self, of: Sitting) -> Cell:
+        return replace(self.menu.cell(of.strategy, of.exponent, of.rules, of.placement), seed=of.seed, series=of.length)
+
+
+def _site(request: Request) -> Site:
+    return request.app.state.site
+
+
+Here = Annotated[Site, Depends(_site)]
+
+
+def lane_of(cell: Cell) -> tuple[str, ...]:
+    """Strategies that share their code share a lane, and a user's code holds up only the games that it is in."""
+    return cell.strategy.module, *([cell.placement.module] if cell.placement.own else [])
+
+
+def readying(name: str) -> str:
+    return f"Waiting for {name}. The first time, it has to be compiled, which can take a minute or two."

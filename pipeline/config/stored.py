@@ -1,0 +1,54 @@
+"""A cell, from the identity in its stored record. It is known to be the same one if its identity comes out the same."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from pipeline.cells import Cell, Part, digest
+from pipeline.config.grid import ADDED_LATER
+from pipeline.config.groups.catalogue import Option
+from pipeline.config.parts import build_part
+from pipeline.config.request import Request
+from pipeline.config.series import KEEP
+from pipeline.config.syntax.overrides import read_text
+from pipeline.errors import BadInput
+from sim.errors import SettingError
+from sim.rules import Rules
+
+
+def stored_rules(identity: Mapping[str, Any]) -> Rules:
+    return Rules(**{**identity["rules"], "fleet": tuple(identity["rules"]["fleet"])})
+
+
+def stored_cell(request: Request, identity: Mapping[str, Any]) -> Cell:
+    try:
+        rules = stored_rules(identity)
+        parts = [_part(request, group, identity[group], rules) for group in ("strategy", "placement")]
+    except (BadInput, SettingError) as error:
+        raise BadInput(f"This cell needs the files that it was played with. {error}") from None
+    cell = Cell(parts[0], parts[1], rules, identity["seed"], identity["paired"], series=identity.get("series", 1))
+    for form in filter(None, (cell, cell.earlier)):
+        if form.id == digest(identity):
+            return form
+    raise BadInput("This cell's settings no longer suit its files. Use the command `replay`, with the sweep's keys.")
+
+
+def _part(request: Request, group: str, stored: Mapping[str, Any], rules: Rules) -> Part:
+    option, texts = request.catalogue.option(group, stored["name"]), dict(stored["settings"])
+    keep = 1 if KEEP in option.settings else int(texts.pop(KEEP, 1))
+    # Layouts are stored in place of the path that they came from.
+    layouts = {"layouts": texts.pop("layouts")} if option.module and "layouts" in texts else {}
+    if layouts and group == "placement":
+        return Part(option.name, str(option.module), tuple(layouts.items()), keep=keep)
+    values = {key: None for key in option.settings if key not in ADDED_LATER or not option.module}
+    values |= {key: _value(option, key, text) for key, text in texts.items()}
+    return replace(build_part(option, values, rules, request.settings).with_options(layouts), keep=keep)
+
+
+def _value(option: Option, key: str, text: str) -> Any:
+    if key in option.settings and not isinstance(option.like(key), str):
+        with suppress(BadInput):
+            if isinstance(values := read_text(key, text), list) and len(values) == 1:
+                return option.read(key, key, values[0])
+    return text

@@ -1,0 +1,103 @@
+"""Runs `web` as a user would, and talks to it as a page does."""
+
+import http.client
+import json
+import signal
+import subprocess
+import sys
+from typing import Any, NamedTuple
+
+from tests.support import free_port
+
+POND = "description: A pond\nrows: 5\ncolumns: 6\nfleet: [3, 2]\ntouching: allowed\nfeedback: sunk\n"
+CLASSIC = "A1-A5 C1-C4 E1-E3 G1-G3 J9-J10"
+
+
+class Answered(NamedTuple):
+    status: int
+    body: Any
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+class Server:
+    def __init__(self, folder, *keys, environment=None):
+        self.folder, self.port, self._keys, self._environment = folder, free_port(), keys, environment
+        self.address = f"http://127.0.0.1:{self.port}"
+
+    def __enter__(self):
+        python = "python" if self._environment else sys.executable
+        with (self.folder / "server.log").open("a") as log:
+            self.process = subprocess.Popen(
+                [python, "-m", "pipeline", "web", f"port={self.port}", *self._keys],
+                cwd=self.folder,
+                env=self._environment,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+            )
+        assert self.process.stdout.readline() == f"{self.address}/\n", self.log
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        assert "Traceback" not in self.log
+
+    @property
+    def log(self):
+        return (self.folder / "server.log").read_text()
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        self.process.stdout.close()
+        return self.process.wait(30)
+
+    def restart(self):
+        self.stop(signal.SIGKILL)
+        self.__enter__()
+
+    def send(self, path, body=None, headers=()):
+        """One exchange."""
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
+        content = body if body is None or not isinstance(body, dict) else json.dumps(body)
+        headers = ({} if body is None else {"content-type": "application/json"}) | dict(headers)
+        try:
+            connection.request("GET" if body is None else "POST", path, content, headers)
+            response = connection.getresponse()
+            data = response.read()
+        finally:
+            connection.close()
+        return Answered(response.status, json.loads(data) if "json" in response.headers["content-type"] else data)
+
+    def ask(self, path, body=None):
+        """Asks again for as long as it is told to wait."""
+        while (answered := self.send(f"/api{path}", body)).status == 202:
+            pass
+        return answered
+
+    def ok(self, path, body=None):
+        status, found = self.ask(path, body)
+        assert status == 200, found
+        return found
+
+    def kept(self, id):
+        return self.folder / f"results/web/{id}.json"
+
+    def match(self, layout=CLASSIC, **keys):
+        """One whose first game has begun."""
+        return self.move(self.ok("/matches", {"strategy": "density", "rules": "hasbro"} | keys), "fleet", layout=layout)
+
+    def move(self, match, action, **body):
+        return self.ok(f"/matches/{match['id']}/{action}", {"step": match["step"], **body})
+
+    def play_out(self, match):
+        """The person fires along the rows."""
+        while not (game := match["game"])["winner"]:
+            row, column = divmod(len(game["shots"]["yours"]), match["rules"]["columns"])
+            yours = {"square": f"{chr(65 + row)}{column + 1}"}
+            match = self.move(match, "shot", **yours) if game["turn"] == "yours" else self.move(match, "reply")
+        return match
