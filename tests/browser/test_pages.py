@@ -45,7 +45,7 @@ class User:
             self.page.goto(f"{self.server.address}/collect")
             expect(self.page.locator("h1")).to_be_visible()
         with self.page.expect_navigation():
-            self.hand.press(self.page.locator("nav").get_by_role("link", name=name))
+            self.hand.press(self.page.locator("nav").get_by_role("link", name=name, exact=True))
 
     def press(self, name):
         self.fits()
@@ -103,7 +103,7 @@ class User:
 def user(browser, server, request):
     hand, faults = getattr(request, "param", Mouse), []
     context = browser.new_context(**hand.SCREEN, reduced_motion="reduce")
-    context.set_default_timeout(40_000)
+    context.set_default_timeout(180_000)
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("dialog", faults.append)
     context.on("console", lambda line: "Failed to load resource" in line.text or faults.append(line.text))

@@ -101,3 +101,7 @@ class Server:
             yours = {"square": f"{chr(65 + row)}{column + 1}"}
             match = self.move(match, "shot", **yours) if game["turn"] == "yours" else self.move(match, "reply")
         return match
+
+
+def squares(shots):
+    return [tuple(shot["square"]) for shot in shots]
