@@ -1,6 +1,7 @@
-"""Vectors of bytes. Only `lookup` has a path of its own for AVX2, and results are the same everywhere."""
+"""Vectors of bytes, and of their sums. `lookup` and `group_sums` have paths for AVX2, with the same results."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -13,8 +14,11 @@ from sim.compiling.vectors import INDEX, Vector, address, concatenate, constant,
 TABLE_LANES = 16
 BLANK = 0x80
 """As an index, makes `lookup` give zero."""
-COLUMNS = 16
-"""The number of runs into which `running_totals` splits its lanes."""
+GROUP = 8
+"""The number of lanes that `group_sums` adds up at a time."""
+
+Bytes = Any
+"""For annotations: a vector, which exists in compiled code only."""
 
 _REGISTER_BYTES = 32
 _BYTE, _WORD, _LONG = map(ir.IntType, (8, 16, 64))
@@ -28,37 +32,54 @@ def _repeat(builder: Any, number: Any, like: Any) -> Any:
     return repeat(builder, builder.trunc(number, like.type.element), like.type.count)
 
 
-def _load(array: Any, vector: Vector) -> Any:
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        offset = builder.mul(args[1], _LONG(vector.lanes))
-        return builder.load(address(context, builder, array, args[0], vector, offset), align=1)
+def _as(element: Any, builder: Any, vector: Any) -> Any:
+    """The same bits, in lanes of another width."""
+    return builder.bitcast(vector, ir.VectorType(element, vector.type.count * vector.type.element.width // element.width))
 
-    return vector(array, types.int64), build
+
+def _widened(builder: Any, vector: Any) -> Any:
+    return builder.zext(vector, ir.VectorType(_WORD, vector.type.count))
+
+
+def loader(lanes: int) -> Any:
+    """Makes `load(array, first)`, which gives so many elements of a contiguous array. It checks no bounds."""
+
+    @intrinsic
+    def load(_context: Any, array: Any, first: Any) -> Any:
+        vector = Vector(lanes, array.dtype)
+
+        def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+            return builder.load(address(context, builder, array, args[0], vector, args[1]), align=1)
+
+        return vector(array, types.int64), build
+
+    return load
+
+
+load_table = loader(TABLE_LANES)
 
 
 @intrinsic
-def load(_context: Any, field: Any, row: Any) -> Any:
-    """A row of a record's byte array, whose fixed width sets the number of lanes."""
-    return _load(field, Vector(field.shape[-1]))
+def store(_context: Any, array: Any, first: Any, vector: Any) -> Any:
+    def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        builder.store(args[2], address(context, builder, array, args[0], vector, args[1]), align=1)
 
-
-@intrinsic
-def load_table(_context: Any, array: Any, row: Any) -> Any:
-    """A row of a contiguous byte array that is 16 wide."""
-    return _load(array, Vector(TABLE_LANES))
-
-
-@intrinsic
-def store(_context: Any, field: Any, vector: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        builder.store(args[1], address(context, builder, field, args[0], vector, _LONG(0)), align=1)
-
-    return types.void(field, vector), build
+    return types.void(array, types.int64, vector), build
 
 
 @intrinsic
 def filled(_context: Any, like: Any, value: Any) -> Any:
     return like(like, types.int64), _emit(lambda builder, like, value: _repeat(builder, value, like))
+
+
+@intrinsic
+def in_odd_lanes(_context: Any, like: Any, value: Any) -> Any:
+    """And zero in the even ones."""
+
+    def instructions(builder: Any, like: Any, value: Any) -> Any:
+        return _as(_BYTE, builder, _repeat(builder, builder.shl(value, _LONG(8)), _as(_WORD, builder, like)))
+
+    return like(like, types.int64), _emit(instructions)
 
 
 @intrinsic
@@ -76,31 +97,37 @@ def minimum(_context: Any, a: Any, b: Any) -> Any:
     return a(a, a), _emit(lambda builder, a, b: builder.select(builder.icmp_unsigned("<", a, b), a, b))
 
 
-@intrinsic
-def where_above(_context: Any, a: Any, b: Any, values: Any) -> Any:
-    """`values` where `a > b`, and zero elsewhere. Both `a` and `b` are below 128."""
-    return a(a, a, a), _emit(lambda builder, a, b, kept: builder.select(builder.icmp_signed(">", a, b), kept, zeros(a)))
+def _maximum(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.icmp_unsigned(">", a, b), a, b)
 
 
 @intrinsic
-def highest(_context: Any, vector: Any) -> Any:
-    name = f"llvm.vector.reduce.umax.v{vector.lanes}i8"
-    return types.int64(vector), _emit(lambda builder, vector: builder.zext(call(builder, name, _BYTE, vector), _LONG))
+def maximum(_context: Any, a: Any, b: Any) -> Any:
+    return a(a, a), _emit(_maximum)
 
 
 @intrinsic
-def halves(_context: Any, vector: Any) -> Any:
-    pair = types.UniTuple(Vector(vector.lanes // 2), 2)
+def where_above(_context: Any, a: Any, b: Any, values: Any) -> Any:
+    """`values` where `a > b`, and zero elsewhere."""
+    return a(a, a, a), _emit(lambda builder, a, b, kept: builder.select(builder.icmp_unsigned(">", a, b), kept, zeros(a)))
+
+
+@intrinsic
+def highest_even_and_odd(_context: Any, vector: Any) -> Any:
+    """The highest byte in the even lanes, and that in the odd ones."""
+    pair = types.UniTuple(types.int64, 2)
 
     def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        return context.make_tuple(builder, pair, pieces(builder, args[0], vector.lanes // 2))
+        (vector,) = args
+        while vector.type.count > TABLE_LANES:
+            vector = _maximum(builder, *pieces(builder, vector, vector.type.count // 2))
+        # The highest word has the highest upper byte, which is an odd lane's until the words are shifted.
+        words = _as(_WORD, builder, vector)
+        both = builder.shl(words, constant(_WORD, [8] * words.type.count)), words
+        tops = [call(builder, "llvm.vector.reduce.umax.v8i16", _WORD, each) for each in both]
+        return context.make_tuple(builder, pair, [builder.lshr(builder.zext(top, _LONG), _LONG(8)) for top in tops])
 
     return pair(vector), build
-
-
-@intrinsic
-def join(_context: Any, low: Any, high: Any) -> Any:
-    return Vector(2 * low.lanes)(low, low), _emit(lambda builder, low, high: concatenate(builder, [low, high]))
 
 
 @intrinsic
@@ -126,68 +153,55 @@ def _lookup_by_lane(builder: Any, table: Any, indices: Any) -> Any:
     return builder.select(builder.icmp_signed("<", indices, zeros(indices)), zeros(found), found)
 
 
-def lane_of_rank(rank: int, lanes: int) -> int:
-    """The lane that comes `rank`-th in the sums of `running_totals`.
-
-    Ranks alternate between a vector's two halves. Beyond that, the order is the one that needs fewest shuffles: the
-    vector is read as 32-byte registers of 16 words, and a run of ranks goes down one column of words.
-    """
-    column, depth = divmod(rank, lanes // COLUMNS)
-    pair, half = divmod(depth, 2)
-    register, byte = divmod(pair, 2)
-    return half * lanes // 2 + register * _REGISTER_BYTES + column * 2 + byte
+def _sums_of_eight(context: Any, builder: Any, vector: Any) -> Any:
+    """Each in 64 bits."""
+    if has_avx2(context):
+        sums, parts = ir.VectorType(_LONG, _REGISTER_BYTES // GROUP), pieces(builder, vector, _REGISTER_BYTES)
+        return concatenate(builder, [call(builder, "llvm.x86.avx2.psad.bw", sums, p, zeros(p)) for p in parts])
+    words = [_widened(builder, shuffle(builder, vector, range(k, vector.type.count, GROUP))) for k in range(GROUP)]
+    return builder.zext(reduce(builder.add, words), ir.VectorType(_LONG, words[0].type.count))
 
 
 @intrinsic
-def running_totals(_context: Any, weights: Any) -> Any:
-    """The cumulative sums of 128 or 256 bytes, in the order of `lane_of_rank`, and their total."""
-    result = types.Tuple([Vector(weights.lanes, types.uint16), types.int64])
+def group_sums(_context: Any, vector: Any) -> Any:
+    """The sum of each GROUP bytes, as 16-bit words."""
+    groups = vector.lanes // GROUP
 
     def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        words = [builder.bitcast(p, ir.VectorType(_WORD, COLUMNS)) for p in pieces(builder, args[0], _REGISTER_BYTES)]
-        low_bytes, eight = constant(_WORD, [255] * COLUMNS), constant(_WORD, [8] * COLUMNS)
-        sums = []
-        for depth in range(weights.lanes // COLUMNS):
-            register, byte = divmod(lane_of_rank(depth, weights.lanes), _REGISTER_BYTES)
-            sums.append(builder.lshr(words[register], eight) if byte else builder.and_(words[register], low_bytes))
-        sums = _accumulate(builder, sums)
-        across = _accumulate_lanes(builder, sums[-1])
-        before = builder.sub(across, sums[-1])
-        total = builder.zext(builder.extract_element(across, INDEX(COLUMNS - 1)), _LONG)
-        totals = concatenate(builder, [builder.add(row, before) for row in sums])
-        return context.make_tuple(builder, result, [totals, total])
+        return builder.trunc(_sums_of_eight(context, builder, args[0]), ir.VectorType(_WORD, groups))
 
-    return result(weights), build
+    return Vector(groups, types.uint16)(vector), build
 
 
-def _accumulate(builder: Any, rows: list[Any]) -> list[Any]:
-    """Running sums down a list of vectors, as a tree, so that few additions wait for one another."""
-    if len(rows) == 1:
-        return rows
-    upper, lower = _accumulate(builder, rows[: len(rows) // 2]), _accumulate(builder, rows[len(rows) // 2 :])
-    return upper + [builder.add(row, upper[-1]) for row in lower]
+@intrinsic
+def total_of(_context: Any, vector: Any) -> Any:
+    def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        sums = _sums_of_eight(context, builder, args[0])
+        return call(builder, f"llvm.vector.reduce.add.v{sums.type.count}i64", _LONG, sums)
+
+    return types.int64(vector), build
 
 
-def _accumulate_lanes(builder: Any, words: Any) -> Any:
-    """Running sums along 16 lanes. Each half is summed alone first, since crossing halves is slow."""
-    for shift in (1, 2, 4):
-        words = builder.add(words, shuffle(builder, words, [k - shift if k % 8 >= shift else 16 for k in range(16)]))
-    return builder.add(words, shuffle(builder, words, [16] * 8 + [7] * 8))
+@intrinsic
+def running_totals(_context: Any, vector: Any) -> Any:
+    """The cumulative sums of 8 or 16 lanes, as 16-bit words."""
+
+    def instructions(builder: Any, words: Any) -> Any:
+        words, lanes = words if words.type.element == _WORD else _widened(builder, words), words.type.count
+        for shift in (1, 2, 4):  # Each eight are summed alone first, since crossing a register's halves is slow.
+            earlier = [lane - shift if lane % 8 >= shift else lanes for lane in range(lanes)]
+            words = builder.add(words, shuffle(builder, words, earlier))
+        return words if lanes == 8 else builder.add(words, shuffle(builder, words, [lanes] * 8 + [7] * 8))
+
+    return Vector(vector.lanes, types.uint16)(vector), _emit(instructions)
 
 
 @intrinsic
 def count_at_most(_context: Any, totals: Any, limit: Any) -> Any:
-    """The number of 16-bit lanes that are at most `limit`."""
+    """The number of words that are at most `limit`. They rise, the last is above it, and all are below 2 ** 15."""
 
     def instructions(builder: Any, totals: Any, limit: Any) -> Any:
-        # The totals of 128 bytes fit a signed word, and signed comparison is the quicker.
-        compare = builder.icmp_signed if totals.type.count <= 128 else builder.icmp_unsigned
-        count = _LONG(totals.type.count)
-        for piece in pieces(builder, totals, 2 * COLUMNS):
-            above = compare(">", piece, _repeat(builder, limit, piece))
-            # Any order will do for counting, and this is the one in which x86 packs words into bytes.
-            packed = shuffle(builder, above, [*range(8), *range(16, 24), *range(8, 16), *range(24, 32)])
-            count = builder.sub(count, builder.zext(builder.ctpop(builder.bitcast(packed, INDEX)), _LONG))
-        return count
+        above = builder.icmp_signed(">", totals, _repeat(builder, limit, totals))
+        return builder.cttz(builder.zext(builder.bitcast(above, ir.IntType(totals.type.count)), _LONG), ir.IntType(1)(1))
 
     return types.int64(totals, types.int64), _emit(instructions)

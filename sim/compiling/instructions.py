@@ -21,8 +21,13 @@ def lowest_bit(_context: Any, mask: Any) -> Any:
 
 
 @intrinsic
-def leading_zeros(_context: Any, mask: Any) -> Any:
-    return types.int64(types.int64), lambda _c, builder, _s, args: builder.ctlz(args[0], ir.IntType(1)(0))
+def highest_bit(_context: Any, mask: Any) -> Any:
+    """The index of the highest set bit; -1 if there is none."""
+
+    def build(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.sub(ir.IntType(64)(63), builder.ctlz(args[0], ir.IntType(1)(0)))
+
+    return types.int64(types.int64), build
 
 
 @intrinsic

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.compiling.instructions import lowest_bit
+from sim.compiling.instructions import highest_bit, lowest_bit
 from sim.compiling.jit import kernel
 from sim.compiling.records import widen
 from sim.rules import STRIDE, Line, PositionCode, SquareCode
@@ -82,6 +82,17 @@ def starts(mask: int, length: int) -> int:
     for k in range(1, length):
         fits &= mask >> k
     return fits
+
+
+@kernel
+def room_after(mask: int, at: int) -> int:
+    """The number of set bits in a row above this one."""
+    return lowest_bit(~(mask >> (at + 1)))
+
+
+@kernel
+def room_before(mask: int, at: int) -> int:
+    return at - 1 - highest_bit(~mask & (1 << at) - 1)
 
 
 @kernel

@@ -4,18 +4,9 @@ import numpy as np
 
 from sim.compiling.jit import kernel
 from sim.compiling.records import Record, widen
-from sim.engine.bits import (
-    CELL_SLOTS,
-    FIRST_COLUMN,
-    cell_on,
-    clear,
-    column_of,
-    line_of,
-    offset_of,
-    row_of,
-)
+from sim.engine.bits import CELL_SLOTS, FIRST_COLUMN, cell_on, clear, column_of, line_of, offset_of, row_of
 from sim.engine.view import HIT, MISS, NAMED, SILENT, SUNK, UNKNOWN, View, hear
-from sim.rules import MAX_SHIPS, STRIDE, SquareCode
+from sim.rules import MAX_SHIPS, STRIDE, PositionCode, SquareCode
 
 
 class Board(Record):
@@ -34,14 +25,18 @@ BOARD = np.dtype(
 
 
 @kernel
+def lay_ship(occupant: np.ndarray, position: PositionCode, length: int, ship: int) -> None:
+    line = line_of(position)
+    first, step = cell_on(line, offset_of(position)), 1 if line < FIRST_COLUMN else STRIDE
+    for k in range(length):
+        occupant[first + k * step & CELL_SLOTS - 1] = ship + 1
+
+
+@kernel
 def set_up(board: Board, view: View, layout: np.ndarray) -> None:
     clear(board.occupant)
     for ship in range(view.ships):
-        position = widen(layout[ship])
-        line = line_of(position)
-        first, step = cell_on(line, offset_of(position)), 1 if line < FIRST_COLUMN else STRIDE
-        for k in range(view.lengths[ship]):
-            board.occupant[first + k * step & CELL_SLOTS - 1] = ship + 1
+        lay_ship(board.occupant, widen(layout[ship]), view.lengths[ship], ship)
         board.holes[ship] = view.lengths[ship]
     board.afloat = view.ships
 

@@ -55,6 +55,7 @@ VIEW = np.dtype(
         ("touching", np.int64),
         ("feedback", np.int64),
         ("afloat", np.int64),  # Bit s is set until ship s is announced sunk.
+        ("wounded", np.int64),  # Under `named`: bit s is set once ship s has been hit.
         ("shots", np.int64),
         ("last_cell", np.int64),
         ("last_answer", np.int64),
@@ -100,7 +101,7 @@ def begin(view: View, key: np.uint64) -> None:
         clear(view.readings.certain)
         view.readings.doubts = 0
     view.afloat = (1 << view.ships) - 1
-    view.shots = view.hits = 0
+    view.shots = view.hits = view.wounded = 0
     view.last_cell, view.last_answer = UNKNOWN, MISS
     view.key = view.rng = key
 
@@ -124,6 +125,7 @@ def hear(view: View, cell: SquareCode, answer: int, ship: int) -> None:
     view.hit_ships[np.uint64(view.hits)] = ship
     view.hits += 1
     if view.feedback == NAMED:
+        view.wounded |= 1 << ship
         view.wound_rows[ship & _ANY_SHIP] |= 1 << row
         view.wound_columns[ship & _ANY_SHIP] |= 1 << column
     if answer == SUNK:

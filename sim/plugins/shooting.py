@@ -4,13 +4,14 @@ Its module has the functions that `sim.plugins.steps` lists, as kernels, and:
 
 - `VERSION`, which is raised with any change to how it plays.
 - perhaps `GAMES_AT_ONCE`, for speed; see `sim.engine.game.game_loop`.
+- perhaps `shortcut(rules, params)`, which may give a faster loop for the same games.
 - perhaps what `sim.plugins.remembering` lists, to learn within a series.
 """
 
 import time
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from types import ModuleType
 from typing import Any, Protocol
 
@@ -67,6 +68,7 @@ class Strategy:
         self.name, self.rules, self._module = module.__name__, rules, module
         self._steps = Steps.of(self.name, module, rules, settings, module.start, module.choose)
         self._seat_type, self._fresh_view = seat_type(self._steps.new_state().dtype), new_view(rules)
+        self._shortcut = module.shortcut(rules, self._steps.params) if hasattr(module, "shortcut") else None
         self.remembers = hasattr(module, "learn")
         self._no_memories = np.zeros(0, self._steps.params.dtype["memory"] if self.remembers else np.uint8)
 
@@ -94,17 +96,21 @@ class Strategy:
         calls: int,
         sinkings: bool,
     ) -> Games:
-        count, loop = len(layouts), _loop(self._module)
+        count, limit = len(layouts), calls or self.rules.cells
         shots, called = np.zeros(count, np.uint16), np.full((count, calls), -1, np.int16)
         sunk_at = np.zeros((count, len(self.rules.fleet) * sinkings), np.uint16)
+        loop, began = self._shortcut or partial(self._general_loop, memories), time.perf_counter()
+        loop(np.ascontiguousarray(layouts, np.int16), np.uint64(key), numbers, limit, shots, called, sunk_at)
+        return Games(shots, called, sunk_at, int(numbers[0]) if count else 0, time.perf_counter() - began)
+
+    def _general_loop(
+        self, memories: Memories | None, layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, *rest: object
+    ) -> None:
         seats = new_records(self._seat_type, _games_at_once(self._module))
         seats["known"], seats["game"] = self._fresh_view, VACANT
         mind = (memories.params, memories.records) if memories else (self._steps.params, self._no_memories)
-        inputs = *mind, np.ascontiguousarray(layouts, np.int16), np.uint64(key), numbers
-        began = time.perf_counter()
-        if (stopped := loop(seats, *inputs, calls or self.rules.cells, shots, called, sunk_at)) >= 0:
+        if (stopped := _loop(self._module)(seats, *mind, layouts, key, numbers, *rest)) >= 0:
             raise self._steps.illegal_shot(int(seats[stopped].cell), int(numbers[seats[stopped].game]))
-        return Games(shots, called, sunk_at, int(numbers[0]) if count else 0, time.perf_counter() - began)
 
     def shooter(self, key: np.uint64, game: int = 0, past: Past | None = None) -> Shooter:
         if past and self.remembers:

@@ -7,13 +7,13 @@ explain any live hit, and a position counts 32 times over for each hit that it e
 
 import numpy as np
 
-from sim.compiling.instructions import count_bits, lowest_bit
+from sim.compiling.instructions import count_bits, highest_bit, lowest_bit
 from sim.compiling.jit import kernel
 from sim.compiling.records import Record, widen
-from sim.engine.bits import CELL_SLOTS, FIRST_COLUMN, cell_on, column_of, row_of, span, starts
+from sim.engine.bits import CELL_SLOTS, FIRST_COLUMN, cell_at, cell_on, column_of, nth_bit, room_after, room_before, row_of, span, starts
 from sim.engine.rng import random_below
 from sim.engine.view import MAX_CELLS, NAMED, View, is_afloat, is_live
-from sim.rules import Line, Rules, SquareCode
+from sim.rules import STRIDE, Line, Rules, SquareCode
 from sim.strategies.finishing import NO_SHOT
 from sim.strategies.hunt import hunter_type, hunting_shot, prepare_hunt
 from sim.strategies.hunt.tables import Tables
@@ -65,14 +65,38 @@ def _score_wounded(view: View, state: Record, ship: int, line: Line, wounds: int
 
 
 @kernel
-def _score_named(view: View, state: Record) -> None:
-    for ship in range(view.ships):
+def _score_named(view: View, state: Record, ships: int) -> None:
+    while ships:
+        ship, ships = lowest_bit(ships), ships & ships - 1
         rows, columns = widen(view.wound_rows[ship]), widen(view.wound_columns[ship])
-        if rows and is_afloat(view, ship):
-            if count_bits(rows) == 1:
-                _score_wounded(view, state, ship, lowest_bit(rows), columns)
-            if count_bits(columns) == 1:
-                _score_wounded(view, state, ship, FIRST_COLUMN + lowest_bit(columns), rows)
+        if count_bits(rows) == 1:
+            _score_wounded(view, state, ship, lowest_bit(rows), columns)
+        if count_bits(columns) == 1:
+            _score_wounded(view, state, ship, FIRST_COLUMN + lowest_bit(columns), rows)
+
+
+@kernel
+def _most_covered(open_cells: int, wounds: int, length: int) -> tuple[int, int]:
+    """For a ship that lies along a line with these wounds: the most positions that cover one cell, and such cells."""
+    low, high = lowest_bit(wounds), highest_bit(wounds)
+    first = max(high - length + 1, low - room_before(open_cells, low))
+    last = min(low, high + room_after(open_cells, high) - length + 1)
+    in_all = (1 << first + length) - (1 << max(last, 0)) & ~wounds
+    in_all_but_one = 1 << first + length | 1 << max(last - 1, 0)
+    return last - first + (in_all != 0), in_all if in_all else in_all_but_one
+
+
+@kernel
+def _finish_alone(view: View, ship: np.uint64) -> SquareCode:
+    """What scoring would give when just one ship is wounded, and named."""
+    rows, columns, length = widen(view.wound_rows[ship]), widen(view.wound_columns[ship]), view.lengths[ship]
+    row, column = lowest_bit(rows) & STRIDE - 1, lowest_bit(columns) & STRIDE - 1
+    across, in_row = _most_covered(widen(view.open[row]), columns, length)
+    down, in_column = _most_covered(widen(view.open[FIRST_COLUMN + column]), rows, length)
+    across, down = across * (count_bits(rows) == 1), down * (count_bits(columns) == 1)
+    tied = in_row * (across >= down) | in_column * (down >= across) << STRIDE
+    chosen = nth_bit(tied, random_below(view, count_bits(tied)))
+    return cell_at(row, chosen) if chosen < STRIDE else cell_at(chosen - STRIDE, column)
 
 
 @kernel
@@ -115,11 +139,15 @@ def _take_best(view: View, state: Record) -> SquareCode:
 
 @kernel
 def choose(view: View, state: Record, tables: Tables) -> SquareCode:
-    if state.oldest < view.hits:
-        if view.feedback == NAMED:
-            _score_named(view, state)
-        else:
-            _score_unnamed(view, state)
+    if view.feedback == NAMED:
+        wounded = view.wounded & view.afloat
+        if count_bits(wounded) == 1:
+            return _finish_alone(view, np.uint64(lowest_bit(wounded)))
+        if wounded:
+            _score_named(view, state, wounded)
+            return _take_best(view, state)
+    elif state.oldest < view.hits:
+        _score_unnamed(view, state)
         cell = _take_best(view, state)
         if cell != NO_SHOT:
             return cell

@@ -7,21 +7,21 @@ the first run scored under `room`.
 
 import numpy as np
 
-from sim.compiling.instructions import count_bits, leading_zeros, lowest_bit
+from sim.compiling.instructions import count_bits
 from sim.compiling.jit import kernel
 from sim.compiling.records import Record, widen
-from sim.engine.bits import FIRST_COLUMN, column_of, row_of
+from sim.engine.bits import FIRST_COLUMN, column_of, room_after, room_before, row_of
 from sim.engine.rng import random_below
 from sim.engine.view import HIT, View, is_live
 from sim.rules import STRIDE, SquareCode
 
 NO_SHOT = -1
-_TOP_BIT = 63
 _IDLE, _FIRST_RUN, _SECOND_RUN = range(3)
-_STEPS = np.array([1, STRIDE, -1, -STRIDE])
-_NTH_DIRECTION = np.array(
-    [[([d for d in range(4) if tied >> d & 1] * 4 + [0] * 4)[n] for n in range(4)] for tied in range(16)]
-)
+_STEPS = (1, STRIDE, -1, -STRIDE)
+_NTH_STEP = np.array([([_STEPS[d] for d in range(4) if tied >> d & 1] + [0] * 4)[:4] for tied in range(16)])
+
+Rooms = tuple[int, int, int, int]
+"""The open cells in a row to the right of a cell, below it, to its left and above it."""
 
 
 class Finisher(Record):
@@ -46,20 +46,24 @@ def reset_finisher(finisher: Finisher) -> None:
 
 
 @kernel
-def _room_after(mask: int, at: int) -> int:
-    return lowest_bit(~(mask >> (at + 1)))
-
-
-@kernel
-def _room_before(mask: int, at: int) -> int:
-    return leading_zeros(~(widen(mask) << (_TOP_BIT - at) << 1))
-
-
-@kernel
-def _rooms(view: View, cell: SquareCode) -> tuple[int, int, int, int]:
+def rooms_around(open_cells: np.ndarray, cell: SquareCode) -> Rooms:
     row, column = row_of(cell), column_of(cell)
-    across, down = view.open[row], view.open[FIRST_COLUMN + column]
-    return _room_after(across, column), _room_after(down, row), _room_before(across, column), _room_before(down, row)
+    across, down = widen(open_cells[row]), widen(open_cells[FIRST_COLUMN + column])
+    return room_after(across, column), room_after(down, row), room_before(across, column), room_before(down, row)
+
+
+@kernel
+def room_towards(rooms: Rooms, step: int) -> int:
+    right, down, left, up = rooms
+    return (right if step == 1 else down) if step > 0 else (left if step == -1 else up)
+
+
+@kernel
+def roomiest_step(owner: Record, rooms: Rooms) -> int:
+    """Ties are broken at random."""
+    (right, down, left, up), most = rooms, max(rooms)
+    tied = (right == most) + 2 * (down == most) + 4 * (left == most) + 8 * (up == most)
+    return _NTH_STEP[tied & 15, random_below(owner, count_bits(tied)) & 3]
 
 
 @kernel
@@ -80,20 +84,16 @@ def finishing_shot(view: View, finisher: Finisher, always_reverse: bool) -> Squa
         reverse = (finisher.run == _FIRST_RUN) & (always_reverse | (view.hits > finisher.hits_before))
         if reverse & is_live(view, finisher.oldest):
             cell, step = widen(view.hit_cells[np.uint64(finisher.oldest)]), -finisher.step
-            right, down, left, up = _rooms(view, cell)
-            room = (right if step == 1 else down) if step > 0 else (left if step == -1 else up)
+            room = room_towards(rooms_around(view.open, cell), step)
             if room:
                 return _start_run(finisher, _SECOND_RUN, cell, step, room)
     while finisher.oldest < view.hits:
         if is_live(view, finisher.oldest):
             cell = widen(view.hit_cells[np.uint64(finisher.oldest)])
-            right, down, left, up = _rooms(view, cell)
-            most = max(right, down, left, up)
-            if most:
-                tied = (right == most) + 2 * (down == most) + 4 * (left == most) + 8 * (up == most)
-                direction = _NTH_DIRECTION[tied & 15, random_below(view, count_bits(tied)) & 3]
+            rooms = rooms_around(view.open, cell)
+            if max(rooms):
                 finisher.hits_before = view.hits
-                return _start_run(finisher, _FIRST_RUN, cell, _STEPS[direction & 3], most)
+                return _start_run(finisher, _FIRST_RUN, cell, roomiest_step(view, rooms), max(rooms))
         finisher.oldest += 1
     finisher.run = _IDLE
     return NO_SHOT

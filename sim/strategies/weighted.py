@@ -4,12 +4,15 @@
 no even cell has a count. `ignore`: every cell with a count.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from sim.compiling.jit import kernel
 from sim.compiling.records import Record
 from sim.engine.view import View
 from sim.rules import Rules, SquareCode
+from sim.strategies import express
 from sim.strategies.finishing import FINISHER, NO_SHOT, finishing_shot, reset_finisher
 from sim.strategies.hunt import hunter_type, hunting_shot, prepare_hunt
 from sim.strategies.hunt.tables import Tables
@@ -25,6 +28,10 @@ class Params(NamedTuple):
 
 def prepare(rules: Rules, *, exponent: float, parity: str, finish: str) -> Params:
     return Params(prepare_hunt(rules, exponent, parity), finish == "axis")
+
+
+def shortcut(rules: Rules, params: Params) -> Callable[..., None] | None:
+    return partial(express.play, rules, *params) if express.applies(rules) else None
 
 
 def state_fields(rules: Rules) -> list[tuple[str, object]]:

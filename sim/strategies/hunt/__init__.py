@@ -1,9 +1,10 @@
 """Hunting by placement counts: draw a cell with probability proportional to `count ** exponent`.
 
 A cell's *count* is the number of positions that cover it and lie wholly on open cells, summed over the ships afloat.
-`plain` does this with loops, on any board. `vector` gives the very same shots, much faster, where it applies.
+`plain` does this with loops, on any board. `vector` and `wide` give the very same shots, much faster, where they apply.
 """
 
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -11,17 +12,21 @@ import numpy as np
 from sim.compiling.jit import chosen_by_types
 from sim.engine.view import View
 from sim.rules import Rules, SquareCode
-from sim.strategies.hunt import plain, vector
+from sim.strategies.hunt import plain, vector, wide
 from sim.strategies.hunt.tables import Hunter, Tables, build_tables
+
+
+def _kernel_for(rules: Rules) -> ModuleType:
+    return vector if vector.applies(rules) else wide if wide.applies(rules) else plain
 
 
 def hunter_type(rules: Rules) -> np.dtype:
     """The record in which a game's counts are kept. Its fields decide which kernel is compiled."""
-    return vector.hunter_type(rules) if vector.applies(rules) else plain.HUNTER
+    return _kernel_for(rules).HUNTER
 
 
 def prepare_hunt(rules: Rules, exponent: float, parity: str) -> Tables:
-    return build_tables(rules, exponent, parity, vector.line_tables(rules))
+    return build_tables(rules, exponent, parity, _kernel_for(rules).line_tables(rules))
 
 
 def hunting_shot(view: View, hunter: Hunter, tables: Tables) -> SquareCode:
@@ -31,5 +36,5 @@ def hunting_shot(view: View, hunter: Hunter, tables: Tables) -> SquareCode:
 
 @chosen_by_types(hunting_shot)
 def _select_kernel(view: Any, hunter: Any, tables: Any) -> Any:
-    draw = vector.draw if "selectors" in hunter.fields else plain.draw
+    draw = next(each.draw for each in (vector, wide, plain) if each.HUNTER.names == hunter.dtype.names)
     return lambda view, hunter, tables: draw(view, hunter, tables)

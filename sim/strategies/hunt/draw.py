@@ -1,9 +1,16 @@
-"""The steps of a draw that the two hunting kernels share."""
+"""The steps of a draw that the hunting kernels share."""
 
 import numpy as np
 
 from sim.compiling.jit import kernel
-from sim.strategies.hunt.tables import ACCEPT_BITS, ONLY, PREFER, Tables
+from sim.engine.view import MISS, View
+from sim.strategies.hunt.tables import ACCEPT_BITS, ONLY, PREFER, Hunter, Tables
+
+
+@kernel
+def follows_one_miss(view: View, hunter: Hunter) -> bool:
+    """Whether that is all that has happened since the counts were made."""
+    return (view.last_answer == MISS) & (view.shots == hunter.seen + 1) & (view.shots > 0)
 
 
 @kernel

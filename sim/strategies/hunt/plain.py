@@ -1,23 +1,16 @@
-"""Counts and draws with ordinary loops, on any board. This is also the reference for `vector`."""
+"""Counts and draws with ordinary loops, on any board. This is also the reference for `vector` and `wide`."""
 
 import numpy as np
 
 from sim.compiling.instructions import lowest_bit, scale
 from sim.compiling.jit import kernel
 from sim.compiling.records import widen
-from sim.engine.bits import (
-    FIRST_COLUMN,
-    LINES,
-    clear,
-    column_of,
-    row_of,
-    starts,
-)
+from sim.engine.bits import FIRST_COLUMN, LINES, clear, column_of, row_of, starts
 from sim.engine.rng import random_bits
 from sim.engine.view import MAX_CELLS, View, is_afloat
-from sim.rules import STRIDE, Line, SquareCode
+from sim.rules import STRIDE, Line, Rules, SquareCode
 from sim.strategies.hunt.draw import accepts, odd_floor, top_count
-from sim.strategies.hunt.tables import WIDEST_GAP, Hunter, Tables
+from sim.strategies.hunt.tables import WIDEST_GAP, Hunter, LineTables, Tables
 
 HUNTER = np.dtype(
     [
@@ -30,6 +23,11 @@ HUNTER = np.dtype(
     ],
     align=True,
 )
+
+
+def line_tables(rules: Rules) -> LineTables:
+    """It uses none."""
+    return LineTables(np.zeros(0, np.uint8), np.zeros(0, np.int64), 0, np.zeros((0, 0), np.uint8))
 
 
 @kernel
@@ -88,5 +86,5 @@ def draw(view: View, hunter: Hunter, tables: Tables) -> SquareCode:
         ticket, rank = scale(bits, total), 0
         for earlier in range(cells):
             rank += hunter.totals[earlier] <= ticket
-        if accepts(tables, top, hunter.counts[rank], bits, total):
+        if accepts(tables, top, widen(hunter.counts[rank]), bits, total):
             return widen(tables.order[rank])

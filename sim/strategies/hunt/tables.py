@@ -1,8 +1,6 @@
-"""What the two hunting kernels look up.
+"""What the hunting kernels look up.
 
 A draw is exact, by rejection. A cell is proposed in proportion to a byte that bounds `255 * (count / top) ** exponent`
-from sim.compiling.records import Record
-from sim.compiling.records import Record
 from above, where `top` is the highest count among the candidates, and is accepted with the share of that byte that
 its true weight fills. Working with `count / top` means that no exponent overflows.
 """
@@ -27,20 +25,19 @@ _AS_GOOD_AS_INFINITE = 100_000  # Counts are at most 520, and (519 / 520) ** 100
 
 
 class Hunter(Record):
-    """A game's counts, with the fields of `hunter_type`."""
+    """A game's counts, with the fields of a kernel's HUNTER."""
 
 
 class LineTables(NamedTuple):
-    """The counts along one line, for the vector kernel: `counts[fleet state + open mask]` is 16 bytes."""
+    """The counts along one line, for a fast kernel, which says how they are laid out."""
 
     counts: np.ndarray
     ship_steps: np.ndarray
-    """What each ship afloat adds to the fleet state."""
+    """What each ship afloat adds to the *fleet state*, which is where in `counts` that fleet's table begins."""
     column_step: int
     """What columns add to it. Ships of length 1 are counted in rows alone."""
-    selectors: np.ndarray
-    """For each line and lane, where on that line the lane's cell is."""
-    lane_of_rank: np.ndarray
+    places: np.ndarray
+    """Where the lines' cells are among the ranks."""
 
 
 class Tables(NamedTuple):
