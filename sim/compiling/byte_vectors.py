@@ -136,6 +136,8 @@ def lookup(_context: Any, table: Any, indices: Any) -> Any:
 
     def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         table, indices = args
+        if has_avx2(context) and indices.type.count == TABLE_LANES:
+            return call(builder, "llvm.x86.ssse3.pshuf.b.128", table.type, table, indices)
         if has_avx2(context):
             twice = concatenate(builder, [table, table])
             parts = pieces(builder, indices, _REGISTER_BYTES)

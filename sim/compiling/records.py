@@ -34,6 +34,14 @@ def on_cache_lines(fields: list[tuple[str, Any]]) -> np.dtype:
     return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": size, "aligned": True})
 
 
+def in_whole_cache_lines(kind: np.dtype) -> np.dtype:
+    """The same fields, padded so that each record of an array starts a cache line."""
+    names = kind.names or ()
+    formats, offsets = zip(*(kind.fields[name] for name in names), strict=True)
+    size = -(-kind.itemsize // _CACHE_LINE) * _CACHE_LINE
+    return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": size, "aligned": True})
+
+
 def new_records(fields: Any, count: int) -> np.recarray:
     """Zeroed records, the first of which starts a cache line."""
     dtype = np.dtype(fields, align=True)

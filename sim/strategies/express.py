@@ -1,4 +1,4 @@
-"""`weighted`'s games under Hasbro's feedback and touching rules, with referee and shooter in one loop.
+"""`weighted`'s games at its defaults, under Hasbro's feedback and touching rules, with referee and shooter in one loop.
 
 The general loop, `sim.engine.game`, is its plain twin: the two fire the same shots. This one keeps only what these
 rules need, and finishes a ship in one go. Several games take each step of a draw together: one game's steps wait on one
@@ -7,9 +7,8 @@ another, but different games' don't, so the processor works on several at once.
 
 import numpy as np
 
-from sim.compiling.byte_vectors import store
 from sim.compiling.jit import kernel
-from sim.compiling.records import Record, new_records, on_cache_lines, widen
+from sim.compiling.records import Record, in_whole_cache_lines, new_records, widen
 from sim.engine.bits import FIRST_COLUMN, LINES, clear, column_of, row_of
 from sim.engine.game import VACANT
 from sim.engine.referee import lay_ship
@@ -17,8 +16,8 @@ from sim.engine.rng import SHOT_STEP, game_key
 from sim.rules import MAX_SHIPS, STRIDE, Rules, SquareCode
 from sim.strategies.finishing import room_towards, roomiest_step, rooms_around
 from sim.strategies.hunt import vector
-from sim.strategies.hunt.blocks import BLOCK, add_up, find_top, load_block, weights_of
-from sim.strategies.hunt.tables import Tables
+from sim.strategies.hunt.blocks import BLOCK, add_up, find_top, hunter_with, pick
+from sim.strategies.hunt.tables import PREFER, Tables
 
 _GAMES_AT_ONCE = 8
 _MOST_ROWS = 16
@@ -28,30 +27,32 @@ class Game(Record):
     """One game in progress, with the fields of _GAME."""
 
 
-_NUMBERS = ("number", "cell", "key", "rng", "shots", "hits", "wounds", "afloat")
-_GAME = on_cache_lines(
+_GAME = np.dtype(
     [
-        ("hunter", vector.HUNTER),
-        ("open", (np.int32, LINES)),
-        ("occupant", (np.uint8, _MOST_ROWS * STRIDE)),  # A ship's number plus one; zero is water.
-        ("holes", (np.int8, MAX_SHIPS + 1)),  # By occupant, as is the next.
-        ("sunk_at", (np.int16, MAX_SHIPS + 1)),
-        ("calls", (np.int16, BLOCK)),
-        ("hit_cells", (np.int16, BLOCK)),  # Since the last hunting shot.
-        *((name, np.uint64 if name in ("key", "rng") else np.int64) for name in _NUMBERS),
-    ]
+        ("hunter", hunter_with(1)),
+        *((name, np.int64) for name in ("number", "cell", "shots", "hits", "wounds", "afloat")),
+        ("key", np.uint64),
+        ("rng", np.uint64),
+        ("open", np.int64, LINES),
+        ("occupant", np.uint8, _MOST_ROWS * STRIDE),  # A ship's number plus one; zero is water.
+        ("holes", np.int8, MAX_SHIPS + 1),  # By occupant, as is the next.
+        ("sunk_at", np.int16, MAX_SHIPS + 1),
+        ("calls", np.int16, BLOCK),
+        ("hit_cells", np.int16, BLOCK),  # Since the last hunting shot.
+    ],
+    align=True,
 )
 
 
 def applies(rules: Rules) -> bool:
-    return (rules.feedback, rules.touching) == ("named", "allowed") and vector.applies(rules)
+    return (rules.feedback, rules.touching) == ("named", "allowed") and rules.cells <= BLOCK and vector.applies(rules)
 
 
-def play(rules: Rules, tables: Tables, always_reverse: bool, *batch: object) -> None:
+def play(rules: Rules, tables: Tables, *batch: object) -> None:
     """`batch` is the layouts and what follows them among the general loop's arguments."""
-    games = new_records(_GAME, _GAMES_AT_ONCE).view(np.ndarray)
+    games = new_records(in_whole_cache_lines(_GAME), _GAMES_AT_ONCE).view(np.ndarray)
     games["number"] = VACANT
-    _play(games, rules.rows, rules.columns, np.array(rules.fleet), tables, always_reverse, *batch)
+    _play(games, np.arange(len(games), dtype=np.uint64), rules.rows, rules.columns, np.array(rules.fleet), tables, *batch)
 
 
 @kernel
@@ -68,20 +69,26 @@ def _begin(game: Game, rows: int, columns: int, lengths: np.ndarray, layout: np.
 
 
 @kernel
-def _fire(game: Game, cell: SquareCode) -> np.uint8:
-    """The occupant."""
-    row, column, occupant = row_of(cell), column_of(cell), game.occupant[np.uint64(cell)]
-    game.calls[np.uint64(game.shots)] = cell
-    game.shots += 1
-    game.key += SHOT_STEP
-    game.open[row] ^= 1 << column
-    game.open[FIRST_COLUMN + column] ^= 1 << row
-    return occupant
+def _ready_dice(game: Game) -> None:
+    game.rng = game.key + SHOT_STEP * np.uint64(game.shots)
 
 
 @kernel
-def _wound(game: Game, cell: SquareCode, occupant: np.uint8, lengths: np.ndarray, tables: Tables) -> bool:
-    """Whether the ship is still afloat."""
+def _fire(game: Game, cell: SquareCode) -> tuple[int, int]:
+    """The cells that are still open in its row and its column."""
+    row, column, shot = row_of(cell), column_of(cell), game.shots
+    in_row, in_column = game.open[row] ^ 1 << column, game.open[FIRST_COLUMN + column] ^ 1 << row
+    game.open[row], game.open[FIRST_COLUMN + column] = in_row, in_column
+    game.calls[np.uint64(shot)], game.shots = cell, shot + 1
+    return in_row, in_column
+
+
+@kernel
+def _wounds(game: Game, cell: SquareCode, lengths: np.ndarray, tables: Tables) -> bool:
+    """Whether the last shot hit a ship and left it afloat."""
+    occupant = game.occupant[np.uint64(cell)]
+    if not occupant:
+        return False
     game.hit_cells[np.uint64(game.hits)] = cell
     game.hits += 1
     game.wounds += 1
@@ -97,10 +104,10 @@ def _wound(game: Game, cell: SquareCode, occupant: np.uint8, lengths: np.ndarray
 
 
 @kernel
-def _finish(game: Game, first: SquareCode, lengths: np.ndarray, tables: Tables, always_reverse: bool) -> None:
-    """From a hunting shot that hit, as `sim.strategies.finishing` does, until no ship is wounded."""
+def _finish(game: Game, lengths: np.ndarray, tables: Tables) -> None:
+    """From the last hunting shot, as `sim.strategies.finishing` does, until no ship is wounded."""
     game.hits = game.wounds = oldest = 0
-    _wound(game, first, game.occupant[np.uint64(first)], lengths, tables)
+    _wounds(game, game.cell, lengths, tables)
     while game.wounds:
         start = widen(game.hit_cells[np.uint64(oldest)])
         target, rooms = game.occupant[np.uint64(start)], rooms_around(game.open, start)
@@ -108,16 +115,16 @@ def _finish(game: Game, first: SquareCode, lengths: np.ndarray, tables: Tables, 
         if (room == 0) | (game.holes[target] == 0):
             oldest += 1
             continue
-        game.rng, hits_before = game.key, game.hits
+        _ready_dice(game)
         step = roomiest_step(game, rooms)
         for _ in range(2):
             cell = start
             while room:
                 cell, room = cell + step, room - 1
-                occupant = _fire(game, cell)
-                if not (occupant and _wound(game, cell, occupant, lengths, tables)):
+                _fire(game, cell)
+                if not _wounds(game, cell, lengths, tables):
                     break
-            if (game.holes[target] == 0) | ((game.hits == hits_before) > always_reverse):
+            if game.holes[target] == 0:
                 break
             step = -step
             room = room_towards(rooms, step)
@@ -134,13 +141,34 @@ def _write_down(game: Game, shot_limit: int, shots: np.ndarray, calls: np.ndarra
 
 
 @kernel
+def _hunt(games: np.ndarray, tables: Tables, shot_limit: int, halted: np.ndarray) -> int:
+    """Fires one hunting shot in each game. Those that hit, or reach the limit, are listed in `halted`, and counted."""
+    for seat in range(len(games)):
+        add_up(games[seat].hunter, tables, widen(0))
+    for seat in range(len(games)):
+        _ready_dice(games[seat])
+        games[seat].cell = pick(games[seat], games[seat].hunter, tables)
+    count = 0
+    for seat in range(len(games)):
+        game = games[seat]
+        cell = game.cell
+        in_row, in_column = _fire(game, cell)
+        if game.occupant[np.uint64(cell)] or game.shots == shot_limit:
+            halted[np.uint64(count)], count = seat, count + 1
+        else:
+            vector.count_after_miss(game.hunter, tables.lines, cell, in_row, in_column)
+            find_top(game.hunter, widen(PREFER), widen(1))
+    return count
+
+
+@kernel
 def _play(
     games: np.ndarray,
+    halted: np.ndarray,
     rows: int,
     columns: int,
     lengths: np.ndarray,
     tables: Tables,
-    always_reverse: bool,
     layouts: np.ndarray,
     key: np.uint64,
     numbers: np.ndarray,
@@ -149,38 +177,23 @@ def _play(
     calls: np.ndarray,
     sunk_at: np.ndarray,
 ) -> None:
-    started, taken = 0, len(games)
+    started, taken, count = 0, len(games), len(games)
     while taken:
-        seat = 0
-        while seat < taken:
-            game = games[np.uint64(seat)]
-            cell, has_missed = game.cell, False
+        for entry in range(count - 1, -1, -1):
+            game = games[halted[np.uint64(entry)]]
             if game.number != VACANT:
-                has_missed = _fire(game, cell) == 0
-                if not has_missed:
-                    _finish(game, cell, lengths, tables, always_reverse)
+                _finish(game, lengths, tables)
                 if (game.afloat == 0) | (game.shots >= shot_limit):
                     _write_down(game, shot_limit, shots, calls, sunk_at)
-                    game.number, has_missed = VACANT, False
+                    game.number = VACANT
             if game.number == VACANT:
                 if started == len(layouts):
                     taken -= 1
-                    games[np.uint64(seat)] = games[np.uint64(taken)]
+                    games[halted[entry]] = games[taken]  # The last game moves to this seat.
                     continue
                 game.number, game.key = started, game_key(key, numbers[np.uint64(started)])
                 _begin(game, rows, columns, lengths, layouts[np.uint64(started)], tables)
                 started += 1
-            if has_missed:
-                counts = vector.count_after_miss(game.hunter, tables.lines, game.open, cell)
-            else:
-                counts = vector.count_all(game.hunter, tables.lines, game.open, rows, columns)
-            store(game.hunter.counts, 0, counts)
-            find_top(game.hunter, tables.parity, counts)
-            seat += 1
-        for seat in range(taken):
-            hunter = games[seat].hunter
-            add_up(hunter, weights_of(hunter, tables, load_block(hunter.counts, 0)))
-        for seat in range(taken):
-            game = games[seat]
-            game.rng = game.key
-            game.cell = vector.pick(game, game.hunter, tables)
+            vector.count_all(game.hunter, tables.lines, game.open, rows, columns)
+            find_top(game.hunter, widen(PREFER), widen(1))
+        count = _hunt(games[:taken], tables, shot_limit, halted)

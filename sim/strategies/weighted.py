@@ -15,7 +15,7 @@ from sim.rules import Rules, SquareCode
 from sim.strategies import express
 from sim.strategies.finishing import FINISHER, NO_SHOT, finishing_shot, reset_finisher
 from sim.strategies.hunt import hunter_type, hunting_shot, prepare_hunt
-from sim.strategies.hunt.tables import Tables
+from sim.strategies.hunt.tables import PREFER, Tables
 
 VERSION = 1
 GAMES_AT_ONCE = 2
@@ -31,7 +31,8 @@ def prepare(rules: Rules, *, exponent: float, parity: str, finish: str) -> Param
 
 
 def shortcut(rules: Rules, params: Params) -> Callable[..., None] | None:
-    return partial(express.play, rules, *params) if express.applies(rules) else None
+    is_usual = params.tables.parity == PREFER and params.always_reverse
+    return partial(express.play, rules, params.tables) if is_usual and express.applies(rules) else None
 
 
 def state_fields(rules: Rules) -> list[tuple[str, object]]:

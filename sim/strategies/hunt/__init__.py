@@ -1,7 +1,8 @@
 """Hunting by placement counts: draw a cell with probability proportional to `count ** exponent`.
 
 A cell's *count* is the number of positions that cover it and lie wholly on open cells, summed over the ships afloat.
-`plain` does this with loops, on any board. `vector` and `wide` give the very same shots, much faster, where they apply.
+`plain` does this with loops, on any board. Where `vector` or `wide` can keep the counts, `blocks` draws the very same
+shots from them, much faster.
 """
 
 from types import ModuleType
@@ -12,7 +13,7 @@ import numpy as np
 from sim.compiling.jit import chosen_by_types
 from sim.engine.view import View
 from sim.rules import Rules, SquareCode
-from sim.strategies.hunt import plain, vector, wide
+from sim.strategies.hunt import blocks, plain, vector, wide
 from sim.strategies.hunt.tables import Hunter, Tables, build_tables
 
 
@@ -22,7 +23,7 @@ def _kernel_for(rules: Rules) -> ModuleType:
 
 def hunter_type(rules: Rules) -> np.dtype:
     """The record in which a game's counts are kept. Its fields decide which kernel is compiled."""
-    return _kernel_for(rules).HUNTER
+    return _kernel_for(rules).hunter_type(rules)
 
 
 def prepare_hunt(rules: Rules, exponent: float, parity: str) -> Tables:
@@ -36,5 +37,13 @@ def hunting_shot(view: View, hunter: Hunter, tables: Tables) -> SquareCode:
 
 @chosen_by_types(hunting_shot)
 def _select_kernel(view: Any, hunter: Any, tables: Any) -> Any:
-    draw = next(each.draw for each in (vector, wide, plain) if each.HUNTER.names == hunter.dtype.names)
-    return lambda view, hunter, tables: draw(view, hunter, tables)
+    if "weights" not in hunter.fields:
+        return lambda view, hunter, tables: plain.draw(view, hunter, tables)
+    update_counts = wide.update_counts if "reach" in hunter.fields else vector.update_counts
+    draw = blocks.draw_from_one if hunter.dtype["counts"].shape == (blocks.BLOCK,) else blocks.draw_from_several
+
+    def count_and_draw(view: View, hunter: Hunter, tables: Tables) -> SquareCode:
+        update_counts(view, hunter, tables.lines)
+        return draw(view, hunter, tables)
+
+    return count_and_draw

@@ -25,6 +25,10 @@ HUNTER = np.dtype(
 )
 
 
+def hunter_type(rules: Rules) -> np.dtype:
+    return HUNTER
+
+
 def line_tables(rules: Rules) -> LineTables:
     """It uses none."""
     return LineTables(np.zeros(0, np.uint8), np.zeros(0, np.int64), 0, np.zeros((0, 0), np.uint8))

@@ -25,7 +25,7 @@ _AS_GOOD_AS_INFINITE = 100_000  # Counts are at most 520, and (519 / 520) ** 100
 
 
 class Hunter(Record):
-    """A game's counts, with the fields of a kernel's HUNTER."""
+    """A game's counts, with the fields of `hunter_type`."""
 
 
 class LineTables(NamedTuple):

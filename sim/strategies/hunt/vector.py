@@ -1,7 +1,7 @@
-"""Counts and draws with the whole board in one block.
+"""Keeps the counts on a board of one block or two.
 
 The counts along a line come from a table, by the ships afloat and the line's open cells. One `lookup` spreads them
-over the board. After a miss only one row and one column change, so only their differences are added.
+over a block. After a miss only one row and one column change, so only their differences are added.
 """
 
 from functools import lru_cache
@@ -9,26 +9,30 @@ from functools import lru_cache
 import numpy as np
 
 from sim.compiling.byte_vectors import BLANK, TABLE_LANES, Bytes, add, filled, load_table, lookup, store, subtract
-from sim.compiling.instructions import scale
 from sim.compiling.jit import kernel
-from sim.compiling.records import Record, widen
+from sim.compiling.records import widen
 from sim.engine.bits import FIRST_COLUMN, LINES, column_of, row_of
-from sim.engine.rng import random_bits
 from sim.engine.view import View
 from sim.rules import STRIDE, Rules, SquareCode
-from sim.strategies.hunt import blocks, lines
-from sim.strategies.hunt.blocks import BLOCK, GROUPS, add_up, find_top, load_block, rank_of, weights_of
-from sim.strategies.hunt.draw import accepts, follows_one_miss
-from sim.strategies.hunt.tables import Hunter, LineTables, Tables, draw_order
+from sim.strategies.hunt import lines
+from sim.strategies.hunt.blocks import BLOCK, hunter_with, load_block
+from sim.strategies.hunt.draw import follows_one_miss
+from sim.strategies.hunt.tables import Hunter, LineTables, draw_order
 
-HUNTER = np.dtype(
-    [("counts", np.uint8, BLOCK), *blocks.FIELDS, ("fleet_state", np.int64), ("seen", np.int64)], align=True
-)
+_MOST_SIDE = 14  # The table doubles with each cell of a side. Past this, it misses the cache and `wide` is as quick.
 
 
 def applies(rules: Rules) -> bool:
     side = max(rules.rows, rules.columns)
-    return side <= TABLE_LANES and rules.cells <= BLOCK and lines.fit(rules, TABLE_LANES << side)
+    return side <= _MOST_SIDE and lines.fit(rules, TABLE_LANES << side)
+
+
+def _blocks(rules: Rules) -> int:
+    return -(-rules.cells // BLOCK)
+
+
+def hunter_type(rules: Rules) -> np.dtype:
+    return hunter_with(_blocks(rules))
 
 
 @lru_cache(maxsize=4)
@@ -43,59 +47,50 @@ def line_tables(rules: Rules) -> LineTables:
         return counts
 
     (rows, columns), ranks = np.divmod(draw_order(rules), STRIDE), np.arange(rules.cells)
-    places = np.full((LINES, BLOCK), BLANK, np.uint8)
+    places = np.full((LINES, _blocks(rules) * BLOCK), BLANK, np.uint8)
     places[rows, ranks], places[FIRST_COLUMN + columns, ranks] = columns, rows
     return lines.for_every_fleet(rules, one_ship, places)
 
 
 @kernel
-def _along(tables: LineTables, state: int, mask: int) -> Bytes:
-    return load_table(tables.counts, state + mask * TABLE_LANES)
+def _spread(hunter: Hunter, tables: LineTables, along: Bytes, line: int, first: int) -> Bytes:
+    return lookup(along, load_block(tables.places, line * len(hunter.counts) + first))
 
 
 @kernel
-def count_all(hunter: Hunter, tables: LineTables, open_cells: np.ndarray, rows: int, columns: int) -> Bytes:
-    counts = filled(load_block(hunter.counts, 0), 0)
-    for line in range(rows):
-        along = _along(tables, hunter.fleet_state, widen(open_cells[line]))
-        counts = add(counts, lookup(along, load_block(tables.places, line * BLOCK)))
-    for line in range(FIRST_COLUMN, FIRST_COLUMN + columns):
-        along = _along(tables, hunter.fleet_state + tables.column_step, widen(open_cells[np.uint64(line)]))
-        counts = add(counts, lookup(along, load_block(tables.places, line * BLOCK)))
-    return counts
+def count_all(hunter: Hunter, tables: LineTables, open_cells: np.ndarray, rows: int, columns: int) -> None:
+    for row in range(rows):  # A row's cells have consecutive ranks. The zeros after them may run into `weights`.
+        along = load_table(tables.counts, hunter.fleet_state + open_cells[row] * TABLE_LANES)
+        places = load_table(tables.places, row * (len(hunter.counts) + columns))
+        store(hunter.counts, row * columns, lookup(along, places))
+    for first in range(0, len(hunter.counts), BLOCK):
+        state, counts = hunter.fleet_state + tables.column_step, filled(load_block(hunter.counts, 0), 0)
+        for line in range(FIRST_COLUMN, FIRST_COLUMN + columns):
+            along = load_table(tables.counts, state + open_cells[np.uint64(line)] * TABLE_LANES)
+            counts = add(counts, _spread(hunter, tables, along, line, first))
+        store(hunter.counts, first, add(counts, load_block(hunter.counts, first)))
 
 
 @kernel
-def count_after_miss(hunter: Hunter, tables: LineTables, open_cells: np.ndarray, cell: SquareCode) -> Bytes:
-    row, column = row_of(cell), column_of(cell)
-    across = hunter.fleet_state + open_cells[row] * TABLE_LANES
-    down = hunter.fleet_state + tables.column_step + open_cells[FIRST_COLUMN + column] * TABLE_LANES
-    lost_across = subtract(_along(tables, across, 1 << column), load_table(tables.counts, across))
-    lost_down = subtract(_along(tables, down, 1 << row), load_table(tables.counts, down))
-    counts = subtract(load_block(hunter.counts, 0), lookup(lost_across, load_block(tables.places, row * BLOCK)))
-    return subtract(counts, lookup(lost_down, load_block(tables.places, (FIRST_COLUMN + column) * BLOCK)))
+def count_after_miss(hunter: Hunter, tables: LineTables, cell: SquareCode, in_row: int, in_column: int) -> None:
+    """Given the cells that are still open in its row and its column."""
+    row, column, table = row_of(cell), column_of(cell), tables.counts
+    across = hunter.fleet_state + in_row * TABLE_LANES
+    down = hunter.fleet_state + tables.column_step + in_column * TABLE_LANES
+    lost_across = subtract(load_table(table, across + (1 << column) * TABLE_LANES), load_table(table, across))
+    lost_down = subtract(load_table(table, down + (1 << row) * TABLE_LANES), load_table(table, down))
+    for first in range(0, len(hunter.counts), BLOCK):
+        counts = subtract(load_block(hunter.counts, first), _spread(hunter, tables, lost_across, row, first))
+        store(hunter.counts, first, subtract(counts, _spread(hunter, tables, lost_down, FIRST_COLUMN + column, first)))
 
 
 @kernel
-def pick(owner: Record, hunter: Hunter, tables: Tables) -> SquareCode:
-    """Once the weights are added up."""
-    total = widen(hunter.before[2 * GROUPS - 1])
-    while True:
-        bits = random_bits(owner)
-        rank = rank_of(hunter, scale(bits, total))
-        if accepts(tables, hunter.top, widen(hunter.counts[rank]), bits, total):
-            return widen(tables.order[rank])
-
-
-@kernel
-def draw(view: View, hunter: Hunter, tables: Tables) -> SquareCode:
+def update_counts(view: View, hunter: Hunter, tables: LineTables) -> None:
     if follows_one_miss(view, hunter):
-        counts = count_after_miss(hunter, tables.lines, view.open, view.last_cell)
+        cell = view.last_cell
+        in_row, in_column = widen(view.open[row_of(cell)]), widen(view.open[FIRST_COLUMN + column_of(cell)])
+        count_after_miss(hunter, tables, cell, in_row, in_column)
     else:
-        hunter.fleet_state = lines.fleet_state(tables.lines, view.afloat)
-        counts = count_all(hunter, tables.lines, view.open, view.rows, view.columns)
+        hunter.fleet_state = lines.fleet_state(tables, view.afloat)
+        count_all(hunter, tables, view.open, view.rows, view.columns)
     hunter.seen = view.shots
-    store(hunter.counts, 0, counts)
-    find_top(hunter, tables.parity, counts)
-    add_up(hunter, weights_of(hunter, tables, counts))
-    return pick(view, hunter, tables)

@@ -1,4 +1,4 @@
-"""Counts and draws on a board of several blocks.
+"""Keeps the counts on a board that is too wide for `vector`.
 
 The counts along a line come from a table, by the ships afloat and the length of each run of open cells. A miss splits
 one run in its row and one in its column, and changes only the cells within a ship's length of it.
@@ -8,35 +8,26 @@ from functools import lru_cache
 
 import numpy as np
 
-from sim.compiling.byte_vectors import Bytes, add, filled, loader, maximum, store, subtract, total_of
-from sim.compiling.instructions import lowest_bit, scale
+from sim.compiling.byte_vectors import Bytes, add, filled, loader, store, subtract
+from sim.compiling.instructions import lowest_bit
 from sim.compiling.jit import kernel
 from sim.compiling.records import widen
 from sim.engine.bits import FIRST_COLUMN, LINES, column_of, room_after, room_before, row_of
-from sim.engine.rng import random_bits
 from sim.engine.view import MAX_CELLS, View
-from sim.rules import MAX_SIDE, STRIDE, Line, Rules, SquareCode
-from sim.strategies.hunt import blocks, lines
-from sim.strategies.hunt.blocks import BLOCK, add_up, find_top, load_block, rank_of, weights_of
-from sim.strategies.hunt.draw import accepts, follows_one_miss
-from sim.strategies.hunt.tables import Hunter, LineTables, Tables, draw_order
+from sim.rules import MAX_SIDE, STRIDE, Line, Rules
+from sim.strategies.hunt import lines
+from sim.strategies.hunt.blocks import BLOCK, hunter_with, load_block
+from sim.strategies.hunt.draw import follows_one_miss
+from sim.strategies.hunt.tables import Hunter, LineTables, draw_order
 
 _MOST_BLOCKS = -(-MAX_CELLS // BLOCK)
 _RUN_BYTES = 2 * STRIDE  # Zeros come first, so that loading from further back moves a run along its line.
 _load_line = loader(STRIDE)
 
-HUNTER = np.dtype(
-    [
-        ("counts", np.uint8, _MOST_BLOCKS * BLOCK),
-        *blocks.FIELDS,
-        ("along", np.uint8, STRIDE),  # What is about to be added to the cells of one line.
-        ("block_before", np.int64, _MOST_BLOCKS),  # The weight before each block.
-        ("reach", np.int64),  # How far from a miss a count can change.
-        ("fleet_state", np.int64),
-        ("seen", np.int64),
-    ],
-    align=True,
-)
+
+def hunter_type(rules: Rules) -> np.dtype:
+    """`along` is about to be added to the cells of one line. `reach` is how far from a miss a count can change."""
+    return hunter_with(_MOST_BLOCKS, ("along", np.uint8, STRIDE), ("reach", np.int64))
 
 
 def applies(rules: Rules) -> bool:
@@ -103,29 +94,11 @@ def _split_run(view: View, hunter: Hunter, tables: LineTables, line: Line, at: i
 
 
 @kernel
-def draw(view: View, hunter: Hunter, tables: Tables) -> SquareCode:
+def update_counts(view: View, hunter: Hunter, tables: LineTables) -> None:
     if follows_one_miss(view, hunter):
         row, column, state = row_of(view.last_cell), column_of(view.last_cell), hunter.fleet_state
-        _split_run(view, hunter, tables.lines, row, column, state, view.columns)
-        _split_run(view, hunter, tables.lines, FIRST_COLUMN + column, row, state + tables.lines.column_step, view.rows)
+        _split_run(view, hunter, tables, row, column, state, view.columns)
+        _split_run(view, hunter, tables, FIRST_COLUMN + column, row, state + tables.column_step, view.rows)
     else:
-        _count_all(view, hunter, tables.lines)
+        _count_all(view, hunter, tables)
     hunter.seen = view.shots
-
-    used, highest, total = (len(tables.order) + BLOCK - 1) // BLOCK, load_block(hunter.counts, 0), 0
-    for block in range(1, used):
-        highest = maximum(highest, load_block(hunter.counts, block * BLOCK))
-    find_top(hunter, tables.parity, highest)
-    for block in range(_MOST_BLOCKS):
-        hunter.block_before[block] = total
-        if block < used:
-            total += total_of(weights_of(hunter, tables, load_block(hunter.counts, block * BLOCK)))
-    while True:
-        bits = random_bits(view)
-        ticket, block = scale(bits, total), 0
-        for later in range(1, _MOST_BLOCKS):
-            block += hunter.block_before[later] <= ticket
-        add_up(hunter, weights_of(hunter, tables, load_block(hunter.counts, block * BLOCK)))
-        rank = np.uint64(block * BLOCK) + rank_of(hunter, ticket - hunter.block_before[np.uint64(block)])
-        if accepts(tables, hunter.top, widen(hunter.counts[rank]), bits, total):
-            return widen(tables.order[rank])
