@@ -34,7 +34,9 @@ def _repeat(builder: Any, number: Any, like: Any) -> Any:
 
 def _as(element: Any, builder: Any, vector: Any) -> Any:
     """The same bits, in lanes of another width."""
-    return builder.bitcast(vector, ir.VectorType(element, vector.type.count * vector.type.element.width // element.width))
+    return builder.bitcast(
+        vector, ir.VectorType(element, vector.type.count * vector.type.element.width // element.width)
+    )
 
 
 def _widened(builder: Any, vector: Any) -> Any:
@@ -109,7 +111,9 @@ def maximum(_context: Any, a: Any, b: Any) -> Any:
 @intrinsic
 def where_above(_context: Any, a: Any, b: Any, values: Any) -> Any:
     """`values` where `a > b`, and zero elsewhere."""
-    return a(a, a, a), _emit(lambda builder, a, b, kept: builder.select(builder.icmp_unsigned(">", a, b), kept, zeros(a)))
+    return a(a, a, a), _emit(
+        lambda builder, a, b, kept: builder.select(builder.icmp_unsigned(">", a, b), kept, zeros(a))
+    )
 
 
 @intrinsic
@@ -155,33 +159,29 @@ def _lookup_by_lane(builder: Any, table: Any, indices: Any) -> Any:
     return builder.select(builder.icmp_signed("<", indices, zeros(indices)), zeros(found), found)
 
 
-def _sums_of_eight(context: Any, builder: Any, vector: Any) -> Any:
-    """Each in 64 bits."""
-    if has_avx2(context):
-        sums, parts = ir.VectorType(_LONG, _REGISTER_BYTES // GROUP), pieces(builder, vector, _REGISTER_BYTES)
-        return concatenate(builder, [call(builder, "llvm.x86.avx2.psad.bw", sums, p, zeros(p)) for p in parts])
-    words = [_widened(builder, shuffle(builder, vector, range(k, vector.type.count, GROUP))) for k in range(GROUP)]
-    return builder.zext(reduce(builder.add, words), ir.VectorType(_LONG, words[0].type.count))
+def _group_sums_avx2(builder: Any, vector: Any) -> Any:
+    def packed(*two: Any) -> Any:
+        words = ir.VectorType(_WORD, _REGISTER_BYTES // 2)
+        return call(builder, "llvm.x86.avx2.packusdw", words, *(_as(INDEX, builder, each) for each in two))
+
+    longs, parts = ir.VectorType(_LONG, _REGISTER_BYTES // GROUP), pieces(builder, vector, _REGISTER_BYTES)
+    a, b, c, d = (call(builder, "llvm.x86.avx2.psad.bw", longs, part, zeros(part)) for part in parts)
+    # Packing keeps a register's halves apart. They are interleaved once, at the end, since that is slow.
+    pairs = _as(INDEX, builder, packed(packed(a, b), packed(c, d)))
+    return _as(_WORD, builder, shuffle(builder, pairs, [0, 4, 1, 5, 2, 6, 3, 7]))
 
 
 @intrinsic
 def group_sums(_context: Any, vector: Any) -> Any:
-    """The sum of each GROUP bytes, as 16-bit words."""
-    groups = vector.lanes // GROUP
+    """The sum of each GROUP of 128 bytes, as 16-bit words."""
 
     def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        return builder.trunc(_sums_of_eight(context, builder, args[0]), ir.VectorType(_WORD, groups))
+        if has_avx2(context):
+            return _group_sums_avx2(builder, args[0])
+        members = (shuffle(builder, args[0], range(first, vector.lanes, GROUP)) for first in range(GROUP))
+        return reduce(builder.add, [_widened(builder, each) for each in members])
 
-    return Vector(groups, types.uint16)(vector), build
-
-
-@intrinsic
-def total_of(_context: Any, vector: Any) -> Any:
-    def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        sums = _sums_of_eight(context, builder, args[0])
-        return call(builder, f"llvm.vector.reduce.add.v{sums.type.count}i64", _LONG, sums)
-
-    return types.int64(vector), build
+    return Vector(vector.lanes // GROUP, types.uint16)(vector), build
 
 
 @intrinsic
@@ -204,6 +204,8 @@ def count_at_most(_context: Any, totals: Any, limit: Any) -> Any:
 
     def instructions(builder: Any, totals: Any, limit: Any) -> Any:
         above = builder.icmp_signed(">", totals, _repeat(builder, limit, totals))
-        return builder.cttz(builder.zext(builder.bitcast(above, ir.IntType(totals.type.count)), _LONG), ir.IntType(1)(1))
+        return builder.cttz(
+            builder.zext(builder.bitcast(above, ir.IntType(totals.type.count)), _LONG), ir.IntType(1)(1)
+        )
 
     return types.int64(totals, types.int64), _emit(instructions)

@@ -36,10 +36,10 @@ def on_cache_lines(fields: list[tuple[str, Any]]) -> np.dtype:
 
 def in_whole_cache_lines(kind: np.dtype) -> np.dtype:
     """The same fields, padded so that each record of an array starts a cache line."""
-    names = kind.names or ()
-    formats, offsets = zip(*(kind.fields[name] for name in names), strict=True)
+    fields = dict(kind.fields or {})
+    formats, offsets = zip(*fields.values(), strict=True)
     size = -(-kind.itemsize // _CACHE_LINE) * _CACHE_LINE
-    return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": size, "aligned": True})
+    return np.dtype({"names": list(fields), "formats": formats, "offsets": offsets, "itemsize": size, "aligned": True})
 
 
 def new_records(fields: Any, count: int) -> np.recarray:

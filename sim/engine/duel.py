@@ -43,7 +43,3 @@ def salvo_ends(a_sunk_at: np.ndarray, b_sunk_at: np.ndarray, a_starts: np.ndarra
     wins, fired = np.empty(len(a_starts), np.bool_), np.empty(len(a_starts), np.int64)
     _fill_salvo(a_sunk_at, b_sunk_at, a_starts, wins, fired)
     return wins, fired
-
-
-def wins_salvo(a_sunk_at: np.ndarray, b_sunk_at: np.ndarray, a_starts: np.ndarray) -> np.ndarray:
-    return salvo_ends(a_sunk_at, b_sunk_at, a_starts)[0]

@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.compiling.jit import kernel
 from sim.compiling.records import Record, on_cache_lines
-from sim.engine.duel import salvo_ends, wins_salvo
+from sim.engine.duel import salvo_ends
 from sim.engine.referee import BOARD, fire, is_legal, set_up
 from sim.engine.rng import game_key
 from sim.engine.view import VIEW, begin
@@ -39,13 +39,16 @@ class Games:
     def beats(self, other: "Games", starts: np.ndarray, *, salvo: bool) -> np.ndarray:
         """Whether each game wins a duel with the other's. Salvo needs games that were played with `sinkings`."""
         if salvo:
-            return wins_salvo(self.sunk_at, other.sunk_at, starts)
+            return salvo_ends(self.sunk_at, other.sunk_at, starts)[0]
         return np.where(starts, self.shots <= other.shots, self.shots < other.shots)
 
     def fired_in_duel(self, other: "Games", starts: np.ndarray, *, salvo: bool) -> np.ndarray:
         """The shots of each game that come before its duel with the other's is over."""
-        as_loser = salvo_ends(self.sunk_at, other.sunk_at, starts)[1] if salvo else other.shots - 1 + starts
-        return np.where(self.beats(other, starts, salvo=salvo), self.shots, as_loser)
+        if salvo:
+            wins, as_loser = salvo_ends(self.sunk_at, other.sunk_at, starts)
+        else:
+            wins, as_loser = self.beats(other, starts, salvo=False), other.shots - 1 + starts
+        return np.where(wins, self.shots, as_loser)
 
 
 class Seat(Record):

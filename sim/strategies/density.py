@@ -10,7 +10,19 @@ import numpy as np
 from sim.compiling.instructions import count_bits, highest_bit, lowest_bit
 from sim.compiling.jit import kernel
 from sim.compiling.records import Record, widen
-from sim.engine.bits import CELL_SLOTS, FIRST_COLUMN, cell_at, cell_on, column_of, nth_bit, room_after, room_before, row_of, span, starts
+from sim.engine.bits import (
+    CELL_SLOTS,
+    FIRST_COLUMN,
+    cell_at,
+    cell_on,
+    column_of,
+    nth_bit,
+    room_after,
+    room_before,
+    row_of,
+    span,
+    starts,
+)
 from sim.engine.rng import random_below
 from sim.engine.view import MAX_CELLS, NAMED, View, is_afloat, is_live
 from sim.rules import STRIDE, Line, Rules, SquareCode

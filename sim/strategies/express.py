@@ -5,6 +5,8 @@ rules need, and finishes a ship in one go. Several games take each step of a dra
 another, but different games' don't, so the processor works on several at once.
 """
 
+from typing import Any
+
 import numpy as np
 
 from sim.compiling.jit import kernel
@@ -12,7 +14,7 @@ from sim.compiling.records import Record, in_whole_cache_lines, new_records, wid
 from sim.engine.bits import FIRST_COLUMN, LINES, clear, column_of, row_of
 from sim.engine.game import VACANT
 from sim.engine.referee import lay_ship
-from sim.engine.rng import SHOT_STEP, game_key
+from sim.engine.rng import SHOT_STEP, game_key, random_bits
 from sim.rules import MAX_SHIPS, STRIDE, Rules, SquareCode
 from sim.strategies.finishing import room_towards, roomiest_step, rooms_around
 from sim.strategies.hunt import vector
@@ -33,6 +35,7 @@ _GAME = np.dtype(
         *((name, np.int64) for name in ("number", "cell", "shots", "hits", "wounds", "afloat")),
         ("key", np.uint64),
         ("rng", np.uint64),
+        ("bits", np.uint64),  # For the next hunting shot.
         ("open", np.int64, LINES),
         ("occupant", np.uint8, _MOST_ROWS * STRIDE),  # A ship's number plus one; zero is water.
         ("holes", np.int8, MAX_SHIPS + 1),  # By occupant, as is the next.
@@ -48,11 +51,13 @@ def applies(rules: Rules) -> bool:
     return (rules.feedback, rules.touching) == ("named", "allowed") and rules.cells <= BLOCK and vector.applies(rules)
 
 
-def play(rules: Rules, tables: Tables, *batch: object) -> None:
+def play(rules: Rules, tables: Tables, *batch: Any) -> None:
     """`batch` is the layouts and what follows them among the general loop's arguments."""
     games = new_records(in_whole_cache_lines(_GAME), _GAMES_AT_ONCE).view(np.ndarray)
     games["number"] = VACANT
-    _play(games, np.arange(len(games), dtype=np.uint64), rules.rows, rules.columns, np.array(rules.fleet), tables, *batch)
+    _play(
+        games, np.arange(len(games), dtype=np.uint64), rules.rows, rules.columns, np.array(rules.fleet), tables, *batch
+    )
 
 
 @kernel
@@ -144,10 +149,13 @@ def _write_down(game: Game, shot_limit: int, shots: np.ndarray, calls: np.ndarra
 def _hunt(games: np.ndarray, tables: Tables, shot_limit: int, halted: np.ndarray) -> int:
     """Fires one hunting shot in each game. Those that hit, or reach the limit, are listed in `halted`, and counted."""
     for seat in range(len(games)):
+        find_top(games[seat].hunter, widen(PREFER), widen(1))
+        _ready_dice(games[seat])
+        games[seat].bits = random_bits(games[seat])
+    for seat in range(len(games)):
         add_up(games[seat].hunter, tables, widen(0))
     for seat in range(len(games)):
-        _ready_dice(games[seat])
-        games[seat].cell = pick(games[seat], games[seat].hunter, tables)
+        games[seat].cell = pick(games[seat], games[seat].hunter, tables, games[seat].bits)
     count = 0
     for seat in range(len(games)):
         game = games[seat]
@@ -157,7 +165,6 @@ def _hunt(games: np.ndarray, tables: Tables, shot_limit: int, halted: np.ndarray
             halted[np.uint64(count)], count = seat, count + 1
         else:
             vector.count_after_miss(game.hunter, tables.lines, cell, in_row, in_column)
-            find_top(game.hunter, widen(PREFER), widen(1))
     return count
 
 
@@ -195,5 +202,4 @@ def _play(
                 _begin(game, rows, columns, lengths, layouts[np.uint64(started)], tables)
                 started += 1
             vector.count_all(game.hunter, tables.lines, game.open, rows, columns)
-            find_top(game.hunter, widen(PREFER), widen(1))
         count = _hunt(games[:taken], tables, shot_limit, halted)

@@ -91,8 +91,12 @@ def test_pairing_sharpens_a_difference_and_memory_does_not_grow_with_the_games(m
     assert width(True) < 0.7 * width(False)
     monkeypatch.setattr("pipeline.store.shards.SHARD_GAMES", 5000)
     keys = ("strategy=random", "placement=random", "rules.rows=1", "rules.columns=3", "rules.fleet=[1]", *QUICK)
-    peaks = [peak_bytes(pipeline.explain, *keys, games=games, store=str(games))[1] for games in (5000, 20_000, 400_000)]
-    assert peaks[2] < 1.5 * peaks[1]
+
+    def peak(games):
+        """The lower of two, since Python's table of interned names, which takes megabytes, may be rebuilt in one."""
+        return min(peak_bytes(pipeline.explain, *keys, games=games, store=f"{games}{run}")[1] for run in "ab")
+
+    assert peak(400_000) < 1.5 * peak(20_000)
 
 
 @pytest.mark.parametrize("sizes", [[50] * 25, [1] * 30 + [0] * 170, [100] * 10 + [20] * 15])

@@ -6,10 +6,10 @@ from scipy.stats import chisquare
 
 from sim.api import position_count
 from sim.compiling.records import new_record
-from sim.engine.layouts import dealt, encode, listed
+from sim.engine.layouts import encode, listed
 from sim.engine.view import MISS, SUNK, UNKNOWN, begin, hear, new_view
 from sim.rules import STRIDE, Rules
-from sim.strategies.hunt import plain, vector
+from sim.strategies.hunt import plain
 from tests.sim.reference import Knowledge
 from tests.sim.tools import HASBRO, play, weighted
 
@@ -111,30 +111,3 @@ def test_draws_are_exact_far_below_the_top():
     calls = play(weighted(2, parity="ignore"), 500_000, calls=1).calls[:, 0]
     observed = [np.count_nonzero(calls == row * STRIDE + column) for row, column in chances]
     assert chisquare(observed, np.array(list(chances.values())) * len(calls)).pvalue > 1e-3
-
-
-@pytest.mark.parametrize(
-    "rules",
-    [
-        HASBRO,
-        Rules(12, 12, feedback="sunk"),
-        Rules(16, 16, (6, 2), "corners", "silent"),
-        Rules(10, 10, (4, 3, 3, 2, 2, 2, 1, 1, 1, 1), "never"),
-        Rules(7, 9, (8, 3, 1)),
-        Rules(1, 13, (3, 2)),
-        Rules(1, 1, (1,)),
-    ],
-    ids=str,
-)
-def test_vector_and_plain_kernels_fire_the_same_shots(rules, monkeypatch):
-    def games():
-        settings = [(0, "prefer"), (1, "ignore"), (23, "prefer"), (23, "only"), (math.inf, "prefer")]
-        shooters = [weighted(exponent, rules, parity) for exponent, parity in settings]
-        kinds = {"selectors" in shooter._steps.new_state().dtype["hunter"].names for shooter in shooters}
-        return kinds, [play(shooter, 300, sample=dealt(rules), calls=rules.cells).calls for shooter in shooters]
-
-    kinds, fast = games()
-    monkeypatch.setattr(vector, "applies", lambda rules: False)
-    other_kinds, slow = games()
-    assert (kinds, other_kinds) == ({True}, {False})
-    assert np.array_equal(fast, slow)

@@ -10,7 +10,16 @@ from sim.compiling.float_vectors import WIDTH, Floats, filled, if_positive, larg
 from sim.compiling.jit import inner
 from sim.compiling.records import widen
 from sim.strategies.belief.hidden import spread
-from sim.strategies.belief.records import BASIC_FEATURES, FEATURES, MARGIN, TINY, WIDEST_LATTICE, Beliefs, Params
+from sim.strategies.belief.records import (
+    BASIC_FEATURES,
+    FEATURES,
+    FIRST_FINISHING,
+    MARGIN,
+    TINY,
+    WIDEST_LATTICE,
+    Beliefs,
+    Params,
+)
 
 (
     _CHANCE,
@@ -50,7 +59,7 @@ _ONE = np.float32(1)
 @inner
 def stage(finishing: np.bool_, shortest: int, hidden: int) -> int:
     """Hunting or finishing; the shortest hidden ship is up to 2, 3 or more long; 1, 2, 3 or more ships are hidden."""
-    return widen(finishing) * 12 + (min(max(shortest, 2), 4) - 2) * 4 + min(max(hidden, 1), 4) - 1
+    return widen(finishing) * FIRST_FINISHING + (min(max(shortest, 2), 4) - 2) * 4 + min(max(hidden, 1), 4) - 1
 
 
 @inner

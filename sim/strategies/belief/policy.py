@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from sim.compiling.records import new_record
+from sim.errors import SettingError
 from sim.rules import CLASSIC_FLEET, TOUCHING, Position, Rules
 from sim.strategies.belief.records import BASIC_FEATURES, FEATURES, GAP, MARGIN, PARAMS, STAGES, WIDEST_LATTICE, Params
 
@@ -104,6 +105,14 @@ def _classes(rules: Rules) -> tuple[list[str], tuple[np.ndarray, ...]]:
 def is_classic(rules: Rules) -> bool:
     """Whether fitted priors apply: the classic board and fleet, with touching allowed."""
     return (rules.size, sorted(rules.fleet), rules.touching) == ("10x10", sorted(CLASSIC_FLEET), "allowed")
+
+
+def require_classic(rules: Rules, fitted: str, otherwise: str) -> None:
+    if not is_classic(rules):
+        raise SettingError(
+            f"{fitted} was fitted for a 10x10 board, the fleet {list(CLASSIC_FLEET)} and touching=allowed, "
+            f"not for {rules.size}, {list(rules.fleet)} and touching={rules.touching}. Use those rules, or {otherwise}."
+        )
 
 
 def shipped_weights(name: str, text: str | None = None) -> dict[str, Any]:

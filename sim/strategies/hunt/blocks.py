@@ -8,7 +8,6 @@ import numpy as np
 from sim.compiling.byte_vectors import (
     GROUP,
     TABLE_LANES,
-    Bytes,
     count_at_most,
     filled,
     group_sums,
@@ -22,7 +21,6 @@ from sim.compiling.byte_vectors import (
     running_totals,
     store,
     subtract,
-    total_of,
     where_above,
 )
 from sim.compiling.instructions import scale
@@ -42,8 +40,8 @@ load_block, _load_groups, _load_group = loader(BLOCK), loader(_GROUPS), loader(G
 def hunter_with(blocks: int, *more_fields: tuple[object, ...]) -> np.dtype:
     fields = [
         ("counts", np.uint8, blocks * BLOCK),
-        ("weights", np.uint8, BLOCK),  # Of the block that is being drawn from.
-        ("before", np.uint16, 2 * _GROUPS),  # The weight before each group, from entry _GROUPS - 1, for alignment.
+        ("weights", np.uint8, blocks * BLOCK),
+        ("before", np.uint16, blocks * 2 * _GROUPS),  # For each block, zeros and then its groups' running totals.
         *((name, np.int64) for name in ("top", "floor", "fleet_state", "seen")),
         ("block_before", np.int64, blocks),
     ]
@@ -60,44 +58,41 @@ def find_top(hunter: Hunter, parity: int, blocks: int) -> None:
 
 
 @kernel
-def _weights_of(hunter: Hunter, tables: Tables, block: int) -> Bytes:
+def add_up(hunter: Hunter, tables: Tables, block: int) -> None:
     counts = load_block(hunter.counts, block * BLOCK)
     gaps = minimum(subtract(filled(counts, hunter.top), counts), filled(counts, WIDEST_GAP))
     bounds = lookup(load_table(tables.bounds, hunter.top * TABLE_LANES), gaps)
-    return where_above(counts, in_odd_lanes(counts, hunter.floor), bounds)
+    weights = where_above(counts, in_odd_lanes(counts, hunter.floor), bounds)
+    store(hunter.weights, block * BLOCK, weights)
+    store(hunter.before, (2 * block + 1) * _GROUPS, running_totals(group_sums(weights)))
 
 
 @kernel
-def add_up(hunter: Hunter, tables: Tables, block: int) -> None:
-    weights = _weights_of(hunter, tables, block)
-    store(hunter.weights, 0, weights)
-    store(hunter.before, _GROUPS, running_totals(group_sums(weights)))
+def _rank_of(hunter: Hunter, block: int, ticket: int) -> np.uint64:
+    """Given a ticket within that block."""
+    totals = (2 * block + 1) * _GROUPS
+    group = count_at_most(_load_groups(hunter.before, totals), ticket)
+    ticket -= hunter.before[np.uint64(totals - 1 + group)]
+    first = block * BLOCK + group * GROUP
+    return np.uint64(first + count_at_most(running_totals(_load_group(hunter.weights, first)), ticket))
 
 
 @kernel
-def _rank_of(hunter: Hunter, ticket: int) -> np.uint64:
-    """Within the block that was added up."""
-    group = count_at_most(_load_groups(hunter.before, _GROUPS), ticket)
-    ticket -= hunter.before[np.uint64(_GROUPS - 1 + group)]
-    return np.uint64(group * GROUP + count_at_most(running_totals(_load_group(hunter.weights, group * GROUP)), ticket))
-
-
-@kernel
-def pick(owner: Record, hunter: Hunter, tables: Tables) -> SquareCode:
-    """On a board of one block, once that is added up."""
+def pick(owner: Record, hunter: Hunter, tables: Tables, bits: np.uint64) -> SquareCode:
+    """On a board of one block, once that is added up. `bits` are the first of the owner's random bits."""
     total = widen(hunter.before[2 * _GROUPS - 1])
     while True:
-        bits = random_bits(owner)
-        rank = _rank_of(hunter, scale(bits, total))
+        rank = _rank_of(hunter, widen(0), scale(bits, total))
         if accepts(tables, hunter.top, widen(hunter.counts[rank]), bits, total):
             return widen(tables.order[rank])
+        bits = random_bits(owner)
 
 
 @kernel
 def draw_from_one(view: View, hunter: Hunter, tables: Tables) -> SquareCode:
     find_top(hunter, tables.parity, widen(1))
     add_up(hunter, tables, widen(0))
-    return pick(view, hunter, tables)
+    return pick(view, hunter, tables, random_bits(view))
 
 
 @kernel
@@ -107,13 +102,13 @@ def draw_from_several(view: View, hunter: Hunter, tables: Tables) -> SquareCode:
     for block in range(len(hunter.block_before)):
         hunter.block_before[block] = total
         if block < used:
-            total += total_of(_weights_of(hunter, tables, block))
+            add_up(hunter, tables, block)
+            total += hunter.before[np.uint64(2 * (block + 1) * _GROUPS - 1)]
     while True:
         bits = random_bits(view)
         ticket, block = scale(bits, total), 0
         for later in range(1, len(hunter.block_before)):
             block += hunter.block_before[later] <= ticket
-        add_up(hunter, tables, block)
-        rank = np.uint64(block * BLOCK) + _rank_of(hunter, ticket - hunter.block_before[np.uint64(block)])
+        rank = _rank_of(hunter, block, ticket - hunter.block_before[np.uint64(block)])
         if accepts(tables, hunter.top, widen(hunter.counts[rank]), bits, total):
             return widen(tables.order[rank])

@@ -19,12 +19,10 @@ from sim.strategies.hunt.blocks import BLOCK, hunter_with, load_block
 from sim.strategies.hunt.draw import follows_one_miss
 from sim.strategies.hunt.tables import Hunter, LineTables, draw_order
 
-_MOST_SIDE = 14  # The table doubles with each cell of a side. Past this, it misses the cache and `wide` is as quick.
-
 
 def applies(rules: Rules) -> bool:
     side = max(rules.rows, rules.columns)
-    return side <= _MOST_SIDE and lines.fit(rules, TABLE_LANES << side)
+    return side <= TABLE_LANES and lines.fit(rules, TABLE_LANES << side)
 
 
 def _blocks(rules: Rules) -> int:
