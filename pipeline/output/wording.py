@@ -74,4 +74,5 @@ def text(column: str, value: Any) -> str:
 
 
 def words_used(page: str) -> dict[str, str]:
-    return {word: meaning for word, meaning in GLOSSARY.items() if re.search(rf"\b{word}s?\b", page, re.IGNORECASE)}
+    words = set(re.findall(r"\w+", " ".join(set(page.lower().split()))))
+    return {word: meaning for word, meaning in GLOSSARY.items() if words & {word, f"{word}s"}}

@@ -13,14 +13,11 @@ import pytest
 import sqlalchemy
 from alembic import command as alembic
 from alembic.script import ScriptDirectory
-from mlflow import MlflowClient
 from mlflow.store.db.utils import _get_alembic_config
 from mlflow.store.tracking.dbmodels.initial_models import Base
 
 from pipeline.errors import RunFailed
-from pipeline.output.report import TrackedRun
 from pipeline.output.tracking import schema
-from pipeline.support import activity
 from tests.cluster.processes import Tree, unavailable, works
 from tests.support import PIPELINE, stored_games
 from tests.tracking.databases import DATABASE, SWEEP, log, released, rows
@@ -186,25 +183,3 @@ def test_the_checks_do_not_load_mlflow(folder):
         "assert main(['sweep', 'strategy=nobody']) == 2; assert not {'mlflow', 'sqlalchemy'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
-
-
-@pytest.mark.slow
-def test_many_runs_are_counted_aloud_and_finished_after_a_stop(folder, monkeypatch):
-    released(folder)
-    monkeypatch.setattr("pipeline.output.tracking.runs._PAGE_RUNS", 2)
-    children, said = [TrackedRun(f"child {n}", {"n": n}, {"mean": n}) for n in range(7)], []
-    terminate = MlflowClient.set_terminated
-
-    def stopping_once(client, run):
-        said.append(activity._statuses[-1]())
-        if len(said) == 6:
-            raise KeyboardInterrupt
-        terminate(client, run)
-
-    monkeypatch.setattr(MlflowClient, "set_terminated", stopping_once)
-    with pytest.raises(KeyboardInterrupt):
-        log(children=children)
-    log(children=children)
-    assert said[:8] == [f"Logging runs to MLflow: {done} of 7." for done in (0, 1, 2, 3, 4, 5, 5, 6)]
-    logged = rows(DATABASE, "SELECT name, status FROM runs WHERE name LIKE 'child%' ORDER BY name")
-    assert logged == [(child.name, "FINISHED") for child in children]

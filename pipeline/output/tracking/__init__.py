@@ -3,7 +3,8 @@
 from pipeline.output.tracking.addresses import check_address, database_path, engine_uri, runs_link
 from pipeline.output.tracking.client import QUIET
 from pipeline.output.tracking.database import check_database
-from pipeline.output.tracking.runs import EXPERIMENT, NIGHTLY_EXPERIMENT, Labels
+from pipeline.output.tracking.entries import Labels
+from pipeline.output.tracking.runs import EXPERIMENT, NIGHTLY_EXPERIMENT
 from pipeline.output.tracking.server import check_server
 from pipeline.output.tracking.visits import find_experiment, log_report, viewable
 

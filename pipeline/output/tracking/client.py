@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -48,21 +48,29 @@ def connected(uri: str) -> Iterator[Any]:
 
 
 @contextmanager
-def _closed_afterwards(database: Path) -> Iterator[None]:
-    """MLflow keeps its connections for good, and would go on using a file that has since been moved or deleted."""
+def on_connecting(database: Path, then: Callable[[Any], None]) -> Iterator[None]:
+    """`then` is given each of SQLAlchemy's new connections to this file."""
     from sqlalchemy import Connection, Engine, event
 
-    engines = set()
-
-    def remember(connection: Connection) -> None:
+    def connecting(connection: Connection) -> None:
         if connection.engine.url.database == str(database):
-            engines.add(connection.engine)
+            then(connection)
 
-    event.listen(Engine, "engine_connect", remember)
+    event.listen(Engine, "engine_connect", connecting)
     try:
         yield
     finally:
-        event.remove(Engine, "engine_connect", remember)
+        event.remove(Engine, "engine_connect", connecting)
+
+
+@contextmanager
+def _closed_afterwards(database: Path) -> Iterator[None]:
+    """MLflow keeps its connections for good, and would go on using a file that has since been moved or deleted."""
+    engines = set()
+    try:
+        with on_connecting(database, lambda connection: engines.add(connection.engine)):
+            yield
+    finally:
         for engine in engines:
             engine.dispose()
 

@@ -8,10 +8,11 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from pipeline.config.keys.tracking_uri import SQLITE
 from pipeline.output.tracking.addresses import engine_uri
-from pipeline.output.tracking.client import brief, loaded
+from pipeline.output.tracking.client import brief, loaded, on_connecting
 from pipeline.output.tracking.database import State, Unusable, fault, opened, starting_afresh, state_of, unused_name
 from pipeline.support.activity import busy
 
@@ -49,8 +50,11 @@ def copy_database(source: Path, target: Path) -> None:
         reader.backup(writer, progress=stop_if_locked)
 
 
-def _migrate(database: Path) -> None:
-    with loaded(uri := f"{SQLITE}{database}"):
+def _migrate(draft: Path) -> None:
+    def skip_syncing(connection: Any) -> None:
+        connection.connection.cursor().execute("PRAGMA synchronous = OFF")  # A crash loses only the draft.
+
+    with loaded(uri := f"{SQLITE}{draft}"), on_connecting(draft, skip_syncing):
         from mlflow.db import upgrade
 
         upgrade.callback(engine_uri(uri))  # `mlflow db upgrade`, whose own `main` would swallow Ctrl-C.

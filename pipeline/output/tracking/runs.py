@@ -1,16 +1,15 @@
 """A report as a parent run and its children."""
 
-import math
 import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pipeline.cells import show
-from pipeline.errors import redact
 from pipeline.output.tracking.artifacts import KIND, MACHINE_LEARNING, adopt, artifacts_folder
+from pipeline.output.tracking.entries import KEY, PARENT, Labels, name_of, params_of, points_of
+from pipeline.output.tracking.rows import add_children
 from pipeline.support.activity import counting
 from pipeline.support.messages import note
 from pipeline.support.provenance import provenance
@@ -20,21 +19,9 @@ if TYPE_CHECKING:
 
 EXPERIMENT = "battleship"
 NIGHTLY_EXPERIMENT = "battleship-nightly"
-_KEY = "battleship.key"
-_PARENT = "mlflow.parentRunId"
-_NAME = "mlflow.runName"
 _PAGE_RUNS = 250  # Each comes with all its metrics.
-
-
-@dataclass(frozen=True)
-class Labels:
-    key: str
-    """The same for the same results."""
-    name: str | None
-    """The user's name for the run, if any."""
-    tags: Mapping[str, str]
-    began: float | None = None
-    """When the command did."""
+_RUNS_AT_ONCE = 500
+_LOGGING = "Logging runs to MLflow"
 
 
 def experiment_id_of(client: Any, name: str, database: Path | None) -> str:
@@ -64,55 +51,61 @@ def _search(client: Any, experiment_id: str, tag: str, value: str) -> Iterator[A
 
 
 def log_family(
-    client: Any, experiment_id: str, labels: Labels, report: "Report", out: Path, files: Sequence[Path]
+    client: Any,
+    experiment_id: str,
+    labels: Labels,
+    report: "Report",
+    out: Path,
+    files: Sequence[Path],
+    database: Path | None,
 ) -> str:
     """Returns the parent's id.
 
     A parent with this key is not logged twice: if it was left unfinished, only what it lacks is added. A name
     or tags that it doesn't have yet are given to it, with the files that show them.
     """
-    key, name = labels.key, labels.name or report.run.name[:250]
-    parent = next(_search(client, experiment_id, _KEY, key), None)
-    if parent and (changes := _changes(parent, labels)):
+    key, name = labels.key, labels.name or name_of(report.run)
+    parent = next(_search(client, experiment_id, KEY, key), None)
+    if parent and (changes := labels.missing_from(parent.data.tags)):
         _log_files(client, parent.info.run_id, out, files)
         for tag, value in changes.items():
             client.set_tag(parent.info.run_id, tag, value)
         note(f"These results were already in MLflow as '{parent.info.run_name}'. That run is brought up to date.")
     if parent and parent.info.status == "FINISHED":
         return parent.info.run_id
-    tags = {_KEY: key, "mlflow.note.content": _markdown(report.findings), **labels.tags}
+    tags = {KEY: key, "mlflow.note.content": _markdown(report.findings), **labels.tags}
     tags |= {f"battleship.{name}": value for name, value in provenance().items()}
     began = labels.began and int(labels.began * 1000)
     parent_id = (parent or client.create_run(experiment_id, began, tags, name)).info.run_id
     if not (parent and parent.data.params):
         _log(client, parent_id, report.run)
 
-    _log_children(client, experiment_id, parent_id, key, report.children)
+    children = {f"{key}-{number}": child for number, child in enumerate(report.children)}
+    _log_children(client, experiment_id, parent_id, children, database)
     _log_files(client, parent_id, out, files)
     client.set_terminated(parent_id)
     return parent_id
 
 
-def _log_children(client: Any, experiment_id: str, parent_id: str, key: str, children: Sequence["TrackedRun"]) -> None:
-    finished, begun = set(), {}
-    for run in _search(client, experiment_id, _PARENT, parent_id):
+def _log_children(
+    client: Any, experiment_id: str, parent_id: str, children: Mapping[str, "TrackedRun"], database: Path | None
+) -> None:
+    """`children` are by key."""
+    due, begun = dict(children), {}
+    for run in _search(client, experiment_id, PARENT, parent_id):
         if run.info.status == "FINISHED":
-            finished.add(run.data.tags.get(_KEY))
+            due.pop(run.data.tags.get(KEY), None)
         else:
-            begun[run.data.tags.get(_KEY)] = run.info.run_id
-    for number, child in enumerate(counting(children, "Logging runs to MLflow")):
-        tags = {_KEY: f"{key}-{number}", _PARENT: parent_id}
-        if tags[_KEY] in finished:
-            continue
-        if not (run_id := begun.get(tags[_KEY])):
-            run_id = client.create_run(experiment_id, tags=tags, run_name=child.name[:250]).info.run_id
+            begun[run.data.tags.get(KEY)] = run.info.run_id
+    if database:
+        new = counting([(key, due.pop(key)) for key in list(due) if key not in begun], _LOGGING)
+        while batch := list(islice(new, _RUNS_AT_ONCE)):
+            add_children(database, parent_id, batch)
+    for key, child in counting(due.items(), _LOGGING):
+        tags = {KEY: key, PARENT: parent_id}
+        run_id = begun.get(key) or client.create_run(experiment_id, tags=tags, run_name=name_of(child)).info.run_id
         _log(client, run_id, child)
         client.set_terminated(run_id)
-
-
-def _changes(run: Any, labels: Labels) -> dict[str, str]:
-    wanted = {**labels.tags, **({_NAME: labels.name} if labels.name else {})}
-    return {tag: value for tag, value in wanted.items() if run.data.tags.get(tag) != value}
 
 
 def _log_files(client: Any, run_id: str, out: Path, files: Sequence[Path]) -> None:
@@ -128,21 +121,9 @@ def _markdown(findings: Sequence[str]) -> str:
     return "\n".join("- " + re.sub(r"([\\`*_\[\]<>!])", r"\\\1", line) for line in findings)[:5000]
 
 
-def _safe_name(name: str) -> str:
-    section = "".join(re.findall(r"^curves[a-z ]*/", name))
-    return (section + re.sub(r"\.\.+|[^\w.\- ]", "_", name.removeprefix(section)))[:250]
-
-
 def _log(client: Any, run_id: str, run: "TrackedRun") -> None:
     from mlflow.entities import Metric, Param
 
     now = int(time.time() * 1000)
-    points = [(name, 0, value) for name, value in run.metrics.items()]
-    points += [(name, step, value) for name, values in run.series.items() for step, value in values.items()]
-    metrics = [
-        Metric(_safe_name(name), value, now, step)
-        for name, step, value in points
-        if value is not None and math.isfinite(value)
-    ]
-    params = {_safe_name(name): redact(show(value))[:500] for name, value in run.params.items() if value is not None}
-    client.log_batch(run_id, metrics, [Param(*param) for param in params.items()])
+    metrics = [Metric(name, value, now, step) for name, step, value in points_of(run)]
+    client.log_batch(run_id, metrics, [Param(*param) for param in params_of(run).items()])

@@ -14,8 +14,10 @@ from pipeline.output.tracking.addresses import database_path
 from pipeline.output.tracking.artifacts import artifacts_folder, left_behind, relocate
 from pipeline.output.tracking.client import brief, connected
 from pipeline.output.tracking.database import State, fault, is_writable, state_of
+from pipeline.output.tracking.entries import Labels
 from pipeline.output.tracking.migration import bring_up_to_date, copy_database
-from pipeline.output.tracking.runs import EXPERIMENT, Labels, experiment_id_of, log_family
+from pipeline.output.tracking.rows import already_logged
+from pipeline.output.tracking.runs import EXPERIMENT, experiment_id_of, log_family
 from pipeline.output.tracking.server import refusal, unreachable
 from pipeline.support.activity import busy
 from pipeline.support.messages import note
@@ -32,11 +34,13 @@ def log_report(
         if database := database_path(uri):
             database.parent.mkdir(parents=True, exist_ok=True)
             stack.enter_context(_readied(database))
+            if ids := already_logged(database, experiment, labels):
+                return ids
         elif reason := unreachable(uri):
             raise OSError(reason)
         client = stack.enter_context(connected(uri))
         experiment_id = experiment_id_of(client, experiment, database)
-        return experiment_id, log_family(client, experiment_id, labels, report, out, files)
+        return experiment_id, log_family(client, experiment_id, labels, report, out, files, database)
 
 
 @contextmanager

@@ -2,10 +2,11 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import ray
+from ray._private.node import Node
 
 
 @contextmanager
@@ -16,6 +17,20 @@ def held_to_loopback() -> Iterator[None]:
         yield
     finally:
         ray._private.ray_constants.ENABLE_RAY_CLUSTER = sys.platform == "linux"
+
+
+@contextmanager
+def without_helpers() -> Iterator[None]:
+    """A private cluster needs no autoscaler, log reader, API server or metrics, which take seconds to start."""
+    answers: dict[tuple[object, str], object] = {
+        (Node, name): None for name in ("start_monitor", "start_log_monitor", "start_api_server")
+    }
+    answers[ray._private.utils, "get_dashboard_dependency_error"] = ImportError()  # As in a minimal install.
+    with ExitStack() as stack:
+        for (owner, name), answer in answers.items():
+            stack.callback(setattr, owner, name, getattr(owner, name))
+            setattr(owner, name, lambda *_, answer=answer, **__: answer)
+        yield
 
 
 @contextmanager

@@ -98,6 +98,7 @@ def _start_local(cluster: Cluster, folder: Path, stack: ExitStack) -> None:
         if ray.is_initialized():
             raise BadInput("This process is already connected to Ray. Use that cluster with cluster=remote.")
         stack.enter_context(internals.held_to_loopback())
+        stack.enter_context(internals.without_helpers())
         try:
             _init(
                 folder,

@@ -1,0 +1,56 @@
+"""A run's name, tags, params and metrics, within what MLflow accepts."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from pipeline.cells import show
+from pipeline.errors import redact
+
+if TYPE_CHECKING:
+    from pipeline.output.report import TrackedRun
+
+KEY, PARENT, NAME = "battleship.key", "mlflow.parentRunId", "mlflow.runName"
+_LONGEST_NAME, _LONGEST_PARAM = 250, 500
+
+
+@dataclass(frozen=True)
+class Labels:
+    key: str
+    """The same for the same results."""
+    name: str | None
+    """The user's name for the run, if any."""
+    tags: Mapping[str, str]
+    began: float | None = None
+    """When the command did."""
+
+    def missing_from(self, tags: Mapping[str, str]) -> dict[str, str]:
+        wanted = {**self.tags, **({NAME: self.name} if self.name else {})}
+        return {tag: value for tag, value in wanted.items() if tags.get(tag) != value}
+
+
+def name_of(run: "TrackedRun") -> str:
+    return run.name[:_LONGEST_NAME]
+
+
+def params_of(run: "TrackedRun") -> dict[str, str]:
+    given = {name: value for name, value in run.params.items() if value is not None}
+    return {_safe_name(name): redact(show(value))[:_LONGEST_PARAM] for name, value in given.items()}
+
+
+def points_of(run: "TrackedRun") -> list[tuple[str, int, float]]:
+    """Each metric's name, step and value."""
+    points = [(name, 0, value) for name, value in run.metrics.items()]
+    points += [(name, step, value) for name, values in run.series.items() for step, value in values.items()]
+    return [
+        (_safe_name(name), int(step), float(value))
+        for name, step, value in points
+        if value is not None and math.isfinite(value)
+    ]
+
+
+def _safe_name(name: str) -> str:
+    section = "".join(re.findall(r"^curves[a-z ]*/", name))
+    return (section + re.sub(r"\.\.+|[^\w.\- ]", "_", name.removeprefix(section)))[:_LONGEST_NAME]
