@@ -1,6 +1,7 @@
 """Whole commands, in an empty folder: `python -m benchmarks.commands NAME ...`, with names from BENCHMARKS."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -14,13 +15,16 @@ from typing import NamedTuple
 import polars as pl
 import psutil
 
-from benchmarks.core import play
+from benchmarks.core import built_yardstick
 from pipeline.config.request import read_request
 from pipeline.run import adversaries, worker
 from pipeline.run.fingerprint import fingerprint
+from pipeline.support.environment import temporary_environment
+from pipeline.support.provenance import PACKAGE_ROOT
 
 HEADLINE = "sweep exponent=range(1,101)"
 CORES = os.cpu_count() or 1
+ROUNDS = 3
 
 
 class Cost(NamedTuple):
@@ -52,26 +56,51 @@ def run(line: str, status: int = 0) -> Cost:
     return Cost(time.perf_counter() - began, seconds, memory / 1e6, silence)
 
 
-def core_seconds(line: str) -> float:
-    """What one core would need for a sweep's games, from a sample of each cell. Scouting is not counted."""
-    request = read_request("sweep", line.split()[1:])
-    cells = request.cells().jobs
-    sample = cells[:: max(len(cells) // 100, 1)]
-    return sum(play(cell, 30_000)[0] for cell in sample) / 30_000 * request.settings.games * len(cells) / len(sample)
-
-
-def against_the_core(line: str) -> Cost:
-    before, cost, after = core_seconds(line), run(line), core_seconds(line)
-    ideal = (before + after) / 2 / CORES
-    print(f"{line}: {cost}.")
-    print(f"The core alone, over {CORES} cores: {ideal:.1f} s; 1.2 times that plus 20: {1.2 * ideal + 20:.1f} s.")
-    return cost
+def yardstick_seconds(program: str) -> float:
+    """What one yardstick on each core would take over the headline's games, from a fifth of them."""
+    began = time.perf_counter()
+    for process in [
+        subprocess.Popen([program, "23", str(8_000_000 // CORES)], stdout=subprocess.DEVNULL) for _ in range(CORES)
+    ]:
+        process.wait()
+    return 5 * (time.perf_counter() - began)
 
 
 def headline() -> None:
-    against_the_core(HEADLINE)
+    """Each command stands between two runs of the yardsticks. The first of a round compiles, and the last repeats."""
+    ratios: dict[str, list[float]] = {"cold": [], "warm": [], "repeated": []}
+    with built_yardstick() as yardstick:
+        run("sweep exponent=1,2 games=100 store=loading tracking.enabled=false")  # Reads the libraries from disk.
+        after = yardstick_seconds(yardstick)
+        for number in range(ROUNDS):
+            with temporary_environment({"NUMBA_CACHE_DIR": os.path.abspath(f"compiled-{number}")}):
+                for name, found in ratios.items():
+                    if name != "repeated":
+                        shutil.rmtree("results", ignore_errors=True)
+                    before, cost, after = after, run(HEADLINE), yardstick_seconds(yardstick)
+                    found.append(2 * cost.seconds / (before + after))
+                    print(
+                        f"{name}: {found[-1]:.3f} of the yardsticks' {(before + after) / 2:.1f} s; {cost}", flush=True
+                    )
+    print("Medians:", ", ".join(f"{name} {median(found):.3f}" for name, found in ratios.items()))
     size = sum(path.stat().st_size for path in Path("results/games").rglob("*") if path.is_file())
-    print(f"Store: {size / 40e6:.2f} bytes a game. Repeated: {run(HEADLINE)}")
+    print(f"Store: {size / 40e6:.2f} bytes a game.")
+
+
+def cell() -> None:
+    """What each further cell of 100 games adds. With EARLIER set to another checkout, that is measured turn about."""
+    checkouts = [str(PACKAGE_ROOT), *filter(None, [os.environ.get("EARLIER")])]
+    costs: dict[str, list[float]] = {checkout: [] for checkout in checkouts}
+    for _ in range(ROUNDS):
+        for checkout, found in costs.items():
+            seconds = []
+            for cells in (10, 100, 600):  # The first compiles.
+                shutil.rmtree("results", ignore_errors=True)
+                with temporary_environment({"PYTHONPATH": checkout}):
+                    seconds.append(run(f"sweep exponent=1..{cells} placement=random games=100").seconds)
+            found.append((seconds[2] - seconds[1]) / 500)
+    for checkout, found in costs.items():
+        print(f"{checkout}: {1000 * median(found):.1f} ms a cell")
 
 
 def scoutings() -> None:
@@ -138,7 +167,17 @@ def start_up() -> None:
         print(f"{line}: {median(run(line, status).seconds for _ in range(5)):.2f} s")
 
 
-BENCHMARKS: list[Callable[[], None]] = [start_up, headline, scoutings, explain, many_cells, preview, analysis, billion]
+BENCHMARKS: list[Callable[[], None]] = [
+    start_up,
+    headline,
+    cell,
+    scoutings,
+    explain,
+    many_cells,
+    preview,
+    analysis,
+    billion,
+]
 
 if __name__ == "__main__":
     for benchmark in BENCHMARKS:

@@ -1,12 +1,15 @@
-"""The core against yardstick.c, on one core: `python -m benchmarks.core`. It needs a C compiler and x86-64.
+"""The core against yardstick.c, on one core: `python -m benchmarks.core ['KEYS' ...]`. It needs `cc` and x86-64.
 
 The two take turns, and each figure is the median of its rounds' ratios. Times include drawing the layouts.
 """
 
 import json
 import subprocess
+import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
@@ -31,8 +34,10 @@ CASES = [
     "rules.touching=never",
     "rules.feedback=sunk",
     "rules.rows=12 rules.columns=12 rules.touching=never rules.feedback=sunk",
-    "rules.rows=16 rules.columns=16",
-    "rules.rows=17 rules.columns=17",
+    *(f"rules.rows={side} rules.columns={side}" for side in (16, 17, 26)),
+    "rules=sea_battle",
+    *(f"strategy=density rules.rows={side} rules.columns={side}" for side in (16, 17, 26)),
+    "strategy=density rules=sea_battle",
     "strategy=posterior placement=uniform",
     "strategy=posterior placement=uniform rules=house",
     "strategy=lookahead placement=uniform",
@@ -53,18 +58,26 @@ def play(cell: Cell, games: int) -> tuple[float, int]:
     return time.process_time() - began, int(shots.sum())
 
 
-def main() -> None:
-    usual = cell_of("exponent=23")
+@contextmanager
+def built_yardstick() -> Iterator[str]:
     with tempfile.TemporaryDirectory() as folder:
-        yardstick, source = f"{folder}/yardstick", Path(__file__).with_name("yardstick.c")
-        subprocess.run(["cc", "-O3", "-march=native", source, "-o", yardstick, "-lm"], check=True)
-        print("| Keys | Games a second | Times the yardstick | Time per shot, against the default |\n|---|--:|--:|--:|")
-        for keys in CASES:
+        program, source = f"{folder}/yardstick", Path(__file__).with_name("yardstick.c")
+        subprocess.run(["cc", "-O3", "-march=native", source, "-o", program, "-lm"], check=True)
+        yield program
+
+
+def main() -> None:
+    with built_yardstick() as yardstick:
+        print(
+            "| Keys | Games a second | Times the yardstick | Time per shot, against the defaults |\n|---|--:|--:|--:|"
+        )
+        for keys in sys.argv[1:] or CASES:
             cell, rounds = cell_of(keys), []
-            games = round(ROUND_SECONDS * 500 / play(cell, 500)[0])
+            usual = cell_of(f"strategy={cell.strategy.name}" if cell.strategy.name != "weighted" else "exponent=23")
+            games, usual_games = (round(ROUND_SECONDS * 500 / play(each, 500)[0]) for each in (cell, usual))
             for _ in range(ROUNDS):
                 output = subprocess.check_output([yardstick, show(cell.exponent or 23.0), "100000"])
-                (seconds, shots), (usual_seconds, usual_shots) = play(cell, games), play(usual, 50_000)
+                (seconds, shots), (usual_seconds, usual_shots) = play(cell, games), play(usual, usual_games)
                 rate = games / seconds
                 rounds.append(
                     (rate, rate / json.loads(output)["games_per_s"], seconds / shots * usual_shots / usual_seconds)

@@ -8,9 +8,10 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
+from matplotlib.collections import PolyCollection
 from matplotlib.colors import Normalize, to_rgba_array
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch, Rectangle
+from matplotlib.patches import Patch
 from numpy.typing import ArrayLike, NDArray
 
 from analysis.figures.canvas import (
@@ -27,6 +28,7 @@ from analysis.figures.canvas import (
 
 _BLANK = (0.95, 0.95, 0.95, 1.0)
 _HEAT = "Blues"
+_OUTLINE = 0.45 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
 
 @dataclass(frozen=True)
@@ -101,14 +103,16 @@ def _draw_board(axes: Axes, board: Board, colours: NDArray[np.float64], cell_poi
     axes.set(aspect="equal", ylim=(rows - 0.5, -0.5), frame_on=False)
     axes.set_xticks([])
     axes.set_yticks([])
-    # Plain text costs a third of what ticks do, and nine boards have 180 of them.
+    # Plain text costs a third of what ticks do, and nine boards have 180 of them. The layout measures two.
     size = min(8.0, 0.72 * cell_points)
-    for row in range(rows):
-        axes.text(-0.65, row, ascii_uppercase[row], ha="right", va="center_baseline", fontsize=size)
+    for row, letter in enumerate(ascii_uppercase[:rows]):
+        axes.text(-0.65, row, letter, ha="right", va="center_baseline", fontsize=size, in_layout=row == 0)
     for column in range(columns):
-        axes.text(column, rows - 0.35, str(column + 1), ha="center", va="top", fontsize=size)
-    for row, column in board.marked:
-        axes.add_patch(Rectangle((column - 0.45, row - 0.45), 0.9, 0.9, fill=False, color=COLOURS[4], linewidth=1.6))
+        is_last = column == columns - 1
+        axes.text(column, rows - 0.35, str(column + 1), ha="center", va="top", fontsize=size, in_layout=is_last)
+    outlines = [_OUTLINE + np.array([column, row]) for row, column in board.marked]
+    marks = PolyCollection(outlines, facecolor="none", edgecolor=COLOURS[4], linewidth=1.6, joinstyle="miter")
+    axes.add_collection(marks, autolim=False)
     if board.labels is not None:
         labels = np.asarray(board.labels, dtype=str)
         size = min(size, 1.4 * cell_points / max(1, np.char.str_len(labels).max()))
