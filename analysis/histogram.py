@@ -115,10 +115,6 @@ class Histogram:
         """Games by number of shots, for the results that occurred."""
         return {shots: games for shots, games in enumerate(self.counts.tolist()) if games}
 
-    def ecdf(self) -> NDArray[np.float64]:
-        """The share of games that took at most k shots, indexed by k like `counts`."""
-        return np.cumsum(self.counts) / self.games
-
 
 def aligned(a: Histogram, b: Histogram) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Both histograms' counts, padded to one length."""

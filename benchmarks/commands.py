@@ -88,7 +88,7 @@ def headline() -> None:
 
 
 def cell() -> None:
-    """What each further cell of 100 games adds. With EARLIER set to another checkout, that is measured turn about."""
+    """What each further cell of 1,000 games adds. With EARLIER set to another checkout, that is measured turn about."""
     checkouts = [str(PACKAGE_ROOT), *filter(None, [os.environ.get("EARLIER")])]
     costs: dict[str, list[float]] = {checkout: [] for checkout in checkouts}
     for _ in range(ROUNDS):
@@ -97,7 +97,7 @@ def cell() -> None:
             for cells in (10, 100, 600):  # The first compiles.
                 shutil.rmtree("results", ignore_errors=True)
                 with temporary_environment({"PYTHONPATH": checkout}):
-                    seconds.append(run(f"sweep exponent=1..{cells} placement=random games=100").seconds)
+                    seconds.append(run(f"sweep exponent=1..{cells} placement=random games=1000").seconds)
             found.append((seconds[2] - seconds[1]) / 500)
     for checkout, found in costs.items():
         print(f"{checkout}: {1000 * median(found):.1f} ms a cell")

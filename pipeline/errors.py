@@ -54,8 +54,8 @@ def unknown(what: str, name: object, known: Iterable[str]) -> BadInput:
 def redact(text: str) -> str:
     """Hides the credentials in addresses, and the values of the environment's secrets."""
     text = _SECRET_OPTIONS.sub(r"\1***", _CREDENTIALS.sub("***@", text))
-    for name, value in os.environ.items():
-        if len(value) >= 8 and _SECRET_VARIABLES.match(name):
+    for name in filter(_SECRET_VARIABLES.match, os.environ):
+        if len(value := os.environ.get(name, "")) >= 8:
             text = text.replace(value, "***")
     return text
 

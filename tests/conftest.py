@@ -41,6 +41,7 @@ def no_figures(monkeypatch):
 
 _LONGEST_FILES = (
     "test_installed.py",
+    "browser/test_pages.py",
     "hosts/test_slurm.py",
     "cluster/test_faults.py",
     "browser/test_reports.py",

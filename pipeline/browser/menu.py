@@ -12,6 +12,7 @@ from pipeline.cells import Cell
 from pipeline.config.files.inputs import current_inputs, resumed
 from pipeline.config.grid import rule_sets
 from pipeline.config.groups.catalogue import REQUIRED, Option
+from pipeline.config.keys.effects import STAND_INS
 from pipeline.config.keys.values import Verbatim
 from pipeline.config.request import Request
 from pipeline.config.stored import stored_cell
@@ -19,8 +20,6 @@ from pipeline.errors import BadInput
 from pipeline.support.messages import warn
 from sim.errors import SettingError
 from sim.rules import Rules
-
-_STUDYING = ("sim.placements.avoid", "sim.placements.hardest")
 
 
 class Menu:
@@ -88,7 +87,7 @@ class Menu:
 
 def _suits_a_person(option: Option) -> bool:
     """Nobody can be asked for a path here, nor be studied before the game."""
-    has_to_study = option.module in _STUDYING and None in option.settings.values()
+    has_to_study = option.module in STAND_INS and option.settings.get(STAND_INS[option.module][0]) is None
     return REQUIRED not in option.settings.values() and not has_to_study
 
 

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Mapping
 from dataclasses import replace
 
-from pipeline.config.keys.commands import COMMANDS, Command
+from pipeline.config.keys.commands import COMMANDS, GROUPS, Command
 from pipeline.config.keys.declaring import Topic
 from pipeline.config.keys.settings import KEYS
 
@@ -29,8 +29,9 @@ def _described(command: Command, key: str) -> str:
 
 def help_text(name: str | None = None) -> str:
     if name is None:
-        commands = _table({name: command.summary for name, command in COMMANDS.items()}, max(map(len, COMMANDS)))
-        return f"usage: {_PROGRAM} COMMAND key=value ...\n\n{commands}\n\nCOMMAND --help lists its keys.\n{_GRAMMAR}"
+        groups = (f"{title}\n{_table(rows, max(map(len, COMMANDS)))}" for title, rows in GROUPS.items())
+        usage = f"usage: {_PROGRAM} COMMAND key=value ...\nstart: {_PROGRAM} sweep {COMMANDS['sweep'].example}"
+        return "\n\n".join([usage, *groups, f"COMMAND --help lists its keys.\n{_GRAMMAR}"])
     command = COMMANDS[name]
     parts = [f"usage: {_PROGRAM} {name} key=value ...", command.summary]
     for topic in Topic:

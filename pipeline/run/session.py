@@ -129,6 +129,15 @@ class Session:
             used = GamesUsed(job, label(job), self.code(job), games[job], self._played_by.get(job), known.timings)
             self._used[job] = used
 
+    def fill_if_able(self, games: Mapping[JobT, int], purpose: str, label: Callable[[Job], str]) -> dict[JobT, int]:
+        """For games that a study can do without. Returns those that the store now holds."""
+        surveys = None if self.may_play else self.survey(games)
+        held = {job: count for job, count in games.items() if surveys is None or surveys[job].is_whole}
+        if held:
+            note(purpose)
+            self.fill(held, label)
+        return held
+
     def _mend_and_play(self, surveys: Mapping[Job, Survey]) -> dict[Job, CellRecord]:
         damage = [fault for survey in surveys.values() for fault in survey.damage]
         for fault in damage[:MOST_DAMAGE_NAMED]:

@@ -15,7 +15,6 @@ def test_summary_agrees_with_numpy(made_up):
     assert results.se == pytest.approx(shots.std(ddof=1) / math.sqrt(1001))
     for q in (0, 0.01, 0.25, 0.5, 0.75, 1):
         assert results.quantile(q) == np.quantile(shots, q, method="inverted_cdf")
-    assert results.ecdf() == pytest.approx([(shots <= k).mean() for k in range(results.max + 1)])
 
 
 def test_a_quantile_on_a_boundary_is_the_lower_result():

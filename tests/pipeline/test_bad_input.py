@@ -114,7 +114,7 @@ def test_help(command, name):
     status, out, _ = command(name, "--help")
     assert status == 0
     assert all(KEYS[key].help[:20] in out for key in COMMANDS[name].keys)
-    assert name in command("--help").out
+    assert command("--help").out.count(f"\n  {name} ") == 1
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,11 @@ from sim.engine.rng import stream
 from sim.plugins.shooting import Strategy
 from sim.rules import Rules
 from sim.search.adversary import climb
-from sim.search.fits import run_here
 from sim.search.fits.posterior import fit_posterior, improve
 from sim.search.fits.robust import fit_robust
 from sim.strategies import posterior, robust
 from sim.strategies.belief.policy import even_priors, shipped_weights, weight_table
+from tests.sim.tools import run_here
 
 
 def run_far_away(function, arguments):

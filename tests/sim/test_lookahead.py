@@ -12,7 +12,6 @@ from sim.engine.stepwise import Fleet, tell
 from sim.engine.view import NAMED, SILENT, SINKINGS, begin, new_view
 from sim.plugins.shooting import Strategy
 from sim.rules import STRIDE, Rules
-from sim.search.fits import run_here
 from sim.search.fits.apprentice import Apprentice
 from sim.search.fits.lookahead import fit_lookahead
 from sim.strategies import lookahead, posterior
@@ -23,7 +22,7 @@ from sim.strategies.foresight.playouts import play_out
 from sim.strategies.foresight.records import CASES, INPUTS, NETWORK
 from tests.sim.test_fitting import run_far_away
 from tests.sim.test_posterior import mean_shots
-from tests.sim.tools import play
+from tests.sim.tools import play, run_here
 
 pytestmark = pytest.mark.slow  # It takes long to compile.
 SUNK = Rules(feedback="sunk")

@@ -12,10 +12,10 @@ from sim.engine.rng import stream
 from sim.errors import SettingError
 from sim.placements import apart, human
 from sim.rules import Rules
-from sim.search.fits import run_here
 from sim.search.fits.human import fit_human
 from sim.search.perfect import all_layouts
 from sim.search.square_factors import favouring, shipped
+from tests.sim.tools import run_here
 
 KEY = stream("people")
 

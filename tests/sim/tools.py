@@ -21,3 +21,8 @@ def weighted(exponent, rules=HASBRO, parity="prefer", finish="axis"):
 def play(shooter, games, seed=0, sample=None, **options):
     layouts = (sample or dealt(shooter.rules))(stream(seed, "layouts"), 0, games)
     return shooter.play(layouts, stream(seed, "shots"), **options)
+
+
+def run_here(function, arguments):
+    """A fit's `Mapper`."""
+    return [function(*each) for each in arguments]

@@ -121,3 +121,35 @@ COMMANDS = {
         ("strategy", "placement", "seed", "effort", "cluster", "out"),
     ),
 }
+
+GROUPS = {
+    "Which strategy is better?": {
+        "sweep": "Play a grid of strategies, exponents and placements; test, fit and report.",
+        "analyze": "The same, from stored games alone.",
+        "duel": "Play strategies head to head.",
+        "ui": "Compare runs in MLflow.",
+        "list": "Name the strategies, placements, rule sets and experiments.",
+    },
+    "Why, and how far from the best?": {
+        "explain": "Split a difference into hunting and finishing misses.",
+        "replay": "Step through a stored game.",
+        "exploit": "Search for a strategy's hardest layout.",
+        "solve": "Work out perfect play on a small board.",
+    },
+    "Play": {
+        "web": "Play, get advice and replay games in a browser.",
+        "play": "Play in the terminal.",
+        "advise": "Get each square's chance at a real board, or grade a game.",
+    },
+    "Check a result": {
+        "reproduce": "Judge each claim of Bennage's paper.",
+        "rerun": "Do again what an output folder records.",
+        "regress": "Judge fresh games against the nightly baseline.",
+    },
+    "Upkeep": {
+        "check": "Test a strategy or a placement of your own.",
+        "store": "Show, check or delete stored games.",
+        "fit": "Fit the shipped weights again.",
+    },
+}
+"""The commands as the first `--help` lists them, the main job first."""

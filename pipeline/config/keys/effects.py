@@ -10,7 +10,7 @@ from pipeline.support.messages import warn
 _TRACKING = ("tracking.uri", "tracking.experiment", "tracking.name", "tracking.tags.*")
 _TESTS = ("baseline.*", "redraws")
 # For each module of ours, the setting that stands in for others when it is given.
-_STAND_INS = {
+STAND_INS = {
     "sim.placements.avoid": ("banned", ("scout_games", "scout_shots", "bans", "scoutings")),
     "sim.placements.hardest": ("layout", ("restarts", "effort")),
 }
@@ -81,7 +81,7 @@ def _idle(command: str, settings: Settings, cluster: str) -> Iterator[tuple[Coll
 def warn_of_stood_in(cells: Iterable[Cell], given: Collection[str], prefix: str = "") -> None:
     """Warns of an adversary's settings when every cell that has them is told what it would have decided."""
     placements = {cell.placement for cell in cells}
-    for module, (decision, settings) in _STAND_INS.items():
+    for module, (decision, settings) in STAND_INS.items():
         decided = [each.options.get(decision) is not None for each in placements if each.module == module]
         if decided and all(decided):
             keys = [f"{prefix}placement.{setting}" for setting in settings]

@@ -52,12 +52,13 @@ class Gaps:
         for cell, row in self._rows.items():
             who = f"{naming.in_words(cell.rules)}: {self._grid.label(cell, self._keys)}"
             lines.append(
-                f"{who} takes {row['gap']:+.3f} shots more than the least mean (standard error {row['se']:.2g})."
+                f"{who} takes {row['mean']:.3f} shots, which is {row['gap']:+.3f} from the least mean "
+                f"(standard error {row['se']:.2g})."
             )
             if "layout" in row:
                 lines[-1] += (
                     f" On {row['layout']}, the hardest layout found for it, it takes {row['worst_case']:.3f}, "
-                    f"or {row['worst_case_gap']:+.3f} more than the value (standard error {row['worst_case_se']:.2g})."
+                    f"which is {row['worst_case_gap']:+.3f} from the value (standard error {row['worst_case_se']:.2g})."
                 )
         return lines
 

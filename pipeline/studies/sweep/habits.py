@@ -18,7 +18,6 @@ from pipeline.run.session import Session
 from pipeline.studies.sweep import names
 from pipeline.studies.sweep.layouts import FEWEST_TO_JUDGE, by_layout
 from pipeline.support.activity import counting
-from pipeline.support.messages import note
 from sim.engine.coverage import covered
 from sim.engine.layouts import Dealing, dealt, encode
 from sim.engine.rng import stream
@@ -154,13 +153,11 @@ def _played_on_samples(session: Session, grid: Grid[Cell], played: Mapping[Cell,
             numbers = tuple(str(number + 1) for number in range(len(texts)))
             listed = Part(cell.placement.name, _FILE, (("layouts", "\n".join(texts)),), layout_names=numbers)
             samples[cell] = replace(Confirmation.of(cell), placement=listed, role="sample")
-    games_of = {sample: played[cell] for cell, sample in samples.items()}
-    if not session.may_play:
-        surveys = session.survey(games_of)
-        games_of = {sample: games for sample, games in games_of.items() if surveys[sample].is_whole}
-    if games_of:
-        note("Ranking a sample of each placement's layouts.")
-        session.fill(games_of, lambda job: f"{grid.label(job)}, on a sample of its layouts")
+    games_of = session.fill_if_able(
+        {sample: played[cell] for cell, sample in samples.items()},
+        "Ranking a sample of each placement's layouts.",
+        lambda job: f"{grid.label(job)}, on a sample of its layouts",
+    )
     return {cell: sample for cell, sample in samples.items() if sample in games_of}
 
 

@@ -21,7 +21,6 @@ from pipeline.run.session import Session
 from pipeline.studies.sweep import names, words
 from pipeline.studies.sweep.family import Landscape, landscapes
 from pipeline.studies.sweep.measure import FEWEST_GAMES_TO_FIT, covariance_of
-from pipeline.support.messages import note
 
 _MOST_MAPS = 6
 _METHOD = (
@@ -57,12 +56,9 @@ def regions(session: Session, grid: Grid[Cell], histograms: Mapping[Cell, Histog
     borrowed = {each.job for each in session.used if each.played_by or session.settings.code}
     own = (cell for cells in finalists for cell in cells if cell not in borrowed)
     games: dict[Cell, int] = {Confirmation.of(cell): histograms[cell].games for cell in own}
-    if not session.may_play:
-        surveys = session.survey(games)
-        games = {cell: count for cell, count in games.items() if surveys[cell].is_whole}
-    if games:
-        note("Confirming the best settings on fresh games.")
-        session.fill(games, lambda job: f"{grid.label(job)}, on fresh games")
+    games = session.fill_if_able(
+        games, "Confirming the best settings on fresh games.", lambda job: f"{grid.label(job)}, on fresh games"
+    )
     fresh = session.histograms(games)
     return [
         replace(region, fresh={cell: fresh[Confirmation.of(cell)] for cell in cells})

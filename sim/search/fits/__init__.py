@@ -5,7 +5,3 @@ from typing import Any
 
 Mapper = Callable[[Callable[..., Any], Sequence[tuple[Any, ...]]], list[Any]]
 """Calls a module-level function on each tuple of arguments, anywhere, and gives the results in order."""
-
-
-def run_here(function: Callable[..., Any], arguments: Sequence[tuple[Any, ...]]) -> list[Any]:
-    return [function(*each) for each in arguments]
