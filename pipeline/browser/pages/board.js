@@ -29,6 +29,7 @@ export class Board {
       this.squares.map((squares, row) => el("div", { role: "row" }, heading(letter(row)), squares)), this.hulls);
     this.node = el("div", { class: "board", tabindex: -1 }, this.grid);
     this.node.style.setProperty("--columns", rules.columns);
+    this.node.classList.toggle("wide", rules.columns > 18);
     this.onPick(pick);
     this.grid.addEventListener("click", (event) => {
       const square = this.squareOf(event.target);
