@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -92,7 +92,7 @@ def render(figure: Figure, format: str) -> bytes:
 def painted(figure: Figure) -> Callable[[], bytes]:
     """Draws the figure now. The function that it returns packs the pixels as a PNG, and is safe in another thread."""
     _settle(figure)
-    canvas = cast(FigureCanvasAgg, figure.canvas)
+    canvas = figure.canvas if isinstance(figure.canvas, FigureCanvasAgg) else FigureCanvasAgg(figure)
     canvas.draw()
     pixels, dpi = np.array(canvas.buffer_rgba()), figure.dpi
 

@@ -49,6 +49,7 @@ def test_a_round_robin(command):
     assert (table["against checkerboard"][2], table["against density"][1]) == pytest.approx((pooled, 1 - pooled))
 
 
+@pytest.mark.slow
 def test_exploit_finds_a_hard_layout_and_measures_it_on_fresh_games():
     (found,) = pipeline.exploit("games=50000", *QUICK).tables["exploit"].to_dicts()
     assert found["mean"] >= 64

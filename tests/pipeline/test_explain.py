@@ -83,6 +83,7 @@ def test_parts_add_up_to_the_stored_means_and_random_s_first_hit_is_the_exact_on
     assert pipeline.rerun(explained.out, *QUICK).same
 
 
+@pytest.mark.slow
 def test_pairing_sharpens_a_difference_and_memory_does_not_grow_with_the_games(monkeypatch):
     def width(paired):
         tables = pipeline.explain("exponent=23,24", "placement=random", "games=4000", *QUICK, paired=paired).tables

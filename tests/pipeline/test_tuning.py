@@ -42,6 +42,7 @@ def _planted(*more, run=pipeline.sweep, **keys):
     return run(*grid, *more, *LINE, strategy=Planted, placement=at_the_end, **keys)
 
 
+@pytest.mark.slow
 def test_a_planted_optimum_is_found_and_confirmed_on_games_that_stay_apart():
     results = _planted(games=1500)
     (winner,) = results.tables["winner"].to_dicts()

@@ -32,6 +32,7 @@ def mean_shots(module, result, games):
 
 
 @pytest.mark.parametrize(("name", "fit"), [("posterior", fit_posterior), ("robust", fit_robust)])
+@pytest.mark.slow
 def test_a_small_fit_is_repeatable_and_has_the_shipped_shape(name, fit):
     result = fit(run_here, 1, 0.0005)
     assert result == json.loads(json.dumps(fit(run_far_away, 1, 0.0005)))
