@@ -29,14 +29,17 @@ def shrunk(line):
     small |= {"regress.baseline": "baseline.json", "regress.update": "true"} if command == "regress" else {}
     small |= {"placement.effort": "0.002"} if re.search("hardest|frontier", line) else {}
     small |= {"narrow.scoutings": "4", "narrow.rounds": "1"} if "narrow" in line else {}
+    small |= {"placement.scoutings": "2"} if "range(1,10" in line and command in PLAYING else {}
     small |= {"rules.rows": "3"} if command == "solve" else {}
     kept = [word for word in words if word.partition("=")[0] not in small]
     return [*kept[3:], *(f"{key}={value}" for key, value in small.items())]
 
 
 def shrunk_in_one_process(lines):
-    """Starting Python for each would take most of the time."""
+    """Starting Python for each, and painting figures that other tests look at, would take most of the time."""
     program = f"""from pipeline.cli import main
+from pipeline.output import drawing
+drawing.painted = lambda figure: bytes
 for words in {list(map(shrunk, lines))!r}:
     assert main(words) == 0, words"""
     return [f"python -c {shlex.quote(program)}"] if lines else []
@@ -84,7 +87,14 @@ PAGES = sorted(
 
 def test_every_other_example(installed, tmp_path):
     """The cluster page needs servers, and has tests of its own."""
-    outputs = {page: follow(page, tmp_path, installed, shrunk_in_one_process) for page in PAGES}
+    seen = set()
+
+    def once_each(lines):
+        fresh = {tuple(shrunk(line)): line for line in lines if tuple(shrunk(line)) not in seen}
+        seen.update(words for words in fresh if words[0] in ("reproduce", "regress"))  # No other example needs theirs.
+        return shrunk_in_one_process(fresh.values())
+
+    outputs = {page: follow(page, tmp_path, installed, once_each) for page in PAGES}
     assert "north" in outputs["docs/own-work.md"]
     assert "avg(shots)" in outputs["docs/store.md"]
     assert (tmp_path / "curves.pdf").read_bytes().startswith(b"%PDF")

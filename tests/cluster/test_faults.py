@@ -11,12 +11,12 @@ import psutil
 import pytest
 
 from tests.cluster.processes import unavailable, works
-from tests.cluster.sweeps import CELLS, GRID, LONG_SWEEP, STORE, resumed, shard_count, wait_for_middle
+from tests.cluster.sweeps import CELLS, GRID, STORE, resumed, shard_count, wait_for_middle
 from tests.support import stored_games
 
 pytestmark = pytest.mark.slow
 
-SWEEP = (*LONG_SWEEP, "cluster.workers=2")
+SWEEP = ("sweep", *GRID, "cluster.task_games=40", "tracking.enabled=false", "cluster.workers=2")
 _PRIVATE_MOUNTS = ("unshare", "--map-root-user", "--mount")
 
 
@@ -125,7 +125,7 @@ def test_a_full_disk_at_the_end_keeps_the_games(launch, folder, undisturbed, key
 
 def test_two_sweeps_share_a_store_and_a_new_database(launch, undisturbed):
     shared = [word for word in GRID if not word.startswith(("exponent", "games"))]
-    shared += ["cluster.workers=1", "cluster.task_games=17"]
+    shared += ["cluster.workers=1", "cluster.task_games=60"]
     runs = {
         3000: launch("sweep", *shared, "exponent=1,5,23", "games=3000", "out=3000"),
         1700: launch("sweep", *shared, "exponent=1,23,inf", "games=1700", "out=1700"),

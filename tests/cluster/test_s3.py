@@ -117,7 +117,7 @@ def test_ctrl_c_does_not_wait_for_reads_that_keep_failing(launch, s3_server, s3_
 def test_sweeps_wait_for_a_restarted_server_or_stop_cleanly(launch, s3_server, s3_store, command, folder, undisturbed):
     """One outage meets three sweeps: one waits, one runs out of patience, and one is interrupted."""
     how = {
-        "patient": ("cluster.workers=1", "cluster.task_games=17"),
+        "patient": ("cluster.workers=1", "cluster.task_games=40"),
         "impatient": ("cluster=inline", "cluster.task_games=1", "cluster.patience=1"),
         "interrupted": ("cluster=inline", "cluster.task_games=1"),
     }
