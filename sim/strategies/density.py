@@ -5,6 +5,8 @@ While no hit is live, positions lie wholly on open cells. Otherwise only those t
 explain any live hit, and a position counts 32 times over for each hit that it explains. Ties are broken at random.
 """
 
+from typing import Any
+
 import numpy as np
 
 from sim.compiling.instructions import count_bits, highest_bit, lowest_bit
@@ -25,7 +27,8 @@ from sim.engine.bits import (
 )
 from sim.engine.rng import random_below
 from sim.engine.view import MAX_CELLS, NAMED, View, is_afloat, is_live
-from sim.rules import STRIDE, Line, Rules, SquareCode
+from sim.rules import MAX_SHIPS, STRIDE, Line, Rules, SquareCode
+from sim.strategies import express
 from sim.strategies.finishing import NO_SHOT
 from sim.strategies.hunt import hunter_type, hunting_shot, prepare_hunt
 from sim.strategies.hunt.tables import Tables
@@ -35,6 +38,11 @@ GAMES_AT_ONCE = 2
 
 _BITS_PER_HIT = 5
 _MOST_HITS_REWARDED = 10  # Keeps a score within 64 bits.
+_SCORES: list[tuple[object, ...]] = [
+    ("scored", np.int64),
+    ("scored_cells", np.int16, MAX_CELLS + 1),
+    ("scores", np.int64, CELL_SLOTS),  # All zero between shots.
+]
 
 
 def prepare(rules: Rules) -> Tables:
@@ -42,13 +50,8 @@ def prepare(rules: Rules) -> Tables:
 
 
 def state_fields(rules: Rules) -> list[tuple[object, ...]]:
-    return [
-        ("hunter", hunter_type(rules)),
-        ("oldest", np.int64),  # No hit before this one can be explained by a ship afloat.
-        ("scored", np.int64),
-        ("scored_cells", np.int16, MAX_CELLS + 1),
-        ("scores", np.int64, CELL_SLOTS),  # All zero between shots.
-    ]
+    # No hit before `oldest` can be explained by a ship afloat.
+    return [("hunter", hunter_type(rules)), ("oldest", np.int64), *_SCORES]
 
 
 @kernel
@@ -150,14 +153,18 @@ def _take_best(view: View, state: Record) -> SquareCode:
 
 
 @kernel
+def _finish_named(view: View, state: Record, wounded: int) -> SquareCode:
+    if count_bits(wounded) == 1:
+        return _finish_alone(view, np.uint64(lowest_bit(wounded)))
+    _score_named(view, state, wounded)
+    return _take_best(view, state)
+
+
+@kernel
 def choose(view: View, state: Record, tables: Tables) -> SquareCode:
     if view.feedback == NAMED:
-        wounded = view.wounded & view.afloat
-        if count_bits(wounded) == 1:
-            return _finish_alone(view, np.uint64(lowest_bit(wounded)))
-        if wounded:
-            _score_named(view, state, wounded)
-            return _take_best(view, state)
+        if view.wounded & view.afloat:
+            return _finish_named(view, state, view.wounded & view.afloat)
     elif state.oldest < view.hits:
         _score_unnamed(view, state)
         cell = _take_best(view, state)
@@ -165,3 +172,26 @@ def choose(view: View, state: Record, tables: Tables) -> SquareCode:
             return cell
         state.oldest = view.hits
     return hunting_shot(view, state.hunter, tables)
+
+
+def shortcut(rules: Rules, tables: Tables) -> express.Loop | None:
+    wounds = [(name, np.int64, MAX_SHIPS) for name in ("wound_rows", "wound_columns")]
+    return express.loop(rules, tables, _finish, [*wounds, *_SCORES]) if express.applies(rules) else None
+
+
+@kernel
+def _finish(game: Any, tables: Tables) -> None:
+    """The game stands in for both the view and the state."""
+    cell, wounded, game.hits = game.cell, 0, 0
+    while True:
+        if game.occupant[np.uint64(cell)]:
+            ship = widen(game.occupant[np.uint64(cell)]) - 1
+            survives, at = express.wounds(game, cell, tables), np.uint64(ship)
+            wounded = wounded & ~(1 << ship) | survives << ship
+            game.wound_rows[at] = (game.wound_rows[at] | 1 << row_of(cell)) * survives
+            game.wound_columns[at] = (game.wound_columns[at] | 1 << column_of(cell)) * survives
+        if not wounded:
+            return
+        express.ready_dice(game)
+        cell = _finish_named(game, game, wounded)
+        express.fire(game, cell)

@@ -1,10 +1,12 @@
-"""`weighted`'s games at its defaults, under Hasbro's feedback and touching rules, with referee and shooter in one loop.
+"""A loop for strategies that hunt by counts, under Hasbro's feedback and touching rules, with the referee built in.
 
 The general loop, `sim.engine.game`, is its plain twin: the two fire the same shots. This one keeps only what these
-rules need, and finishes a ship in one go. Several games take each step of a draw together: one game's steps wait on one
-another, but different games' don't, so the processor works on several at once.
+rules need, and lets the strategy finish its ships in one go. Several games take each step of a draw together: one
+game's steps wait on one another, but different games' don't, so the processor works on several at once.
 """
 
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,10 +18,9 @@ from sim.engine.game import VACANT
 from sim.engine.referee import lay_ship
 from sim.engine.rng import SHOT_STEP, game_key, random_bits
 from sim.rules import MAX_SHIPS, STRIDE, Rules, SquareCode
-from sim.strategies.finishing import room_towards, roomiest_step, rooms_around
 from sim.strategies.hunt import vector
 from sim.strategies.hunt.blocks import BLOCK, add_up, find_top, hunter_with, pick
-from sim.strategies.hunt.tables import PREFER, Tables
+from sim.strategies.hunt.tables import Tables
 
 _GAMES_AT_ONCE = 8
 _MOST_ROWS = 16
@@ -29,57 +30,65 @@ class Game(Record):
     """One game in progress, with the fields of _GAME."""
 
 
-_GAME = np.dtype(
-    [
-        ("hunter", hunter_with(1)),
-        *((name, np.int64) for name in ("number", "cell", "shots", "hits", "wounds", "afloat")),
-        ("key", np.uint64),
-        ("rng", np.uint64),
-        ("bits", np.uint64),  # For the next hunting shot.
-        ("open", np.int64, LINES),
-        ("occupant", np.uint8, _MOST_ROWS * STRIDE),  # A ship's number plus one; zero is water.
-        ("holes", np.int8, MAX_SHIPS + 1),  # By occupant, as is the next.
-        ("sunk_at", np.int16, MAX_SHIPS + 1),
-        ("calls", np.int16, BLOCK),
-        ("hit_cells", np.int16, BLOCK),  # Since the last hunting shot.
-    ],
-    align=True,
-)
+_GAME = [
+    ("hunter", hunter_with(1)),
+    *((name, np.int64) for name in ("number", "cell", "shots", "hits", "wounds", "afloat")),
+    ("key", np.uint64),
+    ("rng", np.uint64),
+    ("bits", np.uint64),  # For the next hunting shot.
+    ("open", np.int64, LINES),
+    ("occupant", np.uint8, _MOST_ROWS * STRIDE),  # A ship's number plus one; zero is water.
+    ("holes", np.int8, MAX_SHIPS + 1),  # By occupant, as is the next.
+    ("sunk_at", np.int16, MAX_SHIPS + 1),
+    ("calls", np.int16, BLOCK),
+    ("hit_cells", np.int16, BLOCK),  # Since the last hunting shot.
+    ("lengths", np.int64, MAX_SHIPS),
+]
+Loop = Callable[..., None]
+"""Takes the layouts, and what follows them among the general loop's arguments."""
 
 
 def applies(rules: Rules) -> bool:
     return (rules.feedback, rules.touching) == ("named", "allowed") and rules.cells <= BLOCK and vector.applies(rules)
 
 
-def play(rules: Rules, tables: Tables, *batch: Any) -> None:
-    """`batch` is the layouts and what follows them among the general loop's arguments."""
-    games = new_records(in_whole_cache_lines(_GAME), _GAMES_AT_ONCE).view(np.ndarray)
-    games["number"] = VACANT
-    _play(
-        games, np.arange(len(games), dtype=np.uint64), rules.rows, rules.columns, np.array(rules.fleet), tables, *batch
-    )
+def loop(rules: Rules, tables: Tables, finish: Callable[..., None], fields: Sequence[Any] = ()) -> Loop:
+    """The kernel `finish(game, tables)` plays on from the hunting shot `game.cell` until no ship is wounded.
+
+    It learns of that shot, and of each that it fires, from `wounds`. `fields` are added to the game's for it.
+    """
+    # Not at the end, or Numba would take the record for a kind of the shorter one, and reuse the code for that.
+    kind = in_whole_cache_lines(np.dtype([*_GAME[:-1], *fields, _GAME[-1]], align=True))
+
+    def play(*batch: Any) -> None:
+        games, ships = new_records(kind, _GAMES_AT_ONCE).view(np.ndarray), len(rules.fleet)
+        games["number"], games["lengths"][:, :ships] = VACANT, rules.fleet
+        seats = np.arange(len(games), dtype=np.uint64)
+        _compiled(finish, tables.parity)(games, seats, rules.rows, rules.columns, tables, *batch)
+
+    return play
 
 
 @kernel
-def _begin(game: Game, rows: int, columns: int, lengths: np.ndarray, layout: np.ndarray, tables: Tables) -> None:
+def _begin(game: Game, rows: int, columns: int, layout: np.ndarray, tables: Tables) -> None:
     clear(game.occupant)
     game.hunter.fleet_state = 0
-    for ship in range(len(lengths)):
-        lay_ship(game.occupant, widen(layout[ship]), lengths[ship], ship)
-        game.holes[ship + 1] = lengths[ship]
+    for ship in range(len(layout)):
+        lay_ship(game.occupant, widen(layout[ship]), game.lengths[ship], ship)
+        game.holes[ship + 1] = game.lengths[ship]
         game.hunter.fleet_state += tables.lines.ship_steps[ship]
     for line in range(_MOST_ROWS):
         game.open[line], game.open[FIRST_COLUMN + line] = (1 << columns) - 1, (1 << rows) - 1
-    game.shots, game.afloat = 0, len(lengths)
+    game.shots, game.afloat = 0, len(layout)
 
 
 @kernel
-def _ready_dice(game: Game) -> None:
+def ready_dice(game: Game) -> None:
     game.rng = game.key + SHOT_STEP * np.uint64(game.shots)
 
 
 @kernel
-def _fire(game: Game, cell: SquareCode) -> tuple[int, int]:
+def fire(game: Game, cell: SquareCode) -> tuple[int, int]:
     """The cells that are still open in its row and its column."""
     row, column, shot = row_of(cell), column_of(cell), game.shots
     in_row, in_column = game.open[row] ^ 1 << column, game.open[FIRST_COLUMN + column] ^ 1 << row
@@ -89,7 +98,7 @@ def _fire(game: Game, cell: SquareCode) -> tuple[int, int]:
 
 
 @kernel
-def _wounds(game: Game, cell: SquareCode, lengths: np.ndarray, tables: Tables) -> bool:
+def wounds(game: Game, cell: SquareCode, tables: Tables) -> bool:
     """Whether the last shot hit a ship and left it afloat."""
     occupant = game.occupant[np.uint64(cell)]
     if not occupant:
@@ -103,36 +112,9 @@ def _wounds(game: Game, cell: SquareCode, lengths: np.ndarray, tables: Tables) -
     ship = np.uint64(widen(occupant) - 1)
     game.sunk_at[occupant] = game.shots
     game.afloat -= 1
-    game.wounds -= lengths[ship]
+    game.wounds -= game.lengths[ship]
     game.hunter.fleet_state -= tables.lines.ship_steps[ship]
     return False
-
-
-@kernel
-def _finish(game: Game, lengths: np.ndarray, tables: Tables) -> None:
-    """From the last hunting shot, as `sim.strategies.finishing` does, until no ship is wounded."""
-    game.hits = game.wounds = oldest = 0
-    _wounds(game, game.cell, lengths, tables)
-    while game.wounds:
-        start = widen(game.hit_cells[np.uint64(oldest)])
-        target, rooms = game.occupant[np.uint64(start)], rooms_around(game.open, start)
-        room = max(rooms)
-        if (room == 0) | (game.holes[target] == 0):
-            oldest += 1
-            continue
-        _ready_dice(game)
-        step = roomiest_step(game, rooms)
-        for _ in range(2):
-            cell = start
-            while room:
-                cell, room = cell + step, room - 1
-                _fire(game, cell)
-                if not _wounds(game, cell, lengths, tables):
-                    break
-            if game.holes[target] == 0:
-                break
-            step = -step
-            room = room_towards(rooms, step)
 
 
 @kernel
@@ -146,11 +128,11 @@ def _write_down(game: Game, shot_limit: int, shots: np.ndarray, calls: np.ndarra
 
 
 @kernel
-def _hunt(games: np.ndarray, tables: Tables, shot_limit: int, halted: np.ndarray) -> int:
+def _hunt(games: np.ndarray, tables: Tables, parity: int, shot_limit: int, halted: np.ndarray) -> int:
     """Fires one hunting shot in each game. Those that hit, or reach the limit, are listed in `halted`, and counted."""
     for seat in range(len(games)):
-        find_top(games[seat].hunter, widen(PREFER), widen(1))
-        _ready_dice(games[seat])
+        find_top(games[seat].hunter, parity, widen(1))
+        ready_dice(games[seat])
         games[seat].bits = random_bits(games[seat])
     for seat in range(len(games)):
         add_up(games[seat].hunter, tables, widen(0))
@@ -160,7 +142,7 @@ def _hunt(games: np.ndarray, tables: Tables, shot_limit: int, halted: np.ndarray
     for seat in range(len(games)):
         game = games[seat]
         cell = game.cell
-        in_row, in_column = _fire(game, cell)
+        in_row, in_column = fire(game, cell)
         if game.occupant[np.uint64(cell)] or game.shots == shot_limit:
             halted[np.uint64(count)], count = seat, count + 1
         else:
@@ -168,38 +150,41 @@ def _hunt(games: np.ndarray, tables: Tables, shot_limit: int, halted: np.ndarray
     return count
 
 
-@kernel
-def _play(
-    games: np.ndarray,
-    halted: np.ndarray,
-    rows: int,
-    columns: int,
-    lengths: np.ndarray,
-    tables: Tables,
-    layouts: np.ndarray,
-    key: np.uint64,
-    numbers: np.ndarray,
-    shot_limit: int,
-    shots: np.ndarray,
-    calls: np.ndarray,
-    sunk_at: np.ndarray,
-) -> None:
-    started, taken, count = 0, len(games), len(games)
-    while taken:
-        for entry in range(count - 1, -1, -1):
-            game = games[halted[np.uint64(entry)]]
-            if game.number != VACANT:
-                _finish(game, lengths, tables)
-                if (game.afloat == 0) | (game.shots >= shot_limit):
-                    _write_down(game, shot_limit, shots, calls, sunk_at)
-                    game.number = VACANT
-            if game.number == VACANT:
-                if started == len(layouts):
-                    taken -= 1
-                    games[halted[entry]] = games[taken]  # The last game moves to this seat.
-                    continue
-                game.number, game.key = started, game_key(key, numbers[np.uint64(started)])
-                _begin(game, rows, columns, lengths, layouts[np.uint64(started)], tables)
-                started += 1
-            vector.count_all(game.hunter, tables.lines, game.open, rows, columns)
-        count = _hunt(games[:taken], tables, shot_limit, halted)
+@cache
+def _compiled(finish: Callable[..., None], parity: int) -> Callable[..., None]:
+    def play(
+        games: np.ndarray,
+        halted: np.ndarray,
+        rows: int,
+        columns: int,
+        tables: Tables,
+        layouts: np.ndarray,
+        key: np.uint64,
+        numbers: np.ndarray,
+        shot_limit: int,
+        shots: np.ndarray,
+        calls: np.ndarray,
+        sunk_at: np.ndarray,
+    ) -> None:
+        started, taken, count = 0, len(games), len(games)
+        while taken:
+            for entry in range(count - 1, -1, -1):
+                game = games[halted[np.uint64(entry)]]
+                if game.number != VACANT:
+                    finish(game, tables)
+                    if (game.afloat == 0) | (game.shots >= shot_limit):
+                        _write_down(game, shot_limit, shots, calls, sunk_at)
+                        game.number = VACANT
+                if game.number == VACANT:
+                    if started == len(layouts):
+                        taken -= 1
+                        games[halted[entry]] = games[taken]  # The last game moves to this seat.
+                        continue
+                    game.number, game.key = started, game_key(key, numbers[np.uint64(started)])
+                    _begin(game, rows, columns, layouts[np.uint64(started)], tables)
+                    started += 1
+                vector.count_all(game.hunter, tables.lines, game.open, rows, columns)
+            count = _hunt(games[:taken], tables, widen(parity), shot_limit, halted)
+
+    play.__qualname__ = f"express_{finish.__module__}_{parity}"
+    return kernel(play)

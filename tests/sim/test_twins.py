@@ -57,19 +57,22 @@ def test_fast_counts_give_the_shots_of_plain_ones(rules, kernel, monkeypatch):
 
 @pytest.mark.parametrize("rules", NAMED_AND_TOUCHING, ids=str)
 def test_the_express_loop_plays_the_games_of_the_general_one(rules, monkeypatch):
+    def shooters():
+        return [strategy("density", rules), *(weighted(exponent, rules) for exponent in (0, 1, 23, math.inf))]
+
     def games():
         """Too few games to fill the seats, and games that are cut short in a hunt and in a finish, are among them."""
         batches = [(0, 0), (1, rules.cells), (5, 1), (2000, rules.cells), (300, 0), (300, min(7, rules.cells))]
         return [
-            play(weighted(exponent, rules), count, first=17, calls=calls, sinkings=calls in (0, rules.cells))
-            for exponent in (0, 1, 23, math.inf)
+            play(shooter, count, first=17, calls=calls, sinkings=calls in (0, rules.cells))
+            for shooter in shooters()
             for count, calls in batches
         ]
 
-    assert weighted(1, rules)._shortcut
+    assert all(shooter._shortcut for shooter in shooters())
     fast = games()
     monkeypatch.setattr(express, "applies", lambda rules: False)
-    assert not weighted(1, rules)._shortcut
+    assert not any(shooter._shortcut for shooter in shooters())
     for one, other in zip(fast, games(), strict=True):
         for field in ("shots", "calls", "sunk_at"):
             assert np.array_equal(getattr(one, field), getattr(other, field)), field
@@ -86,6 +89,7 @@ def choose_by_scoring(view, state, tables):
 def test_density_finishes_a_lone_ship_as_scoring_does(monkeypatch):
     twin = ModuleType("density_by_scoring")
     vars(twin).update(vars(density), __name__="density_by_scoring", choose=choose_by_scoring)
+    del twin.shortcut
     for rules in (*NAMED_AND_TOUCHING, Rules(10, 10, SEA_FLEET, "never")):
         by_formula = play(strategy("density", rules), 1000, calls=rules.cells)
         with monkeypatch.context() as patch:
