@@ -13,7 +13,7 @@ from llvmlite import binding
 from numba.extending import overload
 
 from sim.compiling import internals
-from sim.compiling.source import source_digest
+from sim.compiling.source import cache_home, source_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -65,8 +65,7 @@ def processor() -> str:
 @cache
 def _cache_folder() -> Path:
     """Named by the source, because Numba's own check misses a change to a function's callees."""
-    home = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    folder = Path(home, "battleship", f"{source_digest()}-numba{numba.__version__}")
+    folder = cache_home() / f"{source_digest()}-numba{numba.__version__}"
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     return folder if os.access(folder, os.W_OK) else Path(tempfile.mkdtemp(prefix="battleship-"))

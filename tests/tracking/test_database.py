@@ -17,7 +17,7 @@ from mlflow.store.db.utils import _get_alembic_config
 from mlflow.store.tracking.dbmodels.initial_models import Base
 
 from pipeline.errors import RunFailed
-from pipeline.output.tracking import schema
+from pipeline.output.tracking import migration, schema
 from tests.cluster.processes import Tree, unavailable, works
 from tests.support import PIPELINE, stored_games
 from tests.tracking.databases import DATABASE, SWEEP, log, released, rows
@@ -183,3 +183,22 @@ def test_the_checks_do_not_load_mlflow(folder):
         "assert main(['sweep', 'strategy=nobody']) == 2; assert not {'mlflow', 'sqlalchemy'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_new_database_is_copied_from_a_kept_one_unless_that_is_damaged(folder, monkeypatch):
+    migrated, migrate, cache = [], migration._migrate, folder / "cache"
+    monkeypatch.setattr(migration, "cache_home", lambda: cache)
+    monkeypatch.setattr(migration, "_migrate", lambda draft: migrated.append(draft) or migrate(draft))
+
+    def new_project(key):
+        shutil.rmtree("results", ignore_errors=True)
+        run = log(key)
+        assert rows(DATABASE, RUNS) == [(run, "parent")]
+        return len(migrated)
+
+    cache.mkdir()
+    assert [new_project("first"), new_project("second")] == [1, 1]
+    (kept,) = cache.iterdir()
+    assert rows(kept, "SELECT name FROM experiments") == []
+    kept.write_bytes(kept.read_bytes()[:50_000])
+    assert [new_project("third"), new_project("fourth")] == [2, 2]

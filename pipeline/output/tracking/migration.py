@@ -4,9 +4,13 @@ MLflow's migrations are not atomic, and one that is cut off can't be run again. 
 replaces the database's content in one transaction.
 """
 
+import os
+import shutil
 import sqlite3
+import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +19,7 @@ from pipeline.output.tracking.addresses import engine_uri
 from pipeline.output.tracking.client import brief, loaded, on_connecting
 from pipeline.output.tracking.database import State, Unusable, fault, opened, starting_afresh, state_of, unused_name
 from pipeline.support.activity import busy
+from sim.compiling.source import cache_home
 
 
 def bring_up_to_date(database: Path) -> Path | None:
@@ -26,7 +31,7 @@ def bring_up_to_date(database: Path) -> Path | None:
         if is_older:
             copy_database(database, draft)
         try:
-            _migrate(draft)
+            _migrate(draft) if is_older else _make_empty(draft)
         except Exception as error:
             if not is_older or fault(database, error):
                 raise
@@ -48,6 +53,17 @@ def copy_database(source: Path, target: Path) -> None:
 
     with opened(source) as reader, closing(sqlite3.connect(target, timeout=20)) as writer:
         reader.backup(writer, progress=stop_if_locked)
+
+
+def _make_empty(draft: Path) -> None:
+    """The migrations take over a second, so their result is kept for the next project."""
+    kept = cache_home() / f"mlflow-{version('mlflow')}.db"
+    with suppress(Unusable, sqlite3.Error, OSError):
+        if state_of(kept, is_thorough=True, seconds=0) is State.CURRENT:
+            return copy_database(kept, draft)
+    _migrate(draft)
+    with suppress(OSError), tempfile.TemporaryDirectory(dir=kept.parent) as scratch:
+        os.replace(shutil.copy(draft, scratch), kept)
 
 
 def _migrate(draft: Path) -> None:
