@@ -35,6 +35,7 @@ def choose(view, state, order):
 BORDER_FIRST = np.argsort([not (row in (0, 9) or column in (0, 9)) for row in range(10) for column in range(10)])
 
 
+@pytest.mark.slow
 def test_retraining_in_the_same_process_gives_new_games_and_going_back_gives_the_old(capsys):
     first, second = model.sweep_twice("cluster=inline")
     assert first["id"].equals(second["id"])

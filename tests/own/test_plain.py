@@ -92,6 +92,7 @@ def test_its_mean_is_the_exact_one_and_its_time_is_given(write, command):
     assert again.timing.equals(timing)
 
 
+@pytest.mark.slow
 def test_it_works_in_every_command(write, command, monkeypatch):
     write(RANDOM)
     small = ("rules.rows=3", "rules.columns=3", "rules.fleet=[2]")

@@ -36,6 +36,7 @@ def test_bad_input_is_refused(command, argument, cause):
     assert cause in done.err
 
 
+@pytest.mark.slow
 def test_a_small_run_writes_everything_and_claims_little(command, folder):
     done = command("reproduce", "games=200", "out=paper", *QUICK)
     assert done.status == 0, done.err

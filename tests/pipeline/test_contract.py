@@ -10,9 +10,12 @@ from sim.rules import STRIDE
 from tests.sim.tools import strategy
 
 CATALOGUE = read_request("list", []).catalogue
+MARKS = {"lookahead": pytest.mark.slow}  # It takes long to compile.
 
 
-@pytest.mark.parametrize("name", CATALOGUE.names("strategy"))
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=MARKS.get(name, ())) for name in CATALOGUE.names("strategy")]
+)
 def test_strategy(command, name):
     status, out, _ = command("check", f"strategy={name}")
     assert status == 0, out

@@ -1,5 +1,7 @@
 """Telling stored cells apart, and deleting some."""
 
+import shutil
+from contextlib import chdir
 from pathlib import Path
 
 import polars as pl
@@ -19,10 +21,17 @@ GRID = (
 )
 
 
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    with chdir(place := tmp_path_factory.mktemp("played")):
+        pipeline.duel("a=random", "b=density", "games=10", *QUICK)
+        return place, pipeline.sweep(*GRID, "rules=hasbro,house").summary
+
+
 @pytest.fixture
-def summary():
-    pipeline.duel("a=random", "b=density", "games=10", *QUICK)
-    return pipeline.sweep(*GRID, "rules=hasbro,house").summary
+def summary(played, folder):
+    shutil.copytree(played[0] / "results/games", folder / "results/games")
+    return played[1]
 
 
 def test_scan_games_tells_every_setting_apart(summary):

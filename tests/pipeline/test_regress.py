@@ -37,6 +37,7 @@ def test_the_nightly_grid_covers_everything_and_has_a_baseline(folder):
     assert labelled(grid).keys() == baseline.read(BASELINE).cells.keys()
 
 
+@pytest.mark.slow  # It compiles every strategy.
 def test_the_committed_baseline_passes(command):
     """This also holds every fingerprint to its committed value, on any processor."""
     status, _, err = command("regress", "games=1000", "seed=1", "out=night", *QUICK)

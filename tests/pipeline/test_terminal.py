@@ -29,6 +29,7 @@ def test_replay_shows_the_stored_game(command, pick, choose):
     assert command("replay", "placement=avoid", "game=500").status == 2
 
 
+@pytest.mark.slow
 def test_a_whole_game_in_a_real_terminal(folder):
     game = terminal(folder, "play", "strategy=weighted", "seed=4")
     script = [

@@ -39,6 +39,7 @@ def test_a_small_fit_is_repeatable_and_has_the_shipped_shape(name, fit):
     assert result.keys() == shipped_weights(name).keys()
 
 
+@pytest.mark.slow
 def test_the_seed_matters():
     assert fit_posterior(run_here, 1, 0.0002) != fit_posterior(run_here, 2, 0.0002)
 
