@@ -47,6 +47,7 @@ def _watch_sockets(run):
     return listening, connected
 
 
+@pytest.mark.slow
 def test_a_local_run_with_mlflow_keeps_to_loopback(launch, folder, undisturbed):
     trace = folder / "trace"
     tracer = (*_STRACE, trace) if works(*_STRACE, os.devnull, "true") else ()

@@ -29,6 +29,7 @@ def place(rules, rng):
 ONE_CELL = ("strategy=mine", "placement=random", "games=300", *QUICK)
 
 
+@pytest.mark.slow
 def test_state_and_settings_work_compiled_and_uncompiled(write, command):
     write(SCAN, "step: 1\n")
     for store, debug in (("compiled", "false"), ("plain", "true")):
@@ -86,6 +87,7 @@ def test_the_contract_catches_random_numbers_from_elsewhere(write, command):
         ("raise KeyError('oops')", True, "mine.py, line 3, raised KeyError in game 0"),
     ],
 )
+@pytest.mark.slow
 def test_faults_name_the_file(write, command, body, debug, message):
     write(f"from sim.api import *\ndef choose(view, state, params):\n    {body}\n")
     status, _, err = command("sweep", *ONE_CELL, f"debug={str(debug).lower()}")

@@ -10,7 +10,7 @@ from sim.rules import STRIDE
 from tests.sim.tools import strategy
 
 CATALOGUE = read_request("list", []).catalogue
-MARKS = {"lookahead": pytest.mark.slow}  # It takes long to compile.
+MARKS = dict.fromkeys(("learner", "lookahead"), pytest.mark.slow)  # They take long to compile.
 
 
 @pytest.mark.parametrize(
