@@ -17,6 +17,7 @@ import psutil
 
 from benchmarks.core import built_yardstick
 from pipeline.config.request import read_request
+from pipeline.output import album
 from pipeline.run import adversaries, worker
 from pipeline.run.fingerprint import fingerprint
 from pipeline.support.environment import temporary_environment
@@ -56,6 +57,12 @@ def run(line: str, status: int = 0) -> Cost:
     return Cost(time.perf_counter() - began, seconds, memory / 1e6, silence)
 
 
+def _start_afresh() -> None:
+    """Compiled code stays, but no games, runs or figures."""
+    for folder in ("results", album.folder()):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
 def yardstick_seconds(program: str) -> float:
     """What one yardstick on each core would take over the headline's games, from a fifth of them."""
     began = time.perf_counter()
@@ -76,7 +83,7 @@ def headline() -> None:
             with temporary_environment({"NUMBA_CACHE_DIR": os.path.abspath(f"compiled-{number}")}):
                 for name, found in ratios.items():
                     if name != "repeated":
-                        shutil.rmtree("results", ignore_errors=True)
+                        _start_afresh()
                     before, cost, after = after, run(HEADLINE), yardstick_seconds(yardstick)
                     found.append(2 * cost.seconds / (before + after))
                     print(
@@ -95,7 +102,7 @@ def cell() -> None:
         for checkout, found in costs.items():
             seconds = []
             for cells in (10, 100, 600):  # The first compiles.
-                shutil.rmtree("results", ignore_errors=True)
+                _start_afresh()
                 with temporary_environment({"PYTHONPATH": checkout}):
                     seconds.append(run(f"sweep exponent=1..{cells} placement=random games=1000").seconds)
             found.append((seconds[2] - seconds[1]) / 500)

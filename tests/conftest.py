@@ -36,7 +36,7 @@ def command(folder, capsys):
 @pytest.fixture
 def no_figures(monkeypatch):
     """Skips drawing, which is most of a tiny run's time, in tests that are about something else."""
-    monkeypatch.setattr("pipeline.output.drawing.painted", lambda figure: bytes)
+    monkeypatch.setattr("pipeline.output.album.image", lambda *_: b"")
 
 
 _LONGEST_FILES = (

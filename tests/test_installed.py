@@ -29,7 +29,7 @@ def shrunk(line):
     small |= {"regress.baseline": "baseline.json", "regress.update": "true"} if command == "regress" else {}
     small |= {"placement.effort": "0.002"} if re.search("hardest|frontier", line) else {}
     small |= {"narrow.scoutings": "4", "narrow.rounds": "1"} if "narrow" in line else {}
-    small |= {"placement.scoutings": "2"} if "range(1,10" in line and command in PLAYING else {}
+    small |= {"placement.scoutings": "2"} if re.search(r"\brange\(1,10", line) and command in PLAYING else {}
     small |= {"rules.rows": "3"} if command == "solve" else {}
     kept = [word for word in words if word.partition("=")[0] not in small]
     return [*kept[3:], *(f"{key}={value}" for key, value in small.items())]
@@ -38,8 +38,8 @@ def shrunk(line):
 def shrunk_in_one_process(lines):
     """Starting Python for each, and painting figures that other tests look at, would take most of the time."""
     program = f"""from pipeline.cli import main
-from pipeline.output import drawing
-drawing.painted = lambda figure: bytes
+from pipeline.output import album
+album.image = lambda *_: b''
 for words in {list(map(shrunk, lines))!r}:
     assert main(words) == 0, words"""
     return [f"python -c {shlex.quote(program)}"] if lines else []

@@ -2,7 +2,7 @@
 
 from analysis.figures.bars import Bar, interval_figure, stack_figure
 from analysis.figures.boards import Board, board_figure
-from analysis.figures.canvas import Style, painted, render, styled
+from analysis.figures.canvas import Style, render, styled
 from analysis.figures.curves import Axis, Curve, curve_figure, optimum_figure
 from analysis.figures.distributions import (
     chance_figure,
@@ -33,7 +33,6 @@ __all__ = [
     "interval_figure",
     "learning_figure",
     "optimum_figure",
-    "painted",
     "precision_figure",
     "render",
     "stack_figure",

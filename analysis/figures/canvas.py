@@ -3,19 +3,17 @@
 import io
 import math
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
 import matplotlib
-import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.image import imsave
 
 WIDTH, NARROW_WIDTH, HEIGHT = 7.5, 3.7, 4.2  # inches
 INK, GREY = "#222222", "#8c8c8c"
@@ -80,27 +78,11 @@ def render(figure: Figure, format: str) -> bytes:
     """The figure as a "png", "svg" or "pdf" file. The same figure always gives the same bytes."""
     if format not in _UNDATED:
         raise ValueError(f"cannot render a figure as {format!r}: choose from {', '.join(_UNDATED)}")
-    if format == "png":
-        return painted(figure)()
     _settle(figure)
     file = io.BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": "battleship"}):  # an SVG's ids are otherwise random
         figure.savefig(file, format=format, dpi=figure.dpi, metadata=_UNDATED[format])
     return file.getvalue()
-
-
-def painted(figure: Figure) -> Callable[[], bytes]:
-    """Draws the figure now. The function that it returns packs the pixels as a PNG, and is safe in another thread."""
-    _settle(figure)
-    canvas = figure.canvas if isinstance(figure.canvas, FigureCanvasAgg) else FigureCanvasAgg(figure)
-    canvas.draw()
-    pixels, dpi = np.array(canvas.buffer_rgba()), figure.dpi
-
-    def packed() -> bytes:
-        imsave(file := io.BytesIO(), pixels, format="png", origin="upper", dpi=dpi)
-        return file.getvalue()
-
-    return packed
 
 
 def _settle(figure: Figure) -> None:

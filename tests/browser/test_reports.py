@@ -49,18 +49,19 @@ def reports(tmp_path_factory):
     """Their folder; and for each image, its smallest text and how far anything juts out, as shares of its width."""
     folder, drawn = tmp_path_factory.mktemp("reports"), {}
 
-    def measured(figure):
-        image, (width, height) = render(figure, "png"), figure.get_size_inches()
+    def measured(figure, kind):
+        image, (width, height) = render(figure, kind), figure.get_size_inches()
         box = figure.get_tightbbox()
         least = min(text.get_fontsize() for text in figure.findobj(Text) if text.get_visible() and text.get_text())
         drawn[image] = least / 72 / width, max(-box.x0, -box.y0, box.x1 - width, box.y1 - height) / width
-        return lambda: image
+        return image
 
     (folder / "conf/experiment").mkdir(parents=True)
     (folder / "conf/experiment/small.yaml").write_text("command: regress\noverrides: ['exponent=1,5', games=500]")
     (folder / "game.csv").write_text("E5 miss\nF6 hit Carrier\nF7 hit Carrier\nA1 miss")
     with chdir(folder), pytest.MonkeyPatch.context() as patch:
-        patch.setattr("pipeline.output.drawing.painted", measured)
+        patch.setattr("pipeline.output.drawing.render", measured)
+        patch.setattr("pipeline.output.album.recipe", lambda *_: None)
         patch.setattr("pipeline.studies.nightly.night.SLOWEST_ALLOWED", 0)
         assert (
             main([*KINDS["regress"].replace("seed=2", "seed=1").split(), "regress.update=true", "cluster=inline"]) == 0
