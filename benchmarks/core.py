@@ -13,10 +13,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-from pipeline.cells import Cell, show
+from pipeline.cells import Cell
 from pipeline.config.request import read_request
 from pipeline.run import worker
 from pipeline.run.fingerprint import fingerprint
+from pipeline.support.spelling import show
 
 ROUNDS = 9
 ROUND_SECONDS = 0.25

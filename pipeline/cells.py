@@ -4,20 +4,17 @@ A *cell* is one point of a sweep's grid: a strategy against a placement, under o
 duel. A job says where its games are filed and which columns they have, so workers and the store treat both alike.
 """
 
-import hashlib
-import json
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar
 
+from pipeline.parts import Part
 from pipeline.support.data_files import DataFile
-from sim.errors import SettingError
-from sim.own_code import OwnCode
+from pipeline.support.spelling import digest, show
 from sim.rules import Rules
-from sim.settling import Settled
-from sim.units import GAMES, Units
+from sim.units import Units
 
 if TYPE_CHECKING:
     import numpy as np
@@ -31,25 +28,6 @@ Outcomes = dict[str, tuple["np.ndarray", int]]
 """What is tallied, the main thing first: a whole number for each game, and a bound that they are all below."""
 
 
-def digest(value: object, length: int = 16) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:length]
-
-
-def show(value: object) -> str:
-    """A value as it would be typed. `1` and `1.0` look the same.
-
-    >>> show(23.0), show((5, 4)), show(None)
-    ('23', '[5,4]', 'null')
-    """
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, float):
-        return str(int(value)) if value.is_integer() and abs(value) < 1e15 else repr(float(value))
-    if isinstance(value, tuple | list):
-        return f"[{','.join(map(show, value))}]"
-    return "null" if value is None else str(value)
-
-
 def typed_rules(rules: Rules) -> list[str]:
     """The arguments that give these rules.
 
@@ -58,78 +36,6 @@ def typed_rules(rules: Rules) -> list[str]:
     """
     usual = asdict(Rules())
     return [f"rules.{key}={show(value)}" for key, value in asdict(rules).items() if value != usual[key]]
-
-
-@dataclass(frozen=True)
-class Part:
-    """A strategy or a placement, with its settings."""
-
-    name: str
-    module: str
-    """One of our modules, or the path of a user's file."""
-    settings: tuple[tuple[str, Any], ...] = ()
-    own: OwnCode | None = None
-    """Unless it is ours."""
-    files: tuple[tuple[str, DataFile | tuple[DataFile, ...]], ...] = ()
-    """What the settings that name data files stand for."""
-    pickle: DataFile | None = None
-    """For an object from a notebook."""
-    supports: tuple[tuple[str, tuple[Any, ...]], ...] = field(default=(), repr=False)
-    """For each rule that it is particular about, the values that it can play under."""
-    unusual: tuple[str, ...] = field(default=(), repr=False, compare=False)
-    """The settings that are not as its YAML file has them."""
-    layout_names: tuple[str, ...] = field(default=(), repr=False, compare=False)
-    units: Units = field(default=GAMES, repr=False, compare=False)
-    earlier: "Part | None" = field(default=None, repr=False, compare=False)
-    """What an earlier release made of the same request, if that differs."""
-    played_by: str | None = None
-    """Tells apart a strategy's games by two versions of the code, where they are analysed side by side."""
-    keep: int = 1
-    """For a placement: the games of a series for which each fleet is kept."""
-
-    @classmethod
-    def settled(cls, name: str, module: str, settled: Settled) -> "Part":
-        """One of ours."""
-        earlier = None if settled.earlier is None else cls.settled(name, module, Settled(settled.earlier))
-        settings = tuple(sorted(settled.settings.items()))
-        return cls(name, module, settings, layout_names=settled.layout_names, units=settled.units, earlier=earlier)
-
-    @property
-    def options(self) -> dict[str, Any]:
-        return dict(self.settings)
-
-    @property
-    def layouts(self) -> list[str]:
-        """Those from a file, which one of ours plays or starts from."""
-        return [] if self.own else (self.options.get("layouts") or "").splitlines()
-
-    @property
-    def data_files(self) -> list[DataFile]:
-        return [file for _, each in self.files for file in (each if isinstance(each, tuple) else [each])]
-
-    @property
-    def kind(self) -> object:
-        """Parts of one kind play at much the same rate. A user's setting may be a depth of search."""
-        return (self.name, self.settings) if self.own else self.name
-
-    def check_suits(self, rules: Rules) -> None:
-        for key, values in self.supports:
-            if (value := getattr(rules, key)) not in values:
-                choices = (
-                    ", ".join(map(show, values)) if len(values) < 6 else f"{show(values[0])} to {show(values[-1])}"
-                )
-                raise SettingError(
-                    f"{self.name} supports rules.{key}={choices}, and not {show(value)}. Give rules that it supports."
-                )
-
-    def with_options(self, options: Mapping[str, Any]) -> "Part":
-        return replace(self, settings=tuple(sorted((self.options | dict(options)).items())))
-
-    @cached_property
-    def identity(self) -> dict[str, Any]:
-        # Null settings are left out, so that a setting added later, with null as its default, changes no identity.
-        settings = {key: show(value) for key, value in self.settings if value is not None}
-        return {"name": self.name, "settings": settings | ({"keep": show(self.keep)} if self.keep > 1 else {})}
 
 
 @lru_cache(maxsize=64)
@@ -335,24 +241,6 @@ def parts_of(job: Job) -> list[Part]:
 def files_of(job: Job) -> tuple[DataFile, ...]:
     """All that a worker needs to have for it."""
     return tuple(file for part in parts_of(job) if part.own for file in (*part.data_files, part.pickle) if file)
-
-
-class Timing(NamedTuple):
-    """How long a strategy took over some moves."""
-
-    seconds: float = 0.0
-    moves: int = 0
-
-    def plus(self, other: "Timing") -> "Timing":
-        return Timing(self.seconds + other.seconds, self.moves + other.moves)
-
-
-Timings = tuple[Timing, ...]
-"""One for each side of a job, or none at all."""
-
-
-def added(timings: Timings, more: Timings) -> Timings:
-    return tuple(map(Timing.plus, timings, more)) if timings and more else timings or more
 
 
 Decisions = tuple[Mapping[str, Any], ...]

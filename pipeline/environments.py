@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from pipeline.cells import Cell
-from pipeline.config.arguments import conf_folder
 from pipeline.config.files.inputs import Inputs, reading
 from pipeline.config.request import read_request
 from pipeline.errors import BadInput, translated
@@ -35,7 +34,7 @@ def _hider(keys: dict[str, Any]) -> tuple[Rules, Sampler]:
     if isinstance(rules := keys.get("rules"), Rules):
         keys["rules"] = asdict(rules)
     request = read_request("check", [overrides] if isinstance(overrides, str) else overrides, keys)
-    with reading(Inputs(conf_folder(request), unwritten=request.catalogue.unwritten)):
+    with reading(Inputs(request.catalogue.own_folder, unwritten=request.catalogue.unwritten)):
         cell, *others = request.cells().jobs
     if others:
         raise BadInput(f"An environment is one cell, but this is a grid of {len(others) + 1}. Give each key one value.")

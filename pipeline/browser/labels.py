@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from pipeline.browser.menu import Menu
-from pipeline.cells import show, typed_rules
-from pipeline.config.grid import ADDED_LATER
-from pipeline.config.groups.catalogue import Option
+from pipeline.cells import typed_rules
+from pipeline.config.groups.options import Option
 from pipeline.config.keys.values import plain
 from pipeline.config.stored import stored_rules
+from pipeline.config.variants import ADDED_LATER
 from pipeline.support.messages import counted
+from pipeline.support.spelling import show
 from sim.rules import Rules
 
 _LONGEST_VALUE = 60

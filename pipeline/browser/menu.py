@@ -10,12 +10,13 @@ from typing import Any
 from pipeline.browser import shapes
 from pipeline.cells import Cell
 from pipeline.config.files.inputs import current_inputs, resumed
-from pipeline.config.grid import rule_sets
-from pipeline.config.groups.catalogue import REQUIRED, Option
+from pipeline.config.groups.options import Option
+from pipeline.config.groups.yaml_files import REQUIRED
 from pipeline.config.keys.effects import STAND_INS
 from pipeline.config.keys.values import Verbatim
 from pipeline.config.request import Request
 from pipeline.config.stored import stored_cell
+from pipeline.config.variants import rule_sets
 from pipeline.errors import BadInput
 from pipeline.support.messages import warn
 from sim.errors import SettingError

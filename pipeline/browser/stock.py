@@ -5,10 +5,10 @@ from typing import Any
 
 from pipeline.browser.jobs.replays import STORE_PATIENCE_SECONDS
 from pipeline.browser.refusals import Refusal
-from pipeline.cells import digest
 from pipeline.store.cell_record import CellRecord
 from pipeline.store.settings import listing_order
 from pipeline.store.store import Store
+from pipeline.support.spelling import digest
 
 
 class Stock:

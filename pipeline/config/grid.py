@@ -1,31 +1,26 @@
 """Expands the keys of the model into cells and duels."""
 
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import product
 from typing import Any, Generic, TypeVar
 
-from pipeline.cells import Cell, Duel, Job, in_whole_series, show
-from pipeline.config.groups.catalogue import REQUIRED, Catalogue, Option
+from pipeline.cells import Cell, Duel, Job, in_whole_series
+from pipeline.config.groups.catalogue import Catalogue
 from pipeline.config.keys.settings import SEEDS, Settings
 from pipeline.config.keys.values import checked, text_of
-from pipeline.config.parts import build_part
-from pipeline.config.series import KEEP, check_series, lengths, series_lengths
-from pipeline.config.syntax.grammar import Wildcard, check_size
+from pipeline.config.series import check_series, series_lengths
+from pipeline.config.syntax.grammar import check_size
 from pipeline.config.syntax.overrides import Overrides, chosen, single
-from pipeline.errors import BadInput, unknown
+from pipeline.config.variants import keys_of_variant, part_of, rule_sets, variants_of
 from pipeline.support.activity import busy
 from pipeline.support.messages import warn
-from sim.errors import SettingError
+from pipeline.support.spelling import show
 from sim.rules import Rules
 
 JobT = TypeVar("JobT", Cell, Duel)
-_Variant = tuple[Option, dict[str, Any]]
 MAIN_KEYS = ("strategy", "exponent", "placement")
-# A copy of our file from before a setting was added goes on without it.
-ADDED_LATER = ("scoutings",)
 _OF_BOTH_PLAYERS = ("rules", "seed", "series")
 
 
@@ -105,14 +100,6 @@ def baseline_of(overrides: Overrides) -> dict[str, Any]:
     return {key: text_of(value) if key == "strategy" else value for key, value in wanted.items()}
 
 
-def takes_list(catalogue: Catalogue, grids: Sequence[Overrides], key: str) -> bool:
-    """Whether a setting is a list in any of the strategies, placements or rules that it goes to."""
-    owner, _, setting = key.rpartition(".")
-    group = owner.rpartition(".")[2] if owner.endswith(("placement", "rules")) else "strategy"
-    chooser = "strategy" if owner == "baseline" else owner
-    return any(option.takes_list(setting) for grid in grids for option in _options(catalogue, group, grid.get(chooser)))
-
-
 def _duels(catalogue: Catalogue, settings: Settings, grid: Overrides) -> list[Duel]:
     def player(name: str) -> list[Cell]:
         own: Overrides = {key: values for key, values in grid.items() if key.partition(".")[0] in _OF_BOTH_PLAYERS}
@@ -139,16 +126,6 @@ def _duels(catalogue: Catalogue, settings: Settings, grid: Overrides) -> list[Du
     ]
 
 
-def rule_sets(catalogue: Catalogue, grid: Overrides) -> dict[Rules, dict[str, Any]]:
-    """Each set of rules, with the keys that give it."""
-    found: dict[Rules, dict[str, Any]] = {}
-    for option, values in _variants(catalogue, "rules", grid):
-        if extra := values.keys() - Rules.__dataclass_fields__.keys():
-            raise unknown(f"key in {option.path}:", min(extra), Rules.__dataclass_fields__)
-        found.setdefault(Rules(**values), _keys("rules", (option, values)))
-    return found
-
-
 def turns(grid: Overrides) -> list[bool]:
     return [checked("salvo", salvo, False) for salvo in chosen("salvo", grid["salvo"], [])]
 
@@ -159,13 +136,19 @@ def seeds(grid: Overrides) -> list[int]:
 
 def _cells(catalogue: Catalogue, settings: Settings, grid: Overrides) -> list[Cell]:
     grid = {"strategy.exponent" if key == "exponent" else key: grid[key] for key in grid}
-    strategies, placements = _variants(catalogue, "strategy", grid), _variants(catalogue, "placement", grid)
+    strategies, placements = variants_of(catalogue, "strategy", grid), variants_of(catalogue, "placement", grid)
     all_rules, all_seeds, all_series = rule_sets(catalogue, grid), seeds(grid), series_lengths(grid)
     check_size(len(strategies) * len(placements) * len(all_rules) * len(all_seeds) * len(all_series))
     cells = []
     for rules, rule_keys in all_rules.items():
-        shooters = [(_part("strategy", variant, rules, settings), _keys("strategy", variant)) for variant in strategies]
-        hiders = [(_part("placement", variant, rules, settings), _keys("placement", variant)) for variant in placements]
+        shooters = [
+            (part_of("strategy", variant, rules, settings), keys_of_variant("strategy", variant))
+            for variant in strategies
+        ]
+        hiders = [
+            (part_of("placement", variant, rules, settings), keys_of_variant("placement", variant))
+            for variant in placements
+        ]
         for seed, series, (hider, hider_keys), (shooter, shooter_keys) in product(
             all_seeds, all_series, hiders, shooters
         ):
@@ -174,84 +157,3 @@ def _cells(catalogue: Catalogue, settings: Settings, grid: Overrides) -> list[Ce
             )
             cells.append(Cell(shooter, hider, rules, seed, settings.paired, keys=keys, series=series))
     return cells
-
-
-def _part(group: str, variant: _Variant, rules: Rules, settings: Settings) -> Any:
-    option, values = variant
-    if group == "placement" and (lacking := _lacking(option, values)):
-        raise BadInput(f"{option.path} has no {', '.join(lacking)}. Give each a value, as {option.module} needs them.")
-    try:
-        part = build_part(option, {key: values[key] for key in option.settings}, rules, settings)
-    except SettingError as error:
-        raise BadInput(f"{group}={variant[0].name}: {error}") from None
-    keep = 1 if KEEP in option.settings else values.get(KEEP, 1)
-    return replace(part, keep=keep, unusual=(*part.unusual, KEEP)) if keep > 1 else part
-
-
-def _lacking(option: Option, values: Mapping[str, Any]) -> list[str]:
-    """What an adversary of ours would need for its study, unless it is told the outcome."""
-    ours = option.built_in.settings if option.built_in else {}
-    if any(default is None and values[key] is not None for key, default in ours.items()):
-        return []
-    return [key for key in ours if key not in values and key not in ADDED_LATER]
-
-
-def _keys(group: str, variant: _Variant) -> dict[str, Any]:
-    option, values = variant
-    named = {f"{group}.{key}": value for key, value in values.items()}
-    return {group: option.name} | {"exponent" if key == "strategy.exponent" else key: named[key] for key in named}
-
-
-def _options(catalogue: Catalogue, group: str, asked: list[Any] | Wildcard | None) -> list[Option]:
-    names = chosen(group, asked or [catalogue.default(group)], catalogue.names(group))
-    return [catalogue.option(group, name) for name in names]
-
-
-def _variants(catalogue: Catalogue, group: str, grid: Overrides) -> list[_Variant]:
-    """Each chosen option of a group, under every combination of the swept settings that it has."""
-    options = _options(catalogue, group, grid.get(group))
-    given = {key.removeprefix(f"{group}."): grid[key] for key in grid if key.startswith(f"{group}.")}
-
-    def lacks(option: Option) -> list[str]:
-        return [key for key, value in option.settings.items() if value == REQUIRED and key not in given]
-
-    if isinstance(grid.get(group), Wildcard):
-        options = [option for option in options if not lacks(option)] or options
-    known = {key for option in options for key in option.settings}
-    for key in given.keys() - known - ({KEEP} if group == "placement" else set()):
-        raise _unknown_setting(group, key, options)
-
-    variants: list[_Variant] = []
-    for option in options:
-        for key in lacks(option):
-            raise BadInput(f"{group}={option.name} needs a value for {key}. Add {group}.{key}=...")
-        axes = {key: _axis(group, option, key, given.get(key)) for key in option.settings}
-        if group == "placement" and KEEP not in axes and (KEEP in given or "series" in grid):
-            axes[KEEP] = lengths(f"{group}.{KEEP}", given.get(KEEP, [1]))
-        if option.module and "grid" in given and all(axes.get("path", [None])):
-            warn(f"{group}.grid has no effect on {option.name}, which reads its grid from a file.")
-        check_size(len(variants) + math.prod(map(len, axes.values())))
-        variants += [(option, dict(zip(axes, values, strict=True))) for values in product(*axes.values())]
-    return variants
-
-
-def _axis(group: str, option: Option, key: str, given: list[Any] | Wildcard | None) -> list[Any]:
-    name = "exponent" if key == "exponent" else f"{group}.{key}"
-    if given is not None:
-        values = chosen(name, given, option.choices(key))
-        return list(dict.fromkeys(option.read(name, key, value) for value in values))
-    try:
-        return [option.read(name, key, option.settings[key])]
-    except BadInput as error:
-        raise BadInput(str(error) if str(option.path) in str(error) else f"In {option.path}: {error}") from None
-
-
-def _unknown_setting(group: str, key: str, options: list[Option]) -> BadInput:
-    names = " or ".join(option.name for option in options)
-    if key == "exponent":
-        return BadInput(f"{names} has no exponent. Leave the key out, or add strategy=weighted.")
-    if known := {f"{group}.{setting}" for option in options for setting in option.settings}:
-        return unknown(f"setting of {names}:", f"{group}.{key}", known)
-    return BadInput(
-        f"{names} has no setting '{group}.{key}', nor any other. Leave the key out, or choose another {group}."
-    )

@@ -3,24 +3,22 @@
 import importlib
 import io
 import os
-import re
 import tokenize
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pipeline.cells import Part
 from pipeline.config.files import pickles
 from pipeline.config.files.inputs import Inputs, current_inputs
 from pipeline.config.files.layouts import SUFFIXES, HandedIn, read_layouts
 from pipeline.config.files.pattern_files import read_grid
-from pipeline.config.groups.catalogue import BUILT_IN, Option
+from pipeline.config.groups.options import Option
 from pipeline.config.keys.settings import Settings
 from pipeline.config.keys.values import plain, text_of
 from pipeline.config.supported import supported
 from pipeline.errors import BadInput, unknown
+from pipeline.parts import Part
 from pipeline.support.data_files import DataFile
 from pipeline.support.provenance import PACKAGE_ROOT
 from sim.own_code import OwnCode
@@ -68,24 +66,13 @@ def _data_files(option: Option, key: str, settings: Mapping[str, Any]) -> DataFi
 
 
 def _our_part(option: Option, settings: Mapping[str, Any], rules: Rules) -> Part:
-    module, group, inputs = option.content["module"], option.path.parent.name, current_inputs()
-    if module not in _modules(group):
-        raise BadInput(
-            f"{option.path} names the module '{module}', which is not ours for a {group}. "
-            f"For your own, write `file: NAME.py`. Ours are: {', '.join(_modules(group))}."
-        )
+    """No kernel is imported, so that bad input is refused before Numba loads."""
+    module, inputs = option.content["module"], current_inputs()
     settled = Settled(dict(settings))
     if (PACKAGE_ROOT / f"{module.replace('.', '/')}_settings.py").is_file():
         companion = importlib.import_module(f"{module}_settings")
         settled = companion.settle(rules, dict(settings), _Files(inputs, option, rules))
     return Part.settled(option.name, module, settled)
-
-
-@cache
-def _modules(group: str) -> tuple[str, ...]:
-    """Those that our own YAML files name. None is imported, so that bad input is refused before Numba loads."""
-    texts = (path.read_text(encoding="utf-8") for path in (BUILT_IN / group).glob("*.yaml"))
-    return tuple(sorted({name for text in texts for name in re.findall(r"^module: (\S+)", text, re.MULTILINE)}))
 
 
 @dataclass(frozen=True)

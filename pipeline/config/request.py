@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any, cast
 
 from pipeline.cells import Cell, Duel
-from pipeline.config.grid import Grid, baseline_of, expand_cells, expand_duels, takes_list
+from pipeline.config.arguments import key_of
+from pipeline.config.grid import Grid, baseline_of, expand_cells, expand_duels
 from pipeline.config.groups.catalogue import Catalogue
 from pipeline.config.groups.experiments import read_experiment
 from pipeline.config.keys.checks import check_keys
@@ -23,6 +24,7 @@ from pipeline.config.series import series_lengths
 from pipeline.config.syntax.habits import MULTIRUN
 from pipeline.config.syntax.keywords import from_keywords, with_lists_decided
 from pipeline.config.syntax.overrides import Overrides, chosen, joined, parse, short_key, shortened, single, spelt
+from pipeline.config.variants import takes_list
 from pipeline.errors import BadInput, redact
 from pipeline.support.paths import user_path
 
@@ -48,7 +50,7 @@ class Request:
     def with_values(self, changes: Overrides) -> "Request":
         """As if the user had given these keys of the model too."""
         changes = shortened(changes)
-        kept = [word for word in self.arguments if short_key(word.partition("=")[0].strip("+ ")) not in changes]
+        kept = [word for word in self.arguments if short_key(key_of(word)) not in changes]
         grids, arguments = tuple(grid | changes for grid in self.grids), (*kept, *spelt(changes))
         return replace(self, grids=grids, arguments=arguments, given=self.given | set(changes))
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from pipeline.cells import show
-from pipeline.config.grid import rule_sets
 from pipeline.config.keys.values import plain, text_of
 from pipeline.config.request import Request
 from pipeline.config.syntax.grammar import Wildcard
+from pipeline.config.variants import rule_sets
+from pipeline.support.spelling import show
 
 Keys = Mapping[str, str]
 

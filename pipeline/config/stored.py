@@ -5,14 +5,16 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from pipeline.cells import Cell, Part, digest
-from pipeline.config.grid import ADDED_LATER
-from pipeline.config.groups.catalogue import Option
+from pipeline.cells import Cell
+from pipeline.config.groups.options import Option
 from pipeline.config.parts import build_part
 from pipeline.config.request import Request
 from pipeline.config.series import KEEP
 from pipeline.config.syntax.overrides import read_text
+from pipeline.config.variants import ADDED_LATER
 from pipeline.errors import BadInput
+from pipeline.parts import Part
+from pipeline.support.spelling import digest
 from sim.errors import SettingError
 from sim.rules import Rules
 

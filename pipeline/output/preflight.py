@@ -12,7 +12,6 @@ from pipeline.config.keys.tracking_uri import tracking_uri
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
 from pipeline.output import tracking
-from pipeline.output.naming import check_names
 from pipeline.output.records.ownership import MANIFEST, contents
 from pipeline.support.paths import user_path
 
@@ -63,7 +62,7 @@ def check_destinations(request: Request) -> None:
         tracking.check_address(uri, bool(os.environ.get("MLFLOW_TRACKING_URI")) and uri == tracking_uri(None))
     if database and request.command == "ui":
         tracking.check_database(database, will_log=False)
-    check_names(settings.tracking)
+    tracking.check_names(settings.tracking)
     if "out" not in keys or settings.preview or (request.command == "play" and not settings.out):
         return
     # A store that exists may be read-only and yet hold every game.

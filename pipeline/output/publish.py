@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import polars as pl
 
-from pipeline.cells import digest
 from pipeline.config.files.inputs import current_inputs
 from pipeline.config.request import Request
 from pipeline.errors import RunFailed, redact, without_credentials
@@ -24,6 +23,7 @@ from pipeline.output.typeset import typeset
 from pipeline.store.ledger import GamesUsed
 from pipeline.support.activity import busy
 from pipeline.support.messages import counted, note
+from pipeline.support.spelling import digest
 
 
 @busy("Writing the tables, the report and the record")

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from itertools import groupby
 
-from pipeline.cells import show
 from pipeline.config.grid import seeds
 from pipeline.config.request import Request
 from pipeline.errors import redact
 from pipeline.output.report import Report
+from pipeline.support.spelling import show
 from sim.rules import Rules
 
 _MOST_LISTED = 30

@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from analysis.histogram import Histogram
-from pipeline.cells import Job, show
+from pipeline.cells import Job
+from pipeline.support.spelling import show
 
 
 def frame(rows: Sequence[Mapping[str, Any]], **types: Any) -> pl.DataFrame:

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from pipeline.cells import Cell, Timing, show
+from pipeline.cells import Cell
 from pipeline.output.report import Section, Table
 from pipeline.store.ledger import GamesUsed
+from pipeline.store.timings import Timing
+from pipeline.support.spelling import show
 
 FILE = "timing.json"
 _COLUMNS = {"strategy": pl.String, "microseconds_per_move": pl.Float64, "moves": pl.Int64}

@@ -4,7 +4,7 @@ import math
 import re
 from typing import Any
 
-from pipeline.cells import show
+from pipeline.support.spelling import show
 
 _HEADINGS = {
     "se": "standard error",

@@ -22,7 +22,7 @@ def as_stored(session: Session, grid: Grid[JobT]) -> Grid[JobT]:
     """
     if session.may_play:
         return grid
-    names = [name.strip() for name in (session.settings.code or "").strip("[]").split(",") if name.strip()]
+    names = session.settings.codes
     asked = set(grid.jobs)
     stored = session.for_each(lambda job: _candidates(session, job, asked), grid.jobs if names else (), _LOOKING)
     _check_names(names, [each for found in stored.values() for each in found])

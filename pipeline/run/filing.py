@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from pipeline.cells import Columns, Job, Timings, added
+from pipeline.cells import Columns, Job
 from pipeline.run import tallying, worker, writing
 from pipeline.run.pool import Task, TaskQueue
 from pipeline.run.writing import Unwritten
@@ -15,6 +15,7 @@ from pipeline.store.cell_record import CellRecord
 from pipeline.store.paths import code_folder
 from pipeline.store.store import Access, Encoded, Store
 from pipeline.store.tallies import Span
+from pipeline.store.timings import Timings, added
 from pipeline.support.messages import note
 
 _SAVE_SECONDS = 5.0

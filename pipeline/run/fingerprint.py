@@ -4,10 +4,12 @@ import hashlib
 from dataclasses import replace
 from functools import lru_cache
 
-from pipeline.cells import Cell, Job, Part, digest
+from pipeline.cells import Cell, Job
+from pipeline.parts import Part
 from pipeline.run.adversaries import needs_study
 from pipeline.run.games import play_games
 from pipeline.run.players import module_of, sampler_of, strategy_of
+from pipeline.support.spelling import digest
 from sim.engine import game
 from sim.engine.rng import stream
 from sim.plugins.probing import change_in_study

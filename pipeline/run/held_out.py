@@ -8,7 +8,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from pipeline.cells import Cell, Part
+from pipeline.cells import Cell
+from pipeline.parts import Part
 from pipeline.run import players
 from sim.engine.game import Games
 from sim.engine.layouts import encode

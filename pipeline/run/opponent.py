@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pipeline.cells import Cell, Part
+from pipeline.cells import Cell
+from pipeline.parts import Part
 from pipeline.run import players
 from sim.engine.past import Past, PastGame
 from sim.plugins.live import AnyShooter

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from pipeline.cells import Part
+from pipeline.parts import Part
 from pipeline.support.data_files import is_copy
 from pipeline.support.messages import warn
 from sim.own_code import OwnCode

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from pipeline.cells import Cell, Part
+from pipeline.cells import Cell
+from pipeline.parts import Part
 from sim.engine.layouts import Sampler
 from sim.engine.rng import stream
 from sim.engine.series import Hider

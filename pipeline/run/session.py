@@ -92,6 +92,11 @@ class Session:
         """Everything that `fill` was asked for."""
         return list(self._used.values())
 
+    @property
+    def borrowed(self) -> set[Job]:
+        """The jobs whose games other code may have played."""
+        return {job for job, each in self._used.items() if each.played_by or self.settings.code}
+
     def folder(self, job: Job) -> str:
         return code_folder(job, self.code(job))
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from functools import cache, partial
 
-from pipeline.cells import Cell, Job, Part, parts_of
+from pipeline.cells import Cell, Job, parts_of
+from pipeline.parts import Part
 from pipeline.run import players
 from pipeline.run.fingerprint import fingerprint
 from pipeline.support.messages import note

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from pipeline.cells import Cell, Columns, Decisions, Job, Timing, Timings, added
+from pipeline.cells import Cell, Columns, Decisions, Job
 from pipeline.errors import RunFailed
 from pipeline.run import adversaries, tallying
 from pipeline.run.fingerprint import fingerprint
@@ -19,6 +19,7 @@ from pipeline.store import shards, tallies
 from pipeline.store.paths import code_folder
 from pipeline.store.store import Access, Encoded, Store
 from pipeline.store.tallies import Span
+from pipeline.store.timings import Timing, Timings, added
 from pipeline.support.waiting import aside, finishes
 
 

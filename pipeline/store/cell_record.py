@@ -7,10 +7,12 @@ from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from pipeline.cells import Decisions, Job, Timing, Timings, digest
+from pipeline.cells import Decisions, Job
 from pipeline.config.keys.settings import MAX_GAMES
 from pipeline.store.ranges import Ranges, union
+from pipeline.store.timings import Timing, Timings
 from pipeline.support.provenance import provenance
+from pipeline.support.spelling import digest
 
 FORMAT = 2
 

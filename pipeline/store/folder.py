@@ -15,9 +15,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from pipeline.cells import digest
 from pipeline.errors import BadInput, RunFailed
 from pipeline.store.files import MOST_ATTEMPTS, Change, Stamp
+from pipeline.support.spelling import digest
 
 DRAFTS = ".drafts"
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from pipeline.cells import Job, Timings
+from pipeline.cells import Job
+from pipeline.store.timings import Timings
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,9 @@
 import re
 from urllib.parse import quote
 
-from pipeline.cells import Job, show
+from pipeline.cells import Job
+from pipeline.support.spelling import show
+from sim.rules import Rules
 
 MARKER = "store.json"
 VISITS = ".visits"
@@ -14,11 +16,13 @@ OURS = re.compile(r"(.*/cell=c\w+/code=f\w+)/(?:cell\.json|games-\d{6}\.parquet|
 _MAIN_TABLE = "games"
 
 
+def rules_name(rules: Rules) -> str:
+    return f"{rules.size}_{'-'.join(map(str, rules.fleet))}_{rules.touching}_{rules.feedback}"
+
+
 def job_folder(job: Job) -> str:
     first = job.sides[0]
-    rules = first.rules
-    board = f"{rules.size}_{'-'.join(map(str, rules.fleet))}_{rules.touching}_{rules.feedback}"
-    parts = job.partitions | {"rules": board, "seed": first.seed, "cell": f"c{job.id}"}
+    parts = job.partitions | {"rules": rules_name(first.rules), "seed": first.seed, "cell": f"c{job.id}"}
     path = "/".join(f"{key}={NULL if value is None else quote(show(value), safe='')}" for key, value in parts.items())
     return path if job.table == _MAIN_TABLE else f"{job.table}/{path}"
 

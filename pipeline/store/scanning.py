@@ -10,12 +10,12 @@ from urllib.parse import unquote
 
 import polars as pl
 
-from pipeline.cells import digest, show
 from pipeline.errors import BadInput
 from pipeline.store.paths import NULL
 from pipeline.store.settings import keys_of_sides
 from pipeline.store.store import Store
 from pipeline.support.paths import user_path
+from pipeline.support.spelling import digest, show
 from pipeline.support.waiting import in_threads
 
 _SHARDS = f"strategy=*/**/games-{'[0-9]' * 6}.parquet"

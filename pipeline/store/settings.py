@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from pipeline.cells import show
+from pipeline.support.spelling import show
 
 
 def keys_of_sides(identity: Mapping[str, Any]) -> list[dict[str, str]]:

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 
-from pipeline.cells import Decisions, Timings
+from pipeline.cells import Decisions
 from pipeline.store import paths, ranges, shards, tallies
 from pipeline.store.cell_record import CellRecord
 from pipeline.store.files import Files, Stamp
 from pipeline.store.ranges import Ranges
 from pipeline.store.tallies import Span, Tally, checksum, mark
+from pipeline.store.timings import Timings
 
 MOST_DAMAGE_NAMED = 200
 _MERGE_EVERY = 200

@@ -37,6 +37,12 @@ def aside(function: Callable[[], T]) -> Future[T]:
     return result
 
 
+def interruptibly(function: Callable[[], T]) -> T:
+    """For work that Ctrl-C can't break, such as compiling. It is done beside the thread that hears that."""
+    finishes(result := aside(function))
+    return result.result()
+
+
 def in_threads(function: Callable[[Any], T], items: Collection[Any], count: int = 4, what: str = "") -> list[T]:
     """`what` names the work, if its progress is worth telling."""
     threads = ThreadPoolExecutor(count)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import pipeline
-from pipeline.config.groups.catalogue import BUILT_IN
+from pipeline.config.groups.options import BUILT_IN
 from pipeline.config.request import read_request
 from pipeline.errors import BadInput
 from pipeline.studies.sweep.family import family

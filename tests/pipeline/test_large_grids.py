@@ -9,7 +9,6 @@ import polars as pl
 import pytest
 
 from analysis.histogram import Histogram
-from pipeline.cells import digest
 from pipeline.config.request import read_request
 from pipeline.output.drawing import Drawings
 from pipeline.output.folder import csv_content
@@ -19,9 +18,10 @@ from pipeline.output.records.writing import results_id
 from pipeline.output.report import Report, TrackedRun
 from pipeline.output.tables import histogram_table
 from pipeline.studies.duels import round_robin
-from pipeline.studies.sweep import sections
+from pipeline.studies.sweep import adversary_report
 from pipeline.studies.sweep.measure import Measurements
 from pipeline.support import activity
+from pipeline.support.spelling import digest
 from tests.support import QUICK, peak_bytes
 
 
@@ -99,7 +99,7 @@ def test_a_page_folds_away_all_but_the_first_findings():
 def test_the_frontier_of_a_long_curve_draws_some_of_it():
     grid = read_request("sweep", ["exponent=1..300", "placement=uniform,hardest"]).cells()
     measured = Measurements(grid, dict.fromkeys(grid.jobs, Histogram.of([40])), {}, {}, [], [], 1)
-    (picture,) = sections._frontier(measured).content
+    (picture,) = adversary_report.frontier_section(measured).content
     dots = list(picture.figure.args[0])
     assert (len(dots), dots[0], dots[-1]) == (200, "weighted, exponent 1", "weighted, exponent 300")
     assert "200 of 300" in picture.caption

@@ -14,10 +14,10 @@ from mlflow.utils.validation import _validate_tag
 
 import pipeline
 from pipeline.config.request import read_request
-from pipeline.output.naming import check_names
 from pipeline.output.records.sameness import compare_tables
 from pipeline.output.report import Report, TrackedRun
 from pipeline.output.setup import setup
+from pipeline.output.tracking.names import check_names
 from pipeline.run.fingerprint import _fingerprint
 from pipeline.run.session import Session
 from sim.engine import game

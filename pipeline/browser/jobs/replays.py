@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pipeline.browser import shapes
-from pipeline.cells import Cell, Part
+from pipeline.cells import Cell
 from pipeline.config.keys.settings import build_settings
 from pipeline.errors import BadInput
+from pipeline.parts import Part
 from pipeline.run import held_out, players
 from pipeline.run.opponent import caught_up
 from pipeline.run.recalling import Recalled

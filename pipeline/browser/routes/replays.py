@@ -7,7 +7,7 @@ from fastapi import APIRouter, Path, Query
 from pipeline.browser.jobs import replays
 from pipeline.browser.labels import label
 from pipeline.browser.site import Exponent, Here, Name, Site, readying
-from pipeline.cells import Part
+from pipeline.parts import Part
 
 CellId = Annotated[str, Path(pattern="^c[0-9a-f]{16}$")]
 router = APIRouter(prefix="/cells")

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING
 
-from pipeline.config.arguments import conf_folder
 from pipeline.config.files.inputs import REGRESS_BASELINE, Inputs, reading
 from pipeline.config.request import Request, read_request
 from pipeline.errors import BadInput, translated
@@ -32,7 +31,7 @@ def prepared(command: str, arguments: Sequence[str], keywords: Mapping[str, obje
         )
     with translated():
         request = read_request(command, arguments, keywords)
-        inputs = Inputs(conf_folder(request), unwritten=request.catalogue.unwritten)
+        inputs = Inputs(request.catalogue.own_folder, unwritten=request.catalogue.unwritten)
         # Somebody at a debugger's prompt, or in a browser, needs no reminders.
         with reading(inputs), nullcontext() if request.settings.debug or command == "web" else reporting():
             if command != "rerun":  # Its destinations depend on the record.

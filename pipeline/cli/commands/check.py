@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from pipeline.cells import Part
 from pipeline.config.request import Request
 from pipeline.errors import RunFailed
+from pipeline.parts import Part
 from pipeline.support.activity import busy
 from pipeline.support.messages import counted
 from sim.errors import PlayerError, SettingError

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from pipeline.config.keys.effects import warn_if_given, warn_of_stood_in
+from pipeline.config.keys.effects import warn_if_given, warn_of_no_series, warn_of_stood_in
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
 from pipeline.studies.sweep.family import family
@@ -24,6 +24,7 @@ def run(request: Request) -> "Results | None":
         )
     plotted(grid, settings.plot)
     warn_of_stood_in(grid.jobs, request.given)
+    warn_of_no_series(grid.jobs, request.given)
     warn_if_given(request.given, ["margin", "redraws"], "on `explain`, which fits and redraws nothing")
     if settings.preview:
         from pipeline.run.preview import preview

@@ -2,12 +2,12 @@
 
 import textwrap
 
-from pipeline.cells import show
-from pipeline.config.groups.catalogue import Option
 from pipeline.config.groups.experiments import command_of
+from pipeline.config.groups.options import Option
 from pipeline.config.keys.values import plain
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
+from pipeline.support.spelling import show
 
 _INDENT = " " * 17
 

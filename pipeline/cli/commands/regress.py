@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pipeline.config.groups.catalogue import BUILT_IN
+from pipeline.config.groups.options import BUILT_IN
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
 

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from pipeline.config.grid import rule_sets
 from pipeline.config.keys.effects import warn_if_given
 from pipeline.config.request import Request
 from pipeline.config.syntax.overrides import Overrides
+from pipeline.config.variants import rule_sets
 from pipeline.support.messages import counted
 from sim.search.perfect import solvable_layouts
 

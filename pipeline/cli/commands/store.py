@@ -4,7 +4,6 @@ import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from pipeline.cells import digest, show
 from pipeline.cli.streams import read_line
 from pipeline.config.keys.effects import warn_if_given
 from pipeline.config.keys.settings import MAX_GAMES
@@ -14,6 +13,7 @@ from pipeline.errors import BadInput, RunFailed
 from pipeline.store.settings import keys_of_sides, listing_order
 from pipeline.support.activity import busy, counting
 from pipeline.support.messages import counted, warn
+from pipeline.support.spelling import digest, show
 
 if TYPE_CHECKING:
     from pipeline.store.cell_record import CellRecord
@@ -32,7 +32,7 @@ def run(request: Request) -> None:
     from pipeline.store.store import Store
 
     def is_picked(record: "CellRecord") -> bool:
-        codes = (settings.code or record.code).strip("[]").split(",")
+        codes = settings.codes if settings.code else [record.code]
         has_id = not settings.cell or f"c{digest(record.identity)}" in settings.cell
         has_keys = not picks or any(map(picks, keys_of_sides(record.identity)))
         return has_id and has_keys and not {record.code, *record.provenance.values()}.isdisjoint(codes)

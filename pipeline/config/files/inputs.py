@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from pipeline.config.files import folders
 from pipeline.config.files.folders import Member
-from pipeline.config.files.text_files import MAX_FILE_BYTES
-from pipeline.config.groups.catalogue import Option
+from pipeline.config.files.text_files import MAX_FILE_BYTES, read_file
+from pipeline.config.groups.options import Option
 from pipeline.errors import BadInput
 from pipeline.support import data_files
 from pipeline.support.data_files import DataFile
@@ -132,18 +132,19 @@ class Inputs:
 
     def content(self, path: Path, most_bytes: int = MAX_FILE_BYTES) -> bytes:
         if path not in self._contents:
-            self._contents[path] = _read(path, most_bytes)
+            self._contents[path] = read_file(path, most_bytes)
         return self._contents[path]
 
     def parsed(self, reader: Callable[..., T], path: Path, *arguments: Hashable) -> T:
         """`reader(path, *arguments)`, of the content that is kept."""
-        key = (reader, path, arguments)
-        if key not in self._parsed:
+
+        def parse() -> T:
             result = reader(path, *arguments)
-            if _read(path) != self.content(path):
+            if read_file(path) != self.content(path):
                 raise BadInput(f"{path} changed while it was being read. Run the command again.")
-            self._parsed[key] = result
-        return self._parsed[key]
+            return result
+
+        return self.once((reader, path, arguments), parse)
 
 
 def _search(option: Option, name: str, *, may_be_folder: bool = False) -> Path:
@@ -160,15 +161,6 @@ def _search(option: Option, name: str, *, may_be_folder: bool = False) -> Path:
     raise BadInput(
         f"There is no file '{name}', which {option.name} needs. Put it in this folder, or beside {option.path}."
     )
-
-
-def _read(path: Path, most_bytes: int = MAX_FILE_BYTES) -> bytes:
-    try:
-        if path.stat().st_size > most_bytes:
-            raise BadInput(f"{path} is over the limit of {most_bytes:,} bytes. Split it.")
-        return path.read_bytes()
-    except OSError as error:
-        raise BadInput(f"Can't read {path}: {error.strerror}.") from None
 
 
 _current: ContextVar[Inputs | None] = ContextVar("inputs", default=None)

@@ -6,27 +6,23 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pipeline.config.files.pattern_tables import drawn_grid
-from pipeline.config.files.text_files import read_text_file
+from pipeline.config.files.text_files import DELIMITERS, read_text_file, tidy
 from pipeline.errors import BadInput
 from pipeline.support.messages import warn
 from sim.errors import SettingError
 from sim.rules import Rules
 
-_DELIMITERS = ",;\t|"
-
-_Row = tuple[int, list[str]]
-
 
 def read_grid(path: Path, rules: Rules) -> str:
     """A pattern's grid, from cells parted by spaces or by a delimiter. An empty cell is in no group."""
     text = read_text_file(path, "CSV")
-    commonest_first = sorted(_DELIMITERS, key=text.count, reverse=True)
+    commonest_first = sorted(DELIMITERS, key=text.count, reverse=True)
     likely = [delimiter for delimiter in commonest_first if text.count(delimiter) >= rules.rows]
     faults = []
     for delimiter in [*likely, None, *(each for each in commonest_first if each not in likely)]:
         try:
             lines = (line.split() for line in text.splitlines())
-            rows = (row for _, row in _rows(path, text, delimiter)) if delimiter else lines
+            rows = _rows(path, text, delimiter) if delimiter else lines
             grid, doubts = drawn_grid(list(rows), rules)
         except (SettingError, BadInput) as error:
             faults.append(str(error) if isinstance(error, BadInput) else f"{path}: {error}")
@@ -37,10 +33,10 @@ def read_grid(path: Path, rules: Rules) -> str:
     raise BadInput(faults[0])
 
 
-def _rows(path: Path, text: str, delimiter: str) -> Iterator[_Row]:
+def _rows(path: Path, text: str, delimiter: str) -> Iterator[list[str]]:
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
     try:
         for row in reader:
-            yield reader.line_num, [field.strip().strip("\ufeff\u200b") for field in row]
+            yield list(map(tidy, row))
     except csv.Error as error:
         raise BadInput(f"{path}, line {reader.line_num}: {error}. Look for a quote that is not closed.") from None

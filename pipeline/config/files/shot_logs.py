@@ -11,14 +11,13 @@ from collections.abc import Iterator, Sequence
 from itertools import count, takewhile
 from pathlib import Path
 
-from pipeline.config.files.text_files import read_text_file
+from pipeline.config.files.text_files import DELIMITERS, read_text_file
 from pipeline.errors import BadInput
 from pipeline.support.messages import warn
 from sim.errors import SettingError
 from sim.rules import Answer, AnsweredShot, Rules, Square, square_name
 
 COLUMNS = ("shot", "answer", "ship")
-_DELIMITERS = ",;\t|"
 _LONGEST_LINE, _MOST_TITLES = 1_000, 20
 _SQUARE = re.compile(r"\W*(?:(?:shot\s*)?\d+\W+)?([a-z]\s*[-\u2010-\u2015]?\s*[0-9]+)(?![0-9])", re.IGNORECASE)
 _ANSWERS = {
@@ -69,7 +68,7 @@ def _entries(path: Path) -> Iterator[tuple[int, str]]:
             raise BadInput(f"{path}, line {line} is over {_LONGEST_LINE:,} characters. Put one shot on each line.")
         is_remark = whole.lstrip().startswith(("#", "```", "sep=")) or (line <= titles and not _SQUARE.match(whole))
         if _is_header(text := "" if is_remark else whole):
-            delimiter = max(_DELIMITERS, key=text.count)
+            delimiter = max(DELIMITERS, key=text.count)
             header = [" ".join(_words(field)) for field in _fields(text, delimiter)]
             named = [name for name in header if name]
             # Under the usual header, whole lines are read, so that a row can be typed in any other way.

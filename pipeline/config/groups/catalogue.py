@@ -25,8 +25,6 @@ from pipeline.errors import BadInput, unknown
 from pipeline.support.messages import warn
 from pipeline.support.paths import check_text
 
-__all__ = ["BUILT_IN", "REQUIRED", "Catalogue", "Option"]
-
 _CLUSTER_KEYS = [key.removeprefix("cluster.") for key in SETTINGS if key.startswith("cluster.")]
 
 
@@ -43,12 +41,13 @@ def _is_copy(own: Path, built_in: Path) -> bool:
 class Catalogue:
     def __init__(self, own_folder: Path, objects: Mapping[str, bytes] | None = None) -> None:
         """`objects` are files that stand for a notebook's objects, as if they were in that folder."""
-        self._folders = list(dict.fromkeys([BUILT_IN, Path(os.path.realpath(own_folder))]))
+        self.own_folder = Path(os.path.realpath(own_folder))
+        self._folders = list(dict.fromkeys([BUILT_IN, self.own_folder]))
         self.own_files: set[Path] = set()
         """The user's YAML files that have been read, those that they build on included."""
         self._documents: dict[str, Document | None] = {}
         self._options: dict[tuple[str, str], Option] = {}
-        self.unwritten = {self._folders[-1] / file: content for file, content in (objects or {}).items()}
+        self.unwritten = {self.own_folder / file: content for file, content in (objects or {}).items()}
         for path in (path for path in self.unwritten if path.suffix == ".yaml"):
             self._documents[f"{path.parent.name}/{path.name}"] = parse_document(path, self.unwritten[path].decode())
             self.own_files.add(path)
@@ -98,7 +97,7 @@ class Catalogue:
     def _compose(self, group: str, name: str) -> Option:
         file = f"{group}/{name}.yaml"
         path = next(
-            (folder / file for folder in self._folders if os.path.isfile(folder / file)), self._folders[-1] / file
+            (folder / file for folder in self._folders if os.path.isfile(folder / file)), self.own_folder / file
         )
         if group == "experiment":
             parts = layers(file, path, lambda part: without_choices(self._document(part)))
@@ -128,7 +127,7 @@ class Catalogue:
 
     def _namesake(self, file: str) -> Path | None:
         """A file of the user's that has the name of one of ours, and is no mere copy of it."""
-        ours, own = BUILT_IN / file, self._folders[-1] / file
+        ours, own = BUILT_IN / file, self.own_folder / file
         are_two = os.path.isfile(ours) and os.path.isfile(own) and not ours.samefile(own)
         return own if are_two and not _is_copy(own, ours) else None
 

@@ -14,9 +14,9 @@ from dataclasses import dataclass, field, fields, is_dataclass, replace
 from enum import StrEnum
 from typing import Any, TypeVar, get_args, get_origin
 
-from pipeline.cells import show
 from pipeline.config.keys.values import checked, plain
 from pipeline.errors import BadInput
+from pipeline.support.spelling import show
 
 T = TypeVar("T")
 

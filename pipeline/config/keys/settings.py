@@ -107,6 +107,10 @@ class Settings:
     port: int = setting(5000, "on which the pages are served", {"min": 1, "max": 65535})
     collection: str = setting("results/web", "the folder that keeps the games played in the browser", verbatim=True)
 
+    @property
+    def codes(self) -> list[str]:
+        return [name.strip() for name in (self.code or "").strip("[]").split(",") if name.strip()]
+
 
 SETTINGS = keys_of(Settings)
 

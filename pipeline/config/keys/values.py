@@ -14,8 +14,8 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
-from pipeline.cells import show
 from pipeline.errors import BadInput, unknown
+from pipeline.support.spelling import show
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 

@@ -9,7 +9,6 @@ from typing import Any
 
 import polars as pl
 
-from pipeline.cells import show
 from pipeline.config.keys.settings import Settings
 from pipeline.config.keys.values import dotted_items
 from pipeline.output.records.reading import Record
@@ -21,6 +20,7 @@ from pipeline.store.store import Store
 from pipeline.support.activity import counting
 from pipeline.support.messages import counted
 from pipeline.support.provenance import versions
+from pipeline.support.spelling import show
 
 _TIMINGS = ("speed",)
 _NOT_SETTINGS = ("label", "id", "code", "games", "played_by")

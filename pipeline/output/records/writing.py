@@ -12,16 +12,18 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from pipeline.cells import Cell, Duel, Part, digest, show
+from pipeline.cells import Cell, Duel
 from pipeline.config.arguments import without
 from pipeline.config.files.inputs import REGRESS_BASELINE, current_inputs
 from pipeline.config.files.text_files import MAX_FILE_BYTES
 from pipeline.config.request import Request
 from pipeline.errors import redact
 from pipeline.output.records.ownership import checksum, sealed
+from pipeline.parts import Part
 from pipeline.store.ledger import GamesUsed
 from pipeline.support.messages import warn
 from pipeline.support.provenance import provenance, versions
+from pipeline.support.spelling import digest, show
 
 FORMAT = 1
 NOT_REPEATED = ("conf", "store", "out", "tracking", "regress.baseline")

@@ -4,6 +4,7 @@ from pipeline.output.tracking.addresses import check_address, database_path, eng
 from pipeline.output.tracking.client import QUIET
 from pipeline.output.tracking.database import check_database
 from pipeline.output.tracking.entries import Labels
+from pipeline.output.tracking.names import check_names
 from pipeline.output.tracking.runs import EXPERIMENT, NIGHTLY_EXPERIMENT
 from pipeline.output.tracking.server import check_server
 from pipeline.output.tracking.visits import find_experiment, log_report, viewable
@@ -15,6 +16,7 @@ __all__ = [
     "Labels",
     "check_address",
     "check_database",
+    "check_names",
     "check_server",
     "database_path",
     "engine_uri",

@@ -27,8 +27,7 @@ def engine_uri(uri: str) -> str:
 
 
 def runs_link(base: str, experiment_id: str) -> str:
-    """Without the query, the UI opens on its view for language models, which has no runs."""
-    """To the parent runs alone, which their children would push out of sight. Only they have this tag."""
+    """To the parent runs, which alone have this tag. By itself the UI opens on its view for language models."""
     query = urlencode(
         {"workflowType": "machine_learning", "searchFilter": "tags.`battleship.version` LIKE '%'"}, quote_via=quote
     )

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from pipeline.cells import show
 from pipeline.errors import redact
+from pipeline.support.spelling import show
 
 if TYPE_CHECKING:
     from pipeline.output.report import TrackedRun

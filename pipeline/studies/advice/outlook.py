@@ -1,9 +1,8 @@
 """What the answers so far imply, as numbers and in words. The report and the terminal games share it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -12,12 +11,11 @@ from pipeline.config.files.shot_logs import answer_fields
 from pipeline.run.opponent import Opponent
 from pipeline.support.activity import busy
 from pipeline.support.messages import counted
-from pipeline.support.waiting import aside, finishes
+from pipeline.support.waiting import interruptibly
 from sim import counting
 from sim.errors import SettingError
 from sim.rules import AnsweredShot, Rules, Square, square_name
 
-T = TypeVar("T")
 _MOST_NAMED = 8
 
 
@@ -96,7 +94,7 @@ def whole_percent(chance: float) -> str:
 def assess(rules: Rules, shots: Sequence[AnsweredShot], effort: float = 1.0, seed: int = 0) -> Outlook:
     """Raises Impossible unless the answers can all be true."""
     game = tuple(shots[: _last_hit(rules, shots)])
-    count = _patiently(partial(counting.count, rules, game, effort, seed))
+    count = interruptibly(partial(counting.count, rules, game, effort, seed))
     if not count.layouts:
         if not (number := counting.first_impossible(rules, game, effort)):
             raise SettingError(
@@ -117,13 +115,7 @@ def next_shot(cell: Cell, shots: Sequence[AnsweredShot]) -> Square:
         return Opponent(cell).shooter(shots).aim()
 
     with busy(f"Getting {cell.strategy.name} ready"):
-        return aim() if cell.strategy.own else _patiently(aim)
-
-
-def _patiently(function: Callable[[], T]) -> T:
-    """Compiling can't be interrupted, so it is done beside the thread that hears Ctrl-C."""
-    finishes(result := aside(function))
-    return result.result()
+        return aim() if cell.strategy.own else interruptibly(aim)
 
 
 def _last_hit(rules: Rules, shots: Sequence[AnsweredShot]) -> int | None:

@@ -9,12 +9,13 @@ import numpy as np
 
 from analysis.estimates import HasError, Mean
 from analysis.proportion import share_interval, wilson
-from pipeline.cells import Duel, show
+from pipeline.cells import Duel
 from pipeline.config.grid import Grid
 from pipeline.run import adversaries
 from pipeline.run.session import Session
 from pipeline.studies.sweep.layouts import by_layout, too_few_layouts
 from pipeline.support.messages import counted, plural
+from pipeline.support.spelling import show
 
 
 @dataclass(frozen=True)

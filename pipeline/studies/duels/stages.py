@@ -23,9 +23,8 @@ from pipeline.support.messages import counted
 
 _MOST_DRAWN, _MOST_METRICS = 20, 200
 _METHOD = (
-    "The first move alternates. Where both orders of two players were played, they are pooled; "
-    "duel.csv has them apart. "
-    "Shares come with 95% Wilson intervals, which count the units shown."
+    "The first move alternates. Where both orders of two players were played, they are pooled; duel.csv has them "
+    "apart. Shares come with 95% Wilson intervals, which count the units shown."
 )
 
 

@@ -36,18 +36,14 @@ def _stretch(number: int) -> str:
     return f"from the {ordinal(number - 1)} sinking to the {ordinal(number)}" if number > 1 else "up to the 1st sinking"
 
 
-def _called(grid: Grid[Cell], cell: Cell) -> str:
-    return f"{names.shooter(grid, cell)} against {names.opponent(grid, cell)}"
-
-
 def findings(grid: Grid[Cell], parts: Mapping[Cell, Parts], differences: Differences) -> list[str]:
     games = sum(each.games for each in parts.values())
     lines = [f"{counted(games, 'game')} in {counted(len(parts), 'cell')}. Brackets hold 95% intervals."]
     for pair, found in islice(differences.items(), _MOST_SAID):
         scope = scope_of(pair.a, "cell") or scope_of(pair.b, "cell")
-        other = names.shooter(grid, pair.b) if pair.kind == "baseline" else _called(grid, pair.b)
+        other = names.shooter(grid, pair.b) if pair.kind == "baseline" else names.meeting(grid, pair.b)
         line = (
-            f"{_called(grid, pair.a)}{scope} differs from {other} by {_said(found['mean'], '+.2f')} shots: "
+            f"{names.meeting(grid, pair.a)}{scope} differs from {other} by {_said(found['mean'], '+.2f')} shots: "
             f"{_said(found['hunting_misses'], '+.2f')} in hunting misses, "
             f"and {_said(found['finishing_misses'], '+.2f')} in finishing misses."
         )
@@ -60,7 +56,7 @@ def findings(grid: Grid[Cell], parts: Mapping[Cell, Parts], differences: Differe
     for cell, own in islice(parts.items(), _MOST_SAID):
         means = {name: each.mean() for name, each in own.measures.items()}
         lines.append(
-            f"{_called(grid, cell)}{scope_of(cell, 'cell')} takes {means['mean'].mean:.2f} shots: "
+            f"{names.meeting(grid, cell)}{scope_of(cell, 'cell')} takes {means['mean'].mean:.2f} shots: "
             f"{counted(sum(cell.rules.fleet), 'hit')}, {_said(means['hunting_misses'])} hunting misses and "
             f"{_said(means['finishing_misses'])} finishing misses. Its first hit is shot {_said(means['first_hit'])}."
         )

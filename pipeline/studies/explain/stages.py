@@ -16,7 +16,7 @@ from pipeline.studies.explain.parts import Parts
 from pipeline.studies.sweep import names, runs
 from pipeline.studies.sweep.family import Pair
 from pipeline.studies.sweep.playing import play
-from pipeline.studies.sweep.sections import chosen_series
+from pipeline.studies.sweep.plotting import chosen_series
 from pipeline.support.activity import busy
 
 _MOST_IN_PARENT = 50

@@ -12,7 +12,7 @@ from analysis import figures
 from analysis.histogram import Histogram
 from analysis.nightly import Drift, judge
 from analysis.proportion import Z_95
-from pipeline.cells import Cell, Job, show
+from pipeline.cells import Cell, Job
 from pipeline.config.grid import MAIN_KEYS, Grid
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
@@ -30,6 +30,7 @@ from pipeline.studies.sweep import names
 from pipeline.studies.sweep.family import grouped
 from pipeline.support.activity import busy, counting
 from pipeline.support.messages import counted, warn
+from pipeline.support.spelling import show
 from sim.compiling.jit import processor
 
 SLOWEST_ALLOWED = 0.5

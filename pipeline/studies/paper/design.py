@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from pipeline.cells import Cell, show
+from pipeline.cells import Cell
 from pipeline.config.grid import Grid
 from pipeline.config.keys.settings import SEEDS, SETTINGS
 from pipeline.config.request import Request
@@ -14,6 +14,7 @@ from pipeline.errors import BadInput
 from pipeline.studies.paper import published
 from pipeline.studies.paper.published import MAX, OPTIMUM
 from pipeline.studies.sweep.family import Pair
+from pipeline.support.spelling import show
 
 # The paper's exponents, 200 for its guess about 200, and 16 and 40 to outline the valley.
 EXPONENTS = tuple(sorted({*published.TABLE_6, 16.0, 20.0, OPTIMUM, 30.0, 40.0, 200.0, MAX}))

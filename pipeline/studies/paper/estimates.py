@@ -1,4 +1,4 @@
-"""Measurements values with their intervals."""
+"""Measured values with their intervals."""
 
 import math
 from dataclasses import dataclass

@@ -6,13 +6,14 @@ import numpy as np
 
 from analysis import figures
 from analysis.histogram import Histogram
-from pipeline.cells import Cell, show
+from pipeline.cells import Cell
 from pipeline.output.report import Picture
 from pipeline.studies.paper import published
 from pipeline.studies.paper.evidence import Evidence
 from pipeline.studies.paper.published import MAX, NAME_ALONE, PATTERNS
 from pipeline.studies.paper.tables import Rows, table_1_rows, table_5_rows
-from pipeline.studies.sweep.sections import decision_board
+from pipeline.studies.sweep.adversary_report import decision_board
+from pipeline.support.spelling import show
 from sim.strategies.pattern_settings import parse_groups
 
 

@@ -65,9 +65,8 @@ def _method(evidence: Evidence) -> Section:
             f"{len(design.scouted_once[published.OPTIMUM])} times. Randomization tests have "
             f"{evidence.measured.redraws:,} redraws. Side experiments have fewer games; summary.csv lists them all.",
             "The text leaves open how parity and finishing work. The defaults were chosen among sixteen readings, "
-            "against Table 6, so agreement with that table is partly calibration. "
-            "The curve against the paper's adversary "
-            "played no part in the choice.",
+            "against Table 6, so agreement with that table is partly calibration. The curve against the paper's "
+            "adversary played no part in the choice.",
             "In the verdicts, brackets hold 99% intervals. A claim holds if its whole interval meets its rule, fails "
             "if none of it does, and otherwise can't be told. A claim with several parts is as weak as its weakest. "
             "It depends on a reconstruction when what decides it is something that we had to guess.",
@@ -179,9 +178,8 @@ def _sensitivity(table: pl.DataFrame) -> Section:
     return Section(
         "Sensitivity",
         [
-            "Mean shots with one setting changed at a time. Parity applies to the exponents alone, "
-            "and the paper's adversary "
-            "replaces any other placement.",
+            "Mean shots with one setting changed at a time. Parity applies to the exponents alone, and the paper's "
+            "adversary replaces any other placement.",
             Table("sensitivity", table.drop(*CONCLUSIONS)),
             "The same settings' effect on the main conclusions.",
             Table("conclusions", table.select("setting", *CONCLUSIONS)),

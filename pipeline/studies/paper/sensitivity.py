@@ -2,12 +2,12 @@
 
 import polars as pl
 
-from pipeline.cells import show
 from pipeline.output.tables import frame
 from pipeline.studies.paper.design import AS_SHIPPED, Variation
 from pipeline.studies.paper.evidence import Evidence
 from pipeline.studies.paper.published import MAX, TABLE_6
 from pipeline.studies.paper.verdicts import AGREEMENT, Verdict, above, every, within
+from pipeline.support.spelling import show
 
 CONCLUSIONS = {
     "centre_out_helps": "Double Spiral beats Default",

@@ -10,7 +10,7 @@ import polars as pl
 from analysis.histogram import Histogram
 from analysis.proportion import Z_95
 from analysis.units import UnitHistogram
-from pipeline.cells import Cell, show
+from pipeline.cells import Cell
 from pipeline.output.tables import frame, statistics
 from pipeline.studies.paper import published
 from pipeline.studies.paper.design import EXPONENTS
@@ -18,6 +18,7 @@ from pipeline.studies.paper.estimates import Z
 from pipeline.studies.paper.evidence import Evidence
 from pipeline.studies.paper.published import PATTERNS, Statistics
 from pipeline.studies.paper.verdicts import Claim
+from pipeline.support.spelling import show
 
 Rows = Mapping[str, tuple[Statistics, Histogram]]
 """By the paper's name for a row: its figures, and our games."""

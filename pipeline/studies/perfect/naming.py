@@ -1,9 +1,9 @@
-"""What a rule set is called in words, in tables and in MLflow."""
+"""What a rule set is called in words and in tables."""
 
 from dataclasses import asdict
 from typing import Any
 
-from pipeline.cells import show
+from pipeline.support.spelling import show
 from sim.rules import Rules
 
 
@@ -13,7 +13,3 @@ def in_words(rules: Rules) -> str:
 
 def as_keys(rules: Rules) -> dict[str, Any]:
     return {f"rules.{key}": value for key, value in (asdict(rules) | {"fleet": show(rules.fleet)}).items()}
-
-
-def as_metric(rules: Rules) -> str:
-    return f"{rules.size}_{'-'.join(map(str, rules.fleet))}_{rules.touching}_{rules.feedback}"

@@ -15,6 +15,7 @@ from pipeline.output.report import Picture, Report, Section, Table, TrackedRun
 from pipeline.output.results import Results
 from pipeline.output.tables import frame
 from pipeline.run.session import Session
+from pipeline.store.paths import rules_name
 from pipeline.studies.perfect import hiding, naming
 from pipeline.studies.perfect.gaps import MOST_DRAWN, Gaps
 from pipeline.studies.sweep.playing import play
@@ -40,11 +41,11 @@ def perfect_play(request: Request, all_rules: Sequence[Rules], grid: Grid[Cell] 
     tables = {"solve": frame([naming.as_keys(rules) | _columns(found) for rules, found in solutions.items()])}
     findings = [line for rules, found in solutions.items() for line in _findings(rules, found)]
     sections = [_section(solutions, tables["solve"])]
-    metrics = {f"least_mean.{naming.as_metric(rules)}": float(found.mean) for rules, found in solutions.items()}
+    metrics = {f"least_mean.{rules_name(rules)}": float(found.mean) for rules, found in solutions.items()}
     if settings.minimax:
         tables["hider"] = hiding.table(solutions)
         sections.append(hiding.section(solutions))
-        metrics |= {f"value.{naming.as_metric(rules)}": _columns(found)["value"] for rules, found in solutions.items()}
+        metrics |= {f"value.{rules_name(rules)}": _columns(found)["value"] for rules, found in solutions.items()}
     if grid:
         gaps = Gaps(grid, solutions, histograms, layouts)
         tables["gaps"], findings, metrics = gaps.table, findings + gaps.findings(), metrics | gaps.metrics()

@@ -8,9 +8,10 @@ from analysis.comparison import Comparison, compare, compare_paired, compare_uni
 from analysis.estimates import Mean
 from analysis.histogram import Histogram
 from analysis.units import UnitHistogram
-from pipeline.cells import Cell, digest
+from pipeline.cells import Cell
 from pipeline.run.session import Session
 from pipeline.studies.sweep.pairing import joint_tallies
+from pipeline.support.spelling import digest
 from sim.units import Units
 
 _REGROUPED_KEPT = 256

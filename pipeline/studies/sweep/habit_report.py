@@ -12,10 +12,10 @@ from analysis import figures
 from analysis.habits import FEWEST_GAMES_TO_RANK, Rate
 from pipeline.output.report import Picture, Section, Table
 from pipeline.output.tables import frame, interval_text
+from pipeline.studies.sweep.adversary_report import layout_board
 from pipeline.studies.sweep.habits import MOST_PLACEMENTS, Habit, Habits
 from pipeline.studies.sweep.layouts import FEWEST_TO_JUDGE
 from pipeline.studies.sweep.runs import lasting_name
-from pipeline.studies.sweep.sections import layout_board
 from pipeline.support.messages import counted
 from sim.rules import square_name
 

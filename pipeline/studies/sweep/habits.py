@@ -9,8 +9,9 @@ import numpy as np
 
 from analysis.habits import FEWEST_GAMES_TO_RANK, Rate, extremes, rates
 from analysis.histogram import Histogram
-from pipeline.cells import Cell, Confirmation, Part, in_whole_series
+from pipeline.cells import Cell, Confirmation, in_whole_series
 from pipeline.config.grid import Grid
+from pipeline.parts import Part
 from pipeline.run import adversaries
 from pipeline.run.games import play_games
 from pipeline.run.players import decided_sampler, layout_stream, watches
@@ -74,7 +75,7 @@ def habits(session: Session, grid: Grid[Cell], histograms: Mapping[Cell, Histogr
     if asked is False or not (asked or any(cell.placement.module in _OF_PEOPLE for cell in grid.jobs)):
         return Habits()
     # Games that other code played may have had other layouts than this code would draw.
-    borrowed = {each.job for each in session.used if each.played_by or session.settings.code}
+    borrowed = session.borrowed
     firsts: dict[tuple[Part, Rules], Cell] = {}
     for cell in sorted(grid.jobs, key=lambda cell: not cell.placement.layout_names):
         if cell.placement.layout_names or cell not in borrowed:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from pipeline.cells import Cell, show
+from pipeline.cells import Cell
 from pipeline.config.grid import Grid
 from pipeline.config.keys.values import checked
 from pipeline.errors import BadInput, unknown
+from pipeline.support.spelling import show
 
-_SHOOTER, _OPPONENT = ("strategy", "exponent", "code"), ("placement", "rules", "seed", "series")
+SHOOTER_KEYS, OPPONENT_KEYS = ("strategy", "exponent", "code"), ("placement", "rules", "seed", "series")
 
 
 def setting_name(key: str) -> str:
@@ -28,17 +29,21 @@ def _side(grid: Grid[Cell], cell: Cell, own: Sequence[str]) -> str:
 
 
 def shooter(grid: Grid[Cell], cell: Cell) -> str:
-    return _side(grid, cell, _SHOOTER)
+    return _side(grid, cell, SHOOTER_KEYS)
 
 
 def opponent(grid: Grid[Cell], cell: Cell) -> str:
-    return _side(grid, cell, _OPPONENT)
+    return _side(grid, cell, OPPONENT_KEYS)
+
+
+def meeting(grid: Grid[Cell], cell: Cell) -> str:
+    return f"{shooter(grid, cell)} against {opponent(grid, cell)}"
 
 
 def full(grid: Grid[Cell], cell: Cell) -> str:
     """The opponent is left out where all cells have the same."""
-    has_others = any(key.partition(".")[0] in _OPPONENT for key in grid.swept)
-    return shooter(grid, cell) + f" against {opponent(grid, cell)}" * has_others
+    has_others = any(key.partition(".")[0] in OPPONENT_KEYS for key in grid.swept)
+    return meeting(grid, cell) if has_others else shooter(grid, cell)
 
 
 def with_keys(cell: Cell, keys: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ import polars as pl
 from analysis.estimates import Mean
 from analysis.histogram import Histogram
 from analysis.optimum import next_exponents
-from pipeline.cells import Cell, show
+from pipeline.cells import Cell
 from pipeline.config.grid import Grid
 from pipeline.config.keys.settings import SEEDS
 from pipeline.config.request import Request
@@ -21,11 +21,12 @@ from pipeline.output.results import Results
 from pipeline.run.choosing import as_stored
 from pipeline.run.session import Session
 from pipeline.studies.sweep import runs, tables
+from pipeline.studies.sweep.curve_report import curve_section
 from pipeline.studies.sweep.measure import FittedCurve, fit_curve
-from pipeline.studies.sweep.sections import curve_section
 from pipeline.studies.sweep.words import optimum_sentence, scope_of, shots
 from pipeline.support.activity import busy
 from pipeline.support.messages import counted, note, plural
+from pipeline.support.spelling import show
 
 EXPONENTS_PER_ROUND = 8
 _SEEDS_PER_RUN = 100_000

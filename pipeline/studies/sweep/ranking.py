@@ -19,9 +19,8 @@ from pipeline.studies.sweep.measure import Measurements
 _MOST_OPPONENTS, _MOST_DRAWN, _MOST_NAMED = 8, 20, 2
 _METHOD = (
     "A pair that is among the tests below has that test's verdict. Any other is told apart by a t test at 5%, "
-    "corrected "
-    "for all the pairs against its opponent. The lowest of many means is a little too low by luck, so confirm a winner "
-    "with another seed."
+    "corrected for all the pairs against its opponent. The lowest of many means is a little too low by luck, so "
+    "confirm a winner with another seed."
 )
 
 

@@ -13,7 +13,7 @@ import polars as pl
 from analysis import figures, tuning
 from analysis.estimates import Mean
 from analysis.histogram import Histogram
-from pipeline.cells import Cell, Confirmation, show
+from pipeline.cells import Cell, Confirmation
 from pipeline.config.grid import Grid
 from pipeline.output.report import Picture, Section, Table
 from pipeline.output.tables import frame, key_values
@@ -21,6 +21,7 @@ from pipeline.run.session import Session
 from pipeline.studies.sweep import names, words
 from pipeline.studies.sweep.family import Landscape, landscapes
 from pipeline.studies.sweep.measure import FEWEST_GAMES_TO_FIT, covariance_of
+from pipeline.support.spelling import show
 
 _MOST_MAPS = 6
 _METHOD = (
@@ -53,7 +54,7 @@ def regions(session: Session, grid: Grid[Cell], histograms: Mapping[Cell, Histog
     found = [_region(session, each, histograms) for each in landscapes(grid)]
     finalists = [[cell for cell in (each.winner, each.runner_up) if cell] for each in found]
     # Games that other code played can't be confirmed by this code's.
-    borrowed = {each.job for each in session.used if each.played_by or session.settings.code}
+    borrowed = session.borrowed
     own = (cell for cells in finalists for cell in cells if cell not in borrowed)
     games: dict[Cell, int] = {Confirmation.of(cell): histograms[cell].games for cell in own}
     games = session.fill_if_able(

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pipeline.cells import Cell, show
+from pipeline.cells import Cell
 from pipeline.config.grid import Grid
 from pipeline.config.keys.settings import Settings
 from pipeline.output.report import TrackedRun
@@ -17,6 +17,7 @@ from pipeline.output.timing import microseconds
 from pipeline.store.ledger import GamesUsed
 from pipeline.studies.sweep.measure import FittedCurve, Measurements
 from pipeline.studies.sweep.tables import comparison_values, fit_values, layout_values, unit_values
+from pipeline.support.spelling import show
 from sim.rules import Rules
 
 _MOST_NAMED = 200

@@ -37,11 +37,7 @@ def play_and_measure(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) 
         placements = habits.habits(session, grid, histograms)
     measured = measure(session, grid, histograms, pairs, all_curves(grid))
     games, report = {cell: histograms[cell].games for cell in grid.jobs}, _report(session, measured, best, placements)
-    return measured, with_learning(report, session, games, grid.label, partial(_called, grid))
-
-
-def _called(grid: Grid[Cell], cell: Cell) -> str:
-    return f"{names.shooter(grid, cell)} against {names.opponent(grid, cell)}"
+    return measured, with_learning(report, session, games, grid.label, partial(names.meeting, grid))
 
 
 @busy("Making the tables and the findings")

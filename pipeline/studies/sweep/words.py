@@ -11,12 +11,14 @@ from analysis.histogram import Histogram
 from analysis.optimum import Optimum
 from analysis.tails import P_FLOOR
 from analysis.units import UnitHistogram
-from pipeline.cells import Cell, show
+from pipeline.cells import Cell
 from pipeline.run import adversaries
 from pipeline.studies.sweep.family import same_opponent
 from pipeline.studies.sweep.layouts import IN_SERIES, too_few_layouts
 from pipeline.studies.sweep.measure import FEWEST_GAMES_TO_FIT, FittedCurve, Measurements, PairTest
+from pipeline.studies.sweep.names import OPPONENT_KEYS, SHOOTER_KEYS
 from pipeline.support.messages import counted, plural
+from pipeline.support.spelling import show
 
 _MOST_VERDICTS = 6
 _NONE = "no optimum can be named."
@@ -30,7 +32,7 @@ def shots(histogram: Histogram, unit: str = "unit", decimals: int = 2) -> str:
 
 def _side(measured: Measurements, cell: Cell, group: str) -> str:
     """A cell's strategy, or its placement and rules, with whatever tells it from others in the grid."""
-    own = ("strategy", "exponent", "code") if group == "strategy" else ("placement", "rules", "seed", "series")
+    own = SHOOTER_KEYS if group == "strategy" else OPPONENT_KEYS
     keys = [key for key in measured.grid.swept if key.partition(".")[0] in own and key != group]
     detail = measured.grid.label(cell, keys)
     return f"{cell.keys[group]} ({detail})" if detail else cell.keys[group]

@@ -63,7 +63,3 @@ def folded(text: str) -> str:
     ('x', '3', '3', '3.5')
     """
     return re.sub(r"^(-?\d+)[.,]00?$", r"\1", unicodedata.normalize("NFKC", text).casefold())
-
-
-def tidy(text: str) -> str:
-    return text.strip().strip("\ufeff\u200b")

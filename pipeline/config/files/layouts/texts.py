@@ -5,13 +5,13 @@ import io
 from collections.abc import Iterable, Iterator
 
 from pipeline.config.files.layouts.headings import SEQUENCES
-from pipeline.config.files.layouts.sheets import Sheet, tidy
+from pipeline.config.files.layouts.sheets import Sheet
 from pipeline.config.files.layouts.tables import RECOGNISERS
+from pipeline.config.files.text_files import DELIMITERS, tidy
 from sim.errors import SettingError
 from sim.rules import Rules
 
 MOST_DRAWN_CHARACTERS = 2_000_000
-DELIMITERS = ",;\t|"
 _Row = tuple[int, list[str]]
 
 

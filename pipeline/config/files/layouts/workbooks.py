@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-from pipeline.config.files.layouts.sheets import Place, Sheet, tidy
+from pipeline.config.files.layouts.sheets import Place, Sheet
+from pipeline.config.files.text_files import tidy
 from sim.errors import SettingError
 
 MOST_UNPACKED_BYTES = 20_000_000

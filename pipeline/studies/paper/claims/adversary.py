@@ -8,7 +8,6 @@ from itertools import pairwise
 
 from analysis.comparison import format_p
 from analysis.optimum import paper_parabola
-from pipeline.cells import show
 from pipeline.studies.paper.design import EXPONENTS
 from pipeline.studies.paper.estimates import LEVEL, Estimate
 from pipeline.studies.paper.evidence import Evidence
@@ -25,6 +24,7 @@ from pipeline.studies.paper.verdicts import (
     rejects,
     usually_rejects,
 )
+from pipeline.support.spelling import show
 
 _RISING = (1.0, 10.0, 50.0, MAX)
 

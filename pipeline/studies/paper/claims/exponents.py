@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from analysis.comparison import format_p
-from pipeline.cells import show
 from pipeline.studies.paper import published
 from pipeline.studies.paper.estimates import Estimate
 from pipeline.studies.paper.evidence import Evidence, Opening
 from pipeline.studies.paper.published import MAX, OPTIMUM, TABLE_6
 from pipeline.studies.paper.verdicts import NEGLIGIBLE, Claim, above, every, rejects, within
+from pipeline.support.spelling import show
 
 _PREDICTABLE = 2  # times as concentrated as exponent 1
 

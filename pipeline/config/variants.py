@@ -1,0 +1,124 @@
+"""The chosen options of one group, under each combination of their swept settings."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+from pipeline.config.groups.catalogue import Catalogue
+from pipeline.config.groups.options import Option
+from pipeline.config.groups.yaml_files import REQUIRED
+from pipeline.config.keys.settings import Settings
+from pipeline.config.parts import build_part
+from pipeline.config.series import KEEP, lengths
+from pipeline.config.syntax.grammar import Wildcard, check_size
+from pipeline.config.syntax.overrides import Overrides, chosen
+from pipeline.errors import BadInput, unknown
+from pipeline.parts import Part
+from pipeline.support.messages import warn
+from sim.errors import SettingError
+from sim.rules import Rules
+
+Variant = tuple[Option, dict[str, Any]]
+# A copy of our file from before a setting was added goes on without it.
+ADDED_LATER = ("scoutings",)
+
+
+def takes_list(catalogue: Catalogue, grids: Sequence[Overrides], key: str) -> bool:
+    """Whether a setting is a list in any of the strategies, placements or rules that it goes to."""
+    owner, _, setting = key.rpartition(".")
+    group = owner.rpartition(".")[2] if owner.endswith(("placement", "rules")) else "strategy"
+    chooser = "strategy" if owner == "baseline" else owner
+    return any(option.takes_list(setting) for grid in grids for option in _options(catalogue, group, grid.get(chooser)))
+
+
+def rule_sets(catalogue: Catalogue, grid: Overrides) -> dict[Rules, dict[str, Any]]:
+    """Each set of rules, with the keys that give it."""
+    found: dict[Rules, dict[str, Any]] = {}
+    for option, values in variants_of(catalogue, "rules", grid):
+        if extra := values.keys() - Rules.__dataclass_fields__.keys():
+            raise unknown(f"key in {option.path}:", min(extra), Rules.__dataclass_fields__)
+        found.setdefault(Rules(**values), keys_of_variant("rules", (option, values)))
+    return found
+
+
+def part_of(group: str, variant: Variant, rules: Rules, settings: Settings) -> Part:
+    option, values = variant
+    if group == "placement" and (lacking := _lacking(option, values)):
+        raise BadInput(f"{option.path} has no {', '.join(lacking)}. Give each a value, as {option.module} needs them.")
+    try:
+        part = build_part(option, {key: values[key] for key in option.settings}, rules, settings)
+    except SettingError as error:
+        raise BadInput(f"{group}={variant[0].name}: {error}") from None
+    keep = 1 if KEEP in option.settings else values.get(KEEP, 1)
+    return replace(part, keep=keep, unusual=(*part.unusual, KEEP)) if keep > 1 else part
+
+
+def _lacking(option: Option, values: Mapping[str, Any]) -> list[str]:
+    """What an adversary of ours would need for its study, unless it is told the outcome."""
+    ours = option.built_in.settings if option.built_in else {}
+    if any(default is None and values[key] is not None for key, default in ours.items()):
+        return []
+    return [key for key in ours if key not in values and key not in ADDED_LATER]
+
+
+def keys_of_variant(group: str, variant: Variant) -> dict[str, Any]:
+    option, values = variant
+    named = {f"{group}.{key}": value for key, value in values.items()}
+    return {group: option.name} | {"exponent" if key == "strategy.exponent" else key: named[key] for key in named}
+
+
+def _options(catalogue: Catalogue, group: str, asked: list[Any] | Wildcard | None) -> list[Option]:
+    names = chosen(group, asked or [catalogue.default(group)], catalogue.names(group))
+    return [catalogue.option(group, name) for name in names]
+
+
+def variants_of(catalogue: Catalogue, group: str, grid: Overrides) -> list[Variant]:
+    """Each chosen option of a group, under every combination of the swept settings that it has."""
+    options = _options(catalogue, group, grid.get(group))
+    given = {key.removeprefix(f"{group}."): grid[key] for key in grid if key.startswith(f"{group}.")}
+
+    def lacks(option: Option) -> list[str]:
+        return [key for key, value in option.settings.items() if value == REQUIRED and key not in given]
+
+    if isinstance(grid.get(group), Wildcard):
+        options = [option for option in options if not lacks(option)] or options
+    known = {key for option in options for key in option.settings}
+    for key in given.keys() - known - ({KEEP} if group == "placement" else set()):
+        raise _unknown_setting(group, key, options)
+
+    variants: list[Variant] = []
+    for option in options:
+        for key in lacks(option):
+            raise BadInput(f"{group}={option.name} needs a value for {key}. Add {group}.{key}=...")
+        axes = {key: _axis(group, option, key, given.get(key)) for key in option.settings}
+        if group == "placement" and KEEP not in axes and (KEEP in given or "series" in grid):
+            axes[KEEP] = lengths(f"{group}.{KEEP}", given.get(KEEP, [1]))
+        if option.module and "grid" in given and all(axes.get("path", [None])):
+            warn(f"{group}.grid has no effect on {option.name}, which reads its grid from a file.")
+        check_size(len(variants) + math.prod(map(len, axes.values())))
+        variants += [(option, dict(zip(axes, values, strict=True))) for values in product(*axes.values())]
+    return variants
+
+
+def _axis(group: str, option: Option, key: str, given: list[Any] | Wildcard | None) -> list[Any]:
+    name = "exponent" if key == "exponent" else f"{group}.{key}"
+    if given is not None:
+        values = chosen(name, given, option.choices(key))
+        return list(dict.fromkeys(option.read(name, key, value) for value in values))
+    try:
+        return [option.read(name, key, option.settings[key])]
+    except BadInput as error:
+        raise BadInput(str(error) if str(option.path) in str(error) else f"In {option.path}: {error}") from None
+
+
+def _unknown_setting(group: str, key: str, options: list[Option]) -> BadInput:
+    names = " or ".join(option.name for option in options)
+    if key == "exponent":
+        return BadInput(f"{names} has no exponent. Leave the key out, or add strategy=weighted.")
+    if known := {f"{group}.{setting}" for option in options for setting in option.settings}:
+        return unknown(f"setting of {names}:", f"{group}.{key}", known)
+    return BadInput(
+        f"{names} has no setting '{group}.{key}', nor any other. Leave the key out, or choose another {group}."
+    )

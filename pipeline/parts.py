@@ -1,0 +1,89 @@
+"""A strategy or a placement with its settings, as a frozen value with an identity."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from pipeline.support.data_files import DataFile
+from pipeline.support.spelling import show
+from sim.errors import SettingError
+from sim.own_code import OwnCode
+from sim.rules import Rules
+from sim.settling import Settled
+from sim.units import GAMES, Units
+
+if TYPE_CHECKING:
+    pass
+
+
+@dataclass(frozen=True)
+class Part:
+    """A strategy or a placement, with its settings."""
+
+    name: str
+    module: str
+    """One of our modules, or the path of a user's file."""
+    settings: tuple[tuple[str, Any], ...] = ()
+    own: OwnCode | None = None
+    """Unless it is ours."""
+    files: tuple[tuple[str, DataFile | tuple[DataFile, ...]], ...] = ()
+    """What the settings that name data files stand for."""
+    pickle: DataFile | None = None
+    """For an object from a notebook."""
+    supports: tuple[tuple[str, tuple[Any, ...]], ...] = field(default=(), repr=False)
+    """For each rule that it is particular about, the values that it can play under."""
+    unusual: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    """The settings that are not as its YAML file has them."""
+    layout_names: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    units: Units = field(default=GAMES, repr=False, compare=False)
+    earlier: "Part | None" = field(default=None, repr=False, compare=False)
+    """What an earlier release made of the same request, if that differs."""
+    played_by: str | None = None
+    """Tells apart a strategy's games by two versions of the code, where they are analysed side by side."""
+    keep: int = 1
+    """For a placement: the games of a series for which each fleet is kept."""
+
+    @classmethod
+    def settled(cls, name: str, module: str, settled: Settled) -> "Part":
+        """One of ours."""
+        earlier = None if settled.earlier is None else cls.settled(name, module, Settled(settled.earlier))
+        settings = tuple(sorted(settled.settings.items()))
+        return cls(name, module, settings, layout_names=settled.layout_names, units=settled.units, earlier=earlier)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return dict(self.settings)
+
+    @property
+    def layouts(self) -> list[str]:
+        """Those from a file, which one of ours plays or starts from."""
+        return [] if self.own else (self.options.get("layouts") or "").splitlines()
+
+    @property
+    def data_files(self) -> list[DataFile]:
+        return [file for _, each in self.files for file in (each if isinstance(each, tuple) else [each])]
+
+    @property
+    def kind(self) -> object:
+        """Parts of one kind play at much the same rate. A user's setting may be a depth of search."""
+        return (self.name, self.settings) if self.own else self.name
+
+    def check_suits(self, rules: Rules) -> None:
+        for key, values in self.supports:
+            if (value := getattr(rules, key)) not in values:
+                choices = (
+                    ", ".join(map(show, values)) if len(values) < 6 else f"{show(values[0])} to {show(values[-1])}"
+                )
+                raise SettingError(
+                    f"{self.name} supports rules.{key}={choices}, and not {show(value)}. Give rules that it supports."
+                )
+
+    def with_options(self, options: Mapping[str, Any]) -> "Part":
+        return replace(self, settings=tuple(sorted((self.options | dict(options)).items())))
+
+    @cached_property
+    def identity(self) -> dict[str, Any]:
+        # Null settings are left out, so that a setting added later, with null as its default, changes no identity.
+        settings = {key: show(value) for key, value in self.settings if value is not None}
+        return {"name": self.name, "settings": settings | ({"keep": show(self.keep)} if self.keep > 1 else {})}

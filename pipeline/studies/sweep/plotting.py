@@ -1,0 +1,44 @@
+"""Which of a large grid's cells a figure shows."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from analysis.histogram import Histogram
+from pipeline.cells import Cell
+from pipeline.config.grid import Grid
+from pipeline.studies.sweep import names
+from pipeline.studies.sweep.family import same_opponent
+
+T = TypeVar("T")
+_MOST_SERIES = 8
+Plotted = Mapping[str, Sequence[Cell]]
+"""The cells that the user has chosen for the figures, by label."""
+
+
+def spread_out(items: Sequence[T], count: int) -> list[T]:
+    indices = np.linspace(0, len(items) - 1, min(count, len(items))).round().astype(int)
+    return [items[index] for index in indices]
+
+
+def chosen_series(grid: Grid[Cell], histograms: Mapping[Cell, Histogram], plot: Plotted) -> tuple[dict[str, Cell], str]:
+    """The cells for a figure with a line each, by label, and what its caption must add."""
+
+    def best(cells: Sequence[Cell]) -> Cell:
+        return min(cells, key=lambda cell: histograms[cell].mean)
+
+    if plot:
+        labels = {
+            label if len(cells) == 1 else f"{label}: {names.full(grid, best(cells))}": best(cells)
+            for label, cells in plot.items()
+        }
+        return labels, " Where a label stands for several cells, the best is shown." * any(
+            len(each) > 1 for each in plot.values()
+        )
+    shown, more = list(grid.jobs), ""
+    if len(shown) > _MOST_SERIES:
+        ends = (cell for group in same_opponent(shown) for cell in (group[0], best(group), group[-1]))
+        shown = list(dict.fromkeys(ends))[:_MOST_SERIES]
+        more = " Shown are the first, the best and the last cell against each placement; the key plot chooses others."
+    return {names.full(grid, cell): cell for cell in shown}, more

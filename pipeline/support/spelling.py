@@ -1,0 +1,27 @@
+"""A value as text: as it would be typed, or as a digest."""
+
+import hashlib
+import json
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    pass
+
+
+def digest(value: object, length: int = 16) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:length]
+
+
+def show(value: object) -> str:
+    """A value as it would be typed. `1` and `1.0` look the same.
+
+    >>> show(23.0), show((5, 4)), show(None)
+    ('23', '[5,4]', 'null')
+    """
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() and abs(value) < 1e15 else repr(float(value))
+    if isinstance(value, tuple | list):
+        return f"[{','.join(map(show, value))}]"
+    return "null" if value is None else str(value)
