@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from analysis.estimates import Mean
 from analysis.histogram import Histogram, aligned
-from analysis.ks import KS_FLOOR, ks_test
+from analysis.ks import ks_test
 from analysis.paired_ks import paired_ks_test
 from analysis.randomization import redrawn_p, relabelling_chance, sign_flip_chance
 from analysis.relabelling import unit_tests
+from analysis.tails import P_FLOOR
 from analysis.units import UnitHistogram
 
 SIGNIFICANCE = 0.05
@@ -32,7 +33,7 @@ class Comparison:
     first_mover_wins: float  # a beats b when a starts: P(A <= B)
     tally_difference: float  # summed absolute differences of the tallies, scaled to the smaller cell's games
     tally_noise: float  # what that sum would average if the cells did not differ
-    ks_floor: float = KS_FLOOR  # the least that ks_p can be, where it is a bound
+    ks_floor: float = P_FLOOR  # the least that ks_p can be, where it is a bound
     least_p: float = 0.0  # where there are few units, the least p-value that they could give
 
 
@@ -119,7 +120,7 @@ def redraws_for(family_size: int, requested: int) -> int:
     return max(requested, math.ceil(family_size / SIGNIFICANCE))
 
 
-def format_p(p: float, floor: float = KS_FLOOR) -> str:
+def format_p(p: float, floor: float = P_FLOOR) -> str:
     """A p-value as text. At or below `floor`, the least that its test can give, it is a bound, rounded up.
 
     >>> format_p(0.004698), format_p(0.0), format_p(1 / 10_001, floor=1 / 10_001)
@@ -127,7 +128,7 @@ def format_p(p: float, floor: float = KS_FLOOR) -> str:
     """
     if math.isnan(p):
         return "n/a"
-    floor = floor if floor > 0 else KS_FLOOR
+    floor = floor if floor > 0 else P_FLOOR
     if p > floor * (1 + 1e-9):  # the slack is for a floor that Holm has multiplied
         return f"{p:.3g}" if p >= 0.01 else f"{p:.2g}"
     return f"< {float(Context(prec=2, rounding=ROUND_CEILING).create_decimal(f'{floor:.9g}')):g}"

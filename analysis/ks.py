@@ -16,14 +16,12 @@ from scipy import fft
 from analysis.histogram import Histogram, aligned
 from analysis.tails import P_FLOOR, reach
 
-KS_FLOOR = P_FLOOR
-
 _DIRECT_CONVOLUTION_LIMIT = 200_000  # multiplications; beyond this an FFT is faster
 _FEW_TRIALS = 4096
 
 
 def ks_test(a: Histogram, b: Histogram) -> tuple[float, float]:
-    """The largest distance between the ECDFs, and its two-sided p-value, which is never below `KS_FLOOR`."""
+    """The largest distance between the ECDFs, and its two-sided p-value, which is never below `P_FLOOR`."""
     counts_a, counts_b = aligned(a, b)
     # Python integers: with billions of games these products pass 2 ** 63.
     running = zip(np.cumsum(counts_a).tolist(), np.cumsum(counts_b).tolist(), strict=True)
@@ -33,9 +31,9 @@ def ks_test(a: Histogram, b: Histogram) -> tuple[float, float]:
     distance = gap / (a.games * b.games)
     pooled = [games for games in (counts_a + counts_b).tolist() if games]
     sample = min(a.games, b.games)
-    if crossing_bound(pooled, sample, gap) <= KS_FLOOR:
-        return distance, KS_FLOOR
-    return distance, min(1.0, max(KS_FLOOR, crossing_chance(pooled, sample, gap)))
+    if crossing_bound(pooled, sample, gap) <= P_FLOOR:
+        return distance, P_FLOOR
+    return distance, min(1.0, max(P_FLOOR, crossing_chance(pooled, sample, gap)))
 
 
 def crossing_bound(pooled: list[int], sample: int, gap: int) -> float:

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.ks import KS_FLOOR
+from analysis.tails import P_FLOOR
 
 #: Up to this many unequal pairs are swapped one by one. Beyond it, their sum is drawn from its normal limit.
 SWAP_LIMIT = 1_000
@@ -31,7 +31,7 @@ def paired_ks_test(joint: NDArray[np.int64], *, redraws: int, seed: int) -> tupl
     # Hoeffding's inequality at each result. Where it is below what redraws can resolve, it says more than they would.
     bound = 2 * float(np.exp(-(gap**2 / 2) / np.diag(covariance)).sum())
     if bound <= 1 / (redraws + 1):
-        return distance, max(bound, KS_FLOOR)
+        return distance, max(bound, P_FLOOR)
 
     sampler = swap_sampler(unequal) if unequal.sum() <= SWAP_LIMIT else partial(_draw_normal, _root(covariance))
     rng = np.random.default_rng(seed)

@@ -19,6 +19,10 @@ class LayoutReading(NamedTuple):
     corner: str | None = None
     split: str | None = None
 
+    @classmethod
+    def taken_from(cls, settings: dict[str, Any]) -> "LayoutReading":
+        return cls(*(settings.pop(key, None) for key in cls._fields))
+
 
 class Files(Protocol):
     """Reads a user's data files. They travel as text, so a cell's identity follows their content and not their path."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib import colormaps
@@ -59,25 +59,14 @@ def _draw_bars(axes: Axes, bars: Sequence[Bar], zero: float | None, drops_far_be
     axes.hlines(rows[shown], (values - margins)[shown], (values + margins)[shown], color=INK)
     axes.plot(values[shown], rows[shown], "o", color=INK, markersize=4)
     beside = axes.get_yaxis_transform()
+    text: dict[str, Any] = {"transform": beside, "va": "center_baseline", "fontsize": 8.5}
     for row, bar in enumerate(bars):
-        axes.text(
-            1.02, row, f"{bar.value:{'+' * (zero == 0)}.2f}", transform=beside, va="center_baseline", fontsize=8.5
-        )
+        axes.text(1.02, row, f"{bar.value:{'+' * (zero == 0)}.2f}", **text)
         if not shown[row]:
-            axes.text(
-                1,
-                row,
-                "off the scale →",
-                transform=beside,
-                ha="right",
-                va="center_baseline",
-                fontsize=8.5,
-                color="#595959",
-            )
+            axes.text(1, row, "off the scale →", ha="right", color="#595959", **text)
         if bar.joins_next and row + 1 < len(bars):
-            axes.plot(
-                [0.015] * 2, [row, row + 1], transform=beside, color=GREY, linewidth=4, scalex=False, scaley=False
-            )
+            ends = [0.015] * 2, [row, row + 1]
+            axes.plot(*ends, transform=beside, color=GREY, linewidth=4, scalex=False, scaley=False)
     if zero is not None:
         axes.axvline(zero, color=GREY, linewidth=0.8)
     axes.set_xmargin(0.08)

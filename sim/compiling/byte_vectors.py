@@ -34,9 +34,8 @@ def _repeat(builder: Any, number: Any, like: Any) -> Any:
 
 def _as(element: Any, builder: Any, vector: Any) -> Any:
     """The same bits, in lanes of another width."""
-    return builder.bitcast(
-        vector, ir.VectorType(element, vector.type.count * vector.type.element.width // element.width)
-    )
+    bits = vector.type.count * vector.type.element.width
+    return builder.bitcast(vector, ir.VectorType(element, bits // element.width))
 
 
 def _widened(builder: Any, vector: Any) -> Any:
@@ -111,9 +110,11 @@ def maximum(_context: Any, a: Any, b: Any) -> Any:
 @intrinsic
 def where_above(_context: Any, a: Any, b: Any, values: Any) -> Any:
     """`values` where `a > b`, and zero elsewhere."""
-    return a(a, a, a), _emit(
-        lambda builder, a, b, kept: builder.select(builder.icmp_unsigned(">", a, b), kept, zeros(a))
-    )
+
+    def instructions(builder: Any, a: Any, b: Any, values: Any) -> Any:
+        return builder.select(builder.icmp_unsigned(">", a, b), values, zeros(a))
+
+    return a(a, a, a), _emit(instructions)
 
 
 @intrinsic
@@ -204,8 +205,7 @@ def count_at_most(_context: Any, totals: Any, limit: Any) -> Any:
 
     def instructions(builder: Any, totals: Any, limit: Any) -> Any:
         above = builder.icmp_signed(">", totals, _repeat(builder, limit, totals))
-        return builder.cttz(
-            builder.zext(builder.bitcast(above, ir.IntType(totals.type.count)), _LONG), ir.IntType(1)(1)
-        )
+        mask = builder.zext(builder.bitcast(above, ir.IntType(totals.type.count)), _LONG)
+        return builder.cttz(mask, ir.IntType(1)(1))
 
     return types.int64(totals, types.int64), _emit(instructions)

@@ -23,7 +23,7 @@ from sim.engine.bits import (
 )
 from sim.engine.readings import READINGS, note_sinking
 from sim.engine.rng import SHOT_STEP, random_below
-from sim.rules import FEEDBACK, MAX_SHIPS, MAX_SIDE, TOUCHING, Rules, SquareCode
+from sim.rules import FEEDBACK, MAX_SHIPS, MAX_SIDE, TOUCHING, PositionCode, Rules, SquareCode
 
 NAMED, SINKINGS, SILENT = range(3)
 MISS, HIT, SUNK = range(3)
@@ -135,14 +135,19 @@ def hear(view: View, cell: SquareCode, answer: int, ship: int) -> None:
 
 
 @kernel
+def named_wreck(view: View, ship: int) -> PositionCode:
+    """A sunk ship's position, where every hit is named."""
+    row, column = lowest_bit(view.wound_rows[ship]), lowest_bit(view.wound_columns[ship])
+    is_down = count_bits(view.wound_rows[ship]) > 1
+    return position_on(FIRST_COLUMN + column, row) if is_down else position_on(row, column)
+
+
+@kernel
 def _draw_conclusions(view: View, cell: SquareCode, ship: int) -> None:
     if view.feedback == SINKINGS:
         note_sinking(view, cell, view.lengths[ship])
     else:
-        row, column = lowest_bit(view.wound_rows[ship]), lowest_bit(view.wound_columns[ship])
-        vertical = count_bits(view.wound_rows[ship]) > 1
-        position = position_on(FIRST_COLUMN + column, row) if vertical else position_on(row, column)
-        claim(view.excluded, position, view.lengths[ship], view.touching)
+        claim(view.excluded, named_wreck(view, ship), view.lengths[ship], view.touching)
     for line in range(LINES):
         view.open[line] &= ~view.excluded[line]
 

@@ -7,7 +7,7 @@ from sim.settling import Files, LayoutReading, Settled
 
 
 def settle(rules: Rules, settings: dict[str, Any], files: Files) -> Settled:
-    reading = LayoutReading(*(settings.pop(key, None) for key in LayoutReading._fields))
+    reading = LayoutReading.taken_from(settings)
     # Sorted, so that the order of a file's rows changes no game.
     layouts = sorted(files.layouts(str(settings.pop("path")), reading).items(), key=lambda named: named[::-1])
     return Settled(settings | {"layouts": "\n".join(text for _, text in layouts)}, tuple(name for name, _ in layouts))

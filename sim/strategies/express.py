@@ -19,19 +19,19 @@ from sim.engine.referee import lay_ship
 from sim.engine.rng import SHOT_STEP, game_key, random_bits
 from sim.rules import MAX_SHIPS, STRIDE, Rules, SquareCode
 from sim.strategies.hunt import vector
-from sim.strategies.hunt.blocks import BLOCK, add_up, find_top, hunter_with, pick
+from sim.strategies.hunt.blocks import add_up, find_top, pick
 from sim.strategies.hunt.tables import Tables
 
 _GAMES_AT_ONCE = 8
 _MOST_ROWS = 16
+_MOST_CELLS = _MOST_ROWS**2
 
 
 class Game(Record):
-    """One game in progress, with the fields of _GAME."""
+    """One game in progress, with a `hunter`, its strategy's own fields, and those of _GAME."""
 
 
 _GAME = [
-    ("hunter", hunter_with(1)),
     *((name, np.int64) for name in ("number", "cell", "shots", "hits", "wounds", "afloat")),
     ("key", np.uint64),
     ("rng", np.uint64),
@@ -40,8 +40,8 @@ _GAME = [
     ("occupant", np.uint8, _MOST_ROWS * STRIDE),  # A ship's number plus one; zero is water.
     ("holes", np.int8, MAX_SHIPS + 1),  # By occupant, as is the next.
     ("sunk_at", np.int16, MAX_SHIPS + 1),
-    ("calls", np.int16, BLOCK),
-    ("hit_cells", np.int16, BLOCK),  # Since the last hunting shot.
+    ("calls", np.int16, _MOST_CELLS),
+    ("hit_cells", np.int16, _MOST_CELLS),  # Since the last hunting shot.
     ("lengths", np.int64, MAX_SHIPS),
 ]
 Loop = Callable[..., None]
@@ -49,7 +49,7 @@ Loop = Callable[..., None]
 
 
 def applies(rules: Rules) -> bool:
-    return (rules.feedback, rules.touching) == ("named", "allowed") and rules.cells <= BLOCK and vector.applies(rules)
+    return (rules.feedback, rules.touching) == ("named", "allowed") and vector.applies(rules)
 
 
 def loop(rules: Rules, tables: Tables, finish: Callable[..., None], fields: Sequence[Any] = ()) -> Loop:
@@ -57,8 +57,8 @@ def loop(rules: Rules, tables: Tables, finish: Callable[..., None], fields: Sequ
 
     It learns of that shot, and of each that it fires, from `wounds`. `fields` are added to the game's for it.
     """
-    # Not at the end, or Numba would take the record for a kind of the shorter one, and reuse the code for that.
-    kind = in_whole_cache_lines(np.dtype([*_GAME[:-1], *fields, _GAME[-1]], align=True))
+    # Numba takes a record that only adds fields at the end for the shorter one, and reuses the code for that.
+    kind = in_whole_cache_lines(np.dtype([("hunter", vector.hunter_type(rules)), *fields, *_GAME], align=True))
 
     def play(*batch: Any) -> None:
         games, ships = new_records(kind, _GAMES_AT_ONCE).view(np.ndarray), len(rules.fleet)
@@ -131,11 +131,11 @@ def _write_down(game: Game, shot_limit: int, shots: np.ndarray, calls: np.ndarra
 def _hunt(games: np.ndarray, tables: Tables, parity: int, shot_limit: int, halted: np.ndarray) -> int:
     """Fires one hunting shot in each game. Those that hit, or reach the limit, are listed in `halted`, and counted."""
     for seat in range(len(games)):
-        find_top(games[seat].hunter, parity, widen(1))
+        find_top(games[seat].hunter, tables, parity)
         ready_dice(games[seat])
         games[seat].bits = random_bits(games[seat])
     for seat in range(len(games)):
-        add_up(games[seat].hunter, tables, widen(0))
+        add_up(games[seat].hunter, tables)
     for seat in range(len(games)):
         games[seat].cell = pick(games[seat], games[seat].hunter, tables, games[seat].bits)
     count = 0

@@ -6,8 +6,6 @@ from collections import Counter
 
 import numpy as np
 
-from sim.compiling.float_vectors import WIDTH, at_least, load
-from sim.compiling.instructions import lowest_bit
 from sim.compiling.jit import kernel
 from sim.compiling.records import Record, new_records
 from sim.engine.layouts import dealt, encode
@@ -18,7 +16,7 @@ from sim.strategies import posterior
 from sim.strategies.belief import shooter
 from sim.strategies.belief.features import score_cells
 from sim.strategies.belief.hidden import locate_hidden, note_shots
-from sim.strategies.belief.records import MARGIN, STATE_FIELDS, cell_of
+from sim.strategies.belief.records import MARGIN, STATE_FIELDS
 from sim.strategies.belief.wounded import locate_wounded
 from sim.strategies.learning import fleets, spacing, squares
 from sim.strategies.learning.lessons import lessons
@@ -106,10 +104,8 @@ def choose(view: View, state: Record, lore: Lore) -> SquareCode:
     locate_wounded(view, beliefs, policy)
     if beliefs.failures == failures:  # Otherwise only the last hit's options are still listed.
         spacing.discount_touching(view, beliefs, lore)
-    best, at = fleets.favour_fleets(view, beliefs, lore, state.odds, score_cells(beliefs, policy)), MARGIN
-    while at < policy.stop and not at_least(load(beliefs.score, at), best):
-        at += WIDTH
-    return cell_of(policy, at + lowest_bit(at_least(load(beliefs.score, at), best)))
+    best = fleets.favour_fleets(view, beliefs, lore, state.odds, score_cells(beliefs, policy))
+    return shooter.first_scoring(beliefs, policy, best)
 
 
 def heat(view: View, state: Record, lore: Lore) -> np.ndarray:

@@ -7,7 +7,7 @@ from sim.settling import Files, LayoutReading, Settled
 
 
 def settle(rules: Rules, settings: dict[str, Any], files: Files) -> Settled:
-    path, reading = settings.pop("path"), LayoutReading(*(settings.pop(key, None) for key in LayoutReading._fields))
+    path, reading = settings.pop("path"), LayoutReading.taken_from(settings)
     if path is None:
         return Settled(settings)
     return Settled(settings | {"layouts": "\n".join(sorted(files.layouts(str(path), reading).values()))})

@@ -15,7 +15,7 @@ from sim.compiling.records import Record, widen
 from sim.engine.bits import FIRST_COLUMN, column_of, row_of, starts
 from sim.engine.rng import random_below
 from sim.engine.view import MAX_CELLS, View, is_afloat, random_open_cell
-from sim.rules import STRIDE, Rules, SquareCode
+from sim.rules import STRIDE, Rules, SquareCode, square_code
 from sim.strategies.finishing import FINISHER, NO_SHOT, finishing_shot, reset_finisher
 from sim.strategies.pattern_settings import parse_groups
 
@@ -33,7 +33,7 @@ class Params(NamedTuple):
 
 def prepare(rules: Rules, *, grid: str, finish: str = "axis", skip_dead: bool = False) -> Params:
     groups = parse_groups(rules, grid)
-    cells = np.array([row * STRIDE + column for group in groups for row, column in group], np.int16)
+    cells = np.array([square_code(square) for group in groups for square in group], np.int16)
     sizes = np.array([len(group) for group in groups], np.int16)
     return Params(cells, np.cumsum(sizes, dtype=np.int16) - sizes, sizes, finish == "axis", skip_dead)
 

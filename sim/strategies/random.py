@@ -7,13 +7,13 @@ from sim.compiling.records import Record, widen
 from sim.engine.referee import is_legal
 from sim.engine.rng import random_below
 from sim.engine.view import MAX_CELLS, View
-from sim.rules import STRIDE, Rules, SquareCode
+from sim.rules import Rules, SquareCode, square_code
 
 VERSION = 1
 
 
 def prepare(rules: Rules) -> np.ndarray:
-    return np.array([row * STRIDE + column for row, column in rules.squares()], np.int16)
+    return np.array(list(map(square_code, rules.squares())), np.int16)
 
 
 def state_fields(rules: Rules) -> list[tuple[str, object, int]]:

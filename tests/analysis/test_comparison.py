@@ -9,9 +9,10 @@ from scipy import stats
 
 from analysis.comparison import compare, format_p, holm, redraws_for
 from analysis.histogram import Histogram, aligned
-from analysis.ks import KS_FLOOR, crossing_bound, crossing_chance, ks_test
+from analysis.ks import crossing_bound, crossing_chance, ks_test
 from analysis.proportion import wilson
 from analysis.randomization import redrawn_p, relabelling_chance
+from analysis.tails import P_FLOOR
 
 
 def shots_of(histogram):
@@ -106,7 +107,7 @@ def test_the_randomization_shortcut_joins_the_full_computation(made_up):
 
 def test_an_overwhelming_difference_gives_the_bounds(made_up):
     found = compare(made_up.cell(200_000, mean=48), made_up.cell(200_000), redraws=999)
-    assert (found.ks_p, found.randomization_p) == (KS_FLOOR, 1 / 1000)
+    assert (found.ks_p, found.randomization_p) == (P_FLOOR, 1 / 1000)
 
 
 def test_effect_sizes_agree_with_brute_force(made_up):
@@ -177,7 +178,7 @@ def test_redraws_let_holm_reject(family):
     [
         (1, 1e-4, "1"),
         (0.04996, 1e-4, "0.05"),
-        (3e-9, KS_FLOOR, "3e-09"),
+        (3e-9, P_FLOOR, "3e-09"),
         (0, 0, "< 1e-12"),
         (1 / 81, 1 / 81, "< 0.013"),
     ],

@@ -7,9 +7,9 @@ from scipy import stats
 
 from analysis import paired_ks
 from analysis.comparison import compare_paired
-from analysis.ks import KS_FLOOR
 from analysis.paired_ks import paired_ks_test
 from analysis.randomization import sign_flip_chance
+from analysis.tails import P_FLOOR
 
 
 def joint_of(a, b):
@@ -67,7 +67,7 @@ def test_the_interval_agrees_with_scipy(made_up):
 def test_billions_of_pairs(made_up):
     found = compare_paired(made_up.pairs(3_000_000_000, shift=0.01))
     assert found.mean_difference == pytest.approx(0.01, abs=0.001)
-    assert (found.ks_p, found.randomization_p) == (KS_FLOOR, 1 / 10_001)
+    assert (found.ks_p, found.randomization_p) == (P_FLOOR, 1 / 10_001)
 
 
 def test_identical_cells_and_one_game():

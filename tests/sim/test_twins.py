@@ -19,6 +19,8 @@ NAMED_AND_TOUCHING = [
     HASBRO,
     Rules(8, 16, (9, 2, 2, 1)),
     Rules(16, 7, (7, 7, 3)),
+    Rules(12, 11),
+    Rules(16, 16, (16, 2, 1)),
     Rules(5, 5, (4, 3, 3, 3, 2, 2, 1)),
     Rules(1, 13, (3, 2)),
     Rules(1, 1, (1,)),

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from analysis.comparison import format_p
-from analysis.ks import KS_FLOOR
+from analysis.tails import P_FLOOR
 from pipeline.output.report import Section, Table
 from pipeline.studies.paper import pictures, published
 from pipeline.studies.paper.evidence import Evidence
@@ -103,7 +103,7 @@ def _patterns(evidence: Evidence, tables: Tables) -> Section:
             pictures.differences(evidence),
             "Kolmogorov-Smirnov tests against Default, valid under ties. Of the paper's own table, only which patterns "
             f"differed at 99% is known. Holm's correction covers all {family} pairs in comparisons.csv.",
-            Table("ks", _with_bounds(tables["ks"], "ks_p", KS_FLOOR, family)),
+            Table("ks", _with_bounds(tables["ks"], "ks_p", P_FLOOR, family)),
             "Randomization tests of each mean less Default's, with its 95% interval.",
             Table(
                 "randomization",

@@ -1,10 +1,12 @@
 """The classes of positions under the classic rules, and priors as vectors of their logarithms."""
 
 from collections import Counter
+from functools import cache
 
 import numpy as np
 
 from sim.rules import Rules
+from sim.search.hider import Hider
 from sim.strategies.belief.policy import Priors, class_name
 
 RULES = Rules()
@@ -12,6 +14,11 @@ _SIZES = Counter(class_name(RULES, p) for length in sorted(set(RULES.fleet)) for
 NAMES = list(_SIZES)
 SIZE = np.array(list(_SIZES.values()))
 LENGTH, SIDE_GAP, END_GAP = np.array([name.split(":") for name in NAMES], int).T
+
+
+@cache
+def classic_hider() -> Hider:
+    return Hider(RULES)
 
 
 def to_priors(logs: np.ndarray) -> Priors:

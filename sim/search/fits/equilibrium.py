@@ -7,7 +7,7 @@ the shooter's beliefs follow at once, and now and then its weights are fitted ag
 
 import json
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -17,9 +17,8 @@ from sim.engine.rng import stream
 from sim.plugins.shooting import Strategy
 from sim.rules import Rules
 from sim.search.fits import Mapper
-from sim.search.fits.classes import LENGTH, NAMES, RULES, to_logs, to_priors
+from sim.search.fits.classes import LENGTH, NAMES, RULES, classic_hider, to_logs, to_priors
 from sim.search.fits.posterior import improve
-from sim.search.hider import Hider
 from sim.strategies import posterior
 from sim.strategies.belief.policy import NEAR, Policy, even_priors
 
@@ -47,16 +46,13 @@ def fit_equilibrium(run: Mapper, key: np.uint64, effort: float) -> Policy:
     return policy
 
 
-_hider = cache(Hider)
-
-
-def _layouts(policy: Policy, rules: Rules) -> Sampler:
-    return _hider(rules).sampler(policy.priors, policy.near_hit)
+def _layouts(policy: Policy, _: Rules) -> Sampler:
+    return classic_hider().sampler(policy.priors, policy.near_hit)
 
 
 def _measure(policy: Policy, key: np.uint64, games: int) -> np.ndarray:
     """Centred sums of products of each layout's counts (ships in each class, near pairs) and, last, its shots."""
-    hider, layouts = _hider(RULES), _layouts(policy, RULES)(stream(key, "layouts"), 0, games)
+    hider, layouts = classic_hider(), _layouts(policy, RULES)(stream(key, "layouts"), 0, games)
     shooter = Strategy(posterior, RULES, {"weights": json.dumps({"named": policy.to_json()})})
     ships = hider.indices(layouts).T
     classes = np.array(hider.names)[:, None] == NAMES

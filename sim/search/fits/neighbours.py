@@ -16,8 +16,7 @@ from scipy.sparse.linalg import lsqr
 from sim.engine.rng import stream
 from sim.plugins.shooting import Strategy
 from sim.search.fits import Mapper
-from sim.search.fits.classes import END_GAP, LENGTH, NAMES, RULES, SIDE_GAP, to_logs, to_priors
-from sim.search.hider import Hider
+from sim.search.fits.classes import END_GAP, LENGTH, NAMES, RULES, SIDE_GAP, classic_hider, to_logs, to_priors
 from sim.strategies import robust
 from sim.strategies.belief.neighbours import REACH, pairs
 from sim.strategies.belief.policy import Policy
@@ -30,14 +29,9 @@ _RIDGE, _FINE_SCALE = 45.0, 2.5
 
 
 @cache
-def _hider() -> Hider:
-    return Hider(RULES)
-
-
-@cache
 def _classes() -> np.ndarray:
     """Of each position, as an index into NAMES."""
-    return np.array([NAMES.index(name) for name in _hider().names])
+    return np.array([NAMES.index(name) for name in classic_hider().names])
 
 
 @cache
@@ -73,11 +67,11 @@ def _try(
     """Layouts, as indices of positions, and their shots."""
     policy, factors = _result(start, vector)
     touches = np.maximum(pairs().along, pairs().across) == 1
-    affinity = np.exp(power * _pair_logs(vector) + liking * touches) * (_hider().pairs[-1] == 0)
-    layouts = _hider().sampler_by_pairs(policy.priors, affinity.round(6))(stream(key, "layouts"), 0, games)
+    affinity = np.exp(power * _pair_logs(vector) + liking * touches) * (classic_hider().pairs[-1] == 0)
+    layouts = classic_hider().sampler_by_pairs(policy.priors, affinity.round(6))(stream(key, "layouts"), 0, games)
     fit = {"styles": [{"policy": policy.to_json(), "heeds_wrecks": True}], "neighbours": factors}
     shots = Strategy(robust, RULES, {"weights": json.dumps(fit)}).play(layouts, key).shots
-    return _hider().indices(layouts).astype(np.int16), shots
+    return classic_hider().indices(layouts).astype(np.int16), shots
 
 
 def _design(layouts: np.ndarray, size: int) -> sparse.csr_array:

@@ -66,8 +66,6 @@ def solve(rules: Rules, effort: float = 1.0, minimax: bool = False) -> Solution:
     layouts, work = solvable_layouts(rules, effort), Work(rules, effort)
     response = BestResponse(rules, layouts, work)
     mean = sum(rules.fleet) + Fraction(sum(response.misses()), len(layouts))
-    return (
-        Solution(len(layouts), mean, *best_mix(rules, layouts, response, work))
-        if minimax
-        else Solution(len(layouts), mean)
-    )
+    if minimax:
+        return Solution(len(layouts), mean, *best_mix(rules, layouts, response, work))
+    return Solution(len(layouts), mean)

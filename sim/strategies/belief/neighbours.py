@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.compiling.float_vectors import WIDTH, load, store
-from sim.compiling.instructions import count_bits, lowest_bit
+from sim.compiling.instructions import lowest_bit
 from sim.compiling.jit import inner
 from sim.compiling.records import widen
 from sim.engine.bits import FIRST_COLUMN, cell_on, column_of, line_of, offset_of, position_on, row_of, starts
-from sim.engine.view import NAMED, View
+from sim.engine.view import NAMED, View, named_wreck
 from sim.rules import PositionCode, Rules
 from sim.strategies.belief.records import GAP, MARGIN, Beliefs, Params, spot_of
 
@@ -67,9 +67,7 @@ def fill_table(table: np.ndarray, factors: Sequence[float]) -> None:
 def _wreck(view: View, ship: int) -> PositionCode:
     """A sunk ship's position. Without names, the first that runs through its sinking shot and lies on hits."""
     if view.feedback == NAMED:
-        row, column = lowest_bit(view.wound_rows[ship]), lowest_bit(view.wound_columns[ship])
-        is_down = count_bits(view.wound_rows[ship]) > 1
-        return position_on(FIRST_COLUMN + column, row) if is_down else position_on(row, column)
+        return named_wreck(view, ship)
     hit = view.hits - 1
     while view.hit_ships[hit] != ship:
         hit -= 1

@@ -46,7 +46,12 @@ def survey(view: View, state: Beliefs, params: Params) -> np.float32:
 
 @kernel
 def choose(view: View, state: Beliefs, params: Params) -> SquareCode:
-    best, at = survey(view, state, params), MARGIN
+    return first_scoring(state, params, survey(view, state, params))
+
+
+@kernel
+def first_scoring(state: Beliefs, params: Params, best: np.float32) -> SquareCode:
+    at = MARGIN
     while at < params.stop and not at_least(load(state.score, at), best):
         at += WIDTH
     return cell_of(params, at + lowest_bit(at_least(load(state.score, at), best)))

@@ -40,10 +40,9 @@ def _select_kernel(view: Any, hunter: Any, tables: Any) -> Any:
     if "weights" not in hunter.fields:
         return lambda view, hunter, tables: plain.draw(view, hunter, tables)
     update_counts = wide.update_counts if "reach" in hunter.fields else vector.update_counts
-    draw = blocks.draw_from_one if hunter.dtype["counts"].shape == (blocks.BLOCK,) else blocks.draw_from_several
 
     def count_and_draw(view: View, hunter: Hunter, tables: Tables) -> SquareCode:
         update_counts(view, hunter, tables.lines)
-        return draw(view, hunter, tables)
+        return blocks.draw(view, hunter, tables)
 
     return count_and_draw

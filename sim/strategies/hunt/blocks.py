@@ -49,22 +49,35 @@ def hunter_with(blocks: int, *more_fields: tuple[object, ...]) -> np.dtype:
 
 
 @kernel
-def find_top(hunter: Hunter, parity: int, blocks: int) -> None:
+def _blocks_used(hunter: Hunter, tables: Tables) -> int:
+    """A constant, for the compiler, if the hunter has two at most."""
+    blocks = len(hunter.block_before)
+    return blocks if blocks <= 2 else (len(tables.order) + BLOCK - 1) // BLOCK
+
+
+@kernel
+def find_top(hunter: Hunter, tables: Tables, parity: int) -> None:
     highest = load_block(hunter.counts, 0)
-    for block in range(1, blocks):
+    for block in range(1, _blocks_used(hunter, tables)):
         highest = maximum(highest, load_block(hunter.counts, block * BLOCK))
     even_top, odd_top = highest_even_and_odd(highest)
     hunter.top, hunter.floor = top_count(parity, even_top, odd_top), odd_floor(parity, even_top, odd_top)
 
 
 @kernel
-def add_up(hunter: Hunter, tables: Tables, block: int) -> None:
+def _weigh(hunter: Hunter, tables: Tables, block: int) -> None:
     counts = load_block(hunter.counts, block * BLOCK)
     gaps = minimum(subtract(filled(counts, hunter.top), counts), filled(counts, WIDEST_GAP))
     bounds = lookup(load_table(tables.bounds, hunter.top * TABLE_LANES), gaps)
     weights = where_above(counts, in_odd_lanes(counts, hunter.floor), bounds)
     store(hunter.weights, block * BLOCK, weights)
     store(hunter.before, (2 * block + 1) * _GROUPS, running_totals(group_sums(weights)))
+
+
+@kernel
+def add_up(hunter: Hunter, tables: Tables) -> None:
+    for block in range(_blocks_used(hunter, tables)):
+        _weigh(hunter, tables, block)
 
 
 @kernel
@@ -79,36 +92,23 @@ def _rank_of(hunter: Hunter, block: int, ticket: int) -> np.uint64:
 
 @kernel
 def pick(owner: Record, hunter: Hunter, tables: Tables, bits: np.uint64) -> SquareCode:
-    """On a board of one block, once that is added up. `bits` are the first of the owner's random bits."""
-    total = widen(hunter.before[2 * _GROUPS - 1])
-    while True:
-        rank = _rank_of(hunter, widen(0), scale(bits, total))
-        if accepts(tables, hunter.top, widen(hunter.counts[rank]), bits, total):
-            return widen(tables.order[rank])
-        bits = random_bits(owner)
-
-
-@kernel
-def draw_from_one(view: View, hunter: Hunter, tables: Tables) -> SquareCode:
-    find_top(hunter, tables.parity, widen(1))
-    add_up(hunter, tables, widen(0))
-    return pick(view, hunter, tables, random_bits(view))
-
-
-@kernel
-def draw_from_several(view: View, hunter: Hunter, tables: Tables) -> SquareCode:
-    used, total = min((len(tables.order) + BLOCK - 1) // BLOCK, len(hunter.block_before)), 0
-    find_top(hunter, tables.parity, used)
+    """Once the blocks are added up. `bits` are the first of the owner's random bits."""
+    total = 0
     for block in range(len(hunter.block_before)):
         hunter.block_before[block] = total
-        if block < used:
-            add_up(hunter, tables, block)
-            total += hunter.before[np.uint64(2 * (block + 1) * _GROUPS - 1)]
+        total += hunter.before[np.uint64(2 * (block + 1) * _GROUPS - 1)]  # Zero for a block that is not used.
     while True:
-        bits = random_bits(view)
         ticket, block = scale(bits, total), 0
         for later in range(1, len(hunter.block_before)):
             block += hunter.block_before[later] <= ticket
         rank = _rank_of(hunter, block, ticket - hunter.block_before[np.uint64(block)])
         if accepts(tables, hunter.top, widen(hunter.counts[rank]), bits, total):
             return widen(tables.order[rank])
+        bits = random_bits(owner)
+
+
+@kernel
+def draw(view: View, hunter: Hunter, tables: Tables) -> SquareCode:
+    find_top(hunter, tables, tables.parity)
+    add_up(hunter, tables)
+    return pick(view, hunter, tables, random_bits(view))

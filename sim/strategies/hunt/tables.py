@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.compiling.records import Record
-from sim.rules import STRIDE, Rules
+from sim.rules import Rules, square_code
 
 PARITIES = ("prefer", "only", "ignore")
 PREFER, ONLY, IGNORE = range(3)
@@ -61,7 +61,7 @@ def draw_order(rules: Rules) -> np.ndarray:
     """The cells row by row, in pairs that each have their even cell first."""
     squares = rules.squares()
     ranked = sorted(range(rules.cells), key=lambda index: (index // 2, sum(squares[index]) % 2))
-    return np.array([squares[index][0] * STRIDE + squares[index][1] for index in ranked], np.uint16)
+    return np.array([square_code(squares[index]) for index in ranked], np.uint16)
 
 
 def build_tables(rules: Rules, exponent: float, parity: str, lines: LineTables) -> Tables:
@@ -72,13 +72,13 @@ def build_tables(rules: Rules, exponent: float, parity: str, lines: LineTables) 
 def _weights(highest: int, exponent: float) -> tuple[np.ndarray, np.ndarray]:
     # Decimal arithmetic is done in software, so every processor builds the same table.
     exact = Context(prec=30)
-    power = Decimal(min(exponent, _AS_GOOD_AS_INFINITE))
+    power, whole = Decimal(min(exponent, _AS_GOOD_AS_INFINITE)), Decimal(255 << ACCEPT_BITS)
     powers = [Decimal(0)] + [exact.power(Decimal(count), power) for count in range(1, highest + 1)]
     bounds = np.zeros((highest + 1, WIDEST_GAP + 1), np.uint8)
     accept = np.zeros((highest + 1, highest + 1), np.uint64)
     for top in range(1, highest + 1):
         for count in range(top, 0, -1):
-            weight = int(exact.multiply(exact.divide(powers[count], powers[top]), 255 << ACCEPT_BITS))
+            weight = int(exact.multiply(exact.divide(powers[count], powers[top]), whole))
             if weight == 0:
                 break
             gap = top - count

@@ -4,9 +4,10 @@ import numpy as np
 
 from sim.compiling.jit import inner, kernel
 from sim.compiling.records import widen
-from sim.engine.bits import CORNERS, NEVER, cell_at, claim, clear, is_clear
+from sim.engine.bits import CORNERS, NEVER, claim, clear, is_clear
 from sim.engine.view import View
-from sim.strategies.belief.records import GAP, MARGIN, Beliefs, Options, spot_of
+from sim.strategies.belief.records import GAP, MARGIN, Beliefs, Options
+from sim.strategies.belief.wounded import spots_of
 from sim.strategies.learning.records import (
     ACCEPTS,
     APART,
@@ -105,12 +106,11 @@ def _touches_a_hit(view: View, options: Options, option: int) -> bool:
 @inner
 def _paint(beliefs: Beliefs, lore: Lore, option: int, share: float) -> float:
     """Adds to `wounded` on an option's open squares, and returns their number."""
-    options, count = beliefs.options, 0.0
-    for row in range(options.top[option], options.bottom[option] + 1):
-        for column in range(options.left[option], options.right[option] + 1):
-            spot = spot_of(lore.policy, cell_at(row, column))
-            beliefs.wounded[spot] += np.float32(share) * beliefs.open[spot]
-            count += beliefs.open[spot]
+    (spot, last, step), count = spots_of(beliefs.options, lore.policy, option), 0.0
+    while spot <= last:
+        beliefs.wounded[spot] += np.float32(share) * beliefs.open[spot]
+        count += beliefs.open[spot]
+        spot += step
     return count
 
 

@@ -5,11 +5,12 @@ Ships are weighed as if they could not be in each other's way, which a little un
 
 import numpy as np
 
-from sim.compiling.float_vectors import WIDTH, filled, larger, largest, load, root, store, total
+from sim.compiling.float_vectors import WIDTH, filled, load, root, store, total
 from sim.compiling.jit import inner
 from sim.compiling.records import widen
 from sim.engine.bits import FIRST_COLUMN, cell_on, line_of, offset_of
 from sim.rules import PositionCode
+from sim.strategies.belief.features import peak
 from sim.strategies.belief.records import MARGIN, TINY, spot_of
 from sim.strategies.learning.records import (
     BORDER,
@@ -35,10 +36,7 @@ _HUNTED_SHARE = 0.5
 @inner
 def _shun(lore: Lore, field: np.ndarray, strength: np.float32) -> None:
     """Marks squares down by the square of a field, as a share of its peak."""
-    peak = filled(TINY)
-    for at in range(MARGIN, lore.policy.stop, WIDTH):
-        peak = larger(peak, load(field, at))
-    scale = np.float32(1) / largest(peak)
+    scale = np.float32(1) / peak(field, lore.policy)
     for at in range(MARGIN, lore.policy.stop, WIDTH):
         share = load(field, at) * scale
         store(lore.factor, at, 1 / (1 + share * share * strength))
