@@ -39,16 +39,25 @@ def no_figures(monkeypatch):
     monkeypatch.setattr("pipeline.output.album.image", lambda *_: b"")
 
 
+# Files that mostly wait for a cluster take turns with files that mostly compute, so that both cores stay busy.
 _LONGEST_FILES = (
+    "hosts/test_slurm.py",
     "test_installed.py",
     "browser/test_pages.py",
-    "hosts/test_slurm.py",
     "cluster/test_faults.py",
     "browser/test_reports.py",
+    "hosts/test_faults.py",
+    "sim/test_compiling.py",
+    "cluster/test_remote.py",
+    "pipeline/test_scoutings.py",
     "hosts/test_manual.py",
+    "own/test_guards.py",
+    "own/test_data.py",
+    "cluster/test_s3.py",
 )
 
 
 def pytest_collection_modifyitems(items):
     """The longest files start first, so that no core is left with one of them at the end."""
-    items.sort(key=lambda item: not item.nodeid.partition("::")[0].endswith(_LONGEST_FILES))
+    places = {f"tests/{name}": place for place, name in enumerate(_LONGEST_FILES)}
+    items.sort(key=lambda item: places.get(item.nodeid.partition("::")[0], len(places)))

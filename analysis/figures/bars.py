@@ -12,9 +12,19 @@ from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from analysis.figures.canvas import GREY, INK, add_legend, blank_figure, fitting, ink_on, is_narrow, plain, tidy
+from analysis.figures.canvas import (
+    FAR_BEHIND,
+    GREY,
+    INK,
+    add_legend,
+    blank_figure,
+    fitting,
+    ink_on,
+    is_narrow,
+    plain,
+    tidy,
+)
 
-_FAR_BEHIND = 1.25  # times the best: such a value would squeeze the rest together
 _SHADES = ("#c9d3df", "#5b7fa6", "#1f3552", "#e6c78f", "#8a5a1f")  # Not those of any series.
 
 
@@ -54,7 +64,7 @@ def interval_figure(
 def _draw_bars(axes: Axes, bars: Sequence[Bar], zero: float | None, drops_far_behind: bool) -> None:
     values, margins = np.array([(bar.value, bar.margin) for bar in bars]).T
     rows, margins = np.arange(len(bars)), np.nan_to_num(margins)
-    near = values <= _FAR_BEHIND * values.min()
+    near = values <= FAR_BEHIND * values.min()
     shown = near if drops_far_behind and near.sum() > 1 else np.ones(len(bars), np.bool_)
     axes.hlines(rows[shown], (values - margins)[shown], (values + margins)[shown], color=INK)
     axes.plot(values[shown], rows[shown], "o", color=INK, markersize=4)

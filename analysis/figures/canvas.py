@@ -17,6 +17,7 @@ from matplotlib.figure import Figure
 
 WIDTH, NARROW_WIDTH, HEIGHT = 7.5, 3.7, 4.2  # inches
 INK, GREY = "#222222", "#8c8c8c"
+FAR_BEHIND = 1.25  # times the best: such a value would squeeze the rest together
 
 # Okabe and Ito's palette, without the yellow that is lost on white.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")

@@ -10,9 +10,20 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from analysis.figures.annotations import Note, place_notes
-from analysis.figures.canvas import COLOURS, GREY, HEIGHT, INK, add_legend, blank_figure, chart, fitting, ink_on, plain
+from analysis.figures.canvas import (
+    COLOURS,
+    FAR_BEHIND,
+    GREY,
+    HEIGHT,
+    INK,
+    add_legend,
+    blank_figure,
+    chart,
+    fitting,
+    ink_on,
+    plain,
+)
 
-_FAR_BEHIND = 1.25  # times the best mean: such strategies would squeeze the rest into a corner
 _CROWD = 4  # so many points close together share one label
 
 
@@ -23,7 +34,7 @@ def frontier_figure(points: Mapping[str, tuple[float, float]], curve: Sequence[t
     """
     figure, axes = chart("Mean shots (lower is better)", "Shots against the hardest layout found", HEIGHT + 0.6)
     best = min([mean for mean, _ in points.values()] + [mean for _, mean, _ in curve], default=0)
-    shown = {name: point for name, point in points.items() if point[0] <= _FAR_BEHIND * best}
+    shown = {name: point for name, point in points.items() if point[0] <= FAR_BEHIND * best}
     entries: list[tuple[Artist, str]] = []
     exponent_notes, path = [], np.empty((0, 2))
     if curve:
