@@ -94,18 +94,23 @@ def headline() -> None:
     print(f"Store: {size / 40e6:.2f} bytes a game.")
 
 
+def _seconds_for(cells: int) -> float:
+    _start_afresh()
+    return run(f"sweep exponent=1..{cells} placement=random games=1000").seconds
+
+
 def cell() -> None:
     """What each further cell of 1,000 games adds. With EARLIER set to another checkout, that is measured turn about."""
     checkouts = [str(PACKAGE_ROOT), *filter(None, [os.environ.get("EARLIER")])]
     costs: dict[str, list[float]] = {checkout: [] for checkout in checkouts}
-    for _ in range(ROUNDS):
+    for number in range(ROUNDS):
         for checkout, found in costs.items():
-            seconds = []
-            for cells in (10, 100, 600):  # The first compiles.
-                _start_afresh()
-                with temporary_environment({"PYTHONPATH": checkout}):
-                    seconds.append(run(f"sweep exponent=1..{cells} placement=random games=1000").seconds)
-            found.append((seconds[2] - seconds[1]) / 500)
+            with temporary_environment({"PYTHONPATH": checkout}):
+                if not number:
+                    _seconds_for(10)  # Compiles.
+                few, many = _seconds_for(100), _seconds_for(600)
+            found.append((many - few) / 500)
+            print(f"{checkout}: 100 cells in {few:.1f} s, and 600 in {many:.1f} s", flush=True)
     for checkout, found in costs.items():
         print(f"{checkout}: {1000 * median(found):.1f} ms a cell")
 
