@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pipeline.support.data_files import DataFile
 from pipeline.support.spelling import show
@@ -12,9 +12,6 @@ from sim.own_code import OwnCode
 from sim.rules import Rules
 from sim.settling import Settled
 from sim.units import GAMES, Units
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,6 @@
 """How long strategies took over their moves, added up as games are stored."""
 
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    pass
+from typing import NamedTuple
 
 
 class Timing(NamedTuple):

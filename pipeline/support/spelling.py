@@ -2,10 +2,6 @@
 
 import hashlib
 import json
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    pass
 
 
 def digest(value: object, length: int = 16) -> str:
