@@ -240,7 +240,10 @@ def parts_of(job: Job) -> list[Part]:
 
 def files_of(job: Job) -> tuple[DataFile, ...]:
     """All that a worker needs to have for it."""
-    return tuple(file for part in parts_of(job) if part.own for file in (*part.data_files, part.pickle) if file)
+    files: list[DataFile | None] = []
+    for part in (part for part in parts_of(job) if part.own):
+        files += [*part.data_files, part.pickle, *(file for each in part.dependencies.values() for file in each.files)]
+    return tuple(filter(None, files))
 
 
 Decisions = tuple[Mapping[str, Any], ...]

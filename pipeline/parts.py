@@ -8,10 +8,23 @@ from typing import Any
 from pipeline.support.data_files import DataFile
 from pipeline.support.spelling import show
 from sim.errors import SettingError
-from sim.own_code import OwnCode
+from sim.own_code import Helper, OwnCode
 from sim.rules import Rules
 from sim.settling import Settled
 from sim.units import GAMES, Units
+
+
+@dataclass(frozen=True)
+class Dependencies:
+    """What a user's code was found to import and to read, beyond the files that its YAML lists."""
+
+    helpers: tuple[Helper, ...]
+    files: tuple[DataFile, ...]
+    """Each is named by its path from the working folder."""
+    uncopied: tuple[str, ...]
+    """The paths of files that are outside the project, or too large to travel."""
+    is_complete: bool
+    """False if the code may also depend on something that can't be seen."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +41,12 @@ class Part:
     """What the settings that name data files stand for."""
     pickle: DataFile | None = None
     """For an object from a notebook."""
+    group: str = ""
+    """For a user's code: whether it is a strategy or a placement."""
+    secrets: tuple[tuple[str, Any], ...] = field(default=(), repr=False)
+    """The true values of the settings that hold secrets. `settings` has them masked."""
+    dependencies: dict[Rules, Dependencies] = field(default_factory=dict, repr=False, compare=False)
+    """For a user's code. Only running it shows them, so `run.own_players` fills this in."""
     supports: tuple[tuple[str, tuple[Any, ...]], ...] = field(default=(), repr=False)
     """For each rule that it is particular about, the values that it can play under."""
     unusual: tuple[str, ...] = field(default=(), repr=False, compare=False)

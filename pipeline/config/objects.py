@@ -13,7 +13,7 @@ from pipeline.errors import BadInput
 from sim.own_code import PAST
 
 _CHOOSER = re.compile(r"((a|b|baseline)\.)?(strategy|placement)|a|b|baseline")
-_DECLARED = ("allowed", "files", "supports")
+_DECLARED = ("allowed", "files", "secrets", "supports")
 _LONGEST_NAME = 60
 
 
@@ -21,6 +21,8 @@ class Objects:
     def __init__(self) -> None:
         self.files: dict[str, bytes] = {}
         """By their paths within a conf/ folder."""
+        self.secrets: dict[str, str] = {}
+        """What each placeholder in their pickles stands for."""
         self._names: dict[tuple[str, int], str] = {}
 
     def named(self, value: Any, key: str = "") -> Any:
@@ -44,7 +46,8 @@ class Objects:
             role, settings = (_placement if group == "placement" else _strategy)(name, thing)
             declared = {key: _as_data(getattr(thing, key)) for key in _DECLARED if _is_declared(thing, key)}
             content = {"file": name + SUFFIX, **({} if group == "placement" else {"compiled": False})}
-            self.files[f"{group}/{name}{SUFFIX}"] = pickled(name, role, thing)
+            self.files[f"{group}/{name}{SUFFIX}"], secrets = pickled(name, role, thing)
+            self.secrets |= secrets
             self.files[f"{group}/{name}.yaml"] = as_yaml(content | settings | declared).encode()
             self._names[group, id(thing)] = name
         return self._names[group, id(thing)]
@@ -70,7 +73,7 @@ def _own_name(thing: Any) -> str:
 
 
 def _is_declared(thing: Any, key: str) -> bool:
-    return isinstance(getattr(thing, key, None), list | tuple if key == "files" else dict)
+    return isinstance(getattr(thing, key, None), list | tuple if key in ("files", "secrets") else dict)
 
 
 def _as_data(value: Any) -> Any:
@@ -109,7 +112,16 @@ def _settings(parameters: list[inspect.Parameter]) -> dict[str, Any]:
     settings = {each.name: REQUIRED if each.default is each.empty else each.default for each in parameters}
     if isinstance(past := settings.get(PAST), str | tuple) and past in (REQUIRED, ()):
         del settings[PAST]
-    for key in settings.keys() & {"description", "module", "file", "defaults", "compiled", *_DECLARED}:
+    for key in settings.keys() & {
+        "description",
+        "module",
+        "file",
+        "defaults",
+        "compiled",
+        "allowed",
+        "files",
+        "supports",
+    }:
         raise BadInput(f"A setting can't be called '{key}', which means something else. Rename that argument.")
     return {key: _as_data(value) for key, value in settings.items() if _is_data(value)}
 

@@ -9,19 +9,22 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from pipeline import credentials
 from pipeline.config.files import pickles
-from pipeline.config.files.inputs import Inputs, current_inputs
+from pipeline.config.files.inputs import CODE, HELPER, LAYOUTS, READ, Inputs, current_inputs, need_of
 from pipeline.config.files.layouts import SUFFIXES, HandedIn, read_layouts
 from pipeline.config.files.pattern_files import read_grid
 from pipeline.config.groups.options import Option
 from pipeline.config.keys.settings import Settings
-from pipeline.config.keys.values import plain, text_of
+from pipeline.config.keys.values import TypedPath, plain, text_of
+from pipeline.config.secret_settings import masked, revealed
 from pipeline.config.supported import supported
 from pipeline.errors import BadInput, unknown
 from pipeline.parts import Part
-from pipeline.support.data_files import DataFile
+from pipeline.support.data_files import MAX_BYTES, DataFile, folder_with
 from pipeline.support.provenance import PACKAGE_ROOT
-from sim.own_code import OwnCode
+from pipeline.support.spelling import digest
+from sim.own_code import Helper, OwnCode
 from sim.rules import Rules
 from sim.settling import LayoutReading, Settled
 
@@ -38,31 +41,62 @@ def build_part(option: Option, settings: Mapping[str, Any], rules: Rules, run: S
 
 def _own_part(option: Option, settings: Mapping[str, Any], run: Settings) -> Part:
     inputs, name = current_inputs(), str(option.content.get("file", f"{option.name}.py"))
-    how: dict[str, Any] = {
-        "debug": run.debug,
-        "time_limit": run.time_limit,
-        "folder": os.getcwd(),
-        "visit": inputs.visit,
-    }
-    how["compiled"], pickle = option.declared.get("compiled"), None
+    for key in ("files", "secrets"):
+        for stranger in sorted(set(option.declared.get(key, ())) - settings.keys()):
+            raise unknown(f"setting under `{key}` in {option.path}:", stranger, settings)
     if name.endswith(pickles.SUFFIX):
-        pickle, path = inputs.data_file(option, name), inputs.find(option, name)
-        heading = pickles.heading_of(path, inputs.content(path))
-        code = OwnCode(option.name, heading.digest, **how)
+        code, pickle = _pickled_code(inputs, option, name), inputs.data_file(option, name)
     else:
-        path = inputs.find(option, name)
-        code = OwnCode(str(path), _source(path, inputs.content(path)), **how)
-    named = {key: _data_files(option, key, settings) for key in option.declared.get("files", ())}
-    files = tuple((key, each) for key, each in sorted(named.items()) if each)
-    return Part(option.name, code.name, tuple(sorted(settings.items())), code, files, pickle)
+        path, pickle = inputs.find(option, name), None
+        code = OwnCode(str(path), _source(path, inputs.content(path)), os.path.relpath(path))
+    compiled = option.declared.get("compiled")
+    code = replace(code, compiled=compiled, debug=run.debug, time_limit=run.time_limit, visit=inputs.visit)
+    named = {key: _data_files(inputs, option, settings[key]) for key in option.declared.get("files", ())}
+    for key, default in option.settings.items():
+        masked(option, key, plain(default))  # The record has the YAML file, even where a setting is overridden.
+    shown = {key: masked(option, key, value) for key, value in sorted(settings.items())}
+    part = Part(
+        option.name,
+        code.name,
+        tuple(shown.items()),
+        _placed(inputs, option, code),
+        files=tuple((key, each) for key, each in sorted(named.items()) if each),
+        pickle=pickle,
+        group=option.path.parent.name,
+        secrets=tuple((key, settings[key]) for key in shown if shown[key] != settings[key]),
+    )
+    return inputs.own_parts.setdefault(part, part)  # Equal parts then share what is found of their dependencies.
 
 
-def _data_files(option: Option, key: str, settings: Mapping[str, Any]) -> DataFile | tuple[DataFile, ...] | None:
-    if key not in settings:
-        raise unknown(f"setting under `files` in {option.path}:", key, settings)
-    if isinstance(value := settings[key], tuple):
-        return tuple(current_inputs().data_file(option, text_of(each)) for each in value)
-    return None if value is None else current_inputs().data_file(option, text_of(value))
+def _pickled_code(inputs: Inputs, option: Option, name: str) -> OwnCode:
+    path = inputs.find(option, name, MAX_BYTES)
+    heading = pickles.heading_of(path, inputs.content(path))
+    secrets = tuple((each, option.secrets.get(each) or revealed(each, option.name)) for each in heading.placeholders)
+    for placeholder, secret in secrets:
+        credentials.remember(secret, credentials.PLACEHOLDER.sub(r"\1", placeholder))
+    return OwnCode(option.name, heading.digest, imports=tuple(heading.imports), secrets=secrets)
+
+
+def _data_files(inputs: Inputs, option: Option, value: Any) -> DataFile | tuple[DataFile, ...] | None:
+    def kept(name: Any) -> DataFile:
+        return inputs.data_file(option, text_of(name), is_typed=isinstance(name, TypedPath))
+
+    if isinstance(value, tuple):
+        return tuple(map(kept, value))
+    return None if value is None else kept(value)
+
+
+def _placed(inputs: Inputs, option: Option, code: OwnCode) -> OwnCode:
+    """The code runs in the working folder or, in a rerun, among the record's copies of what it imported and read."""
+    helpers, files = [], []
+    for need, copy in inputs.recorded_for(option).items():
+        if need.kind == CODE:
+            code = replace(code, path=need.name)
+        elif need.kind == HELPER:
+            helpers.append(Helper(need.detail, need.name, copy.read_text("utf-8", "replace")))
+        elif need.kind == READ:
+            files.append(DataFile.kept(need.name, inputs.content(copy, MAX_BYTES), copy))
+    return replace(code, helpers=tuple(helpers), folder=str(folder_with(files, code.path)) if files else os.getcwd())
 
 
 def _our_part(option: Option, settings: Mapping[str, Any], rules: Rules) -> Part:
@@ -71,7 +105,8 @@ def _our_part(option: Option, settings: Mapping[str, Any], rules: Rules) -> Part
     settled = Settled(dict(settings))
     if (PACKAGE_ROOT / f"{module.replace('.', '/')}_settings.py").is_file():
         companion = importlib.import_module(f"{module}_settings")
-        settled = companion.settle(rules, dict(settings), _Files(inputs, option, rules))
+        files = _Files(inputs, option, rules, is_typed=isinstance(settings.get("path"), TypedPath))
+        settled = companion.settle(rules, dict(settings), files)
     return Part.settled(option.name, module, settled)
 
 
@@ -80,18 +115,22 @@ class _Files:
     inputs: Inputs
     option: Option
     rules: Rules
+    is_typed: bool
 
     def layouts(self, path: str, reading: LayoutReading) -> dict[str, str]:
         def read() -> HandedIn:
-            return read_layouts(self.inputs.file_or_folder(self.option, path, SUFFIXES), self.rules, reading)
+            files = self.inputs.file_or_folder(self.option, path, SUFFIXES, is_typed=self.is_typed)
+            return read_layouts(files, self.rules, reading)
 
         # What a shooter is told makes no layout legal or illegal.
-        found = self.inputs.once((self.option.path, path, replace(self.rules, feedback="named"), reading), read)
+        how = digest([replace(self.rules, feedback="named").identity, reading], 8)
+        need = need_of(self.option, path, is_typed=self.is_typed)._replace(kind=LAYOUTS, detail=how)
+        found = self.inputs.extracted(need, HandedIn, read)
         self.inputs.left_out |= found.left_out
         return found.layouts
 
     def pattern(self, path: str) -> str:
-        return self.inputs.parsed(read_grid, self.inputs.find(self.option, path), self.rules)
+        return self.inputs.parsed(read_grid, self.inputs.find(self.option, path, is_typed=self.is_typed), self.rules)
 
 
 def _source(path: Path, content: bytes) -> str:

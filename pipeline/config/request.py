@@ -25,7 +25,8 @@ from pipeline.config.syntax.habits import MULTIRUN
 from pipeline.config.syntax.keywords import from_keywords, with_lists_decided
 from pipeline.config.syntax.overrides import Overrides, chosen, joined, parse, short_key, shortened, single, spelt
 from pipeline.config.variants import takes_list
-from pipeline.errors import BadInput, redact
+from pipeline.credentials import redact
+from pipeline.errors import BadInput
 from pipeline.support.paths import user_path
 
 
@@ -85,8 +86,9 @@ class Request:
 
     def resolved(self) -> dict[str, Any]:
         settings = asdict(self.settings)
-        settings["tracking"]["uri"] = redact(settings["tracking"]["uri"])
-        settings["cluster"]["address"] = redact(settings["cluster"]["address"] or "") or None
+        settings["cluster"]["address"] = (
+            redact(f"address={self.settings.cluster.address or ''}").partition("=")[2] or None
+        )
         return {"command": self.command_line(), **settings, "baseline": self.baseline}
 
 
@@ -96,7 +98,7 @@ def read_request(command: str, arguments: Sequence[str], keywords: Mapping[str, 
     from_python = from_keywords(objects.named(keywords or {}))
     typed = joined(parse(arguments), from_python)
     check_keys(command, typed)
-    catalogue = Catalogue(_own_folder(typed), objects.files)
+    catalogue = Catalogue(_own_folder(typed), objects.files, objects.secrets)
 
     defaults = cast(Overrides, dict(COMMANDS[command].defaults))
     name = single(defaults | typed, "experiment")

@@ -7,14 +7,16 @@ from typing import Any
 
 from pipeline.cells import Cell
 from pipeline.config.groups.options import Option
+from pipeline.config.keys.values import plain
 from pipeline.config.parts import build_part
 from pipeline.config.request import Request
+from pipeline.config.secret_settings import masked, revealed
 from pipeline.config.series import KEEP
 from pipeline.config.syntax.overrides import read_text
-from pipeline.config.variants import ADDED_LATER
+from pipeline.config.variants import ADDED_LATER, as_typed
 from pipeline.errors import BadInput
 from pipeline.parts import Part
-from pipeline.support.spelling import digest
+from pipeline.support.spelling import digest, show
 from sim.errors import SettingError
 from sim.rules import Rules
 
@@ -49,6 +51,13 @@ def _part(request: Request, group: str, stored: Mapping[str, Any], rules: Rules)
 
 
 def _value(option: Option, key: str, text: str) -> Any:
+    usual = plain(option.settings.get(key))
+    if show(masked(option, key, usual)) == text:  # The store has no secrets, and the YAML file may.
+        return option.read(key, key, revealed(option.settings[key], f"The setting {key} of {option.name}"))
+    return as_typed(option, key, _read(option, key, text))
+
+
+def _read(option: Option, key: str, text: str) -> Any:
     if key in option.settings and not isinstance(option.like(key), str):
         with suppress(BadInput):
             if isinstance(values := read_text(key, text), list) and len(values) == 1:

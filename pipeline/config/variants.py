@@ -10,7 +10,9 @@ from pipeline.config.groups.catalogue import Catalogue
 from pipeline.config.groups.options import Option
 from pipeline.config.groups.yaml_files import REQUIRED
 from pipeline.config.keys.settings import Settings
+from pipeline.config.keys.values import TypedPath, text_of
 from pipeline.config.parts import build_part
+from pipeline.config.secret_settings import masked, revealed
 from pipeline.config.series import KEEP, lengths
 from pipeline.config.syntax.grammar import Wildcard, check_size
 from pipeline.config.syntax.overrides import Overrides, chosen
@@ -65,7 +67,7 @@ def _lacking(option: Option, values: Mapping[str, Any]) -> list[str]:
 
 def keys_of_variant(group: str, variant: Variant) -> dict[str, Any]:
     option, values = variant
-    named = {f"{group}.{key}": value for key, value in values.items()}
+    named = {f"{group}.{key}": masked(option, key, value) for key, value in values.items()}
     return {group: option.name} | {"exponent" if key == "strategy.exponent" else key: named[key] for key in named}
 
 
@@ -104,13 +106,25 @@ def variants_of(catalogue: Catalogue, group: str, grid: Overrides) -> list[Varia
 
 def _axis(group: str, option: Option, key: str, given: list[Any] | Wildcard | None) -> list[Any]:
     name = "exponent" if key == "exponent" else f"{group}.{key}"
+    needed_by = f"The setting {key} of {option.name}"
     if given is not None:
-        values = chosen(name, given, option.choices(key))
-        return list(dict.fromkeys(option.read(name, key, value) for value in values))
+        read = (option.read(name, key, revealed(each, needed_by)) for each in chosen(name, given, option.choices(key)))
+        values = list(dict.fromkeys(read))
+        if len({masked(option, key, value) for value in values}) < len(values):
+            raise BadInput(f"{name} is a secret, so no result could say which value it is for. Give it one value.")
+        return [as_typed(option, key, value) for value in values]
+    default = revealed(option.settings[key], needed_by)
     try:
-        return [option.read(name, key, option.settings[key])]
+        return [option.read(name, key, default)]
     except BadInput as error:
         raise BadInput(str(error) if str(option.path) in str(error) else f"In {option.path}: {error}") from None
+
+
+def as_typed(option: Option, key: str, value: Any) -> Any:
+    """Marks the paths in a value that was given with the command."""
+    if key not in (("path",) if option.module else option.declared.get("files", ())) or value is None:
+        return value
+    return tuple(TypedPath(text_of(each)) for each in value) if isinstance(value, tuple) else TypedPath(text_of(value))
 
 
 def _unknown_setting(group: str, key: str, options: list[Option]) -> BadInput:

@@ -8,14 +8,15 @@ import polars as pl
 
 from pipeline.config.files.inputs import current_inputs
 from pipeline.config.request import Request
-from pipeline.errors import RunFailed, redact, without_credentials
+from pipeline.credentials import redact, redacted_values, without_credentials
+from pipeline.errors import RunFailed
 from pipeline.output import timing, tracking
 from pipeline.output.drawing import draw
 from pipeline.output.folder import csv_content, write_out
 from pipeline.output.page import page
 from pipeline.output.records.ownership import MANIFEST
 from pipeline.output.records.repeat import current_repeat
-from pipeline.output.records.writing import citation, hidden, results_id, with_record
+from pipeline.output.records.writing import citation, results_id, with_record
 from pipeline.output.report import Report, Section, Table
 from pipeline.output.results import Results
 from pipeline.output.setup import setup
@@ -39,7 +40,7 @@ def publish(request: Request, report: Report) -> Results:
     if repeat:
         with busy("Comparing the results with the record"):
             report = repeat.judged(report, tables, settings)
-    command_line = hidden(repeat.command_line if repeat else request.command_line())
+    command_line = repeat.command_line if repeat else request.command_line()
 
     drawings, stated, cite = (
         draw(report.pictures, settings.figures),
@@ -97,7 +98,7 @@ def _track(
         tracking.NIGHTLY_EXPERIMENT if request.command == "regress" else tracking.EXPERIMENT
     )
     params = {"command": command_line, "store": request.settings.store, **report.run.params}
-    tags = {name: redact(value) for name, value in settings.tags.items()} | {"battleship.record": key}
+    tags = redacted_values(settings.tags) | {"battleship.record": key}
     if repeat:  # Its verdict is a result of its own.
         tags |= {"battleship.rerun": "same" if results.same else "differs", "battleship.rerun_of": repeat.record.id}
         key = digest([key, repeat.record.id, results.same], 24)
@@ -109,7 +110,7 @@ def _track(
         paths = [results.out / name for name in files]
         experiment_id, run_id = tracking.log_report(settings.uri, experiment, labels, logged, results.out, paths)
     except RunFailed as error:
-        again = hidden(request.command_line("analyze" if request.command == "sweep" else None))
+        again = request.command_line("analyze" if request.command == "sweep" else None)
         kept = "The report is kept. To publish it" if repeat else "The games and the report are kept. To publish them"
         failure = f"{error}\n{kept} later, run: {command_line if repeat else again}"
         return replace(results, failure=_joined(results.failure, failure))

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from pipeline.config.grid import seeds
 from pipeline.config.request import Request
-from pipeline.errors import redact
+from pipeline.credentials import redact, redacted_values
 from pipeline.output.report import Report
 from pipeline.support.spelling import show
 from sim.rules import Rules
@@ -20,7 +20,7 @@ def setup(request: Request, report: Report) -> dict[str, str]:
     tracking = request.settings.tracking
     rows = {
         "Name": redact(tracking.name or ""),
-        "Tags": "; ".join(f"{name}={redact(value)}" for name, value in tracking.tags.items()),
+        "Tags": "; ".join(f"{name}={value}" for name, value in redacted_values(tracking.tags).items()),
         "Board": _listed(each.size for each in rules),
         "Fleet": _listed(show(each.fleet) for each in rules),
         "Rules": _listed(map(_other_rules, rules)),

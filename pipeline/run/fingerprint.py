@@ -27,11 +27,19 @@ def _fingerprint(strategy: Part, placement: Part, rules: Rules, studies: bool) -
     layouts = sample(stream("fingerprint", "layouts"), 0, _GAMES if shooter.is_for_compiling else _PLAIN_GAMES)
     games = shooter.play(layouts, stream("fingerprint", "shots"), calls=rules.cells)
     played = hashlib.sha256(layouts.astype("<i2").tobytes() + games.calls.astype("<i2").tobytes()).hexdigest()
-    # Fixed games miss rare branches. A version that developers raise, or a user's whole source and data, covers those.
+    # Fixed games miss rare branches. A version that developers raise, or a user's code and data, covers those.
     parts = strategy, placement
     versions = [part.own.source if part.own else module_of(part).VERSION for part in parts]
-    data = [file.digest for part in parts for file in part.data_files]
+    data = [each for part in parts if part.own for each in _dependencies(part, rules)]
     return digest([game.VERSION, versions, played, *(change_in_study(module_of(placement)) if studies else []), *data])
+
+
+def _dependencies(part: Part, rules: Rules) -> list[str]:
+    from pipeline.run.own_players import dependencies_of
+
+    found = dependencies_of(part, rules)
+    helpers = [f"{helper.name}\n{helper.source}" for helper in found.helpers]
+    return [*(file.digest for file in (*part.data_files, *found.files)), *helpers]
 
 
 @lru_cache(maxsize=16_384)

@@ -5,7 +5,7 @@ import sys
 import time
 from datetime import timedelta
 
-from pipeline.errors import redact
+from pipeline.credentials import redact
 
 _last_spoke = time.monotonic()
 

@@ -4,14 +4,14 @@ import fcntl
 import pickle
 import traceback
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.core import cgutils
+from numba.core import cgutils, event
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import register_pass
@@ -135,3 +135,18 @@ def call(builder: Any, name: str, result: Any, *args: Any) -> Any:
 
 def zero_bytes(builder: Any, pointer: Any, size: int) -> None:
     cgutils.memset(builder, pointer, ir.IntType(64)(size), 0)
+
+
+def around_compiling(context: Callable[[], AbstractContextManager[None]]) -> None:
+    """From now on, Numba compiles functions, and loads them from its cache, within such a context."""
+    entered: list[AbstractContextManager[None]] = []
+
+    class Listener(event.Listener):
+        def on_start(self, _: Any) -> None:
+            entered.append(context())
+            entered[-1].__enter__()
+
+        def on_end(self, _: Any) -> None:
+            entered.pop().__exit__(None, None, None)
+
+    event.register("numba:compiler_lock", Listener())

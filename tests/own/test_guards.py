@@ -202,6 +202,19 @@ def test_check_names_an_endless_loop_and_a_longer_limit_lets_a_slow_move_through
 
 
 @slow
+def test_only_a_player_s_own_time_counts_against_it(write, folder):
+    """In a new process, with nothing compiled yet."""
+    write(
+        "def choose(view):\n    return divmod(np.argmax(view.open * (view.counts + 1)), 10)\nimport numpy as np",
+        name="quick",
+    )
+    write("import time\ndef choose(view):\n    time.sleep(5)\n", name="slow")
+    words = ("a=quick", "b=slow", "games=10", "time_limit=0.2", *QUICK)
+    status, _, err = run_process("duel", *words, cwd=folder, env={"NUMBA_CACHE_DIR": str(folder / "cache")})
+    assert (status, "quick.py" in err, "slow.py, line 3, did not finish a move" in err) == (2, False, True), err
+
+
+@slow
 def test_on_ray_a_crash_is_the_file_s_fault_and_not_the_cluster_s(write, folder):
     write(a_class("'RAY_RAYLET_PID' in os.environ and os.abort()"))
     status, _, err = run_process("sweep", *ONE_CELL[:3], "tracking.enabled=false", "cluster.workers=1", cwd=folder)

@@ -28,6 +28,7 @@ pytestmark = pytest.mark.usefixtures("no_figures")
 
 SMALL = ("strategy=random", "placement=random", "games=50")
 FILE = ("strategy=random", "placement=file", "placement.path=people.csv", "games=50")
+COPY = "inputs/files/people.layouts.json"
 LAYOUTS = (ROOT / "conf/placement/example.csv").read_text()
 TWO_SHIPS = "layout,ship,start,end\nAda,1,A1,A3\nAda,2,C1,C2\nBo,1,B2,D2\nBo,2,D3,D4\n"
 IN_ORDER = """
@@ -176,7 +177,8 @@ def test_files_are_kept_as_they_were_read(command, monkeypatch):
     monkeypatch.setattr(Session, "fill", lambda *given: (write(dict.fromkeys(files, "edited")), fill(*given)))
     assert command("sweep", *FILE, "rules=mine", "out=first", *QUICK).status == 0
     assert Path("people.csv").read_text() == "edited"
-    assert sorted(everything("first/inputs").values()) == sorted(text.encode() for text in files.values())
+    assert Path("first/inputs/conf/rules/mine.yaml").read_text() == files["conf/rules/mine.yaml"]
+    assert "A1-A5" in Path(f"first/{COPY}").read_text()
 
 
 @pytest.mark.slow
@@ -197,12 +199,13 @@ def test_a_rerun_keeps_off_the_recorded_places_and_no_secret_is_kept(command, mo
 
 
 def test_an_edited_input_is_named_as_the_cause(command, first):
-    copy = first / "inputs/files/people.csv"
-    copy.write_text("".join(LAYOUTS.splitlines(keepends=True)[:6]))
+    kept = json.loads((first / COPY).read_text())
+    kept["layouts"].popitem()
+    (first / COPY).write_text(json.dumps(kept))
     status, out, err = command("rerun", "from=first", *QUICK)
     assert (status, "The results differ" in err) == (1, True)
     assert "layouts.csv: it had 2 rows, and now has 1" in out
-    assert "Likely cause: inputs/files/people.csv was edited" in out
+    assert f"Likely cause: {COPY} was edited" in out
     assert "placement.layouts changed" in out
 
 
@@ -247,7 +250,7 @@ def changed(**values):
 
 
 def linked():
-    (copy := Path("first/inputs/files/people.csv")).unlink()
+    (copy := Path("first", COPY)).unlink()
     copy.symlink_to(Path("people.csv").absolute())
 
 
@@ -264,7 +267,8 @@ DAMAGE = [
     (lambda: write({"first/config.json": '{"record": {"form'}), "is damaged"),
     (lambda: write({"first/config.json": '{"name": "another tool"}'}), "not the record of a run"),
     (Path("first/summary.csv").unlink, "lacks summary.csv"),
-    (Path("first/inputs/files/people.csv").unlink, "lacks inputs/files/people.csv"),
+    (Path("first", COPY).unlink, f"lacks {COPY}"),
+    (lambda: write({f"first/{COPY}": "[]"}), "is damaged"),
     (linked, "leads out of the folder"),
     (changed(format=99), "Upgrade"),
     (changed(command="ui"), "records `ui`"),

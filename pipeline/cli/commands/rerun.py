@@ -67,11 +67,21 @@ def _check_untouched(request: Request, folder: Path) -> None:
 
 def _unpacked(record: Record, scratch: Path) -> Inputs:
     """Copies what the record lists, so that no other file in its folder can play a part."""
+    if absent := [path for path in record.withheld.values() if not os.path.isfile(path)]:
+        raise BadInput(
+            f"It has no copy of {' or '.join(absent)}, which seemed to hold a password or a key. "
+            "Get that from whoever made the record, and put it at that path from the working folder."
+        )
     try:
+        for name, path in record.withheld.items():
+            note(f"Using your own {path}, since the record has no copy of it.")
+            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / name).symlink_to(os.path.abspath(path))
         (scratch / record.conf).mkdir(parents=True, exist_ok=True)
         for name, content in record.inputs.items():
             (scratch / name).parent.mkdir(parents=True, exist_ok=True)
-            (scratch / name).write_bytes(content)
+            with open(scratch / name, "xb") as copy:  # Never through one of those links.
+                copy.write(content)
     except OSError as error:
         raise RunFailed(f"Can't copy the inputs of {record.folder}: {error.strerror}. Try another TMPDIR.") from None
     inputs = Inputs(scratch / record.conf, {need: scratch / name for need, name in record.needs.items()})

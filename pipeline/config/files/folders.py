@@ -1,17 +1,22 @@
 """Lists the files in a folder of hand-ins."""
 
+import json
 import os
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from pipeline.config.files.text_files import read_file
 from pipeline.errors import BadInput
 
 MOST_FILES = 2_000
 MOST_BYTES = 50_000_000
 _CLUTTER = ("thumbs.db", "desktop.ini", "__macosx", "__pycache__")
-_OUR_OWN = ("config.json", "store.json", "mlflow.db")
+_OF_A_STORE = re.compile(r"store\.json|strategy=.*|duels|confirmations")
+_OF_MLFLOW = re.compile(r"mlflow\.db.*|mlartifacts")
 
 
 class Member(NamedTuple):
@@ -36,17 +41,35 @@ def listed(folder: Path) -> list[str]:
 
 
 def _entries(folder: Path) -> Iterator[Path]:
-    folders = [folder]
+    folders, ours = [folder], set()
     while folders:
+        ours |= _written_by_us(current := folders.pop())
         try:
-            with os.scandir(current := folders.pop()) as entries:
+            with os.scandir(current) as entries:
                 for entry in entries:
-                    if entry.name.startswith((".", "~$")) or entry.name.lower() in _CLUTTER:
+                    is_clutter = entry.name.startswith((".", "~$")) or entry.name.lower() in _CLUTTER
+                    if is_clutter or (path := Path(entry.path)) in ours:
                         continue
                     if entry.is_dir(follow_symlinks=False):
-                        if any(os.path.lexists(Path(entry.path, name)) for name in _OUR_OWN):
-                            continue
-                        folders.append(Path(entry.path))
-                    yield Path(entry.path)
+                        folders.append(path)
+                    yield path
         except OSError as error:
             raise BadInput(f"Can't read {current}: {error.strerror}.") from None
+
+
+def _written_by_us(folder: Path) -> set[Path]:
+    """The results, games and runs in this folder. Somebody's own config.json makes nothing ours."""
+    ours: set[Path] = set()
+    with suppress(OSError):
+        names = os.listdir(folder)
+        for mark, pattern in (("store.json", _OF_A_STORE), ("mlflow.db", _OF_MLFLOW)):
+            ours.update(folder / name for name in names if mark in names and pattern.fullmatch(name))
+        ours.update(folder / name for name in names if re.fullmatch(r"replaced-[\d-]+\.zip|[\da-f]{16}\.json", name))
+        for manifest in (name for name in names if name.endswith("config.json") and os.path.isfile(folder / name)):
+            with suppress(BadInput, ValueError, TypeError, KeyError, AttributeError, RecursionError):
+                config = json.loads(read_file(folder / manifest, MOST_BYTES))
+                if config["command"].startswith("python -m pipeline "):
+                    # Release 1.0.0 kept no list of its files.
+                    listed = config["record"]["files"] if "record" in config else names
+                    ours.update(folder / name for name in (manifest, *listed))
+    return ours

@@ -39,15 +39,19 @@ def _is_copy(own: Path, built_in: Path) -> bool:
 
 
 class Catalogue:
-    def __init__(self, own_folder: Path, objects: Mapping[str, bytes] | None = None) -> None:
-        """`objects` are files that stand for a notebook's objects, as if they were in that folder."""
+    def __init__(self, own_folder: Path, objects: Mapping[str, bytes], secrets: Mapping[str, str]) -> None:
+        """`objects` are files that stand for a notebook's objects, as if they were in that folder.
+
+        `secrets` are what the placeholders in those files stand for.
+        """
+        self._secrets = secrets
         self.own_folder = Path(os.path.realpath(own_folder))
         self._folders = list(dict.fromkeys([BUILT_IN, self.own_folder]))
         self.own_files: set[Path] = set()
         """The user's YAML files that have been read, those that they build on included."""
         self._documents: dict[str, Document | None] = {}
         self._options: dict[tuple[str, str], Option] = {}
-        self.unwritten = {self.own_folder / file: content for file, content in (objects or {}).items()}
+        self.unwritten = {self.own_folder / file: content for file, content in objects.items()}
         for path in (path for path in self.unwritten if path.suffix == ".yaml"):
             self._documents[f"{path.parent.name}/{path.name}"] = parse_document(path, self.unwritten[path].decode())
             self.own_files.add(path)
@@ -112,7 +116,7 @@ class Catalogue:
         if not isinstance(content, dict) or not isinstance(content.get("allowed", {}), dict):
             raise BadInput(f"{path} must hold `key: value` lines, and so must its `allowed` section.")
         first = merged(*(each[group] for each in reversed(contents) if isinstance(each.get(group), dict)))
-        return Option(name, path, content, inherited=first)
+        return Option(name, path, content, inherited=first, secrets=self._secrets if path in self.unwritten else {})
 
     def _document(self, name: str) -> Document | None:
         file = name if name.endswith((".yaml", ".yml")) else f"{name}.yaml"
@@ -163,7 +167,11 @@ def _remarks(group: str, option: Option) -> Iterator[str]:
         yield from option.idle_limits()
         yield from option.doubtful_values()
         if option.module:
-            yield from (f"`{key}` has no effect on our code" for key in ("compiled", "files") if key in option.declared)
+            yield from (
+                f"`{key}` has no effect on our code"
+                for key in ("compiled", "files", "secrets")
+                if key in option.declared
+            )
         elif isinstance(option.settings.get("files"), list | str):
             yield "`files` names no setting, so it is taken for one. Write `model: PATH`, say, and `files: [model]`"
         if option.module and os.path.isfile(code := option.path.with_suffix(".py")):

@@ -27,6 +27,8 @@ class Option:
     """For a user's file that runs our code: our own file for that code, whose types and limits hold."""
     inherited: Mapping[str, Any] = field(default_factory=dict)
     """Each setting's value in the first file that gave it one."""
+    secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """For a notebook's object: what the placeholders in its pickle stand for."""
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -34,12 +36,13 @@ class Option:
 
     @cached_property
     def declared(self) -> dict[str, Any]:
-        """`compiled`, `files` and `supports`, in the forms that mean something. In others they are just settings."""
-        compiled, files, supports = (self.content.get(key) for key in ("compiled", "files", "supports"))
-        files = [files] if isinstance(files, str) else files
-        names_settings = isinstance(files, list) and (not files or any(text_of(each) in self.content for each in files))
-        declared = {"compiled": plain(compiled)} if isinstance(plain(compiled), bool) else {}
-        declared |= {"files": list(map(text_of, files))} if names_settings and files is not None else {}
+        """`compiled`, `files`, `secrets` and `supports`. In any but their documented forms, they are just settings."""
+        compiled, supports = plain(self.content.get("compiled")), self.content.get("supports")
+        declared: dict[str, Any] = {"compiled": compiled} if isinstance(compiled, bool) else {}
+        for key in ("files", "secrets"):
+            names = [self.content[key]] if isinstance(self.content.get(key), str) else self.content.get(key)
+            if isinstance(names, list) and (not names or any(text_of(each) in self.content for each in names)):
+                declared[key] = list(map(text_of, names))
         return declared | ({"supports": supports} if isinstance(supports, dict) else {})
 
     @property

@@ -1,5 +1,6 @@
 """Reads one YAML file, and merges it with those that its `defaults` list names."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -14,6 +15,7 @@ from omegaconf import OmegaConf
 from pipeline.config.files.text_files import read_text_file
 from pipeline.config.groups.internals import YamlLoader, composition
 from pipeline.config.keys.values import Verbatim, text_of, written
+from pipeline.credentials import looks_random, remember
 from pipeline.errors import BadInput
 from pipeline.support.paths import check_text
 
@@ -113,10 +115,15 @@ def interpolated(root: dict[str, Any], path: Path) -> dict[str, Any]:
     """With each `${...}` replaced by its value."""
     if "${" not in repr(root):
         return dict(root)
+    for variable in re.findall(r"\$\{oc\.env:\s*(\w+)", repr(root)):
+        if looks_random(value := os.environ.get(variable, "")) and not os.path.exists(value):
+            remember(value, variable)
     try:
         config = OmegaConf.create(root, flags={"allow_objects": True})
         return OmegaConf.to_container(config, resolve=True)  # type: ignore[return-value]
     except Exception as error:  # A resolver may raise anything.
+        if unset := re.search(r"Environment variable '(\w+)' not found", str(error)):
+            raise BadInput(f"{path} needs the environment variable {unset[1]}. Set it.") from None
         raise BadInput(f"Can't read {path}: {_cause(error)}. Write that value out in full.") from None
 
 

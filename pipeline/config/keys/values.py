@@ -47,6 +47,10 @@ class Verbatim(str):
     """Text that is one value as it stands, as a quoted text in YAML and a path in Python are."""
 
 
+class TypedPath(str):
+    """A path that was given with the command, and so is read from the working folder, not from a YAML file's."""
+
+
 def written(guess: Any, text: str) -> Any:
     """A parser's guess at what a bare word means, which remembers the word."""
     if isinstance(guess, bool):

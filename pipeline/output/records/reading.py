@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pipeline.config.files.inputs import Need
+from pipeline.config.files.inputs import CODE, HELPER, READ, Need
 from pipeline.errors import BadInput
 from pipeline.output.records.ownership import MANIFEST, checksum, sealed
 from pipeline.output.records.released import is_released, released_files
@@ -35,6 +35,8 @@ class Record:
     conf: str = "inputs/conf"
     inputs: Mapping[str, bytes] = field(default_factory=dict)
     needs: Mapping[Need, str] = field(default_factory=dict)
+    withheld: Mapping[str, str] = field(default_factory=dict)
+    """The copies that were not made, because of a secret. Each has its original's path from the working folder."""
     edited: Sequence[str] = ()
     """The files that are no longer as they were written."""
 
@@ -71,15 +73,19 @@ def _current(folder: Path, config: dict[str, Any], *, is_edited: bool) -> Record
     if record["format"] > FORMAT:
         raise BadInput(f"{folder} has format {record['format']}, and this release reads up to {FORMAT}. Upgrade.")
     checksums = record["files"]
-    needs = {Need(*_texts([each["by"], each["name"]])): each["copy"] for each in record["inputs"]}
-    for name in (record["conf"], *checksums, *needs.values()):
+    needs = {Need(*_texts([each.get(key, "") for key in Need._fields])): each["copy"] for each in record["inputs"]}
+    withheld = dict(map(_texts, map(list, record.get("withheld", {}).items())))
+    for need in (need for need in needs if need.kind in (CODE, HELPER, READ)):
+        if os.path.isabs(need.name) or need.name != os.path.normpath(need.name):
+            raise ValueError(f"{need.name!r} is no path from the working folder")
+    for name in (record["conf"], *checksums, *needs.values(), *withheld):
         if not stays_inside(name):
             raise BadInput(f"{folder / MANIFEST} names {name!r}, which is not a place inside the folder. {_REMEDY}")
     inputs = {name: _read(folder, name) for name in checksums if name.startswith("inputs/")}
     tables = {name: _read(folder, name) for name in checksums if name.endswith(".csv") and "/" not in name}
     for name in (name for name in inputs if name.endswith((".yaml", ".yml"))):
         _check_defaults(folder, record["conf"], name, inputs[name].decode(errors="replace"))
-    if unlisted := set(needs.values()) - inputs.keys():
+    if unlisted := set(needs.values()) - inputs.keys() - withheld.keys():
         raise KeyError(min(unlisted))
     for cell in config["cells"]:
         _texts([cell["label"], cell["id"], cell["code"], cell.get("played_by", "")])
@@ -96,6 +102,7 @@ def _current(folder: Path, config: dict[str, Any], *, is_edited: bool) -> Record
         conf=record["conf"],
         inputs=inputs,
         needs=needs,
+        withheld=withheld,
         edited=[MANIFEST] * is_edited + changed,
     )
 

@@ -3,42 +3,28 @@
 import codecs
 import json
 import math
-import os
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 from hashlib import sha256
-from pathlib import Path
 from typing import Any
 
 from pipeline.cells import Cell, Duel
 from pipeline.config.arguments import without
-from pipeline.config.files.inputs import REGRESS_BASELINE, current_inputs
-from pipeline.config.files.text_files import MAX_FILE_BYTES
 from pipeline.config.request import Request
-from pipeline.errors import redact
+from pipeline.credentials import redacted_values, with_placeholders
+from pipeline.output.records.copies import copies_of
 from pipeline.output.records.ownership import checksum, sealed
 from pipeline.parts import Part
 from pipeline.store.ledger import GamesUsed
-from pipeline.support.messages import warn
 from pipeline.support.provenance import provenance, versions
 from pipeline.support.spelling import digest, show
 
-FORMAT = 1
+FORMAT = 2
 NOT_REPEATED = ("conf", "store", "out", "tracking", "regress.baseline")
 """The keys that name places outside the folder."""
 _LONGEST_IN_PLACE = 500
 _BYTES_AT_ONCE = 1 << 20
-
-
-def hidden(text: str) -> str:
-    """With no credentials. A cluster's address has no scheme to know it by.
-
-    >>> hidden("cluster.address=ada:secret@head:6379")
-    'cluster.address=head:6379'
-    """
-    return re.sub(r"""(\baddress['"]?\s*[=:]\s*['"]?)(?![^\s'"]*://)[^\s'"]*@""", r"\1", redact(text))
 
 
 def results_id(title: str, tables: Iterable[bytes]) -> str:
@@ -66,61 +52,26 @@ def with_record(
     request: Request, files: Mapping[str, bytes], used: Sequence[GamesUsed], more: Mapping[str, Any], manifest: str
 ) -> dict[str, bytes]:
     """The files, then copies of the inputs, and last the manifest, which has `more` beside the settings."""
-    copies, conf, needs = _copies(request)
-    files = {**files, **copies}
+    copies = copies_of(request)
+    files = {**files, **copies.files}
     texts: dict[str, str] = {}
-    config: dict[str, Any] = request.resolved() | {"provenance": provenance(), "versions": versions(), **more}
+    config: dict[str, Any] = redacted_values(request.resolved()) | {
+        "provenance": provenance(),
+        "versions": versions(),
+        **more,
+    }
     config.pop("from_", None)
-    config["command"] = hidden(config["command"])
-    config["cluster"]["address"] = hidden(f"address={config['cluster']['address'] or ''}").partition("=")[2] or None
-    tracking = config["tracking"]
-    tracking["name"] = tracking["name"] and redact(tracking["name"])
-    tracking["tags"] = {name: redact(value) for name, value in tracking["tags"].items()}
     config["record"] = {
         "format": FORMAT,
         "command": request.command,
-        "arguments": [hidden(word) for word in without(request.arguments, *NOT_REPEATED)],
-        "conf": conf,
-        "inputs": needs,
+        "arguments": [with_placeholders(word) for word in without(request.arguments, *NOT_REPEATED)],
+        "conf": copies.conf,
+        "inputs": copies.needs,
+        "withheld": copies.withheld,
         "files": {name: checksum(content) for name, content in files.items()},
     }
     config |= {"cells": [_games(each, texts) for each in used], "texts": texts}
     return {**files, manifest: sealed(config)}
-
-
-def _copies(request: Request) -> tuple[dict[str, bytes], str, list[dict[str, str]]]:
-    """Each copy by its name in the folder; the name of the copied conf/; and which copy meets each need."""
-    inputs = current_inputs()
-    yaml = {Path(os.path.normpath(path)): inputs.content(path) for path in sorted(request.catalogue.own_files)}
-    root = Path(os.path.commonpath([inputs.conf, *yaml]))  # A file can build on one that is above conf/.
-
-    def in_conf(path: Path) -> str:
-        return Path("inputs/conf", path.relative_to(root)).as_posix()
-
-    copies = {in_conf(path): _without_secrets(content) for path, content in yaml.items()}
-    needs = []
-    for need, path in inputs.found.items():
-        content = inputs.content(path)
-        if path.is_relative_to(inputs.conf) and ".." not in path.parts and need != REGRESS_BASELINE:
-            name = in_conf(path)
-        else:
-            name = f"inputs/files/{_plain_name(path)}"
-        if copies.get(name, content) != content or not name.isprintable():
-            name = f"inputs/files/{checksum(content)[:8]}/{_plain_name(path)}"
-        is_text = len(content) <= MAX_FILE_BYTES and b"\0" not in content
-        if name not in copies and is_text and _without_secrets(content) != content:
-            warn(f"{path} seems to hold a password or a key, and is copied as it is. Look at {name} before sharing it.")
-        copies[name] = content
-        needs.append(need._asdict() | {"copy": name})
-    return copies, in_conf(inputs.conf), needs
-
-
-def _plain_name(path: Path) -> str:
-    return re.sub(r"[^\w.\-]|^\.", "_", path.name)
-
-
-def _without_secrets(content: bytes) -> bytes:
-    return hidden(content.decode(errors="surrogateescape")).encode(errors="surrogateescape")
 
 
 def described(used: GamesUsed) -> dict[str, Any]:

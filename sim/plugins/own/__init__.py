@@ -2,5 +2,6 @@
 
 Their code runs in a process of its own, the `enclosure`. Outside it, `players` stands in for that code, `scoring` works
 out every result from the shots alone, and `replays` makes sure that games come out the same again. Inside it, `child`
-takes requests, and `hosting` answers them with the other modules here.
+takes requests, and `hosting` answers them with the other modules here. `dependencies` watches what the code imports
+and reads.
 """

@@ -43,8 +43,8 @@ def at_line(code: OwnCode, line: int | str | None) -> str:
 def _explain(error: BaseException, code: OwnCode, game: int | None) -> str:
     if isinstance(error, Foul):
         return f"{code.name},{in_game(game)}: {error}"
-    if isinstance(error, SyntaxError) and error.filename == code.name:
-        return f"{code.name}, line {error.lineno}: {error.msg}."
+    if isinstance(error, SyntaxError) and str(error.filename).endswith(".py"):
+        return f"{error.filename}, line {error.lineno}: {error.msg}."
     if arose_in_compiling(error):
         return _explain_compiling(error, code)
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if code.wrote(frame.f_code.co_filename)]
@@ -54,7 +54,7 @@ def _explain(error: BaseException, code: OwnCode, game: int | None) -> str:
     if isinstance(error, FileNotFoundError):
         remedy = "\nFor a data file to reach every worker, make its name a setting, and list that under `files:`."
     elif isinstance(error, ImportError):
-        remedy = "\nInstall that package on every machine that plays. A file can't import its neighbours."
+        remedy = "\nPut a module of your own beside the file, and install a package on every machine that plays."
     elif "read-only" in str(error):
         remedy = "\nThe view can't be changed. Work on a copy, such as view.board.copy()."
     elif type(error).__name__ == "BdbQuit":

@@ -7,18 +7,15 @@ import os
 import signal
 import sys
 from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import Connection
-from typing import Any
 
 import numpy as np
 
+from sim.compiling.internals import around_compiling
 from sim.errors import PlayerError, SettingError
 from sim.plugins.own.hosting import Host
-from sim.plugins.own.pulse import IDLE, enter
-
-_NOT_DATA = (".py", ".pyc", ".so", ".nbi", ".nbc")
-_SYSTEM = ("/dev/", "/etc/", "/proc/", "/sys/", "/usr/", f"{sys.prefix}/", f"{sys.base_prefix}/")
-_MOST_NOTED = 20
+from sim.plugins.own.pulse import IDLE, compiling, enter
 
 
 def serve(channel: int, lifeline: int, shared: int, traces: int) -> None:
@@ -29,7 +26,8 @@ def serve(channel: int, lifeline: int, shared: int, traces: int) -> None:
     faulthandler.enable(traces, all_threads=False)
     faulthandler.register(signal.SIGUSR1, traces)
     pipe, pulse = Connection(channel), np.frombuffer(mmap.mmap(shared, 0), np.int64)
-    host, opened = Host(pulse), _noting_files()
+    host = Host(pulse)
+    around_compiling(partial(compiling, pulse))
     with suppress(EOFError, BrokenPipeError):
         pipe.send(None)
         while True:
@@ -42,8 +40,7 @@ def serve(channel: int, lifeline: int, shared: int, traces: int) -> None:
             except (PlayerError, SettingError) as error:
                 fault = type(error)(str(error))
             enter(pulse, IDLE)
-            pipe.send((result, fault, list(opened)))
-            opened.clear()
+            pipe.send((result, fault))
 
 
 def _end_when_closed(lifeline: int) -> None:
@@ -59,18 +56,3 @@ def _adopt(folder: str, search_path: list[str], environment: dict[str, str]) -> 
     sys.path[:] = search_path
     os.environ.clear()
     os.environ.update(environment)
-
-
-def _noting_files() -> dict[str, None]:
-    """From now on, it holds the paths of the data files that Python has opened to read."""
-    opened: dict[str, None] = {}
-
-    def note(event: str, details: tuple[Any, ...]) -> None:
-        if event == "open" and isinstance(details[0], str | os.PathLike) and not details[2] & os.O_ACCMODE:
-            path = os.path.abspath(os.fsdecode(details[0]))
-            is_ours = path.startswith(_SYSTEM) or path.endswith(_NOT_DATA) or "/." in path or "-packages/" in path
-            if not is_ours and len(opened) < _MOST_NOTED and os.path.isfile(path):
-                opened[path] = None
-
-    sys.addaudithook(note)
-    return opened

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 
 from sim.errors import PlayerError
 from sim.own_code import OwnCode
@@ -23,7 +24,7 @@ from sim.plugins.own.blame import TO_SEE_THE_LINE, at_line, in_game
 from sim.plugins.own.hosting import Host, Subject
 from sim.plugins.own.pulse import COMPILING, IDLE, PLAYING, PREPARING, PULSE_SIZE, STAGE, game_of
 
-_SPELL_SECONDS = 0.1
+_POLL_SECONDS = 0.1
 _LIMITS_TO_GET_READY = 10
 """Loading, preparing and compiling may take this many times as long as a move."""
 # Sets of texts are then in the same order everywhere, and sums of floats are added in the same order.
@@ -49,10 +50,10 @@ class _Killed(PlayerError):
 
 
 class Enclosure:
-    """`warn` is told of slow preparations, and `hear_of_file` of each data file that some code opens."""
+    """`warn` is told of slow preparations."""
 
-    def __init__(self, warn: Callable[[str], None], hear_of_file: Callable[[OwnCode, str], None]) -> None:
-        self._warn, self._hear_of_file = warn, hear_of_file
+    def __init__(self, warn: Callable[[str], None]) -> None:
+        self._warn = warn
         self._child: _Child | None = None
         self._lock, self._owner = threading.Lock(), os.getpid()
         self._here = Host(np.zeros(PULSE_SIZE, np.int64))
@@ -77,7 +78,7 @@ class Enclosure:
         try:
             if not self._child or not self._child.is_fit:
                 self._child = _Child(self._warn)
-            result, fault, opened = self._child.exchange(subject, *request)
+            result, fault = self._child.exchange(subject, *request)
         except BaseException:
             if child := self._child:
                 self._child = None
@@ -85,8 +86,6 @@ class Enclosure:
             raise
         if fault:
             raise fault
-        for path in opened:
-            self._hear_of_file(subject.code, path)
         return result
 
 
@@ -129,28 +128,31 @@ class _Child:
             raise self._death(code) from None
 
     def _receive(self, code: OwnCode) -> Any:
-        """Time is counted in spells, so that a machine that was asleep is not taken for a loop."""
-        seen, spells, limit = None, 0, max(round(code.time_limit / _SPELL_SECONDS), 1)
-        while not self._pipe.poll(_SPELL_SECONDS):
+        """Time is added up poll by poll, so that a machine that was asleep is not taken for a loop."""
+        seen, seconds, used, has_warned = None, 0.0, 0.0, False
+        while not self._pipe.poll(_POLL_SECONDS):
             if self.is_unwanted:
                 raise KeyboardInterrupt
             if self._process.poll() is not None:
                 raise EOFError
             now, stage = self._pulse.tolist(), self._pulse[STAGE]
-            seen, spells = now, spells + 1 if now == seen and stage != IDLE else 0
-            if stage == PREPARING and spells == limit:
+            process = psutil.Process(self._process.pid)
+            used_before, used = used, sum(process.cpu_times()[:2])
+            if now != seen or stage == IDLE:
+                seen, seconds = now, 0.0
+            elif process.status() == psutil.STATUS_RUNNING:  # Its wait for a free core doesn't count against it.
+                seconds += min(used - used_before, _POLL_SECONDS)
+            else:
+                seconds += _POLL_SECONDS
+            if stage == PREPARING and seconds >= code.time_limit and not has_warned:
+                has_warned = True
                 self._warn(
                     f"{self._where(code)} has been getting ready for {code.time_limit:g} seconds. "
-                    f"It is given {_LIMITS_TO_GET_READY * code.time_limit:g}."
+                    f"It is given {_seconds_allowed(code, stage):g}."
                 )
-            if spells >= self._spells_allowed(stage, limit):
-                raise self._overdue(code, stage, spells * _SPELL_SECONDS)
+            if seconds >= _seconds_allowed(code, stage):
+                raise self._overdue(code, stage, _seconds_allowed(code, stage))
         return self._pipe.recv()
-
-    def _spells_allowed(self, stage: int, limit: int) -> float:
-        if stage == COMPILING:  # It always ends, and a short limit for a move says nothing of it.
-            return max(limit, OwnCode.time_limit / _SPELL_SECONDS) * _LIMITS_TO_GET_READY
-        return limit if stage == PLAYING else limit * _LIMITS_TO_GET_READY
 
     def _overdue(self, code: OwnCode, stage: int, seconds: float) -> PlayerError:
         where = self._where(code)
@@ -165,7 +167,7 @@ class _Child:
         """With the line that it is on, if that is in plain Python."""
         start = os.fstat(self._traces.fileno()).st_size
         self._process.send_signal(signal.SIGUSR1)
-        time.sleep(5 * _SPELL_SECONDS)
+        time.sleep(5 * _POLL_SECONDS)
         return self._last_line(code, start)
 
     def _last_line(self, code: OwnCode, start: int) -> str:
@@ -196,6 +198,12 @@ class _Child:
             self._process.wait()
         for each in (self._pipe, self._lifeline, self._traces):
             each.close()
+
+
+def _seconds_allowed(code: OwnCode, stage: int) -> float:
+    if stage == COMPILING:  # It always ends, and a short limit for a move says nothing of it.
+        return max(code.time_limit, OwnCode.time_limit) * _LIMITS_TO_GET_READY
+    return code.time_limit if stage == PLAYING else code.time_limit * _LIMITS_TO_GET_READY
 
 
 def _search_path() -> list[str]:

@@ -2,16 +2,17 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from sim.compiling.jit import uncached_kernel
-from sim.engine.layouts import Sampler, encode
+from sim.engine.layouts import Sampler, dealt, encode
 from sim.engine.past import Past, PastGame
+from sim.engine.rng import stream
 from sim.engine.view import new_views
 from sim.errors import PlayerError, SettingError
 from sim.own_code import PAST, OwnCode
@@ -19,10 +20,11 @@ from sim.plugins.hiding import build_sampler
 from sim.plugins.live import Shooter
 from sim.plugins.own import loading
 from sim.plugins.own.blame import Foul, blamed
+from sim.plugins.own.dependencies import Expected, Found, watcher_of
 from sim.plugins.own.dice import dice_states
 from sim.plugins.own.forms import remembers, steps_of, takes_past
 from sim.plugins.own.loop import GUARDED, ILLEGAL, TAMPERED, new_tables, own_loop
-from sim.plugins.own.pulse import COMPILING, PLAYING, PREPARING, enter, game_of
+from sim.plugins.own.pulse import IDLE, PLAYING, PREPARING, enter, game_of
 from sim.plugins.settings import check_settings
 from sim.plugins.steps import Steps
 from sim.rules import Answer, Layout, Position, Rules, Square
@@ -37,7 +39,9 @@ class Subject:
     kind: type["Hosted"]
     code: OwnCode
     rules: Rules
-    settings: tuple[tuple[str, Any], ...]
+    settings: tuple[tuple[str, Any], ...] = field(repr=False)
+    expected: Expected | None = None
+    """None until its trial game has shown what it depends on."""
 
 
 @dataclass(frozen=True)
@@ -53,9 +57,33 @@ class Host:
     def __init__(self, pulse: np.ndarray) -> None:
         self._pulse = pulse
         self._built = lru_cache(maxsize=6)(self._build)  # Few, because each may hold a large model.
+        self._trial_copy = -1
 
     def answer(self, subject: Subject, method: str, *arguments: Any) -> Any:
-        return getattr(self._built(subject), method)(*arguments)
+        if method == "dependencies":
+            return self._dependencies(subject)
+        with watcher_of(subject.code).watching(subject.expected):
+            return getattr(self._built(subject), method)(*arguments)
+
+    def _dependencies(self, subject: Subject) -> Found:
+        """What the code imports and reads as it loads, prepares and plays one game."""
+        code = replace(subject.code, copy=self._trial_copy)
+        watcher, on_loading = watcher_of(code), None
+        try:
+            enter(self._pulse, PREPARING)
+            with watcher.watching(None), blamed(code):
+                loading.load(code)
+            on_loading = watcher.found()
+            with watcher.watching(None):
+                hosted = self._build(replace(subject, code=code))
+                with suppress(PlayerError):  # It need not cope with this layout, but only with those of its cells.
+                    hosted.play_trial()
+        finally:
+            enter(self._pulse, IDLE)
+            # A copy that has kept something from these settings would not read it again for the next.
+            if (found := watcher.found()) != on_loading:
+                self._trial_copy -= 1
+        return found
 
     def _build(self, subject: Subject) -> "Hosted":
         enter(self._pulse, PREPARING)
@@ -71,6 +99,9 @@ class Hosted:
     def remembers(self) -> bool:
         return self._remembers
 
+    def play_trial(self) -> None:
+        raise NotImplementedError
+
     def _settings_after(self, games: tuple[PastGame, ...]) -> Mapping[str, Any]:
         return {**self._settings, PAST: games} if self._remembers else self._settings
 
@@ -82,6 +113,7 @@ class Hosted:
         before, began = dice_states(), time.perf_counter()
         with self._playing():
             rows = make()
+        enter(self._pulse, IDLE)
         seconds, after = time.perf_counter() - began, dice_states()
         return Batch(rows, seconds, next((name for name in before if before[name] != after[name]), None))
 
@@ -95,11 +127,15 @@ class HostedStrategy(Hosted):
     def __init__(self, code: OwnCode, rules: Rules, settings: Mapping[str, Any], pulse: np.ndarray) -> None:
         super().__init__(code, rules, settings, pulse)
         self._remembers = remembers(code, settings)
-        self._steps, self._is_for_compiling = steps, _ = steps_of(code, rules, self._settings_after(()))
+        self._steps, self._is_for_compiling = steps_of(code, rules, self._settings_after(()))
         self._live: tuple[tuple[np.uint64, int, History], Shooter] | None = None
         """A game that waits for the answer to its last shot."""
-        enter(pulse, COMPILING)
-        self._calls(steps, np.zeros((0, len(rules.fleet)), np.int16), np.uint64(0), np.arange(0), 1)
+        self._is_compiled = False
+
+    def play_trial(self) -> None:
+        if not self._is_for_compiling:  # Compiled code can neither import nor read.
+            layouts = dealt(self._rules)(stream("trial", "layouts"), 0, 1)
+            self.fire(layouts, stream("trial", "shots"), np.arange(1), self._rules.cells, None)
 
     def is_for_compiling(self) -> bool:
         return self._is_for_compiling
@@ -111,6 +147,10 @@ class HostedStrategy(Hosted):
             steps = self._steps_after(past and past[series : series + 1], int(numbers[series]))
             return self._calls(steps, layouts[series : series + 1], key, numbers[series : series + 1], limit)
 
+        if not self._is_compiled:  # No game is played, so that compiling counts in no game's time.
+            with self._playing():
+                self._calls(self._steps, np.zeros((0, len(self._rules.fleet)), np.int16), key, np.arange(0), 1)
+            self._is_compiled = True
         self._live = None
         if past and past.games:
             return self._batch(lambda: np.concatenate(list(map(alone, range(len(layouts))))))
@@ -184,6 +224,9 @@ class HostedPlacement(Hosted):
             check_settings(module.place, 2, settings, code.name)
         else:
             raise PlayerError(f"{code.name} has neither `allows(rules, position)` nor `place(rules, rng)`. Add one.")
+
+    def play_trial(self) -> None:
+        self.draw(stream("trial", "layouts"), 0, 1)
 
     def draw(self, key: np.uint64, first: int, games: int) -> Batch:
         return self._batch(lambda: np.asarray(self._sample(key, first, games), np.int16))

@@ -1,41 +1,58 @@
 """Makes a module of a user's file, or of an object from a notebook."""
 
-import linecache
 import pickle
 import sys
 from collections.abc import Callable
 from functools import lru_cache
 from hashlib import sha256
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from sim.compiling.jit import checked
-from sim.own_code import OwnCode
+from sim.own_code import ENVIRONMENTS, OwnCode
+from sim.plugins.own.dependencies import watcher_of
 
 _UNCOMPILED = "_uncompiled"
 _DATA = (bool, int, float, str, bytes, tuple, list, dict, np.ndarray, np.generic, np.dtype, type(None))
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def load(code: OwnCode) -> ModuleType:
     """A fresh module for each visit, since loading may read files that have changed."""
-    digest = sha256(f"{code.name}\0{code.source}".encode()).hexdigest()[:16]
+    digest = sha256(f"{code.name}\0{code.folder}\0{code.source}".encode()).hexdigest()[:16]
     module = ModuleType(f"battleship_own_{digest}{_UNCOMPILED * (code.debug or code.compiled is False)}")
-    module.__file__ = code.name
+    module.__file__ = code.located(code.path)
     if code.pickle:
         with open(code.pickle, "rb") as file:
             file.readline()  # The heading.
-            vars(module).update(pickle.load(file))
+            vars(module).update(_Unpickler(file, dict(code.secrets)).load())
         return module
     earlier, sys.modules[module.__name__] = sys.modules.get(module.__name__), module
-    linecache.cache[code.name] = (len(code.source), None, code.source.splitlines(keepends=True), code.name)
-    exec(compile(code.source, code.name, "exec"), vars(module))
+    modules = watcher_of(code).modules
+    exec(modules.compiled(code.source, code.name), vars(module))
     # An earlier one that is just the same has been compiled already.
-    if earlier and may_compile(module) and (constants := _constants(module)) and constants == _constants(earlier):
+    may_reuse = may_compile(module) and not modules.helpers
+    if earlier and may_reuse and (constants := _constants(module)) and constants == _constants(earlier):
         module = sys.modules[module.__name__] = earlier
     return module
+
+
+class _Unpickler(pickle.Unpickler):
+    """Puts back what was left out of the pickle: the environment, and each text with a secret in it."""
+
+    def __init__(self, file: BinaryIO, secrets: dict[str, str]) -> None:
+        super().__init__(file)
+        self._secrets = secrets
+
+    def persistent_load(self, left_out: bytes) -> Any:
+        if left_out in ENVIRONMENTS:
+            return ENVIRONMENTS[left_out]()
+        text = left_out.decode(errors="surrogatepass")
+        for placeholder, secret in self._secrets.items():
+            text = text.replace(placeholder, secret)
+        return text
 
 
 def _constants(module: ModuleType) -> bytes | None:

@@ -14,6 +14,7 @@ from sim.engine.series import Hunter
 from sim.errors import PlayerError
 from sim.own_code import OwnCode
 from sim.plugins.own import scoring
+from sim.plugins.own.dependencies import Expected, Found
 from sim.plugins.own.enclosure import Enclosure
 from sim.plugins.own.hosting import Batch, Hosted, HostedPlacement, HostedStrategy, Subject
 from sim.plugins.own.replays import Replays
@@ -28,9 +29,11 @@ class _Own:
     _KIND: type[Hosted]
     _DICE: str
 
-    def __init__(self, enclosure: Enclosure, code: OwnCode, rules: Rules, settings: Mapping[str, Any]) -> None:
+    def __init__(
+        self, enclosure: Enclosure, code: OwnCode, rules: Rules, settings: Mapping[str, Any], expected: Expected | None
+    ) -> None:
         self.name, self.rules, self._enclosure = code.name, rules, enclosure
-        self._subject = Subject(self._KIND, code, rules, tuple(settings.items()))
+        self._subject = Subject(self._KIND, code, rules, tuple(settings.items()), expected)
         self._replays = Replays(code.name, self._DICE)
         self._games, self._seconds = 0, 0.0
 
@@ -42,6 +45,9 @@ class _Own:
     @cached_property
     def remembers(self) -> bool:
         return self._enclosure.ask(self._subject, "remembers")
+
+    def dependencies(self) -> Found:
+        return self._enclosure.ask(self._subject, "dependencies")
 
     def _checked(self, request: Callable[[Subject, int], Batch], numbers: np.ndarray) -> Batch:
         batch = self._replays.checked(partial(request, self._subject), numbers)
