@@ -1,4 +1,4 @@
-"""A project that was made with a release keeps working. `record.py` wrote down what that release gave for it."""
+"""A project that was made with release 1.0.0 keeps working, and what it stored still opens."""
 
 import io
 import json
@@ -18,12 +18,15 @@ from pipeline.run.fingerprint import _fingerprint, fingerprint
 from pipeline.run.players import strategy_of
 from pipeline.studies.nightly.night import labelled
 from sim.strategies import robust
-from tests.releases.record import BASELINE, HOME, REPLAYS
 from tests.support import stored_games
 
 pytestmark = pytest.mark.usefixtures("no_figures")
 
 RELEASE = Path(__file__).with_name("1.0.0")
+HOME = "{PROJECT}"
+"""Stands for the project's folder in the dump of MLflow's database, whose paths are absolute."""
+REPLAYS = {"own": "strategy=best_of placement=north game=longest", "avoid": "exponent=20 placement=avoid game=7"}
+BASELINE = "experiment=night regress.baseline=baseline.json cluster=inline"
 TABLES = json.loads((RELEASE / "tables.json").read_text())
 LINES = (RELEASE / "project/commands.txt").read_text().splitlines()
 

@@ -1,0 +1,1 @@
+description: Keeps off the last opening

@@ -1,0 +1,3 @@
+looks: 5
+allowed:
+  looks: {min: 1}

@@ -1,0 +1,1 @@
+description: Reads a file that it does not list

@@ -1,0 +1,3 @@
+file: Sweeper.pickle
+compiled: false
+step: 7
