@@ -56,6 +56,11 @@ WARNING
     exit $((status ? status : 1))
 }
 
+# New workers take minutes to install everything.
+[[ " $*" == *" cluster.patience="* ]] || set -- "$@" cluster.patience=900
+set -- "$@" cluster=remote cluster.address=auto
+python -m deploy.check_fetched "$@" || exit
+
 image=${UBUNTU_IMAGE:-$(newest_ubuntu)} || exit 1
 folder=results/aws/$(date +%Y%m%d-%H%M%S)
 config=$folder/vm-cluster.yaml
@@ -65,16 +70,15 @@ trap stop_machines EXIT
 trap 'exit 130' INT TERM HUP QUIT PIPE
 step ray up --yes "$config" || exit 1
 
-# New workers take minutes to install everything.
-[[ " $*" == *" cluster.patience="* ]] || set -- "$@" cluster.patience=900
 # `ray exec` turns every failure into 1, so the status comes back in a file.
 step ray exec "$config" "cd ~/battleship && mkdir -p results && {
-    python -m pipeline $(printf '%q ' "$@") cluster=remote cluster.address=auto; echo \$? > results/exit-status; }"
+    python -m pipeline $(printf '%q ' "$@"); echo \$? > results/exit-status; }"
 
-if step ray rsync-down "$config" battleship/results/ "$folder/"; then
-    echo "The results are in $PWD/$folder." >&2
-else
-    echo "The results could not be fetched. Games on S3 are kept, and the same command carries on from them." >&2
-    exit 1
-fi
-exit "$(cat "$folder/exit-status" 2> /dev/null || echo 1)"
+for _ in 1 2 3; do
+    if step ray rsync-down "$config" battleship/results/ "$folder/"; then
+        echo "The results are in $PWD/$folder." >&2
+        exit "$(cat "$folder/exit-status" 2> /dev/null || echo 1)"
+    fi
+done
+echo "The results could not be fetched. Games on S3 are kept, and the same command carries on from them." >&2
+exit 1

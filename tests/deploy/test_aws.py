@@ -32,19 +32,22 @@ exit "$STATUS"
 
 
 class Laptop:
-    """A checkout, and a `ray` whose machines are a folder."""
+    """A checkout, and a `ray` whose machines are a folder. To save time, Python does nothing unless it is asked for."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, has_python=False):
         self.folder, self.head, self._calls = folder, folder / "head", folder / "calls"
         shutil.copytree(DEPLOY, folder / "deploy", ignore=shutil.ignore_patterns(".env"))
         for made in (self.head / "bin", self._calls, folder / "bin"):
             made.mkdir(parents=True)
         (folder / "bin" / "ray").symlink_to(Path(__file__).with_name("launcher.sh"))
+        if not has_python:
+            (folder / "bin" / "python").symlink_to(shutil.which("true"))
         (self.head / "bin" / "python").write_text(_SWEEP)
         (self.head / "bin" / "python").chmod(0o755)
         self._env = {
             "PATH": os.pathsep.join([str(folder / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]]),
             "HOME": str(folder),
+            "PYTHONPATH": str(ROOT),
             "HEAD": str(self.head),
             "CALLS": str(self._calls),
             "UBUNTU_IMAGE": "ami-given",
@@ -80,7 +83,8 @@ def laptop(folder):
     return Laptop(folder)
 
 
-def test_the_documented_command_runs_fetches_and_stops(laptop):
+def test_the_documented_command_runs_fetches_and_stops(folder):
+    laptop = Laptop(folder, has_python=True)
     done = laptop.run(["bash", "-c", documented("deploy/aws.sh")])
     assert (done.status, laptop.steps, laptop.is_paying) == (0, _STEPS, False)
     (report,) = laptop.folder.glob("results/aws/*/report")
@@ -101,6 +105,17 @@ def test_arguments_arrive_as_given(laptop):
 @pytest.mark.parametrize("arguments", [[], ["--help"]])
 def test_no_machine_starts_without_a_command(laptop, arguments):
     assert (laptop.run(["deploy/aws.sh", *arguments]).status, laptop.steps) == (2, [])
+
+
+def test_no_machine_starts_for_results_that_would_be_lost(folder):
+    laptop = Laptop(folder, has_python=True)
+    done = laptop.run(["deploy/aws.sh", "sweep", "store=games", "out=report"])
+    assert (done.status, laptop.steps, "results/ for: store, out." in done.err) == (2, [], True)
+
+
+def test_a_fetch_that_fails_is_tried_again(laptop):
+    assert laptop.run(FAIL="rsync-down").status == 1
+    assert laptop.steps == ["up", "exec", *["rsync-down"] * 3, "down"]
 
 
 @pytest.mark.parametrize("status", [1, 2, 130])
@@ -176,7 +191,8 @@ def parameter_store():
 
 
 @pytest.mark.slow
-def test_the_image_is_looked_up_before_any_machine_starts(laptop, parameter_store):
+def test_the_image_is_looked_up_before_any_machine_starts(folder, parameter_store):
+    laptop = Laptop(folder, has_python=True)
     refused = laptop.run(**parameter_store, AWS_ACCESS_KEY_ID="unknown")
     assert (refused.status, laptop.steps) == (1, [])
     assert "AccessDenied" in refused.err

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING
 
+from pipeline.config.destinations import check_outlasts_job
 from pipeline.config.files.inputs import REGRESS_BASELINE, Inputs, reading
 from pipeline.config.request import Request, read_request
 from pipeline.errors import BadInput, translated
@@ -34,6 +35,7 @@ def prepared(command: str, arguments: Sequence[str], keywords: Mapping[str, obje
         inputs = Inputs(request.catalogue.own_folder, unwritten=request.catalogue.unwritten)
         # Somebody at a debugger's prompt, or in a browser, needs no reminders.
         with reading(inputs), nullcontext() if request.settings.debug or command == "web" else reporting():
+            check_outlasts_job(request)
             if command != "rerun":  # Its destinations depend on the record.
                 check_destinations(request)
             if command == "regress":
