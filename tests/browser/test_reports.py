@@ -4,12 +4,17 @@ from base64 import b64decode
 from contextlib import chdir
 from urllib.parse import urlsplit
 
+import numpy as np
+import polars as pl
 import pytest
 from matplotlib.text import Text
 from playwright.sync_api import expect
 
 from analysis.figures import render
 from pipeline.cli import main
+from pipeline.output.drawing import draw
+from pipeline.output.page import page as html_of
+from pipeline.output.report import Report, Section, Table, TrackedRun
 from tests.support import QUICK
 
 pytestmark = pytest.mark.slow
@@ -128,6 +133,47 @@ def test_a_table_sorts_and_filters_and_leads_with_the_verdict(browser, reports):
     tests.get_by_label("Filter the rows").fill("checkerboard sunk")
     assert {"checkerboard" in each and "sunk" in each for each in column("first")} == {True}
     assert "=" not in "".join(column("first"))
+
+
+@pytest.fixture(scope="module")
+def long_table(tmp_path_factory):
+    """Its rows and its page. The extremes, the markup and the only remark all come after the first 400 rows."""
+    numbers = np.random.default_rng(0).normal(0, 1, 3000).round(3)
+    numbers[[1500, 2900]] = 1234.5, -np.inf
+    names = [f"pair {number}" for number in range(2999)] + ["</script><b>last"]
+    rows = pl.DataFrame({"pair": names, "gain": numbers, "remark": [None] * 2999 + ["rare"]})
+    report = Report("Long", [], {}, [Section("Tests", [Table("tests", rows)])], TrackedRun("Long"), [])
+    path = tmp_path_factory.mktemp("long") / "report.html"
+    path.write_text(html_of(report, {}, draw([], ()), "", ""))
+    return rows, path.as_uri()
+
+
+def test_sorting_and_filtering_see_every_row_of_a_long_table(browser, long_table):
+    (rows, address), page = long_table, browser.new_page(offline=True)
+    page.goto(address)
+
+    def column(name):
+        return page.locator(f"[data-name={name}]:visible").all_inner_texts()
+
+    for descending in (False, True):
+        page.get_by_role("button", name="gain").click()
+        ranked = rows.sort("gain", descending=descending, maintain_order=True)["pair"].to_list()
+        assert column("pair") == ranked[:15]
+    page.get_by_role("button", name="Show 400 more of the 3,000 rows").click()
+    assert column("pair") == ranked[:415]
+    page.emulate_media(media="print")
+    expect(page.get_by_text("These are the first 415 of 3,000 rows.")).to_be_visible()
+    page.emulate_media(media="screen")
+    page.get_by_label("Filter the rows").fill("rare")
+    assert (column("pair"), column("remark")) == (["</script><b>last"], ["rare"])
+    expect(page.get_by_role("status")).to_have_text("1 of 3,000 rows match.")
+
+
+def test_without_javascript_a_long_table_says_what_it_leaves_out(browser, long_table):
+    page = browser.new_page(offline=True, java_script_enabled=False)
+    page.goto(long_table[1])
+    assert page.locator("tbody:visible").count() == 400
+    expect(page.get_by_text("for the other 2,600")).to_be_visible()
 
 
 def test_failing_claims_come_first_and_each_claim_leads_to_its_evidence(browser, reports):

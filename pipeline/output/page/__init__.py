@@ -1,7 +1,5 @@
 """The report as one HTML page that needs nothing but itself."""
 
-import math
-import re
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -14,7 +12,8 @@ from pipeline.output.drawing import Drawings
 from pipeline.output.report import Picture, Report, Table
 from pipeline.support.provenance import versions
 
-_MOST_ROWS = 400
+_ROWS_IN_HTML = 400
+"""Any later rows are in the page as JSON, which a browser loads far faster. tables.js sorts and filters them all."""
 _MOST_FINDINGS = 50
 _SCREENS = {"phone": 44, "tablet": 78, "paper": 104, "desk": 150}
 """The characters that fit across each. page.css shows a table as cards on any that is too narrow for it."""
@@ -30,35 +29,23 @@ def _screen(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     return next((name for name, characters in _SCREENS.items() if needed <= characters), "none")
 
 
-def _order(value: Any, text: str) -> float | None:
-    """What a value sorts by, if it is a number or starts with one."""
-    if not isinstance(value, int | float):
-        found = re.match(r"[<+ ]*(-?[\d.]+(e[-+]?\d+)?)( |$)", text)
-        value = float(found[1]) if found and re.fullmatch(r"-?\d+(\.\d+)?(e[-+]?\d+)?", found[1]) else None
-    return None if value is None or math.isnan(value) else max(min(float(value), 1e308), -1e308)
-
-
 def _table(table: Table, anchors: Mapping[str, str]) -> dict[str, Any]:
-    head = table.rows.head(_MOST_ROWS)
-    names = [name for name in head.columns if not head.height or any(wording.text(name, each) for each in head[name])]
-    lead = sum(name in names for name in head.columns[: table.lead])
-    values = head.select(names).rows()
-    texts, headings = [list(map(wording.text, names, row)) for row in values], list(map(wording.heading, names))
-    columns = [
-        {"heading": each, "is_number": head[name].dtype.is_numeric()}
-        for name, each in zip(names, headings, strict=True)
-    ]
+    texts = {column.name: [wording.text(column.name, value) for value in column] for column in table.rows}
+    names = [name for name in texts if any(texts[name]) or table.rows.is_empty()]
+    lead = sum(name in names for name in table.rows.columns[: table.lead])
+    rows = list(zip(*(texts[name] for name in names), strict=True))
+    columns = [{"heading": wording.heading(name), "is_number": table.rows[name].dtype.is_numeric()} for name in names]
 
-    def entry(name: str, column: dict[str, Any], value: Any, text: str) -> dict[str, Any]:
-        return column | {"text": text, "order": _order(value, text), "link": name in table.links and anchors.get(text)}
+    def entry(name: str, column: dict[str, Any], text: str) -> dict[str, Any]:
+        return column | {"text": text, "link": name in table.links and anchors.get(text)}
 
     return {
         "columns": columns,
         "lead": lead,
-        "rows": [list(map(entry, names, columns, *row)) for row in zip(values, texts, strict=True)],
-        "fits": _screen(headings[:lead], [row[:lead] for row in texts]),
+        "rows": [list(map(entry, names, columns, row)) for row in rows[:_ROWS_IN_HTML]],
+        "later_rows": rows[_ROWS_IN_HTML:],
+        "fits": _screen(list(map(wording.heading, names[:lead])), [row[:lead] for row in rows]),
         "first_rows": table.first_rows,
-        "more": table.rows.height - head.height,
     }
 
 
@@ -85,7 +72,12 @@ def page(report: Report, setup: Mapping[str, str], drawings: Drawings, command_l
     ]
     said = [
         *report.findings,
-        *(str(block.get(part)) for _, blocks in sections for block in blocks for part in ("text", "caption", "rows")),
+        *(
+            str(block.get(part))
+            for _, blocks in sections
+            for block in blocks
+            for part in ("text", "caption", "rows", "later_rows")
+        ),
     ]
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True, lstrip_blocks=True

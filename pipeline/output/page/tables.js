@@ -1,53 +1,86 @@
-// Sorting, filtering and folding. Without this, every row and column is simply shown.
+// Sorting, filtering and folding, over all of a table's rows. Without this, those in the HTML are simply shown.
+const make = (tag, properties, ...children) => {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+};
+const entries = (element) => [...element.querySelectorAll("[data-name]")];
+const grouped = (number) => number.toLocaleString("en");
+const alphabet = new Intl.Collator("en", { numeric: true });
+
+// The number with which a text starts, as in "1,200", "< 0.001", "52.5%" or "-0.3 to 0.1"; or else NaN.
+function leadingNumber(text) {
+  const found = text.match(/^[<+ ]*(-?(?:inf|\d[\d,]*(?:\.\d+)?(?:e[-+]?\d+)?))(?:[ %]|$)/);
+  return found ? Number(found[1].replace("inf", "Infinity").replaceAll(",", "")) : NaN;
+}
+
+// Numbers come before words, and blanks come last in either direction.
+function compare(a, b, sign) {
+  if (!a.text || !b.text) return !a.text - !b.text;
+  if (isNaN(a.number) !== isNaN(b.number)) return isNaN(a.number) - isNaN(b.number);
+  return sign * (isNaN(a.number) ? alphabet.compare(a.text, b.text) : a.number - b.number || 0);
+}
+
 for (const box of document.querySelectorAll(".table")) {
   const table = box.querySelector("table");
-  const rows = [...table.tBodies];
-  const entries = (row) => [...row.querySelectorAll("[data-name]")];
   const headings = [...table.tHead.rows[0].cells];
-  const make = (tag, properties, ...children) => {
-    const element = Object.assign(document.createElement(tag), properties);
-    element.append(...children);
-    return element;
+  const [model, batch] = [table.tBodies[0], table.tBodies.length];
+  // The rows after the first batch come as texts, and get their elements when they are first shown.
+  const later = JSON.parse(box.querySelector(".later-rows")?.textContent ?? "[]");
+  const rows = [
+    ...[...table.tBodies].map((element) => ({ element, texts: entries(element).map((entry) => entry.textContent) })),
+    ...later.map((texts) => ({ texts })),
+  ];
+  const elementOf = (row) => {
+    if (!row.element) {
+      row.element = model.cloneNode(true);
+      entries(row.element).forEach((entry, column) => (entry.textContent = row.texts[column]));
+    }
+    return row.element;
   };
+
   const [above, below] = [make("div", { className: "tools" }), make("div", { className: "tools" })];
   const filter = make("input", { type: "search", placeholder: "Filter", ariaLabel: "Filter the rows" });
-  const all = make("button", { type: "button" });
+  const more = make("button", { type: "button" });
   const count = make("span", { className: "aside", role: "status" });
   const firstRows = Number(box.dataset.firstRows);
-  let showsAll = rows.length <= firstRows + 3;
+  let [sorted, shown] = [rows, rows.length <= firstRows + 3 ? rows.length : firstRows];
 
   const refresh = () => {
     const words = filter.value.toLowerCase().split(" ");
-    let matches = 0;
-    for (const row of table.tBodies) {
-      const text = entries(row).map((entry) => entry.textContent.toLowerCase()).join(" ");
-      const isMatch = words.every((word) => text.includes(word));
-      matches += isMatch;
-      row.classList.toggle("filtered", !isMatch);
-      row.classList.toggle("unasked", !showsAll && matches > firstRows);
+    const matches = sorted.filter((row) => {
+      const text = row.texts.join(" ").toLowerCase();
+      return words.every((word) => text.includes(word));
+    });
+    // A whole batch is there for print, even while the screen shows only the first rows.
+    const present = matches.slice(0, Math.max(shown, batch)).map(elementOf);
+    present.forEach((element, at) => element.classList.toggle("unasked", at >= shown));
+    table.replaceChildren(table.tHead, ...present);
+    more.hidden = shown >= matches.length;
+    more.textContent =
+      matches.length <= shown + batch
+        ? `Show all ${grouped(matches.length)} rows`
+        : `Show ${batch} more of the ${grouped(matches.length)} rows`;
+    count.textContent =
+      matches.length < rows.length ? `${grouped(matches.length)} of ${grouped(rows.length)} rows match.` : "";
+    box.querySelector(".partial")?.remove();
+    if (present.length < matches.length) {
+      const text = `These are the first ${grouped(present.length)} of ${grouped(matches.length)} rows.`;
+      box.append(make("p", { className: "aside partial in-print" }, text));
     }
-    all.hidden = showsAll || matches <= firstRows;
-    all.textContent = `Show all ${matches} rows`;
-    count.textContent = matches < rows.length ? `${matches} of ${rows.length} rows match.` : "";
   };
 
   const choice = make("select", { ariaLabel: "Sort by" }, new Option("Sort by", ""));
   const sort = (column, sign) => {
-    const keyed = rows.map((row) => [entries(row)[column], row]);
-    const order = (entry) => entry.dataset.order;
-    keyed.sort(([a], [b]) => {
-      if (!a.textContent || !b.textContent) return !a.textContent - !b.textContent;
-      if (order(a) && order(b)) return sign * (order(a) - order(b));
-      return sign * a.textContent.localeCompare(b.textContent, "en", { numeric: true });
-    });
-    table.append(...keyed.map(([, row]) => row));
+    const keyed = rows.map((row) => ({ row, text: row.texts[column], number: leadingNumber(row.texts[column]) }));
+    sorted = keyed.sort((a, b) => compare(a, b, sign)).map((each) => each.row);
     headings.forEach((each, at) => (each.ariaSort = at !== column ? null : sign > 0 ? "ascending" : "descending"));
     choice.value = `${column} ${sign}`;
     refresh();
   };
 
   if (rows.length > 5) {
-    entries(rows[0]).forEach((entry, column) => {
+    entries(model).forEach((entry, column) => {
       choice.add(new Option(`${entry.dataset.name}, rising`, `${column} 1`));
       choice.add(new Option(`${entry.dataset.name}, falling`, `${column} -1`));
     });
@@ -62,16 +95,16 @@ for (const box of document.querySelectorAll(".table")) {
     });
   }
   if (table.querySelector(".rest")) {
-    const others = entries(rows[0]).length - headings.length;
+    const others = entries(model).length - headings.length;
     const tick = make("input", { type: "checkbox", onchange: () => box.classList.toggle("brief", !tick.checked) });
     above.append(make("label", {}, tick, `${others} more column${others > 1 ? "s" : ""}`));
     box.classList.add("brief");
   }
-  all.onclick = () => {
-    showsAll = true;
+  more.onclick = () => {
+    shown += batch;
     refresh();
   };
-  below.append(all, count);
+  below.append(more, count);
   box.prepend(above);
   box.append(below);
   refresh();
