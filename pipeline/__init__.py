@@ -3,10 +3,19 @@
 The names in `__all__`, and those of `sim.api`, are public and keep working in every later release. Nothing else is.
 """
 
+import os
+import sys
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from pipeline.support.machine import why_unsupported
 from pipeline.version import __version__
+
+if _reason := why_unsupported():
+    # Both `python -m pipeline` and `battleship` import this package before they reach any code of the command line.
+    if os.path.basename(sys.argv[0]) in ("-m", "battleship", "battleship.exe"):
+        sys.exit(f"error: {_reason}")
+    raise ImportError(_reason)
 
 if TYPE_CHECKING:
     from pipeline.api import (
