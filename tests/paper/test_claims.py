@@ -7,12 +7,14 @@ from analysis.comparison import compare
 from analysis.figures import Curve
 from analysis.histogram import Histogram
 from analysis.optimum import Optimum
-from pipeline.studies.paper import published
+from pipeline.studies.paper import default_gap, published
 from pipeline.studies.paper.claims import judge
+from pipeline.studies.paper.design import AS_SHIPPED
+from pipeline.studies.paper.estimates import Estimate
 from pipeline.studies.paper.evidence import Evidence, Opening
 from pipeline.studies.paper.published import CITATION, MAX, PATTERNS, TABLE_6
 from pipeline.studies.paper.sensitivity import CONCLUSIONS, sensitivity_in_words, sensitivity_table
-from pipeline.studies.paper.verdicts import Verdict
+from pipeline.studies.paper.verdicts import Source, Verdict
 from pipeline.studies.sweep import measure
 from tests.support import ROOT
 
@@ -96,6 +98,33 @@ def test_the_main_claims_hold_where_the_paper_is_right_and_fail_where_it_is_wron
         chosen = [claim for claim in if_right if claim.startswith(start)]
         assert {if_right[claim] for claim in chosen} == {Verdict.HOLDS}, start
         assert Verdict.FAILS in {if_wrong[claim] for claim in chosen}, start
+
+
+def test_the_advice_is_credited_to_the_rules_summary_and_all_else_to_the_paper(right):
+    advice = ("The checkerboard", "Density is", "Naming the ship", "Against density")
+    for claim in (claim for claims in judge(right).values() for claim in claims):
+        assert claim.source == (Source.RULES_SUMMARY if claim.claim.startswith(advice) else Source.PAPER)
+
+
+@pytest.mark.parametrize(
+    ("ours", "other", "error", "words"),
+    [
+        (1.85, 0.42, 0.01, "unexplained"),
+        (1.85, 0.34, 0.19, "too few to tell whether the reading other"),
+        (1.85, 0.42, 0.19, "too few to tell whether the reading other"),
+        (1.85, 0.42, 1.5, "too few to tell whether our Default"),
+        (1.85, -0.2, 0.01, "The reading other brings it within"),
+        (0.1, 0.0, 0.01, "counts as agreement"),
+    ],
+)
+def test_what_is_said_of_the_gap_in_default_follows_its_intervals(ours, other, error, words):
+    gaps = {AS_SHIPPED: Estimate.around(ours, error), "other": Estimate.around(other, error)}
+    assert words in default_gap.conclusion(gaps)
+
+
+def test_the_gap_in_default_follows_the_games(right, wrong):
+    assert "counts as agreement" in default_gap.conclusion(default_gap.gaps(right))
+    assert "unexplained" in default_gap.conclusion(default_gap.gaps(wrong))
 
 
 def test_the_sensitivity_table_follows_the_games(right, wrong):

@@ -44,7 +44,11 @@ def test_a_small_run_writes_everything_and_claims_little(command, folder):
 
     out = folder / "paper"
     claims = pl.read_csv(out / "claims.csv", infer_schema=False)
-    assert claims.columns == ["claim", "paper", "measured", "verdict", "rule"]
+    assert claims.columns == ["claim", "source", "stated", "measured", "verdict", "rule"]
+    assert dict(claims["source"].value_counts().iter_rows()) == {"the paper": 53, "the rules summary": 6}
+    assert "claims of the rules summary: " in done.out
+    said = done.out + (out / "report.html").read_text()
+    assert ("too few to tell whether" in said, "unexplained" in said, "the paper says" in said) == (True, False, False)
     assert claims.null_count().sum_horizontal().item() == 0
     assert claims["claim"].is_unique().all()
     assert set(claims["verdict"]) <= set(Verdict)

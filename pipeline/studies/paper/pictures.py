@@ -71,7 +71,7 @@ def curves(evidence: Evidence) -> Picture:
 
 
 def optimum(evidence: Evidence) -> Picture:
-    caption = "The minimum against the paper's adversary, with the paper's parabola if it opens upward."
+    caption = "The lowest means against the paper's adversary, with the paper's parabola if it opens upward."
     return Picture("optimum", partial(figures.optimum_figure, evidence.avoid_fit.curve), caption)
 
 

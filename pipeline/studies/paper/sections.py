@@ -7,11 +7,12 @@ import polars as pl
 from analysis.comparison import format_p
 from analysis.tails import P_FLOOR
 from pipeline.output.report import Section, Table
-from pipeline.studies.paper import pictures, published
+from pipeline.studies.paper import default_gap, pictures, published
+from pipeline.studies.paper.design import AS_SHIPPED
 from pipeline.studies.paper.evidence import Evidence
 from pipeline.studies.paper.sensitivity import CONCLUSIONS, sensitivity_in_words
 from pipeline.studies.paper.tables import claims_table
-from pipeline.studies.paper.verdicts import AGREEMENT, Claim, Verdict, failing_first
+from pipeline.studies.paper.verdicts import Claim, Verdict, failing_first
 from pipeline.studies.sweep.words import optimum_sentence
 
 Tables = Mapping[str, pl.DataFrame]
@@ -45,7 +46,7 @@ def sections(evidence: Evidence, claims: Mapping[str, Sequence[Claim]], tables: 
         _others(evidence),
         _precision(evidence, tables),
         _sensitivity(tables["sensitivity"]),
-        _default_gap(tables["default_readings"]),
+        _default_gap(evidence, tables),
     ]
 
 
@@ -54,7 +55,8 @@ def _method(evidence: Evidence) -> Section:
     return Section(
         "Method",
         [
-            f"This replicates {published.CITATION}, and tests the advice of a summary of Hasbro's rules. The paper "
+            f"This replicates {published.CITATION}, which is called the paper here. It also tests the advice in a "
+            "separate summary of Hasbro's rules, called the rules summary. Each claim names its source. The paper "
             "compares fixed hunting patterns, then hunts in proportion to each square's count of ship positions raised "
             "to an exponent, and concludes that 23 is the exponent that best withstands an adversary. Its code and "
             "its figures are not available, so everything here is rebuilt from its text.",
@@ -63,9 +65,9 @@ def _method(evidence: Evidence) -> Section:
             f"scouts each exponent {design.scoutings} times, where the paper scouts once, and errors and tests against "
             "it count scoutings, not games. The paper's own experiment, with one scouting, is repeated "
             f"{len(design.scouted_once[published.OPTIMUM])} times. Randomization tests have "
-            f"{evidence.measured.redraws:,} redraws. Side experiments have fewer games; summary.csv lists them all.",
+            f"{evidence.measured.redraws:,} redraws. summary.csv gives every cell's games.",
             "The text leaves open how parity and finishing work. The defaults were chosen among sixteen readings, "
-            "against Table 6, so agreement with that table is partly calibration. The curve against the paper's "
+            "against Table 6, so any agreement with that table is partly calibration. The curve against the paper's "
             "adversary played no part in the choice.",
             "In the verdicts, brackets hold 99% intervals. A claim holds if its whole interval meets its rule, fails "
             "if none of it does, and otherwise can't be told. A claim with several parts is as weak as its weakest. "
@@ -94,7 +96,7 @@ def _patterns(evidence: Evidence, tables: Tables) -> Section:
             "three from their names alone. None was adjusted to match a published figure.",
             pictures.patterns(evidence),
             "Table 1. Shots to sink the fleet. The gain over Default is the fairer comparison, since it leaves out "
-            "the gap in Default itself.",
+            "any gap in Default itself.",
             Table("table1", tables["table1"]),
             pictures.histograms(evidence),
             "Table 2. Summed absolute differences from Default's tallies, beside what noise alone averages. "
@@ -188,31 +190,31 @@ def _sensitivity(table: pl.DataFrame) -> Section:
     )
 
 
-def _default_gap(table: pl.DataFrame) -> Section:
+def _default_gap(evidence: Evidence, tables: Tables) -> Section:
+    table, gaps = tables["default_readings"], default_gap.gaps(evidence)
     theirs, ours, *_ = rows = table.to_dicts()
     nearest = min(rows[1:], key=lambda row: abs(row["gap"]))
+    pattern_gaps = (tables["table1"]["mean"] - tables["table1"]["paper_mean"])[1:]
 
     def quartiles(row: Mapping[str, float]) -> str:
         return f"{row['q1']}, {row['median']} and {row['q3']}"
 
-    reach = "within" if abs(nearest["gap"]) <= AGREEMENT else "outside"
     return Section(
         _GAP,
         [
-            f"Our Default differs from the paper's by {ours['gap']:+.2f} shots. Two other readings can be tried. With "
-            "finish=room, a first miss is followed by the roomiest direction left, as the text says, and not always "
-            "by the opposite one. With skip_dead, hunting passes over squares where no ship afloat fits, which the "
-            "text describes only for the exponents.",
+            f"Our Default differs from the paper's by {gaps[AS_SHIPPED]:+.2f} shots. {default_gap.conclusion(gaps)} "
+            f"The patterns' means differ from the paper's by {min(pattern_gaps):+.2f} to {max(pattern_gaps):+.2f}.",
+            "The text can be read in two other ways. With finish=room, a first miss is followed by the roomiest "
+            "direction left, as the text says, and not always by the opposite one. With skip_dead, hunting passes "
+            "over squares where no ship afloat fits, which the text describes only for the exponents.",
             Table("default_readings", table),
-            f"The nearest reading is {nearest['reading']}. It leaves {nearest['gap']:+.2f} shots, {reach} the "
-            f"{AGREEMENT} allowed. Its sd is {nearest['sd']:.2f}, against {ours['sd']:.2f} under the defaults and the "
+            f"The nearest reading is {nearest['reading']}, which leaves {gaps[nearest['reading']]:+.2f} shots. "
+            f"Its sd is {nearest['sd']:.2f}, against {ours['sd']:.2f} under the defaults and the "
             f"paper's {theirs['sd']:.2f}. Its quartiles are {quartiles(nearest)} against {quartiles(theirs)}, and its "
             f"longest game is {nearest['max']} against {theirs['max']}.",
-            "The appendix can't settle it. It shows Prob Max alone, so it says nothing of how Default hunts. On "
-            "finishing it is split: after a first miss, games 2 and 3 reverse, and games 4, 5 and 8 don't. Its hits "
-            "and misses are model-labelled, since the paper lists only the squares.",
-            "The text supports no reading that closes the gap, as far as we have found, and its cause stays "
-            "unexplained. It carries over to every pattern's mean in Tables 1 and 5.",
+            "The appendix can't decide between the readings. It shows Prob Max alone, so it says nothing of how "
+            "Default hunts. On finishing it is split: after a first miss, games 2 and 3 reverse, and games 4, 5 and 8 "
+            "don't. Its hits and misses are model-labelled, since the paper lists only the squares.",
         ],
     )
 
@@ -224,12 +226,16 @@ def _verdicts(by_topic: Mapping[str, Sequence[Claim]]) -> list[Section]:
 
     def section(title: str, name: str, claims: Sequence[Claim]) -> Section:
         rows = claims_table(claims).with_columns(pl.Series("evidence", [evidence[claim] for claim in claims]))
-        rows = rows.select("claim", "verdict", pl.col("paper").alias("the paper says"), "measured", "evidence", "rule")
-        return Section(title, [Table(name, rows, lead=5, first_rows=20, links=["evidence"])])
+        stated = pl.col("stated").alias("the source says")
+        rows = rows.select("claim", "verdict", "source", stated, "measured", "evidence", "rule")
+        return Section(title, [Table(name, rows, lead=6, first_rows=20, links=["evidence"])])
 
     evidence = {claim: where(topic, claim) for topic, claims in by_topic.items() for claim in claims}
     failing = [claim for claim in evidence if claim.verdict == Verdict.FAILS]
     others = failing_first(claim for claim in evidence if claim not in failing)
-    return [section("The claims that fail", "failing_claims", failing) for _ in failing[:1]] + [
-        section("The other claims", "other_claims", others)
+    if not failing:
+        return [section("The claims", "other_claims", others)]
+    return [
+        section("The claims that fail", "failing_claims", failing),
+        section("The other claims", "other_claims", others),
     ]

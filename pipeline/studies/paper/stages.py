@@ -9,7 +9,7 @@ from pipeline.output.publish import publish
 from pipeline.output.report import Report
 from pipeline.output.results import Results
 from pipeline.run.session import Session
-from pipeline.studies.paper import published
+from pipeline.studies.paper import default_gap, published
 from pipeline.studies.paper.claims import judge
 from pipeline.studies.paper.design import Design
 from pipeline.studies.paper.evidence import Evidence, gather
@@ -17,7 +17,7 @@ from pipeline.studies.paper.published import OPTIMUM
 from pipeline.studies.paper.sections import sections
 from pipeline.studies.paper.sensitivity import sensitivity_table
 from pipeline.studies.paper.tables import claims_table, paper_tables, table_6_rows
-from pipeline.studies.paper.verdicts import WORST_FIRST, Claim, Verdict, failing_first
+from pipeline.studies.paper.verdicts import WORST_FIRST, Claim, Source, Verdict, failing_first
 from pipeline.studies.sweep import runs
 from pipeline.studies.sweep import tables as sweep_tables
 from pipeline.studies.sweep.words import optimum_sentence
@@ -59,19 +59,31 @@ def _report(session: Session, evidence: Evidence) -> Report:
 
 
 def _findings(evidence: Evidence, claims: Sequence[Claim]) -> list[str]:
-    design, counts = evidence.design, Counter(claim.verdict for claim in claims)
+    design = evidence.design
     furthest = max(abs(ours.mean - theirs.mean) for theirs, ours in table_6_rows(evidence).values())
-    reduced = "" if design.is_full_size else " That is less than the paper's size, so more claims can't be told."
+    size = f"{counted(sum(design.games.values()), 'game')} in {counted(len(design.games), 'cell')}."
+    if not design.is_full_size:
+        size += f" A main cell has {design.size:,}, not the paper's {published.GAMES:,}, so more claims stay open."
     return [
-        f"{counted(sum(design.games.values()), 'game')} in {counted(len(design.games), 'cell')}.{reduced}",
-        f"Verdicts on {len(claims)} claims: {'; '.join(f'{verdict}, {counts[verdict]}' for verdict in WORST_FIRST)}.",
-        f"Table 6's means are within {furthest:.2f} shots of the paper's. The defaults were chosen against that table, "
-        "so agreement is partly calibration.",
+        size,
+        *(_counted_verdicts(source, claims) for source in Source),
+        f"Our means differ from those of the paper's Table 6 by up to {furthest:.2f} shots. The defaults were chosen "
+        "against that table, so any agreement is partly calibration.",
         f"Default takes {evidence[design.default].mean:.2f} shots, against the paper's {published.DEFAULT.mean:.2f}. "
-        "The gap is unexplained.",
+        f"{default_gap.conclusion(default_gap.gaps(evidence))}",
         f"For {optimum_sentence(evidence.avoid_fit)}",
         f"Exponent 23 takes {evidence[design.weighted[OPTIMUM]].mean:.2f} shots against random ships, "
         f"{evidence.avoided(OPTIMUM).value:.2f} against the paper's adversary, and "
         f"{evidence[design.hardest[OPTIMUM]].mean:.2f} on the hardest layout found.",
-        *(f"{claim.verdict.capitalize()}: {claim.claim}." for claim in failing_first(claims) if claim.headline),
+        *(
+            f'{claim.verdict.capitalize()}: "{claim.claim}", from {claim.source}.'
+            for claim in failing_first(claims)
+            if claim.headline
+        ),
     ]
+
+
+def _counted_verdicts(source: Source, claims: Sequence[Claim]) -> str:
+    counts = Counter(claim.verdict for claim in claims if claim.source == source)
+    listed = "; ".join(f"{verdict}, {counts[verdict]}" for verdict in WORST_FIRST if counts[verdict])
+    return f"Verdicts on the {counts.total()} claims of {source}: {listed}."

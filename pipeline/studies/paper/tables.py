@@ -25,7 +25,8 @@ Rows = Mapping[str, tuple[Statistics, Histogram]]
 
 
 def claims_table(claims: Sequence[Claim]) -> pl.DataFrame:
-    return pl.DataFrame([vars(claim) | {"verdict": claim.verdict.value} for claim in claims]).drop("headline")
+    columns = ("claim", "source", "stated", "measured", "verdict", "rule")
+    return pl.DataFrame({column: [str(getattr(claim, column)) for claim in claims] for column in columns})
 
 
 def table_1_rows(evidence: Evidence) -> Rows:

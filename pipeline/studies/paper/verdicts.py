@@ -24,14 +24,21 @@ class Verdict(StrEnum):
 WORST_FIRST = (Verdict.FAILS, Verdict.DEPENDS, Verdict.UNTOLD, Verdict.HOLDS)
 
 
+class Source(StrEnum):
+    PAPER = "the paper"
+    RULES_SUMMARY = "the rules summary"
+
+
 @dataclass(frozen=True)
 class Claim:
     claim: str
-    paper: str
+    stated: str
+    """What its source says, or what its source's own figures give."""
     measured: str
     verdict: Verdict
     rule: str
     headline: bool = False
+    source: Source = Source.PAPER
 
 
 def failing_first(claims: Iterable[Claim]) -> list[Claim]:
@@ -86,6 +93,12 @@ def on_reconstruction(verdict: Verdict, *, name_alone: bool = False) -> Verdict:
     """A rebuilt pattern can't refute the paper's own, and one rebuilt from its name alone can't confirm it."""
     unfounded = verdict == Verdict.FAILS or (verdict == Verdict.HOLDS and name_alone)
     return Verdict.DEPENDS if unfounded else verdict
+
+
+def reconstruction_rule(*, name_alone: bool = False) -> str:
+    """`on_reconstruction`, in words."""
+    rule = "A disagreement depends on the reconstruction."
+    return f"{rule} So does an agreement that rests on a name alone." if name_alone else rule
 
 
 def across_readings(verdicts: Iterable[Verdict]) -> Verdict:

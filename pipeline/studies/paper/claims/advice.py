@@ -1,15 +1,18 @@
-"""The strategy advice of the rules summary that accompanies the paper."""
+"""The strategy advice of a summary of Hasbro's rules. None of it is the paper's."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from pipeline.studies.paper.evidence import Evidence
-from pipeline.studies.paper.verdicts import LARGE, Claim, Verdict, above
+from pipeline.studies.paper.verdicts import LARGE, Claim, Source, Verdict, above
+
+_claim = partial(Claim, source=Source.RULES_SUMMARY)
 
 
 def claims(evidence: Evidence) -> Iterator[Claim]:
     design = evidence.design
     saving = evidence.saving(design.default, over=design.hunt_target)
-    yield Claim(
+    yield _claim(
         "The checkerboard beats random hunting",
         "by a wide margin",
         f"by {saving}",
@@ -18,7 +21,7 @@ def claims(evidence: Evidence) -> Iterator[Claim]:
     )
     density, rival = design.on_uniform["density"], design.on_uniform["posterior"]
     beaten = above(evidence.saving(rival, over=density)) == Verdict.HOLDS
-    yield Claim(
+    yield _claim(
         "Density is optimal",
         "optimal",
         f"{evidence.mean(density)} against uniform layouts, where posterior takes {evidence.mean(rival)}",
@@ -28,7 +31,7 @@ def claims(evidence: Evidence) -> Iterator[Claim]:
     told = design.density_told
     for feedback, rule in (("sunk", "naming it only when it sinks"), ("silent", "announcing nothing")):
         saving = evidence.saving(told["named"], over=told[feedback])
-        yield Claim(
+        yield _claim(
             f"Naming the ship at each hit makes the game much easier than {rule}",
             "much easier",
             f"it saves density {saving}",
@@ -41,7 +44,7 @@ def claims(evidence: Evidence) -> Iterator[Claim]:
         ("Against density, hiding that way beats hiding on the edges", "edges"),
     ):
         gain = evidence.mean(hidden["ring"]) - evidence.mean(hidden[other])
-        yield Claim(
+        yield _claim(
             claim,
             "advised, partly with human opponents in mind",
             f"ring less {other} is {gain:+.2f}",

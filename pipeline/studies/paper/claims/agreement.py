@@ -1,9 +1,10 @@
 """Whether the figures of Tables 1, 5 and 6 come out again."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from analysis.histogram import Histogram
-from pipeline.studies.paper import published
+from pipeline.studies.paper import default_gap, published
 from pipeline.studies.paper.design import AS_SHIPPED
 from pipeline.studies.paper.estimates import Estimate, mean_of, quantile_of, sd_of
 from pipeline.studies.paper.evidence import Evidence
@@ -16,12 +17,12 @@ from pipeline.studies.paper.verdicts import (
     every,
     needs_full_size,
     on_reconstruction,
+    reconstruction_rule,
     within,
 )
 
 _SHARES = {"q1": 0.25, "median": 0.5, "q3": 0.75}
 _QUARTILE_SLACK, _EXTREME_SLACK = 1, 2
-_REBUILT = " A disagreement depends on the reconstruction."
 
 
 def claims(evidence: Evidence) -> Iterator[Claim]:
@@ -38,7 +39,7 @@ def claims(evidence: Evidence) -> Iterator[Claim]:
     for names, rebuilt in ((["Default", "Double Spiral"], True), (["Probabilities", "Prob Max"], False)):
         rows = {name: table_5[name] for name in names}
         others = {name: row for name, row in rows.items() if name != "Default"}
-        means = f"Table 5: the mean{'s' * (len(others) > 1)} of {' and '.join(others)}"
+        means = f"Table 5: the {'means' if len(others) > 1 else 'mean'} of {' and '.join(others)}"
         yield _agreement(means, others, ["mean"], AGREEMENT, rebuilt=rebuilt)
         quartiles = f"Table 5: the quartiles of {' and '.join(names)}"
         yield _agreement(quartiles, rows, list(_SHARES), _QUARTILE_SLACK, rebuilt=rebuilt)
@@ -58,7 +59,7 @@ def _default_mean(evidence: Evidence, table: str) -> Claim:
         f"{table}: Default's mean",
         f"{published.DEFAULT.mean}",
         f"{means[AS_SHIPPED]}; the nearest reading, {nearest}, gives {means[nearest]}",
-        across_readings(within(mean - published.DEFAULT.mean, AGREEMENT) for mean in means.values()),
+        across_readings(within(gap, AGREEMENT) for gap in default_gap.gaps(evidence).values()),
         f"Within {AGREEMENT} shots, under each of {len(means)} readings. It depends on the reading if they disagree.",
     )
 
@@ -78,13 +79,14 @@ def _agreement(claim: str, rows: Rows, statistics: list[str], tolerance: float, 
     furthest = max(pairs, key=lambda name: abs(pairs[name][1].value - pairs[name][0]))
     verdict = every(within(ours - theirs, tolerance) for theirs, ours in pairs.values())
     values, spec = [theirs for theirs, _ in pairs.values()], ".0f" if statistics[0] in _SHARES else ".2f"
-    return Claim(
+    judged = Claim(
         claim,
-        f"{min(values):g} to {max(values):g}",
+        f"{min(values):g} to {max(values):g}" if len(values) > 1 else f"{values[0]:g}",
         f"furthest is the {furthest}: {pairs[furthest][1]:{spec}} against {pairs[furthest][0]:g}",
-        on_reconstruction(verdict) if rebuilt else verdict,
-        f"Each is within {tolerance:g} of the paper's." + _REBUILT * rebuilt,
+        verdict,
+        f"Each is within {tolerance:g} of the paper's.",
     )
+    return _of_rebuilt_patterns(judged) if rebuilt else judged
 
 
 def _extremes(claim: str, rows: Rows, ends: list[str], full_size: bool, *, rebuilt: bool = False) -> Claim:
@@ -94,11 +96,15 @@ def _extremes(claim: str, rows: Rows, ends: list[str], full_size: bool, *, rebui
 
     gaps = [abs(getattr(ours, end) - getattr(theirs, end)) for theirs, ours in rows.values() for end in ends]
     verdict = needs_full_size(Verdict.HOLDS if max(gaps) <= _EXTREME_SLACK else Verdict.FAILS, full_size)
-    return Claim(
+    judged = Claim(
         claim,
         spans(0),
         f"{spans(1)}; furthest by {max(gaps)}",
-        on_reconstruction(verdict) if rebuilt else verdict,
-        f"Each is within {_EXTREME_SLACK} of the paper's. Extremes have no interval, and need the paper's size."
-        + _REBUILT * rebuilt,
+        verdict,
+        f"Each is within {_EXTREME_SLACK} of the paper's. Extremes have no interval, and need the paper's size.",
     )
+    return _of_rebuilt_patterns(judged) if rebuilt else judged
+
+
+def _of_rebuilt_patterns(claim: Claim) -> Claim:
+    return replace(claim, verdict=on_reconstruction(claim.verdict), rule=f"{claim.rule} {reconstruction_rule()}")

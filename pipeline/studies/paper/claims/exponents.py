@@ -26,15 +26,15 @@ def claims(evidence: Evidence) -> Iterator[Claim]:
     gap = evidence.saving(weighted[100], over=weighted[MAX])
     yield Claim(
         "Exponent 100 is the same as Max",
-        f"the same, though its own Max is worse by {theirs:.2f}, or {errors:.1f} standard errors",
-        f"Max less 100 is {gap:+.3f}",
+        "nearly identical",
+        f"Max less 100 is {gap:+.3f}; in the paper's own tables it is {theirs:+.2f}, or {errors:.1f} standard errors",
         within(gap, NEGLIGIBLE),
         f"The means are within {NEGLIGIBLE} shots.",
     )
     loss = evidence.saving(weighted[100], over=weighted[200])
     yield Claim(
         "Exponent 200 would be no better than 100",
-        "not played",
+        "no better, though it was not played",
         f"200 less 100 is {loss:+.3f}",
         above(loss, -NEGLIGIBLE),
         f"200 saves less than {NEGLIGIBLE} shots.",
@@ -96,8 +96,9 @@ def _predictable(evidence: Evidence) -> Claim:
     theirs = sum(shot in evidence.openings[MAX].banned for shot in shots) / len(shots)
     return Claim(
         "Max opens predictably",
-        f"{theirs:.1%} of the appendix's shots fall on the ten squares that our Max calls most",
-        f"{greedy:.1%} of opening shots do; at exponent 1, its own ten take {spread:.1%}",
+        "its ten listed openings show a pattern",
+        f"our Max's ten most-called squares take {greedy:.1%} of its opening shots, and {theirs:.1%} of the "
+        f"appendix's; at exponent 1, its own ten take {spread:.1%}",
         above(greedy - spread * _PREDICTABLE),
         f"Max's ten most-called squares take over {_PREDICTABLE} times the share that exponent 1's do.",
     )

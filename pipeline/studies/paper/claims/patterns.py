@@ -18,14 +18,14 @@ from pipeline.studies.paper.verdicts import (
     does_not_reject,
     every,
     on_reconstruction,
+    reconstruction_rule,
     rejects,
     within,
 )
 
 _DIFFERING = [name for name, pattern in PATTERNS.items() if pattern.ks_differs]
 _ALIKE = [name for name in PATTERNS if name not in _DIFFERING]
-_REBUILT = " A disagreement depends on the reconstruction."
-_NAMED = " So does an agreement that rests on a name alone."
+_REBUILT = reconstruction_rule()
 _ROUNDING = 0.001  # Of a difference between two of Table 1's means.
 _POWER = 0.9
 
@@ -60,7 +60,7 @@ def _gains(evidence: Evidence) -> Iterator[Claim]:
             f"saves {published.gain(name):.3f}",
             f"saves {gain:.3f}",
             on_reconstruction(within(gain - published.gain(name), NEGLIGIBLE), name_alone=name in NAME_ALONE),
-            f"Within {NEGLIGIBLE} shots of the paper's.{_REBUILT}" + _NAMED * (name in NAME_ALONE),
+            f"Within {NEGLIGIBLE} shots of the paper's. {reconstruction_rule(name_alone=name in NAME_ALONE)}",
         )
     loss = _gain(evidence, "x_half") * -1
     yield Claim(
@@ -68,7 +68,7 @@ def _gains(evidence: Evidence) -> Iterator[Claim]:
         f"by {-published.gain('x_half'):.3f}",
         f"by {loss:.3f}",
         on_reconstruction(above(loss)),
-        f"The loss is above 0.{_REBUILT}",
+        f"The loss is above 0. {_REBUILT}",
     )
 
 
@@ -101,7 +101,7 @@ def _tallies(evidence: Evidence) -> Iterator[Claim]:
 
 def _tests(evidence: Evidence) -> Iterator[Claim]:
     full_size, least = evidence.design.is_full_size, 1 / (evidence.measured.redraws + 1)
-    rule = f"p is below 0.01, uncorrected as in the paper. A larger p counts only at the paper's size.{_REBUILT}"
+    rule = f"p is below 0.01, uncorrected as in the paper. A larger p counts only at the paper's size. {_REBUILT}"
     for name in _DIFFERING:
         found = _against_default(evidence, name)
         yield Claim(
@@ -117,7 +117,7 @@ def _tests(evidence: Evidence) -> Iterator[Claim]:
         "not at 99%",
         f"p {', '.join(map(format_p, ks))}",
         on_reconstruction(every(does_not_reject(p, full_size) for p in ks), name_alone=True),
-        f"Each p is 0.01 or more, at the paper's size.{_REBUILT}{_NAMED}",
+        f"Each p is 0.01 or more, at the paper's size. {reconstruction_rule(name_alone=True)}",
     )
     redrawn = [_against_default(evidence, name).randomization_p for name in _DIFFERING]
     yield Claim(
@@ -161,7 +161,7 @@ def _ranking(evidence: Evidence) -> Iterator[Claim]:
         f"by at least {theirs:.3f}",
         f"by at least {min(leads, key=lambda lead: lead.value):.3f}",
         on_reconstruction(every(map(above, leads))),
-        f"Each lead is above 0.{_REBUILT}",
+        f"Each lead is above 0. {_REBUILT}",
         headline=True,
     )
     lead = evidence.saving(best, over=design.patterns["spiral"])
@@ -170,7 +170,7 @@ def _ranking(evidence: Evidence) -> Iterator[Claim]:
         f"by {published.gain('double_spiral') - published.gain('spiral'):.3f}",
         f"by {lead:.3f}",
         on_reconstruction(above(lead)),
-        f"The lead is above 0.{_REBUILT}",
+        f"The lead is above 0. {_REBUILT}",
     )
 
 
