@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import polars as pl
 from matplotlib.figure import Figure
 
+from pipeline.cells import Cell
 from pipeline.store.ledger import GamesUsed
 from sim.rules import Rules
 
@@ -66,6 +67,8 @@ class Report:
     """The labels of what the cells were tested against."""
     rules: Sequence[Rules] = ()
     """Those that were studied with no games, and so are not in `used`."""
+    advisers: Sequence[Cell] = ()
+    """The cells whose strategies gave advice. They played no games either."""
 
     @property
     def pictures(self) -> list[Picture]:

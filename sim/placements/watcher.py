@@ -8,9 +8,16 @@ from sim.engine.bits import CELL_SLOTS
 from sim.engine.layouts import Sampler, dealt, dealt_around
 from sim.engine.past import Past
 from sim.engine.series import Hider
+from sim.plugins.fallback import Fallback
 from sim.rules import Rules
 
 VERSION = 1
+
+
+def fallback(rules: Rules, series: int, **_: Any) -> Fallback | None:
+    if series == 1:
+        return Fallback("as the placement random", "in single games", "it has nothing to watch outside a series")
+    return None
 
 
 def sampler(rules: Rules, **_: Any) -> Sampler:

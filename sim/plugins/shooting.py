@@ -6,6 +6,7 @@ Its module has the functions that `sim.plugins.steps` lists, as kernels, and:
 - perhaps `GAMES_AT_ONCE`, for speed; see `sim.engine.game.game_loop`.
 - perhaps `shortcut(rules, params)`, which may give a faster loop for the same games.
 - perhaps what `sim.plugins.remembering` lists, to learn within a series.
+- perhaps what `sim.plugins.fallback` describes, if it can't play as itself under all rules.
 """
 
 import time

@@ -11,6 +11,7 @@ from sim.compiling.records import Record, new_records
 from sim.engine.layouts import dealt, encode
 from sim.engine.rng import stream
 from sim.engine.view import View
+from sim.plugins.fallback import Fallback
 from sim.rules import Rules, SquareCode
 from sim.strategies import posterior
 from sim.strategies.belief import shooter
@@ -22,11 +23,18 @@ from sim.strategies.learning import fleets, spacing, squares
 from sim.strategies.learning.lessons import lessons
 from sim.strategies.learning.records import FIRST_SPACING_TRUST, FIRST_TRUST, KEPT, LORE, Lore, Memory
 
-__all__ = ["VERSION", "choose", "heat", "learn", "lessons", "prepare", "recall", "start", "state_fields"]
+__all__ = ["VERSION", "choose", "fallback", "heat", "learn", "lessons", "prepare", "recall", "start", "state_fields"]
 
 VERSION = 1
 
 _SAMPLED_LAYOUTS = 1000
+
+
+def fallback(rules: Rules, series: int, *, layouts: str | None = None) -> Fallback | None:
+    if series == 1 and not layouts:
+        why = "it has nothing to learn from without series or strategy.path"
+        return Fallback("almost as posterior", "in single games", why)
+    return posterior.fallback(rules)
 
 
 def prepare(rules: Rules, *, layouts: str | None = None) -> Lore:

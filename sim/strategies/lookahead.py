@@ -7,35 +7,47 @@ import numpy as np
 from sim.compiling.jit import inner, kernel
 from sim.compiling.records import new_record
 from sim.engine.view import View
+from sim.plugins.fallback import Fallback
 from sim.rules import Rules, SquareCode
 from sim.strategies import posterior
 from sim.strategies.belief import shooter
 from sim.strategies.belief.features import score_cells
 from sim.strategies.belief.hidden import locate_hidden, note_shots
-from sim.strategies.belief.policy import is_classic, shipped_weights
+from sim.strategies.belief.policy import CLASSIC, departure_from_classic, fitted_weights, refuse_unused_weights
 from sim.strategies.belief.records import FIRST_FINISHING, MARGIN, cell_of
 from sim.strategies.belief.wounded import locate_wounded
 from sim.strategies.foresight.cases import list_cases
 from sim.strategies.foresight.network import correction
 from sim.strategies.foresight.pairs import forget_overlaps, sharpen
-from sim.strategies.foresight.records import PLAN, SIGHT_FIELDS, Plan, Sight
+from sim.strategies.foresight.records import NETWORK, PLAN, SIGHT_FIELDS, Plan, Sight
 from sim.strategies.foresight.shortlist import describe_listed, pick, play_listed_out, price_misses
 
 VERSION = 1
 
 
+def fallback(rules: Rules, series: int = 1, **_: Any) -> Fallback | None:
+    if when := departure_from_classic(rules):
+        return Fallback("as posterior", when, f"its networks are fitted only for {CLASSIC}")
+    if rules.feedback == "silent":
+        return Fallback("as posterior", "under feedback=silent", "its networks are fitted only for named and sunk")
+    return None
+
+
 def prepare(rules: Rules, *, weights: str | None = None) -> Plan:
     """`weights` is the JSON text of a fit, to use instead of the shipped one."""
-    is_fitted = is_classic(rules) and rules.feedback != "silent"
-    return plan_of(rules, shipped_weights("lookahead", weights) if is_fitted else None)
+    if unfitted := fallback(rules):
+        refuse_unused_weights("lookahead", weights, unfitted)
+        return plan_of(rules, None)
+    with fitted_weights("lookahead", weights) as networks:
+        return plan_of(rules, {phase: networks[phase] for phase in ("hunting", "finishing")})
 
 
 def plan_of(rules: Rules, networks: dict[str, Any] | None) -> Plan:
     plan = new_record(PLAN)
     plan["belief"], plan["is_fitted"] = posterior.prepare(rules), networks is not None
     for phase, network in (networks or {}).items():
-        for name, layer in network.items():
-            plan[phase][name] = layer
+        for layer in NETWORK.names or ():
+            plan[phase][layer] = network[layer]
     return plan
 
 

@@ -1,11 +1,14 @@
 """Aims at the lowest mean against uniform layouts. `belief` plays, with weights from `sim.search.fits.posterior`."""
 
+from typing import Any
+
+from sim.plugins.fallback import Fallback
 from sim.rules import Rules
-from sim.strategies.belief.policy import Policy, shipped_weights, weight_table
+from sim.strategies.belief.policy import Policy, fitted_weights, refuse_unused_weights, weight_table
 from sim.strategies.belief.records import Params
 from sim.strategies.belief.shooter import choose, heat, start, state_fields
 
-__all__ = ["VERSION", "choose", "heat", "prepare", "start", "state_fields"]
+__all__ = ["VERSION", "choose", "fallback", "heat", "prepare", "start", "state_fields"]
 
 VERSION = 1
 
@@ -19,11 +22,19 @@ SEA_BATTLE = Rules(fleet=(4, 3, 3, 2, 2, 2, 1, 1, 1, 1), touching="never", feedb
 """It has weights of its own, because no lattice helps to find a ship of one square."""
 
 
+def fallback(rules: Rules, series: int = 1, **_: Any) -> Fallback | None:
+    if rules.size == Rules().size:  # The fitted weights suit other fleets and touching rules, but not other boards.
+        return None
+    return Fallback("with untuned weights", f"on the {rules.size} board", "weights are fitted only for the 10x10 board")
+
+
 def prepare(rules: Rules, *, weights: str | None = None) -> Params:
     """`weights` is the JSON text of a fit, to use instead of the shipped one."""
-    if rules.size != Rules().size:  # The fitted weights suit other fleets and touching rules, but not other boards.
+    if unfitted := fallback(rules):
+        refuse_unused_weights("posterior", weights, unfitted)
         return GENERAL.params(rules)
-    policies, name = shipped_weights("posterior", weights), "named" if rules.feedback == "named" else "sunk"
-    if (sorted(rules.fleet), rules.touching) == (sorted(SEA_BATTLE.fleet), SEA_BATTLE.touching):
-        name = "sea_battle" if "sea_battle" in policies else name  # A fit from release 1.0 has none.
-    return Policy.from_json(policies[name]).params(rules)
+    with fitted_weights("posterior", weights) as policies:
+        name = "named" if rules.feedback == "named" else "sunk"
+        if (sorted(rules.fleet), rules.touching) == (sorted(SEA_BATTLE.fleet), SEA_BATTLE.touching):
+            name = "sea_battle" if "sea_battle" in policies else name  # A fit from release 1.0 has none.
+        return Policy.from_json(policies[name]).params(rules)

@@ -16,10 +16,19 @@ from sim.compiling.records import Record, new_record
 from sim.engine.bits import cell_at
 from sim.engine.rng import random_below
 from sim.engine.view import View
+from sim.plugins.fallback import Fallback
 from sim.rules import Rules, SquareCode
 from sim.strategies.belief import shooter
 from sim.strategies.belief.neighbours import TABLE, expect_neighbours, fill_table
-from sim.strategies.belief.policy import Policy, even_priors, is_classic, shipped_weights, weight_table
+from sim.strategies.belief.policy import (
+    CLASSIC,
+    Policy,
+    departure_from_classic,
+    even_priors,
+    fitted_weights,
+    refuse_unused_weights,
+    weight_table,
+)
 from sim.strategies.belief.records import PARAMS, STATE_FIELDS, spot_of
 
 VERSION = 1
@@ -46,14 +55,24 @@ _STYLES = [
 ]
 
 
+def fallback(rules: Rules, series: int = 1, **_: Any) -> Fallback | None:
+    if when := departure_from_classic(rules):
+        why = f"its defence against hard layouts is fitted only for {CLASSIC}"
+        return Fallback("in one style with untuned weights", when, why)
+    return None
+
+
 def prepare(rules: Rules, *, weights: str | None = None, styles: int | None = None) -> Styles:
     """`weights` is the JSON text of a fit, to use instead of the shipped one. `styles=1` plays its first shooter."""
-    if not is_classic(rules):
+    if unfitted := fallback(rules):
+        refuse_unused_weights("robust", weights, unfitted)
         return _styles_of(rules, [{"policy": replace(GENERAL, priors=even_priors(rules)).to_json()}])
-    fit = shipped_weights("robust", weights)
-    if styles == 1 or "styles" not in fit:
-        return _styles_of(rules, [{"policy": fit["shooter"]}])
-    return _styles_of(rules, fit["styles"], fit["neighbours"])
+    with fitted_weights("robust", weights) as fit:
+        if styles == 1 or "styles" not in fit:
+            return _styles_of(rules, [{"policy": fit["shooter"]}])
+        if not 1 <= len(fit["styles"]) <= _MOST_STYLES:
+            raise ValueError(f"they have {len(fit['styles'])} styles, and it plays from 1 to {_MOST_STYLES}")
+        return _styles_of(rules, fit["styles"], fit["neighbours"])
 
 
 def _styles_of(rules: Rules, styles: list[dict[str, Any]], neighbours: list[float] | None = None) -> Styles:

@@ -33,6 +33,7 @@ def run(request: Request) -> None:
     content = f"{json.dumps(weights)}\n".encode()
     more = {group: name, "seed": cell.seed, "cite": citation(f"Weights of {name}", checksum(content)[:24])}
     out, diverted = write_out(request, with_record(request, {file: content}, [], more, manifest), manifest)
-    print(f"Weights: {out / file}\nTo play with them, put that file in place of sim/{package}/weights/{file}.")
+    print(f"Weights: {out / file}")
+    print(f"They are for the 10x10 board. To play with them, put that file in place of sim/{package}/weights/{file}.")
     if diverted:
         raise RunFailed(diverted)

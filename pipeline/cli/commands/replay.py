@@ -9,5 +9,7 @@ def run(request: Request) -> None:
     if len(grid.jobs) > 1:
         raise BadInput(f"`replay` takes one cell, but this is a grid of {len(grid.jobs)}. Give each key one value.")
     from pipeline.cli.terminal.replay import replay
+    from pipeline.output.fallbacks import note_fallbacks
 
+    note_fallbacks(grid.jobs[0].sides)
     replay(request, grid.jobs[0], grid.label(grid.jobs[0]))

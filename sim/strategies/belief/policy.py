@@ -3,7 +3,8 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from importlib import resources
@@ -13,6 +14,7 @@ import numpy as np
 
 from sim.compiling.records import new_record
 from sim.errors import SettingError
+from sim.plugins.fallback import Fallback
 from sim.rules import CLASSIC_FLEET, TOUCHING, Position, Rules
 from sim.strategies.belief.records import BASIC_FEATURES, FEATURES, GAP, MARGIN, PARAMS, STAGES, WIDEST_LATTICE, Params
 
@@ -20,6 +22,7 @@ Priors = dict[str, float]
 """A weight for each class of positions, by `class_name`. A class that is left out weighs 1."""
 
 NEAR = ((0, 1), (1, 1), (0, 2), (1, 2), (2, 2))
+CLASSIC = "the classic board and fleet with touching=allowed"
 CROWDING = 0.75
 """Ships in one line that overlap share several cells, so the chances on a position's cells overstate a clash."""
 
@@ -102,19 +105,49 @@ def _classes(rules: Rules) -> tuple[list[str], tuple[np.ndarray, ...]]:
     return [class_name(rules, position) for _, position in positions], tuple(np.array(slots).T)
 
 
-def is_classic(rules: Rules) -> bool:
-    """Whether fitted priors apply: the classic board and fleet, with touching allowed."""
-    return (rules.size, sorted(rules.fleet), rules.touching) == ("10x10", sorted(CLASSIC_FLEET), "allowed")
+def departure_from_classic(rules: Rules) -> str | None:
+    """In words, the first way in which these rules differ from those that priors are fitted for."""
+    if rules.size != "10x10":
+        return f"on the {rules.size} board"
+    if sorted(rules.fleet) != sorted(CLASSIC_FLEET):
+        return f"with the fleet {list(rules.fleet)}"
+    if rules.touching != "allowed":
+        return f"under touching={rules.touching}"
+    return None
 
 
 def require_classic(rules: Rules, fitted: str, otherwise: str) -> None:
-    if not is_classic(rules):
+    if departure_from_classic(rules):
         raise SettingError(
             f"{fitted} was fitted for a 10x10 board, the fleet {list(CLASSIC_FLEET)} and touching=allowed, "
             f"not for {rules.size}, {list(rules.fleet)} and touching={rules.touching}. Use those rules, or {otherwise}."
         )
 
 
-def shipped_weights(name: str, text: str | None = None) -> dict[str, Any]:
-    """The result of a fit: this JSON text, or else the one that is shipped."""
-    return json.loads(text or (resources.files("sim.strategies") / "weights" / f"{name}.json").read_text())
+def shipped_weights(name: str) -> dict[str, Any]:
+    return json.loads((resources.files("sim.strategies") / "weights" / f"{name}.json").read_text())
+
+
+@contextmanager
+def fitted_weights(name: str, text: str | None) -> Iterator[dict[str, Any]]:
+    """The result of a fit: this JSON text, or else the one that is shipped. Whatever it lacks is a SettingError."""
+    try:
+        yield shipped_weights(name) if text is None else json.loads(text, parse_constant=_refuse_constant)
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        fault = f"they have no entry {error}" if isinstance(error, KeyError) else error
+        raise SettingError(
+            f"{name} can't use these weights: {fault}. Give the JSON text that `fit strategy={name}` writes."
+        ) from None
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"one of them is {name}")
+
+
+def refuse_unused_weights(name: str, text: str | None, fallback: Fallback) -> None:
+    """Otherwise the fallback would play under the name that the user gave to their weights."""
+    if text is not None:
+        raise SettingError(
+            f"{name} can't use the given weights {fallback.when}, because {fallback.why}. "
+            "Change the rules, or leave out the weights."
+        )
