@@ -1,6 +1,7 @@
 """Makes `sim.env`'s environments from the keys of the model, read just as a sweep reads them."""
 
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from pipeline.cells import Cell
 from pipeline.config.files.inputs import Inputs, reading
 from pipeline.config.request import read_request
 from pipeline.errors import BadInput, translated
+from pipeline.output.fallbacks import note_fallbacks
 from pipeline.run import adversaries, players
 from sim.engine.layouts import Sampler
 from sim.env.single import METADATA, BattleshipEnv
@@ -21,9 +23,11 @@ def one(render_mode: str | None = None, **keys: Any) -> BattleshipEnv:
         return BattleshipEnv(*_hider(keys), render_mode)
 
 
-def many(num_envs: int = 1, render_mode: str | None = None, **keys: Any) -> BattleshipVectorEnv:
+def many(
+    num_envs: int = 1, render_mode: str | None = None, max_episode_steps: int | None = None, **keys: Any
+) -> BattleshipVectorEnv:
     with translated():
-        return BattleshipVectorEnv(*_hider(keys), num_envs, render_mode)
+        return BattleshipVectorEnv(*_hider(keys), num_envs, render_mode, max_episode_steps)
 
 
 one.metadata = METADATA  # type: ignore[attr-defined]  # Gymnasium looks here for the render modes.
@@ -40,7 +44,13 @@ def _hider(keys: dict[str, Any]) -> tuple[Rules, Sampler]:
         raise BadInput(f"An environment is one cell, but this is a grid of {len(others) + 1}. Give each key one value.")
     sample = players.decided_sampler(cell, _decision(cell))
     sample(np.uint64(0), 0, 1)  # A faulty placement shows now.
-    return cell.rules, sample
+    note_fallbacks([cell])
+    return cell.rules, sample if cell.placement.units.are_games else partial(_from_any_scouting, sample)
+
+
+def _from_any_scouting(sample: Sampler, key: np.uint64, first: int, games: int) -> np.ndarray:
+    """A stream's games take the scoutings in turn. Without this, every seed would begin with the same scouting."""
+    return sample(key, int(key) % 2**32 + first, games)
 
 
 def _decision(cell: Cell) -> Any:

@@ -11,10 +11,11 @@ from sim.engine.layouts import Sampler
 from sim.engine.observing import observation_shape
 from sim.env import drawing
 from sim.env.episodes import GOES_ON, TERMINATED, TRUNCATED, Episodes, step_first
+from sim.env.options import given_layout
 from sim.rules import Rules
 
 METADATA: dict[str, Any] = {"render_modes": drawing.RENDER_MODES, "render_fps": 4}
-_THE_ONE = np.ones(1, np.bool_)
+_THE_ONE = np.arange(1)
 
 
 def spaces_of(rules: Rules) -> tuple[spaces.Box, spaces.Discrete]:
@@ -32,10 +33,11 @@ class BattleshipEnv(gymnasium.Env):
         self._outcome: int | None = None
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        layout = given_layout(self.rules, options or {})
         super().reset(seed=seed)
         if seed is not None or self._outcome is None:
-            self._episodes.seed(int(self.np_random.integers(2**63)))
-        self._episodes.reset(_THE_ONE)
+            self._episodes.seed(0, self.np_random)
+        self._episodes.reset(_THE_ONE, layout)
         self._outcome = GOES_ON
         if self.render_mode == "human":
             self.render()

@@ -90,6 +90,73 @@ def test_random_play_in_the_vector_form_has_the_exact_mean_and_a_seed_repeats_it
     assert np.array_equal(returns, _returns(envs, at_random(), 8))
 
 
+def _same(ours, theirs):
+    *arrays, info = ours
+    assert info == theirs[-1]
+    for one, other in zip(arrays, theirs[:-1], strict=True):
+        np.testing.assert_array_equal(one, other, strict=True)
+
+
+@pytest.mark.parametrize("limit", [None, 1, 5, 6])
+@pytest.mark.parametrize("seed", [7, [5, 5, 2**40]])
+def test_the_vector_form_gives_what_gymnasium_s_own_gives(seed, limit):
+    keys = {"rules": Rules(2, 3, (2,)), "max_episode_steps": limit}
+    ours, theirs = (gymnasium.make_vec(NAME, 3, mode, **keys) for mode in ("vector_entry_point", "sync"))
+    assert isinstance(theirs, gymnasium.vector.SyncVectorEnv)
+    resets = {
+        0: (seed, {}),
+        300: ([None, 9, None], {}),  # By now each game has used more layouts than are drawn at once.
+        320: (None, {"reset_mask": np.array([True, False, True])}),
+        340: (3, {"reset_mask": np.array([False, True, False]), "layout": "B2-B3"}),
+        360: (None, {"layout": "A1-B1"}),
+    }
+    rng = np.random.default_rng(0)
+    for step in range(400):
+        if step in resets:
+            seeds, options = resets[step]
+            _same(*(envs.reset(seed=seeds, options=dict(options)) for envs in (ours, theirs)))
+        actions = rng.integers(6, size=3)
+        _same(ours.step(actions), theirs.step(actions))
+
+
+def test_a_given_layout_is_played_for_one_episode():
+    env = gymnasium.make(NAME, rules=SMALL, placement=_fixed)
+    for options, squares in (
+        ({"layout": "B1-B3 D1-D2 A6-B6"}, [6, 7, 8, 18, 19, 5, 11]),
+        ({}, [0, 1, 2, 17, 23, 25, 26]),
+    ):
+        env.reset(options=options)
+        assert [env.step(square)[2] for square in squares] == [False] * 6 + [True]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"seed": [1, 2, 3]}, "3 seeds for 2 games"),
+        ({"options": {"reset_mask": np.array([1, 0])}}, "2 booleans"),
+        ({"options": {"reset_mask": np.array([True])}}, "2 booleans"),
+        ({"options": {"placement": "ring"}}, "no option 'placement'"),
+        ({"options": {"layout": "A1-A3"}}, "has 1 ships"),
+        ({"options": {"layout": [0, 1]}}, "is a text"),
+    ],
+)
+def test_a_bad_reset_leaves_every_game_as_it_was(arguments, message):
+    envs = gymnasium.make_vec(NAME, 2, rules=SMALL)
+    envs.reset()
+    envs.step([0, 0])
+    with pytest.raises(ValueError, match=message):
+        envs.reset(**arguments)
+    assert not envs.action_masks()[:, 0].any()
+
+
+def test_first_episodes_meet_many_scoutings():
+    """Each scouting leaves the ship one square of the three."""
+    keys = ["placement.scout_games=1", "placement.scout_shots=2", "placement.bans=2"]
+    envs = gymnasium.make_vec(NAME, 40, rules=Rules(1, 3, (1,)), strategy="random", placement="avoid", overrides=keys)
+    envs.reset(seed=0)
+    assert 5 < envs.step([2] * 40)[2].sum() < 35
+
+
 @pytest.mark.parametrize("placement", ["edges", "avoid"])
 def test_a_policy_scores_the_same_in_the_environment_and_in_a_sweep(placement):
     def policy(observations, masks):
@@ -114,6 +181,7 @@ def test_a_policy_scores_the_same_in_the_environment_and_in_a_sweep(placement):
         ({"rules": {"rows": 27}}, "rules.rows"),
         ({"placement": ["ring", "edges"]}, "a grid of 2"),
         ({"num_envs": 0}, "num_envs is 0"),
+        ({"max_episode_steps": 0}, "max_episode_steps is 0"),
         ({"render_mode": "svg"}, "Choose from ansi"),
     ],
 )
