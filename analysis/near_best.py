@@ -10,6 +10,7 @@ from analysis.slopes import ANNOUNCEMENT_RATE, Ends
 
 _END_RATE = 0.025
 _ALONE_RATE = 0.005  # of `_END_RATE`, for a point on its own where it is also tested with its neighbours
+_RIVAL_RATE = 0.025
 _NEIGHBOURHOOD = math.log(1.2)
 _WEIGHTS_AT_ONCE = 100_000  # Each point tested takes a weight for every point of the curve.
 
@@ -47,8 +48,35 @@ def ends_on_any_curve(points: Points) -> Ends:
     best = int(np.argmin(points.means + 3 * standard_errors(points.variances)))
     others = np.delete(np.arange(len(points)), best)
     contenders = np.append(others[points.p_values_above(others, best) >= ANNOUNCEMENT_RATE / others.size], best)
+    return _around(contenders, len(points))
+
+
+def with_far_rivals(points: Points, ends: Ends, sure: Ends) -> Ends:
+    """The ends, moved out past any point beyond the sure ends that is not shown to be higher than those between them.
+
+    On a curve with one valley those points are clearly higher, so this seldom moves an end. It guards against a second
+    valley whose slope is too slight to be sure of, such as a dip at exponent inf.
+    """
+    places = np.arange(len(points))
+    inside = _inside(places, ends)
+    average = inside * points.weights / (inside @ points.weights)
+    far = places[~_inside(places, sure) & ~inside]
+    if not far.size:
+        return ends
+    rivals = far[points.p_values(np.eye(len(points))[far] - average) >= _RIVAL_RATE]
+    contenders = np.append(places[inside], rivals)
+    return _around(contenders, len(points))
+
+
+def _inside(places: Indices, ends: Ends) -> NDArray[np.bool_]:
+    low = -1 if ends.low is None else ends.low
+    high = len(places) if ends.high is None else ends.high
+    return (low < places) & (places < high)
+
+
+def _around(contenders: Indices, count: int) -> Ends:
     low, high = int(contenders.min()) - 1, int(contenders.max()) + 1
-    return Ends(low if low >= 0 else None, high if high < len(points) else None)
+    return Ends(low if low >= 0 else None, high if high < count else None)
 
 
 def _first_good(points: Points, margin: float) -> int:

@@ -5,6 +5,7 @@ error as games are added. It assumes only that the curve has one valley: see `an
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -13,7 +14,7 @@ from numpy.polynomial import Polynomial
 from numpy.typing import ArrayLike
 from scipy import special
 
-from analysis.near_best import as_good, as_good_on_any_curve, ends_on_any_curve
+from analysis.near_best import as_good, as_good_on_any_curve, ends_on_any_curve, with_far_rivals
 from analysis.points import Floats, Indices, Points, unlog
 from analysis.scatter import allow_for_scatter
 from analysis.slopes import closer_ends, sure_ends
@@ -32,14 +33,16 @@ _MISFIT_RATES = (0.05, 0.001)  # p-values at which the usual window, and then th
 class Optimum:
     """What a curve of means over exponents says about its minimum.
 
-    `interior`: it surely falls and then surely rises, and low <= exponent <= high.
-    `edge`: it surely falls (the minimum is above `low`) or surely rises (below `high`), but not both.
-    `flat`: no slope is sure. `too_few_points`: fewer than three positive, finite exponents have an error.
+    With 95% confidence the minimum is above `low` and below `high`, where those are given. Either may be 0 or inf.
+
+    `interior`: there is one valley, and two positive, finite exponents enclose it. Only then is `exponent` given.
+    `edge`: the minimum is bounded on one side or both, but can't be estimated.
+    `flat`: it has no bound. `too_few_points`: there are fewer than three exponents, or one of them has no error.
 
     With 95% confidence, every exponent tried from `good_low` to `good_high` is within `margin` shots of the best tried.
 
     `one_valley` is false if the curve surely rises and later surely falls. `low` and `high` then enclose every exponent
-    that might be the best tried, and `status` says only how many of the two there are.
+    that might be the best tried.
     """
 
     status: Literal["interior", "edge", "flat", "too_few_points"]
@@ -55,6 +58,18 @@ class Optimum:
     margin: float = 0.1
     one_valley: bool = True
 
+    def bounds(self, show: Callable[[float], str] = "{:g}".format) -> str:
+        """Where the minimum lies, in words. It is empty if that is not known.
+
+        >>> Optimum("edge", low=3).bounds(), Optimum("edge", low=0, high=20).bounds()
+        ('above 3', 'between 0 and 20')
+        """
+        if self.low is None:
+            return "" if self.high is None else f"below {show(self.high)}"
+        if self.high is None:
+            return f"above {show(self.low)}"
+        return f"between {show(self.low)} and {show(self.high)}"
+
 
 def fit_optimum(
     exponents: ArrayLike,
@@ -69,11 +84,14 @@ def fit_optimum(
 
     `errors` holds the means' standard errors, or their covariance matrix if the cells shared boards, as estimated with
     `degrees_of_freedom`. `scouted` says that each point also has scatter of its own, which `errors` leaves out.
-    Exponents 0 and inf, and points whose error is nan, are left out.
+    Exponents 0 and inf count like any other, except that no parabola is fitted through them.
 
     >>> found = fit_optimum([10, 20, 40], [47, 45, 46], [0.01, 0.01, 0.01], margin=1.5)
     >>> found.status, round(found.exponent, 5), found.low, found.high, found.good_low, found.good_high
     ('interior', 22.44924, 10.0, 40.0, 20.0, 40.0)
+    >>> found = fit_optimum([10, 20, 40, math.inf], [47, 45, 46, 44], [0.01] * 4)
+    >>> found.status, found.exponent, found.low, found.good_low, found.good_high
+    ('edge', None, 40.0, inf, inf)
     """
     if not degrees_of_freedom > 0:
         raise ValueError(f"degrees_of_freedom must be above 0, not {degrees_of_freedom}")
@@ -81,7 +99,8 @@ def fit_optimum(
         raise ValueError(f"margin must be a number of shots, 0 or more, not {margin}")
     given = Points.of(exponents, means, errors, degrees_of_freedom)
     found = Optimum("too_few_points", paper_parabola=paper_parabola(exponents, means), margin=margin)
-    if np.unique(given.logs).size < 2:
+    # A point without an error might be the best, so nothing can be said of the others.
+    if len(given) < np.size(means) or np.unique(given.logs).size < 2:
         return found
     given, scatter = allow_for_scatter(given) if scouted else (given, None)
     points = given.distinct()
@@ -93,7 +112,7 @@ def fit_optimum(
     if (sure := sure_ends(coarse)).cross:
         first, last = ends_on_any_curve(points)
     else:
-        first, last = closer_ends(coarse, sure)
+        first, last = with_far_rivals(coarse, closer_ends(coarse, sure), sure)
         first = None if first is None else int(starts[first])
         last = None if last is None else int(np.append(starts, len(points))[last + 1]) - 1
     low, high = (None if end is None else float(points.exponents[end]) for end in (first, last))
@@ -103,8 +122,10 @@ def fit_optimum(
     lowest = _smoothed_minimum(coarse, between)
     if scatter is not None:
         found = replace(found, scatter=float(scatter[np.argmin(np.abs(given.logs - coarse.logs[lowest]))]))
-    if low is None or high is None:
-        return replace(found, status="flat" if low is None and high is None else "edge")
+    if low is None and high is None:
+        return replace(found, status="flat")
+    if sure.cross or low is None or high is None or low == 0 or high == math.inf:
+        return replace(found, status="edge")
     found = replace(found, status="interior")
     if (valley := _valley(coarse, lowest, low, high)) is None:
         lowest = int(between[np.argmin(coarse.means[between])])
@@ -161,9 +182,10 @@ def _with_good_range(found: Optimum, points: Points) -> Optimum:
 
 
 def _between(points: Points, low: float | None, high: float | None) -> Indices:
-    """The points between the ends. On a long curve pooling may have left none, and the nearest stands in."""
-    between = np.flatnonzero(((low or 0) < points.exponents) & (points.exponents < (high or math.inf)))
-    return between if between.size else np.argmin(np.abs(points.exponents - (low or high or 0)), keepdims=True)
+    """The points between the ends. On a long curve pooling may have left none, and the next stands in."""
+    above = points.exponents > (-math.inf if low is None else low)
+    between = np.flatnonzero(above if high is None else above & (points.exponents < high))
+    return between if between.size else np.argmax(above, keepdims=True)
 
 
 def _smoothed_minimum(points: Points, between: Indices) -> int:
@@ -180,6 +202,7 @@ def _valley(points: Points, lowest: int, low: float, high: float) -> Polynomial 
     """
     x = points.logs
     usual = (np.abs(x - x[lowest]) <= _FIT_WINDOW) | (np.abs(np.arange(x.size) - lowest) <= 1)
+    usual &= points.has_log
     for inside, rate in zip(
         (usual, usual & (low <= points.exponents) & (points.exponents <= high)), _MISFIT_RATES, strict=True
     ):

@@ -14,6 +14,9 @@ Indices = NDArray[np.intp]
 ROUNDING = 1e-9  # in shots: without it, rounding error is a sure slope between cells that played the same games
 _MOST_LANDMARKS = 200  # finer steps than this would cost time and memory, and tell little more
 _NEIGHBOURS = 9
+_APART = (
+    1.0  # in log exponent: how far 0 and inf stand from the other points, which is further than any smoothing reaches
+)
 
 
 @dataclass(frozen=True)
@@ -30,13 +33,13 @@ class Points:
 
     @classmethod
     def of(cls, exponents: ArrayLike, means: ArrayLike, errors: ArrayLike, degrees_of_freedom: float) -> Self:
-        """The points that have a positive, finite exponent, a mean and an error."""
+        """The points that have an exponent from 0 to inf, a mean and an error."""
         grid, y, given = (np.asarray(values, dtype=np.float64) for values in (exponents, means, errors))
         if grid.ndim != 1 or y.shape != grid.shape or given.shape not in (grid.shape, grid.shape * 2):
             raise ValueError(f"exponents, means and errors do not match: shapes {grid.shape}, {y.shape}, {given.shape}")
         paired = given.ndim == 2
         variances = np.diag(given) if paired else given**2
-        usable = np.flatnonzero((grid > 0) & np.isfinite(grid) & np.isfinite(y) & np.isfinite(variances))
+        usable = np.flatnonzero((grid >= 0) & np.isfinite(y) & np.isfinite(variances))
         usable = usable[np.argsort(grid[usable], kind="stable")]
         variances = variances[usable]
         # Beside cells that vary, an error of zero is the luck of a few equal games, not certainty.
@@ -55,8 +58,29 @@ class Points:
         return self.exponents.size
 
     @property
+    def has_log(self) -> NDArray[np.bool_]:
+        """True for every exponent but 0 and inf."""
+        return (self.exponents > 0) & (self.exponents < math.inf)
+
+    @property
     def logs(self) -> Floats:
-        return np.log(self.exponents)
+        """Each point's place on a log axis. Exponents 0 and inf stand apart, at the two ends."""
+        ordinary = np.log(self.exponents[self.has_log])
+        least, most = (ordinary.min(), ordinary.max()) if ordinary.size else (0.0, 0.0)
+        logs = np.where(self.exponents == 0, least - _APART, most + _APART)
+        logs[self.has_log] = ordinary
+        return logs
+
+    def only(self, kept: NDArray[np.bool_]) -> Self:
+        return replace(
+            self,
+            exponents=self.exponents[kept],
+            means=self.means[kept],
+            variances=self.variances[kept],
+            weights=self.weights[kept],
+            degrees_of_freedom=self.degrees_of_freedom[kept],
+            covariance=None if self.covariance is None else self.covariance[np.ix_(kept, kept)],
+        )
 
     def with_scatter(self, variances: Floats, degrees_of_freedom: float) -> Self:
         """These points with further, independent noise, whose size was estimated from all of them."""
@@ -97,7 +121,9 @@ class Points:
         shares = np.linspace(0, 1, _MOST_LANDMARKS // 2)
         distances = np.abs(self.logs - self.logs[0])
         by_rank = (shares * (len(self) - 1)).astype(np.intp)
-        return np.union1d(by_rank, np.searchsorted(distances, shares * distances[-1]))
+        spread = np.union1d(by_rank, np.searchsorted(distances, shares * distances[-1]))
+        # A run of pooled points begins at each landmark, and exponent 0 is pooled with no other.
+        return spread if self.has_log[0] else np.union1d(spread, [1])
 
     def distinct(self) -> Self:
         """One point for each exponent."""

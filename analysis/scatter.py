@@ -22,12 +22,20 @@ def allow_for_scatter(points: Points) -> tuple[Points, Floats]:
     The estimate is what a cubic through the point's neighbours leaves unexplained, beyond the games' own noise.
     Any bend that the cubic misses counts as scatter too, which errs on the safe side.
     """
-    assumed = ASSUMED_SHARE * np.abs(points.means)
-    size = min(_NEIGHBOURS, len(points))
-    degrees_of_freedom = size - _CUBIC_TERMS
-    if degrees_of_freedom < _LEAST_DEGREES_OF_FREEDOM:
+    assumed, smooth = ASSUMED_SHARE * np.abs(points.means), points.only(points.has_log)
+    size = min(_NEIGHBOURS, len(smooth))
+    if size - _CUBIC_TERMS < _LEAST_DEGREES_OF_FREEDOM:
         return points.with_scatter(assumed**2, math.inf), assumed
+    estimate = assumed.copy()  # No cubic reaches 0 or inf, so they keep the assumed scatter.
+    estimate[points.has_log] = _unexplained(smooth, size)
+    if len(smooth) < _DENSE:
+        return points.with_scatter(np.maximum(estimate, assumed) ** 2, math.inf), estimate
+    # A stretch may show no scatter by luck, where scoutings have one common outcome and one rare one.
+    return points.with_scatter(np.maximum(estimate, np.median(estimate)) ** 2, size - _CUBIC_TERMS), estimate
 
+
+def _unexplained(points: Points, size: int) -> Floats:
+    """For each point, the sd of its `size` nearest points around a cubic, less the games' own noise."""
     x = points.logs
     neighbours = np.clip(np.arange(x.size) - size // 2, 0, x.size - size)[:, None] + np.arange(size)
     basis, _ = np.linalg.qr((x[neighbours] - x[:, None])[:, :, None] ** np.arange(_CUBIC_TERMS))
@@ -39,8 +47,4 @@ def allow_for_scatter(points: Points) -> tuple[Points, Floats]:
         local = points.covariance[neighbours[:, :, None], neighbours[:, None, :]]
         absorbed = np.einsum("pit,pit->p", local @ basis, basis)
     noise = points.variances[neighbours].sum(axis=1) - absorbed
-    estimate = np.sqrt(np.maximum((residuals**2).sum(axis=1) - noise, 0) / degrees_of_freedom)
-    if x.size < _DENSE:
-        return points.with_scatter(np.maximum(estimate, assumed) ** 2, math.inf), estimate
-    # A stretch may show no scatter by luck, where scoutings have one common outcome and one rare one.
-    return points.with_scatter(np.maximum(estimate, np.median(estimate)) ** 2, degrees_of_freedom), estimate
+    return np.sqrt(np.maximum((residuals**2).sum(axis=1) - noise, 0) / (size - _CUBIC_TERMS))

@@ -39,17 +39,25 @@ def fit_setting(values: ArrayLike, means: ArrayLike, errors: ArrayLike, *, highe
     """
     grid, sign = np.asarray(values, dtype=np.float64), -1 if highest else 1
     finite = np.unique(grid[np.isfinite(grid)])
-    is_plain = finite.size > 1 and not is_log_spaced(grid)
-    start, step = (finite[0], finite[-1] / _LOG_SPAN - finite[0] / _LOG_SPAN) if is_plain else (0.0, 1.0)
-    inner = np.exp((grid - start) / step) if is_plain else grid
+    is_plain = not is_log_spaced(grid)
+    start = finite[0] if finite.size else 0.0
+    step = finite[-1] / _LOG_SPAN - start / _LOG_SPAN if finite.size > 1 else 1.0
+    # Either way inf stays inf. On a plain scale -inf becomes 0, and on a log scale it is put there.
+    inner = np.exp((grid - start) / step) if is_plain else np.maximum(grid, 0)
     tried = dict(zip(inner.tolist(), grid.tolist(), strict=True))
     found = fit_optimum(inner, sign * np.asarray(means, dtype=np.float64), errors, **options)
 
     def outer(value: Any) -> Any:
         return start + step * np.log(value) if is_plain else value
 
-    places = {name: getattr(found, name) for name in ("exponent", "low", "high", "good_low", "good_high")}
-    places = {name: None if at is None else tried.get(at, float(outer(at))) for name, at in places.items()}
+    def place(at: float | None) -> float | None:
+        if at is None:
+            return None
+        return tried[at] if at in tried else float(outer(at))
+
+    places: dict[str, Any] = {
+        name: place(getattr(found, name)) for name in ("exponent", "low", "high", "good_low", "good_high")
+    }
     return replace(
         found,
         **places,

@@ -70,22 +70,22 @@ def curve_figure(curves: Sequence[Curve]) -> Figure:
     axis = min((curve.axis for curve in curves), key=lambda each: each.is_log, default=Axis())
     figure, axes = axis.chart()
     points, styles = [_points(curve) for curve in curves], series_styles([curve.label for curve in curves])
-    zero_at, infinity_at = axis.scale(axes, np.concatenate([np.empty(0), *(grid for grid, _, _ in points)]))
+    ends = axis.scale(axes, np.concatenate([np.empty(0), *(grid for grid, _, _ in points)]))
     _leave_room_below(axes, rows=sum(curve.optimum.good_low is not None for curve in curves))
     rows = itertools.count()
     entries: list[tuple[Artist, str]] = []
     for curve, (grid, means, margins), style in zip(curves, points, styles, strict=True):
         on_axis, shade = axis.holds(grid), style["color"]
-        positions = np.clip(grid, zero_at, infinity_at)
+        positions = np.clip(grid, *ends)
         (line,) = axes.plot(grid[on_axis], means[on_axis], **style)
         _draw_points(axes, positions, means, margins, shade, size=2.5 if grid.size > 30 else 4)
-        _draw_fit(axes, curve.optimum, shade)
+        _draw_fit(axes, curve.optimum, shade, ends)
         if curve.optimum.good_low is not None:
-            _draw_good_range(axes, curve.optimum, shade, next(rows))
+            _draw_good_range(axes, curve.optimum, shade, next(rows), ends)
         entries.append((line, f"{curve.label}: {_finding(curve)}"))
     # Each curve has these in its own colour, so the legend shows them once, in grey.
     optima = [curve.optimum for curve in curves]
-    if any(optimum.status == "interior" for optimum in optima):
+    if any(optimum.low is not None and optimum.high is not None for optimum in optima):
         entries.append((Patch(color=GREY, alpha=0.2, linewidth=0), _INTERVAL))
     for margin in sorted({optimum.margin for optimum in optima if optimum.good_low is not None}):
         entries.append((Line2D([], [], color=GREY, **_GOOD_STYLE), _good_label(margin)))
@@ -108,13 +108,14 @@ def optimum_figure(curve: Curve) -> Figure:
     if near.sum() >= 3:
         shown = near
     curve.axis.scale(axes, grid[shown])
+    ends = axes.get_xlim()
     dots = _draw_points(axes, grid[shown], means[shown], margins[shown], shade, size=4)
-    entries = [(dots, "Mean, with its 95% interval"), *_draw_fit(axes, optimum, shade)]
+    entries = [(dots, "Mean, with its 95% interval"), *_draw_fit(axes, optimum, shade, ends)]
     if optimum.scatter is not None:
         entries[0] = (dots, "Mean, with its 95% interval for one scouting")
     if optimum.good_low is not None:
         _leave_room_below(axes, rows=1)
-        entries.append((_draw_good_range(axes, optimum, shade, row=0), _good_label(optimum.margin)))
+        entries.append((_draw_good_range(axes, optimum, shade, 0, ends), _good_label(optimum.margin)))
     if (
         curve.axis == Axis()
         and (paper := paper_fit(grid, means)) is not None
@@ -198,16 +199,17 @@ def _draw_points(axes: Axes, x: Floats, means: Floats, margins: Floats, shade: s
     return axes.plot(x, means, "o", color=shade, markersize=size)[0]
 
 
-def _draw_fit(axes: Axes, optimum: Optimum, shade: str) -> list[tuple[Artist, str]]:
+def _draw_fit(axes: Axes, optimum: Optimum, shade: str, ends: tuple[float, float]) -> list[tuple[Artist, str]]:
+    """`ends` are the places that stand for anything beyond them, such as 0 and inf."""
     entries: list[tuple[Artist, str]] = []
     if optimum.low is not None and optimum.high is not None:
-        band = axes.axvspan(*_placed(axes, [optimum.low, optimum.high]), color=shade, alpha=0.1, linewidth=0)
+        band = axes.axvspan(*np.clip([optimum.low, optimum.high], *ends), color=shade, alpha=0.1, linewidth=0)
         entries.append((band, _INTERVAL))
     if optimum.fitted is not None and (axes.get_xscale() != "log" or _on_log_axis(optimum.fitted[0]).all()):
         entries.append((axes.plot(*optimum.fitted, color=INK, linewidth=1.3)[0], "Fitted parabola"))
     if optimum.exponent is not None and optimum.mean is not None:
         axes.plot(
-            _placed(axes, optimum.exponent),
+            np.clip(optimum.exponent, *ends),
             optimum.mean,
             "D",
             color=INK,
@@ -218,19 +220,15 @@ def _draw_fit(axes: Axes, optimum: Optimum, shade: str) -> list[tuple[Artist, st
     return entries
 
 
-def _placed(axes: Axes, exponents: ArrayLike) -> Floats:
-    return np.clip(exponents, *axes.get_xlim())
-
-
 def _leave_room_below(axes: Axes, rows: int) -> None:
     axes.set_ymargin(0.05 + 1.2 * _GOOD_ROW * rows)
 
 
-def _draw_good_range(axes: Axes, optimum: Optimum, shade: str, row: int) -> Artist:
+def _draw_good_range(axes: Axes, optimum: Optimum, shade: str, row: int, ends: tuple[float, float]) -> Artist:
     """A bracket along the foot of the axes."""
-    ends = _placed(axes, np.array([optimum.good_low, optimum.good_high], dtype=np.float64))
+    span = np.clip(np.array([optimum.good_low, optimum.good_high], dtype=np.float64), *ends)
     heights = np.full(2, _GOOD_ROW * (row + 0.8))
-    return axes.plot(ends, heights, color=shade, transform=axes.get_xaxis_transform(), scaley=False, **_GOOD_STYLE)[0]
+    return axes.plot(span, heights, color=shade, transform=axes.get_xaxis_transform(), scaley=False, **_GOOD_STYLE)[0]
 
 
 def _good_label(margin: float) -> str:
@@ -239,10 +237,8 @@ def _good_label(margin: float) -> str:
 
 def _finding(curve: Curve) -> str:
     optimum, best = curve.optimum, "highest" if curve.axis.seeks_highest else "lowest"
-    if optimum.status == "flat" and not optimum.one_valley:
-        return "more than one optimum"
     if optimum.status == "interior":
         return f"optimum {optimum.exponent:.3g} ({optimum.low:g} to {optimum.high:g})"
     if optimum.status == "edge":
-        return f"{best} below {optimum.high:g}" if optimum.low is None else f"{best} above {optimum.low:g}"
-    return "no clear slope" if optimum.status == "flat" else "too few points to fit"
+        return f"{best} {optimum.bounds()}"
+    return "no optimum found" if optimum.status == "flat" else "too few points to fit"

@@ -86,7 +86,7 @@ def test_curves_with_little_to_draw(exponents):
         (dots,) = (line for line in axes.lines if line.get_marker() == "o")
         assert len(dots.get_xdata()) == points
         assert all(axes.bbox.contains(*place) for place in axes.transData.transform(dots.get_xydata()))
-    assert close.axes[0].get_title() == ("a: no clear slope" if len(exponents) == 3 else "a: too few points to fit")
+    assert close.axes[0].get_title() == ("a: no optimum found" if len(exponents) == 3 else "a: too few points to fit")
 
 
 @pytest.mark.filterwarnings("error")

@@ -128,7 +128,7 @@ def test_ignoring_scouting_scatter_would_miss():
 
 
 def test_the_exact_vertices():
-    found = fit_optimum([math.inf, 40, 0, 10, 20], [1, 46, 1, 47, 45], np.full(5, 0.01))
+    found = fit_optimum([math.inf, 40, 0, 10, 20], [50, 46, 60, 47, 45], np.full(5, 0.01))
     assert (found.status, found.low, found.high, found.paper_parabola) == ("interior", 10, 40, None)
     assert found.exponent == pytest.approx(22.44924)
     # 10, 20 and 40 with means 47, 45 and 46 lie on this parabola, whose raw vertex is 27.
@@ -158,9 +158,35 @@ def test_curves_without_an_optimum(means, expected):
 @pytest.mark.parametrize(("second", "high"), [(45.5, 3), (45.01, 7)])
 def test_with_two_valleys_the_interval_holds_each_that_might_be_the_deeper(second, high):
     found = fit_optimum(range(1, 8), [47, 45, 46, 47, 46, second, 47], [0.01] * 7)
-    assert (found.status, found.one_valley, found.low, found.high) == ("interior", False, 1, high)
-    assert 1 < found.exponent < 3
+    assert (found.status, found.one_valley, found.low, found.high) == ("edge", False, 1, high)
+    assert found.exponent is None
     assert found.good_low == found.good_high == 2
+
+
+@pytest.mark.parametrize("scouted", [False, True])
+@pytest.mark.parametrize(
+    ("exponents", "means", "expected"),
+    [
+        ([1, 2, 3, math.inf], [48.2, 46.5, 45, 42], ("edge", 3, None, math.inf)),
+        ([1, 2, 3, math.inf], [51, 49, 47, 49], ("edge", 2, math.inf, 3)),
+        ([0, 1, 2, 3], [40, 43, 46, 49], ("edge", None, 1, 0)),
+        ([0, 1, 2, 3], [50, 43, 46, 49], ("edge", 0, 2, 1)),
+        ([0, 10, 20, 40, math.inf], [40, 50, 45, 50, 55], ("edge", None, 10, 0)),
+    ],
+)
+def test_0_and_inf_count_as_tried(exponents, means, expected, scouted):
+    found = fit_optimum(exponents, means, np.full(len(means), 0.01), scouted=scouted)
+    assert (found.status, found.low, found.high, found.good_low) == expected
+    assert (found.good_high, found.exponent) == (found.good_low, None)
+
+
+@pytest.mark.parametrize(("best", "low", "high"), [(0, None, 1), (-1, 990, None)])
+def test_0_and_inf_are_not_pooled_with_their_neighbours_on_a_long_curve(best, low, high):
+    grid = np.array([0, *range(1, 1001), math.inf])
+    means = np.where(grid == grid[best], 44, 45)
+    found = fit_optimum(grid, means, np.full(grid.size, 0.01))
+    assert (found.low, found.good_low, found.good_high) == (low, grid[best], grid[best])
+    assert found.high == high
 
 
 def test_steep_sides_do_not_pull_the_fitted_mean_below_the_floor():
@@ -189,9 +215,9 @@ def test_a_diagonal_covariance_is_the_same_as_standard_errors():
     ("exponents", "means", "errors", "status"),
     [
         ([], [], [], "too_few_points"),
-        ([0, 1, 2, math.inf], [50, 45, 46, 50], [0.1] * 4, "too_few_points"),
+        ([0, 1, 2, math.inf], [50, 45, 46, 50], [0.1] * 4, "edge"),
         ([1, 2, 4], [50, 40, 50], [math.nan] * 3, "too_few_points"),
-        ([1, 2, 4, 8], [50, 40, 0, 50], [0.1, 0.1, math.nan, 0.1], "interior"),
+        ([1, 2, 4, 8], [50, 40, 0, 50], [0.1, 0.1, math.nan, 0.1], "too_few_points"),
         ([1, 2, 2, 4], [50, 40, 40.1, 50], [0.1] * 4, "interior"),
         ([1, 2, 4], [50, 40, 50], [0] * 3, "interior"),
         ([1, 2, 4, 8], [50, 40, 50, 45], [0, 0, 0, 9], "flat"),

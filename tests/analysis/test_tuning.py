@@ -61,3 +61,12 @@ def test_any_setting_s_optimum_is_found_and_covered(values, best, scale, highest
     fits = [tuning.fit_setting(values, rng.normal(truth, 0.04), np.full(11, 0.04), highest=highest) for _ in range(100)]
     assert all(each.status == "interior" and {each.low, each.high} <= set(values) for each in fits)
     assert sum(each.low < best < each.high for each in fits) >= 95
+
+
+@pytest.mark.parametrize("finite", [[-5, 0, 5], [1, 10, 100], [-3]])
+@pytest.mark.parametrize("best", [-math.inf, math.inf])
+def test_infinite_values_of_any_setting_count_as_tried(finite, best):
+    values = np.array([-math.inf, *finite, math.inf])
+    found = tuning.fit_setting(values, 45.0 - (values == best), np.full(values.size, 0.01), highest=False)
+    assert (found.good_low, found.good_high) == (best, best)
+    assert (found.low, found.high) == ((finite[-1], None) if best > 0 else (None, finite[0]))

@@ -16,18 +16,22 @@ from pipeline.support.spelling import show
 _MOST_CURVES, _MOST_ZOOMS = 8, 3
 _STATUSES = {
     "interior": "found",
-    "edge": "not enclosed by the values tried",
-    "flat": "no sure slope",
+    "edge": "bounded, but not found",
+    "flat": "not found",
     "too_few_points": "too few values or games",
 }
 _FIT_METHOD = (
     "The interval assumes that the curve has one valley, but not that it is smooth: each end moves inward, one value "
-    "at a time, for as long as a one-sided test shows that the mean still improves from it. The optimum is the vertex "
+    "at a time, for as long as a one-sided test shows that the mean still improves from it. It is widened to take in "
+    "any distant value that the games don't show to be worse. The optimum is the vertex "
     "of a weighted parabola, fitted near the best point on the figure's scale, and the interval does not depend on "
     "that parabola being right. The values that are as good are shown to be within the margin of the best tried; "
     "others may be too."
 )
-_ON_EXPONENTS = " Both leave out exponents 0 and inf. The paper's parabola goes through exponents 20, 25 and 30 alone."
+_ON_EXPONENTS = (
+    "Exponents 0 and inf count like any other, except that no parabola is fitted through them. The paper's parabola "
+    "goes through exponents 20, 25 and 30 alone."
+)
 
 
 def _chosen_curves(fits: Sequence[FittedCurve], plot: Plotted) -> list[figures.Curve]:
@@ -64,7 +68,8 @@ def curve_section(fits: Sequence[FittedCurve], plot: Plotted) -> Section:
     table = Table(f"optimum{suffix}", frame(list(map(_fit_row, fits))), lead=6)
     content = [Picture(f"curves{suffix}", partial(figures.curve_figure, curves), caption), *zooms]
     title = "The exponent" if key == "exponent" else f"The setting {name}"
-    return Section(title, [*content, table, _FIT_METHOD + _ON_EXPONENTS * (key == "exponent")])
+    method = f"{_FIT_METHOD} {_ON_EXPONENTS}" if key == "exponent" else _FIT_METHOD
+    return Section(title, [*content, table, method])
 
 
 def _fit_row(fit: FittedCurve) -> dict[str, object]:
@@ -72,13 +77,14 @@ def _fit_row(fit: FittedCurve) -> dict[str, object]:
 
     def span(low: float | None, high: float | None) -> str:
         if low is None or high is None:
-            return "" if low is high else f"below {show(high)}" if low is None else f"above {show(low)}"
+            return found.bounds(show)
         return " to ".join(dict.fromkeys([show(low), show(high)]))
 
+    good = "" if found.good_low is None else span(found.good_low, found.good_high)
     subject = names.with_keys(cell, fit.details)
     return (
         {"curve": subject, "optimum": _STATUSES[found.status] if found.one_valley else "more than one"}
         | {"best value": found.exponent, "95% interval": span(found.low, found.high), "mean shots": found.mean}
-        | {"as good": span(found.good_low, found.good_high), "margin": found.margin, "status": found.status}
+        | {"as good": good, "margin": found.margin, "status": found.status}
         | {"scatter": found.scatter, "the paper's parabola": found.paper_parabola}
     )

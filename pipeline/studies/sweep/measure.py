@@ -160,7 +160,8 @@ def fit_curve(
     means, errors = np.array([(each.mean, each.se) for each in points.values()]).T
     has_too_few_games = min(each.games for each in points.values()) < FEWEST_GAMES_TO_FIT
     freedom, is_hiders = np.array([each.degrees_of_freedom for each in points.values()]), key.startswith("placement.")
-    fit: Callable[..., Optimum] = fit_optimum if key == "exponent" else partial(fit_setting, highest=is_hiders)
+    is_exponent = key == "exponent" and values.min() >= 0  # A user's own `exponent` may be negative.
+    fit: Callable[..., Optimum] = fit_optimum if is_exponent else partial(fit_setting, highest=is_hiders)
     optimum = fit(
         values,
         means,
@@ -169,6 +170,6 @@ def fit_curve(
         margin=margin,
         scouted=adversaries.single_study(like) is not None,
     )
-    axis = Axis(setting_name(key), key == "exponent" or is_log_spaced(values), is_hiders)
+    axis = Axis(setting_name(key), is_exponent or is_log_spaced(values), is_hiders)
     curve = Curve(curve_label(grid, like, key), values, means, errors, optimum, freedom, axis)
     return FittedCurve([like], curve, curve_details(grid, like, key), key)

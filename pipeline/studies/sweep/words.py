@@ -8,7 +8,6 @@ import numpy as np
 from analysis.comparison import SIGNIFICANCE, format_p
 from analysis.estimates import Mean
 from analysis.histogram import Histogram
-from analysis.optimum import Optimum
 from analysis.tails import P_FLOOR
 from analysis.units import UnitHistogram
 from pipeline.cells import Cell
@@ -21,7 +20,6 @@ from pipeline.support.messages import counted, plural
 from pipeline.support.spelling import show
 
 _MOST_VERDICTS = 6
-_NONE = "no optimum can be named."
 
 
 def shots(histogram: Histogram, unit: str = "unit", decimals: int = 2) -> str:
@@ -50,46 +48,40 @@ def opponent(measured: Measurements, cell: Cell) -> str:
 
 
 def optimum_sentence(fit: FittedCurve) -> str:
+    scope = scope_of(fit.cells[0], "exponent" if fit.key == "exponent" else "value")
+    return f"{fit.curve.label}{scope}: {_where_the_best_is(fit)}{_as_good(fit)}"
+
+
+def _where_the_best_is(fit: FittedCurve) -> str:
     found, axis = fit.curve.optimum, fit.curve.axis
-    is_exponent, values = fit.key == "exponent", np.asarray(fit.curve.exponents)
-    name = "exponent" if is_exponent else f"value of {axis.name}" + " for the hider" * axis.seeks_highest
-    none = _NONE if is_exponent else f"no best {name} can be named."
-    better, worse = ("rise", "fall") if axis.seeks_highest else ("fall", "rise")
-    if not found.one_valley:
-        least = 0.0 if is_exponent else -math.inf
-        ends = (
-            f"{show(least if found.low is None else found.low)} to "
-            f"{show(math.inf if found.high is None else found.high)}"
-        )
-        verdict = (
-            f"the curve has more than one {'peak' if axis.seeks_highest else 'valley'}, "
-            f"so {none} The best tried is from {ends}"
-        )
-    elif found.status == "interior":
-        best = f"{found.exponent:.1f}" if is_exponent else _within(found)
-        interval = f"95% interval {show(found.low)} to {show(found.high)}"
-        verdict = f"the best {name} is {best} ({interval}), at a mean of {found.mean:.2f} shots"
-    elif found.status == "edge" and found.low is not None:
-        verdict = f"{none} The best is above {show(found.low)}, but the games show no sure {worse} beyond it"
-    elif found.status == "edge":
-        verdict = f"{none} The best is below {show(found.high)}, but the games show no sure {better} before it"
-    elif found.status == "flat":
-        verdict = f"{none} These games show no sure slope in the mean"
-    elif (np.isfinite(values) & ((values > 0) | (not is_exponent))).sum() >= 3:
-        verdict = f"too few games to fit an optimum. That takes {FEWEST_GAMES_TO_FIT} in each cell"
-    elif is_exponent:
-        verdict = "too few exponents to fit an optimum. That takes three, other than 0 and inf"
+    if fit.key == "exponent":
+        name, none = "exponent", "no optimum can be named."
     else:
-        verdict = f"too few values of {axis.name} to fit an optimum. That takes three, other than inf"
-    return (
-        f"{fit.curve.label}{scope_of(fit.cells[0], axis.name if is_exponent else 'value')}: {verdict}.{_as_good(fit)}"
-    )
+        name = f"value of {axis.name} for the hider" if axis.seeks_highest else f"value of {axis.name}"
+        none = f"no best {name} can be named."
+    if found.status == "interior":
+        interval = f"95% interval {show(found.low)} to {show(found.high)}"
+        return f"the best {name} is {show(rounded_optimum(fit))} ({interval}), at a mean of {found.mean:.2f} shots."
+    if found.status == "too_few_points":
+        return (
+            f"there is too little to fit an optimum. That takes three values, each with {FEWEST_GAMES_TO_FIT} games "
+            "and a standard error."
+        )
+    best = "the best"
+    if not found.one_valley:
+        none = f"the curve has more than one {'peak' if axis.seeks_highest else 'valley'}, so {none}"
+        best = "the best of those tried"
+    if found.status == "flat":
+        return f"{none} These games do not show where {best} lies."
+    return f"{none} With 95% confidence, {best} is {found.bounds(show)}."
 
 
-def _within(found: Optimum) -> str:
-    """The estimate, with enough digits to place it in its interval."""
+def rounded_optimum(fit: FittedCurve) -> float:
+    """The estimate, with enough digits to place it in its interval. An exponent keeps at least one decimal."""
+    found = fit.curve.optimum
     width = (found.high or 0) - (found.low or 0)
-    return show(round(found.exponent or 0.0, 1 - math.floor(math.log10(width or 1))))
+    decimals = 1 - math.floor(math.log10(width or 1))
+    return round(found.exponent or 0.0, max(decimals, 1) if fit.key == "exponent" else decimals)
 
 
 def _as_good(fit: FittedCurve) -> str:
@@ -97,7 +89,8 @@ def _as_good(fit: FittedCurve) -> str:
         return ""
     low, high, one = show(found.good_low), show(found.good_high), "Exponent" if fit.key == "exponent" else "The value"
     which = f"{one} {low} is" if low == high else f"Those tried from {low} to {high} are"
-    return f" {which} within {show(found.margin)} shots of the best tried, with 95% confidence."
+    best = f"the best of the {len(np.asarray(fit.curve.exponents)):,} tried"
+    return f" {which} within {show(found.margin)} shots of {best}, with 95% confidence."
 
 
 def scope_of(cell: Cell, each: str = "exponent") -> str:
