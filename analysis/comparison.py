@@ -15,17 +15,14 @@ from analysis.randomization import redrawn_p, relabelling_chance, sign_flip_chan
 from analysis.relabelling import unit_tests
 from analysis.tails import P_FLOOR
 from analysis.units import UnitHistogram
-
-SIGNIFICANCE = 0.05
+from analysis.verdicts import SIGNIFICANCE
 
 
 @dataclass(frozen=True)
 class Comparison:
     """Cell a against cell b. Fewer shots are better, so a negative difference favours a."""
 
-    mean_difference: float  # a - b
-    low: float  # its 95% interval; nan if a cell has one game
-    high: float
+    difference: Mean  # a - b; its error is nan if a cell has one game
     ks_d: float
     ks_p: float
     randomization_p: float  # 1 / (redraws + 1) is a bound
@@ -34,7 +31,19 @@ class Comparison:
     tally_difference: float  # summed absolute differences of the tallies, scaled to the smaller cell's games
     tally_noise: float  # what that sum would average if the cells did not differ
     ks_floor: float = P_FLOOR  # the least that ks_p can be, where it is a bound
-    least_p: float = 0.0  # where there are few units, the least p-value that they could give
+
+    @property
+    def mean_difference(self) -> float:
+        return self.difference.mean
+
+    @property
+    def low(self) -> float:
+        """With `high`, the difference's 95% interval, before any correction for other comparisons."""
+        return self.difference.interval[0]
+
+    @property
+    def high(self) -> float:
+        return self.difference.interval[1]
 
 
 def compare(a: Histogram, b: Histogram, *, redraws: int = 10_000, seed: int = 0) -> Comparison:
@@ -45,7 +54,7 @@ def compare(a: Histogram, b: Histogram, *, redraws: int = 10_000, seed: int = 0)
     return _comparison(
         a,
         b,
-        margin=Mean.difference(a, b).margin(),
+        difference=Mean.difference(a, b),
         ks=ks_test(a, b),
         randomization_p=redrawn_p(relabelling_chance(a, b), redraws=redraws, seed=seed),
         share_variances=pooled * (1 - pooled) * (1 / a.games + 1 / b.games),
@@ -66,7 +75,7 @@ def compare_paired(joint: ArrayLike, *, redraws: int = 10_000, seed: int = 0) ->
     return _comparison(
         a,
         b,
-        margin=shifted.margin(),
+        difference=Mean(a.mean - b.mean, shifted.se, shifted.degrees_of_freedom),
         ks=paired_ks_test(pairs, redraws=redraws, seed=seed),
         randomization_p=redrawn_p(sign_flip_chance(pairs), redraws=redraws, seed=seed),
         share_variances=(counts_a + counts_b - 2 * np.diag(pairs)) / float(a.games) ** 2,
@@ -90,12 +99,12 @@ def compare_units(a: UnitHistogram, b: UnitHistogram, *, paired: bool = False, r
     found = _comparison(
         a,
         b,
-        margin=difference.margin(),
+        difference=difference,
         ks=(tests.ks_d, tests.ks_p),
         randomization_p=tests.randomization_p,
         share_variances=(deviations**2).sum(axis=0),
     )
-    return replace(found, ks_floor=1 / (redraws + 1), least_p=tests.least_p)
+    return replace(found, ks_floor=1 / (redraws + 1))
 
 
 def holm(p_values: ArrayLike) -> NDArray[np.float64]:
@@ -145,7 +154,7 @@ def _comparison(
     a: Histogram,
     b: Histogram,
     *,
-    margin: float,
+    difference: Mean,
     ks: tuple[float, float],
     randomization_p: float,
     share_variances: NDArray[np.float64],
@@ -156,11 +165,8 @@ def _comparison(
     wins_starting = min(1.0, float(counts_a @ (b_at_least / b.games)) / a.games)
     wins_replying = min(1.0, float(counts_a @ ((b_at_least - counts_b) / b.games)) / a.games)
     games = min(a.games, b.games)
-    difference = a.mean - b.mean
     return Comparison(
-        mean_difference=difference,
-        low=difference - margin,
-        high=difference + margin,
+        difference=difference,
         ks_d=ks[0],
         ks_p=ks[1],
         randomization_p=randomization_p,

@@ -9,6 +9,9 @@ from scipy import special
 
 from analysis.tails import P_FLOOR
 
+FEWEST_UNITS = 10
+"""With fewer independent units, Student's t leans too hard on their being bell-shaped, and no verdict is given."""
+
 
 class HasError(Protocol):
     @property
@@ -49,9 +52,17 @@ class Mean(NamedTuple):
     def margin(self, level: float = 0.95) -> float:
         return self.se * float(special.stdtrit(self.degrees_of_freedom, (1 + level) / 2))
 
+    def interval_at(self, level: float) -> tuple[float, float]:
+        margin = self.margin(level)
+        return self.mean - margin, self.mean + margin
+
     @property
     def interval(self) -> tuple[float, float]:
-        return self.mean - self.margin(), self.mean + self.margin()
+        return self.interval_at(0.95)
+
+    def resting_on(self, units: int) -> "Mean":
+        """This mean, but with no error if that many independent units are too few to judge it by."""
+        return self if units >= FEWEST_UNITS else self._replace(se=math.nan)
 
     @property
     def p(self) -> float:

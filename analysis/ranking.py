@@ -1,4 +1,4 @@
-"""Puts cells in order, and says which can't be told apart."""
+"""Says which of some ranked means can't be told apart."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -6,28 +6,40 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from analysis.comparison import SIGNIFICANCE
-from analysis.estimates import HasError
+from analysis.estimates import Mean
 from analysis.points import standard_errors
+from analysis.verdicts import SIGNIFICANCE
 
 
-def ties(ranked: Sequence[HasError], tested: Mapping[tuple[int, int], bool]) -> Iterator[NDArray[np.intp]]:
+def ties(ranked: Sequence[Mean], tested: Mapping[tuple[int, int], bool]) -> Iterator[NDArray[np.intp]]:
     """For each of some means, the indices of the others that it can't be told from.
 
-    `tested` says whether some pairs differ. All others get a t test with Bonferroni's correction over every pair.
+    `tested` says whether some pairs differ. The others are judged as `analysis.verdicts.judge` would judge every pair,
+    but a row at a time, because 10,000 cells have 50 million pairs.
 
-    >>> from analysis.estimates import Mean
     >>> [each.tolist() for each in ties([Mean(1, 0.1, 99), Mean(1.1, 0.1, 99), Mean(3, 0.1, 99)], {})]
     [[1], [0], []]
     """
-    means, errors, freedom = np.array([(each.mean, each.se, each.degrees_of_freedom) for each in ranked]).T
-    pairs = max(len(ranked) * (len(ranked) - 1) // 2, 1)
-    least_sure = special.stdtrit(np.maximum(freedom, 1), 1 - SIGNIFICANCE / 2 / pairs)
+    means, errors, freedom = np.array(ranked, dtype=np.float64).T
+    variances = errors**2
+
+    def differs(index: int, others: slice, critical: NDArray[np.float64]) -> NDArray[np.bool_]:
+        margins = np.maximum(critical[others], critical[index]) * standard_errors(variances[others] + variances[index])
+        return np.abs(means[others] - means[index]) > margins
+
+    judged = int(np.count_nonzero(~np.isnan(errors)))
+    undecided = pairs = judged * (judged - 1) // 2
+    while True:
+        critical = special.stdtrit(np.maximum(freedom, 1), 1 - SIGNIFICANCE / 2 / max(undecided, 1))
+        decided = sum(int(differs(index, slice(index), critical).sum()) for index in range(len(ranked)))
+        if pairs - decided == undecided:
+            break
+        undecided = pairs - decided
+
     verdicts: list[dict[int, bool]] = [{} for _ in ranked]
     for (a, b), differ in tested.items():
         verdicts[a][b] = verdicts[b][a] = differ
     for index, known in enumerate(verdicts):
-        margins = np.maximum(least_sure, least_sure[index]) * standard_errors(errors**2 + errors[index] ** 2)
-        differs = np.abs(means - means[index]) > margins
-        differs[[*known, index]] = [*known.values(), True]
-        yield np.flatnonzero(~differs)
+        row = differs(index, slice(None), critical)
+        row[[*known, index]] = [*known.values(), True]
+        yield np.flatnonzero(~row)

@@ -10,7 +10,6 @@ then a sum of the units' terms, each with the sign of its cell, and a relabellin
 | independent, otherwise | each is flipped by a coin (the wild bootstrap) | approximate |
 """
 
-import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -33,8 +32,6 @@ class UnitTests(NamedTuple):
     ks_d: float
     ks_p: float
     randomization_p: float
-    least_p: float
-    """What so few units could give at best, however many the redraws."""
 
 
 def unit_tests(a: UnitHistogram, b: UnitHistogram, *, paired: bool, redraws: int) -> UnitTests:
@@ -56,7 +53,6 @@ def unit_tests(a: UnitHistogram, b: UnitHistogram, *, paired: bool, redraws: int
         distance,
         _p_value(terms.cumsum(axis=1), distance, strata, redraws),
         _p_value((terms @ shots)[:, None], abs(float(observed @ shots)), strata, redraws),
-        _least_p(strata),
     )
 
 
@@ -98,9 +94,3 @@ def _drawn_signs(strata: _Strata, first: int) -> NDArray[np.float32]:
         balanced = np.resize(np.array([-1, 1], np.float32), members.size)
         signs[members] = rng.permuted(np.tile(balanced, (_BATCH, 1)), axis=1).T
     return signs
-
-
-def _least_p(strata: _Strata) -> float:
-    if isinstance(strata, int):
-        return min(2.0 ** (1 - strata), 1.0)
-    return min(2 / math.prod(math.comb(size, size // 2) for size in np.bincount(strata).tolist()), 1.0)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.comparison import SIGNIFICANCE
+from analysis.verdicts import SIGNIFICANCE
 from pipeline.cells import Cell
 from pipeline.config.request import read_request
 from pipeline.run import players

@@ -232,7 +232,7 @@ def _draw_good_range(axes: Axes, optimum: Optimum, shade: str, row: int, ends: t
 
 
 def _good_label(margin: float) -> str:
-    return f"Shown to be within {margin:g} shots of the best"
+    return f"Shown to be within {margin:g} shots of the best tried"
 
 
 def _finding(curve: Curve) -> str:

@@ -4,7 +4,13 @@ import math
 import re
 from typing import Any
 
+from analysis.verdicts import Verdict
 from pipeline.support.spelling import show
+
+VERDICT_RULE = (
+    "A verdict names a difference exactly when its whole interval lies on one side. These intervals are widened by "
+    "Holm's correction, so that the chance of any false difference among the comparisons is at most 5%."
+)
 
 _HEADINGS = {
     "se": "standard error",
@@ -46,7 +52,7 @@ GLOSSARY = {
     ),
     "scatter": "How far a single scouting or search moves a cell's mean, as a standard deviation.",
     "salvo": "Turns in which a player fires one shot for each of their own ships afloat.",
-    "corrected": "Holm's correction, which allows for the number of tests.",
+    "corrected": "Holm's correction widens intervals, and raises p-values, to allow for the number of comparisons.",
 }
 
 
@@ -71,6 +77,43 @@ def text(column: str, value: Any) -> str:
             return show(value)
         return f"{value:.2g}" if 0 < abs(value) < 0.001 else f"{value:,.3f}"
     return f"{value:,}" if type(value) is int and column != "seed" else show(value)
+
+
+def verdict_figures(verdict: Verdict, decimals: int = 2, *, is_share: bool = False) -> tuple[str, str]:
+    """A verdict's value and its interval, with more decimals where rounding would hide which side it lies on.
+
+    >>> verdict_figures(Verdict(-1.2, -2.4, -0.002)), verdict_figures(Verdict(0.4, 0.3, 0.52, 0.5), 1, is_share=True)
+    (('-1.200', '-2.400 to -0.002'), ('40.0%', '30.0% to 52.0%'))
+    """
+    if verdict.sign:
+        clearance = min(abs(end - verdict.level_with) for end in (verdict.low, verdict.high))
+        while round(100 * clearance if is_share else clearance, decimals) == 0:
+            decimals += 1
+    form = f".{decimals}%" if is_share else f".{decimals}f"
+    if verdict.level_with == 0:
+        form = f"+{form}"
+    interval = f"{verdict.low:{form}} to {verdict.high:{form}}" if verdict.is_judged else ""
+    return f"{verdict.value:{form}}", interval
+
+
+def evidence(verdict: Verdict, decimals: int = 2, *, is_share: bool = False) -> str:
+    """The figures that a verdict rests on.
+
+    >>> evidence(Verdict(-1.2, -2.5, 0.1, family=3))
+    '-1.20, 95% interval -2.50 to +0.10, corrected for 3 comparisons'
+    """
+    value, interval = verdict_figures(verdict, decimals, is_share=is_share)
+    if not verdict.is_judged:
+        return value
+    correction = f", corrected for {verdict.family:,} comparisons" if verdict.family > 1 else ""
+    return f"{value}, 95% interval {interval}{correction}"
+
+
+def relation(verdict: Verdict) -> str:
+    """The verdict on a difference in shots, to stand between the names of the first and the second."""
+    if not verdict.is_judged:
+        return "has too little data to be judged against"
+    return {-1: "takes fewer shots than", 0: "can't be told from", 1: "takes more shots than"}[verdict.sign]
 
 
 def words_used(page: str) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """The learning curves of a sweep's cells, or of duels: how results change from game to game of a series."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,21 +8,23 @@ from typing import Any
 import polars as pl
 
 from analysis import figures
+from analysis.estimates import FEWEST_UNITS
 from analysis.learning import LearningCurve
+from analysis.verdicts import UNJUDGED, Verdict, judge
 from pipeline.cells import Duel, Job
 from pipeline.output.report import Picture, Report, Section, Table
-from pipeline.output.tables import frame, interval_text
+from pipeline.output.tables import frame
+from pipeline.output.wording import evidence, verdict_figures
 from pipeline.run import held_out, players
 from pipeline.run.session import Session
 from pipeline.run.tallying import BY_GAME
 from pipeline.support.messages import counted
 
 _MOST_DRAWN, _MOST_SAID = 8, 6
-_FEWEST_SERIES = 10
 _METHOD = (
     "The games of one series are not independent, so every error, interval and test of these cells counts series. "
-    "The change is the mean of the second half of a series less its first game. Its interval is not corrected for the "
-    "number of rows."
+    "The change is the mean of the second half of a series less its first game. Its interval is widened by Holm's "
+    "correction for the number of rows."
 )
 
 
@@ -33,6 +34,7 @@ class _Curve:
     label: str
     name: str
     found: LearningCurve
+    change: Verdict = UNJUDGED
 
     @property
     def series(self) -> int:
@@ -51,6 +53,8 @@ def with_learning(
     findings = [*report.findings, *_on_held_out(list(games))]
     if not curves:
         return replace(report, findings=findings)
+    changes = judge([each.found.change.resting_on(each.series) for each in curves.values()])
+    curves = {job: replace(curves[job], change=change) for job, change in zip(curves, changes, strict=True)}
     remembering = [each for each in curves.values() if _anyone_remembers(each.job)]
     children = [
         replace(run, series={**run.series, _metric(job): _by_step(curves[job])}) if job in curves else run
@@ -93,13 +97,14 @@ def _later(curve: _Curve) -> str:
 
 
 def _finding(curve: _Curve) -> str:
-    first, later, change = curve.found.means[0].mean, curve.found.later.mean, curve.found.change
+    first, later = curve.found.means[0].mean, curve.found.later.mean
     if isinstance(curve.job, Duel):
-        told, form = f"the first named wins {first:.1%} of first games, and {later:.1%} in {_later(curve)}", "+.1%"
+        told = f"the first named wins {first:.1%} of first games, and {later:.1%} in {_later(curve)}"
+        change = evidence(curve.change, 1, is_share=True)
     else:
-        told, form = f"{first:.2f} shots in the first game, and {later:.2f} in {_later(curve)}", "+.2f"
-    sure = f"change {change.mean:{form}}, 95% interval {interval_text(*change.interval, form)}"
-    sure = sure if curve.series >= _FEWEST_SERIES else f"to judge the change takes {_FEWEST_SERIES} series"
+        told = f"{first:.2f} shots in the first game, and {later:.2f} in {_later(curve)}"
+        change = evidence(curve.change)
+    sure = f"change {change}" if curve.change.is_judged else f"to judge the change takes {FEWEST_UNITS} series"
     return f"Within a series, {curve.name}: {told}; {sure}."
 
 
@@ -124,11 +129,11 @@ def _section(curves: Sequence[_Curve], remembering: Sequence[_Curve]) -> Section
 
     def row(curve: _Curve) -> dict[str, object]:
         found = curve.found
-        low, high = found.change.interval if curve.series >= _FEWEST_SERIES else (math.nan, math.nan)
+        change, interval = verdict_figures(curve.change, is_share=are_duels)
         return (
             {"meeting" if are_duels else "cell": curve.name, "first game": f"{found.means[0].mean:{form}}"}
-            | {"second half": f"{found.later.mean:{form}}", "change": f"{found.change.mean:+{form}}"}
-            | {"95% interval": interval_text(low, high, f"+{form}"), "series": curve.series}
+            | {"second half": f"{found.later.mean:{form}}", "change": change}
+            | {"95% interval": interval, "series": curve.series}
         )
 
     picture = Picture("learning", partial(figures.learning_figure, lines, what, are_shares=are_duels), caption)

@@ -139,7 +139,8 @@ def test_one_game_and_no_variance():
     single = compare(Histogram.of([40]), Histogram.of([50]))
     assert (single.mean_difference, single.ks_p, single.randomization_p) == pytest.approx((-10, 1, 1))
     assert np.isnan([single.low, single.high]).all()
-    assert astuple(compare(Histogram.of([17] * 5), Histogram.of([17] * 3)))[:10] == (0, 0, 0, 0, 1, 1, 0.5, 1, 0, 0)
+    equal = compare(Histogram.of([17] * 5), Histogram.of([17] * 3))
+    assert (equal.mean_difference, equal.low, equal.high, *astuple(equal)[1:8]) == (0, 0, 0, 0, 1, 1, 0.5, 1, 0, 0)
     with pytest.raises(ValueError, match="without games"):
         compare(Histogram.of([]), Histogram.of([17]))
 

@@ -112,7 +112,9 @@ def test_the_good_range_is_a_bracket_below_the_data(draw):
     (bracket,), (dots,) = ([line for line in axes.lines if line.get_marker() == marker] for marker in "|o")
     assert list(bracket.get_xdata()) == [15, 30]
     assert bracket.get_window_extent().y1 < dots.get_window_extent().y0
-    assert "Shown to be within 0.1 shots of the best" in [text.get_text() for text in figure.legends[0].get_texts()]
+    assert "Shown to be within 0.1 shots of the best tried" in [
+        text.get_text() for text in figure.legends[0].get_texts()
+    ]
 
 
 def test_bars_allow_for_estimated_errors():

@@ -189,6 +189,13 @@ def test_0_and_inf_are_not_pooled_with_their_neighbours_on_a_long_curve(best, lo
     assert found.high == high
 
 
+def test_a_dip_that_is_too_slight_to_be_sure_of_is_not_ruled_out():
+    rng, grid = np.random.default_rng(0), np.append(np.geomspace(1, 100, 39), math.inf)
+    truth = 45 + np.append(6 * np.abs(np.linspace(0, 1, 39) - 0.3), -0.05)
+    found = [fit_optimum(grid, rng.normal(truth, 1), np.ones(40)) for _ in range(100)]
+    assert_95_percent([each.high is None for each in found])
+
+
 def test_steep_sides_do_not_pull_the_fitted_mean_below_the_floor():
     found = fit_optimum(DENSE, trough(18, 22, 28).curve(DENSE), np.full(100, 0.001))
     assert (found.low, found.high) == (17, 29)

@@ -49,7 +49,6 @@ def test_the_p_values_agree_with_every_relabelling(made_up, paired):
         found = compare_units(*map(UnitHistogram.from_groups, (groups[:6], groups[6:])), paired=paired, redraws=40_000)
         exact = [(gaps >= gaps[0]).mean() for gaps in _gaps(groups, deals)]
         assert [found.ks_p, found.randomization_p] == pytest.approx(exact, rel=0.25, abs=0.0005)
-        assert found.least_p == pytest.approx(2 / len(deals))
 
 
 @pytest.mark.parametrize(
@@ -73,7 +72,7 @@ def test_an_overwhelming_difference_gives_the_bound(made_up):
 
 def test_one_unit_judges_nothing(made_up):
     found = compare_units(scouted(made_up, [500]), scouted(made_up, [500], mean=60))
-    assert (math.isnan(found.low), found.randomization_p, found.least_p) == (True, 1, 1)
+    assert (math.isnan(found.low), found.randomization_p) == (True, 1)
 
 
 def test_many_units_are_grouped_whole(made_up):

@@ -128,7 +128,7 @@ def test_a_verdict_on_a_file_is_given_for_the_layouts_and_for_the_people(folder)
     test = results.comparisons.row(0, named=True)
     assert (test["layouts_low"], test["layouts_high"]) == pytest.approx(tuple(paired.confidence_interval()))
     assert test["layouts_p"] == pytest.approx(paired.pvalue)
-    verdict = next(each for each in results.findings if "Holm" in each)
+    verdict = next(each for each in results.findings if "difference" in each)
     assert "Against file, on these 30 layouts, density" in verdict
     about_people = verdict.partition("For the people who drew them, density")[2]
     assert f"95% interval {test['layouts_low']:+.2f} to {test['layouts_high']:+.2f}" in about_people

@@ -138,7 +138,7 @@ def test_a_paper_gets_its_own_curves_and_labels_and_typeset_tables(command):
     assert labels["ecdfs"][1:] == ["The paper's"]
     latex, markdown = ((results.out / f"tables/tests.{suffix}").read_text().splitlines() for suffix in ("tex", "md"))
     assert len(markdown) - 2 == len(latex) - 7 == results.comparisons.height
-    assert (r"95\% interval" in latex[3], "$-$" in latex[5], markdown[0].count("|")) == (True, True, 8)
+    assert (r"95\% interval" in latex[3], "$-$" in latex[5], markdown[0].count("|")) == (True, True, 7)
     for wrong, message in (
         ("placement=avoid", "not in the grid"),
         ("placment=ring", "Did you mean"),

@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from analysis.estimates import HasError, Mean
-from analysis.proportion import share_interval, wilson
+from analysis.estimates import FEWEST_UNITS, HasError, Mean
+from analysis.proportion import Share, share_interval, wilson
+from analysis.verdicts import UNJUDGED, Verdict, judge
 from pipeline.cells import Duel
 from pipeline.config.grid import Grid
+from pipeline.output.wording import evidence
 from pipeline.run import adversaries
 from pipeline.run.session import Session
 from pipeline.studies.sweep.layouts import by_layout, too_few_layouts
-from pipeline.support.messages import counted, plural
+from pipeline.support.messages import counted
 from pipeline.support.spelling import show
 
 
@@ -27,6 +29,8 @@ class Pairing:
     """What else is swept: the rules, the turns or the seed."""
     results: dict[str, Any]
     a_wins: Mean
+    verdict: Verdict = UNJUDGED
+    """On `a_wins`, once the meetings have been `judged`."""
 
     @classmethod
     def of(cls, session: Session, grid: Grid[Duel], job: Duel, games: int) -> "Pairing":
@@ -50,7 +54,9 @@ class Pairing:
         results = self.results | {
             name: 1 - self.results[other] for name, other in ends.items() if other in self.results
         }
-        return Pairing(self.duel, self.b, self.a, self.table, results, self.a_wins._replace(mean=1 - self.a_wins.mean))
+        wins, old = self.a_wins._replace(mean=1 - self.a_wins.mean), self.verdict
+        verdict = old._replace(value=1 - old.value, low=1 - old.high, high=1 - old.low)
+        return Pairing(self.duel, self.b, self.a, self.table, results, wins, verdict)
 
 
 def meetings(pairings: Iterable[Pairing]) -> list[Pairing]:
@@ -60,6 +66,12 @@ def meetings(pairings: Iterable[Pairing]) -> list[Pairing]:
         same = found.setdefault((each.table, frozenset((each.a, each.b))), [])
         same.append(each.turned() if same and each.a != same[0].a else each)
     return [_pooled(same) if len(same) > 1 else same[0] for same in found.values()]
+
+
+def judged(met: Sequence[Pairing]) -> list[Pairing]:
+    """The meetings with their verdicts, which are corrected for their number."""
+    verdicts = judge([Share(each.a_wins, each.results["games"], each.results["units"]) for each in met], 0.5)
+    return [replace(each, verdict=verdict) for each, verdict in zip(met, verdicts, strict=True)]
 
 
 def averaged(shares: Sequence[Mean], weights: Sequence[float]) -> Mean:
@@ -135,11 +147,13 @@ def sentence(pairing: Pairing) -> str:
     where += " under Salvo" * (job.salvo and "salvo=" not in where)
     where += " on these layouts" * any(side.placement.layout_names for side in job.sides)
     where += f", over {counted(results['units'], job.units.name)}" * (not job.units.are_games and results["units"] > 1)
-    interval = f"95% interval {results['low']:.2%} to {results['high']:.2%}"
-    interval = (
-        f"with too few independent {plural(job.units.name)} to judge by" if math.isnan(results["low"]) else interval
-    )
-    sentences = [f"{pairing.a} beats {pairing.b} in {results['a_wins']:.2%} of duels{where}, {interval}."]
+    share = evidence(pairing.verdict, is_share=True)
+    if pairing.verdict.is_judged:
+        relation = {-1: "loses to", 0: "can't be told from", 1: "beats"}[pairing.verdict.sign]
+        sentences = [f"{pairing.a} {relation} {pairing.b}{where}: its share of wins is {share}."]
+    else:
+        needed = counted(FEWEST_UNITS, job.units.name)
+        sentences = [f"{pairing.a} wins {share} of its duels with {pairing.b}{where}. A verdict takes {needed}."]
     for study in dict.fromkeys(filter(None, map(adversaries.single_study, job.sides))):
         sentences.append(f"That is for one {study}, which is too few to judge the players themselves.")
     if "layouts" in results:

@@ -21,7 +21,7 @@ _MOST_DRAWN, _MOST_TABLES, _MOST_SAID = 24, 4, 8
 _MOST_SHARES = 5_000_000
 _METHOD = (
     "A player's share is its average over the others that it met, with duels against itself left out. It beats one, or "
-    "loses to it, if their 95% interval leaves out 50%."
+    "loses to it, if their interval under Head to head leaves out 50%."
 )
 
 
@@ -43,7 +43,7 @@ class Standings:
 
 
 def standings(met: Iterable[Pairing]) -> list[Standings]:
-    """For each table at which more than two players met."""
+    """For each table at which more than two players met. The meetings must have been `judged`."""
     tables: dict[str, dict[str, list[Pairing]]] = {}
     for each in (each for each in met if each.a != each.b):
         for side in (each, each.turned()):
@@ -55,7 +55,7 @@ def _standings(table: str, players: dict[str, list[Pairing]]) -> Standings:
     def row(player: str, own: Sequence[Pairing]) -> dict[str, Any]:
         share = averaged([each.a_wins for each in own], [1] * len(own))
         low, high = share_interval(share._replace(mean=min(share.mean, 1)), sum(each.results["games"] for each in own))
-        beats, loses = sum(each.results["low"] > 0.5 for each in own), sum(each.results["high"] < 0.5 for each in own)
+        beats, loses = sum(each.verdict.sign > 0 for each in own), sum(each.verdict.sign < 0 for each in own)
         return {"player": player, "share": share.mean, "low": low, "high": high} | {
             "beats": beats,
             "loses_to": loses,

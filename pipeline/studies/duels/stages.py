@@ -12,11 +12,12 @@ from pipeline.config.request import Request
 from pipeline.output.publish import publish
 from pipeline.output.report import Picture, Report, Section, Table, TrackedRun
 from pipeline.output.results import Results
-from pipeline.output.tables import frame, interval_text, key_values
+from pipeline.output.tables import frame, key_values
+from pipeline.output.wording import VERDICT_RULE, verdict_figures
 from pipeline.run.choosing import as_stored
 from pipeline.run.session import Session
 from pipeline.studies.duels import round_robin
-from pipeline.studies.duels.pairings import Pairing, meetings, sentence
+from pipeline.studies.duels.pairings import Pairing, judged, meetings, sentence
 from pipeline.studies.learning import with_learning
 from pipeline.support.activity import busy, counting
 from pipeline.support.messages import counted
@@ -24,7 +25,7 @@ from pipeline.support.messages import counted
 _MOST_DRAWN, _MOST_METRICS = 20, 200
 _METHOD = (
     "The first move alternates. Where both orders of two players were played, they are pooled; duel.csv has them "
-    "apart. Shares come with 95% Wilson intervals, which count the units shown."
+    f"apart. Shares come with Wilson's intervals, which count the units shown. {VERDICT_RULE}"
 )
 
 
@@ -49,8 +50,8 @@ def _report(session: Session, grid: Grid[Duel], pairings: Sequence[Pairing]) -> 
     tables, met = {"duel": frame(rows)}, meetings(pairings)
     # A player against itself says nothing of who is better.
     contested = {each.table for each in met if each.a != each.b}
-    told = [each for each in met if each.a != each.b or each.table not in contested]
-    standings = round_robin.standings(met)
+    told = judged([each for each in met if each.a != each.b or each.table not in contested])
+    standings = round_robin.standings(told)
     sections = round_robin.standings_sections(standings)
     if len(pairings) > 1:
         matrix, on_matrix = round_robin.matrix(met)
@@ -72,12 +73,11 @@ def _report(session: Session, grid: Grid[Duel], pairings: Sequence[Pairing]) -> 
 
 def _head_to_head(met: Sequence[Pairing], *, is_drawn: bool) -> Section:
     def bar(each: Pairing) -> figures.Bar:
-        share, low, high = (100 * each.results[name] for name in ("a_wins", "low", "high"))
-        return figures.Bar(_called(each), share, max(high - share, share - low))
+        return figures.Bar(_called(each), 100 * each.verdict.value, 100 * each.verdict.margin)
 
     rows = [
         {"meeting": _called(each), "the first named wins": f"{each.results['a_wins']:.2%}"}
-        | {"95% interval": interval_text(each.results["low"], each.results["high"], ".2%")}
+        | {"95% interval": verdict_figures(each.verdict, is_share=True)[1]}
         | {"whoever starts wins": f"{each.results['first_mover_wins']:.2%}", "duels": each.results["games"]}
         | {"counts": counted(each.results["units"], each.duel.units.name)}
         for each in met

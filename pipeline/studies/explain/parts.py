@@ -31,6 +31,10 @@ class Parts:
     def games(self) -> int:
         return int(self.account.lengths.sum())
 
+    @property
+    def units(self) -> int:
+        return self.cell.units.count(self.games)
+
     def _column(self, index: int) -> Grouped:
         return Grouped(self.account.sums[:, index], self.account.sums[:, account.GAMES])
 

@@ -13,6 +13,7 @@ from pipeline.cells import Cell
 from pipeline.config.grid import Grid
 from pipeline.output.report import Picture, Section, Table
 from pipeline.output.tables import frame, interval_text
+from pipeline.output.wording import VERDICT_RULE, evidence, relation, verdict_figures
 from pipeline.studies.explain.parts import Parts, ordinal
 from pipeline.studies.explain.tables import Differences
 from pipeline.studies.sweep import names
@@ -23,9 +24,9 @@ _MOST_SAID, _MOST_DRAWN = 12, 4
 _FEWEST_FOR_A_CHANCE = 100
 _METHOD = (
     "A miss is hunting when no ship afloat has been hit, and finishing otherwise. Those and the hits add up to the "
-    "mean. Intervals are 95% each, with no correction for their number, and count scoutings or series where "
-    "there are any."
+    "mean. Intervals count scoutings or series where there are any."
 )
+_ON_VERDICTS = f"Only the differences in all have verdicts. {VERDICT_RULE} Their parts have plain 95% intervals."
 
 
 def _said(found: Mean, form: str = ".2f") -> str:
@@ -39,15 +40,15 @@ def _stretch(number: int) -> str:
 def findings(grid: Grid[Cell], parts: Mapping[Cell, Parts], differences: Differences) -> list[str]:
     games = sum(each.games for each in parts.values())
     lines = [f"{counted(games, 'game')} in {counted(len(parts), 'cell')}. Brackets hold 95% intervals."]
-    for pair, found in islice(differences.items(), _MOST_SAID):
+    for pair, (found, verdict) in islice(differences.items(), _MOST_SAID):
         scope = scope_of(pair.a, "cell") or scope_of(pair.b, "cell")
         other = names.shooter(grid, pair.b) if pair.kind == "baseline" else names.meeting(grid, pair.b)
         line = (
-            f"{names.meeting(grid, pair.a)}{scope} differs from {other} by {_said(found['mean'], '+.2f')} shots: "
-            f"{_said(found['hunting_misses'], '+.2f')} in hunting misses, "
+            f"{names.meeting(grid, pair.a)}{scope} {relation(verdict)} {other}: difference {evidence(verdict)}. "
+            f"That is made up of {_said(found['hunting_misses'], '+.2f')} in hunting misses, "
             f"and {_said(found['finishing_misses'], '+.2f')} in finishing misses."
         )
-        if "stretch_2" in found and found["mean"].p < 0.05:
+        if "stretch_2" in found and verdict.sign:
             number = max(
                 range(1, parts[pair.a].ships + 1), key=lambda k: found[f"stretch_{k}"].mean * found["mean"].mean
             )
@@ -73,22 +74,23 @@ def sections(
 
 def _differences(grid: Grid[Cell], parts: Mapping[Cell, Parts], differences: Differences) -> Section:
     panels, rows = {}, []
-    for pair, found in differences.items():
+    for pair, (found, verdict) in differences.items():
         a, b = names.full(grid, pair.a), names.full(grid, pair.b)
-        kinds = {"in all": "mean", "hunting misses": "hunting_misses", "finishing misses": "finishing_misses"}
+        kinds = {"hunting misses": "hunting_misses", "finishing misses": "finishing_misses"}
         numbers = range(1, parts[pair.a].ships + 1) if "stretch_2" in found else ()
         kinds |= {_stretch(number): f"stretch_{number}" for number in numbers}
-        panels[f"{a}, less {b}"] = [
-            figures.Bar(name, found[key].mean, found[key].margin()) for name, key in kinds.items()
-        ]
-        rows.append({"a": a, "b": b} | {name: _said(found[key], "+.2f") for name, key in kinds.items()})
+        bars = [figures.Bar(name, found[key].mean, found[key].margin()) for name, key in kinds.items()]
+        panels[f"{a}, less {b}"] = [figures.Bar("in all", verdict.value, verdict.margin), *bars]
+        whole, interval = verdict_figures(verdict)
+        row = {"a": a, "b": b, "in all": f"{whole} ({interval})" if interval else whole}
+        rows.append(row | {name: _said(found[key], "+.2f") for name, key in kinds.items()})
     caption = (
         "Each difference in shots, split by the kind of miss and then by the stage of the game, with 95% intervals."
     )
     figure = partial(figures.interval_figure, dict(islice(panels.items(), _MOST_DRAWN)), "Difference in shots", zero=0)
     return Section(
         "Where the difference arises",
-        [Picture("differences", figure, caption), Table("differences", frame(rows), lead=5)],
+        [Picture("differences", figure, caption), Table("differences", frame(rows), lead=5), _ON_VERDICTS],
     )
 
 

@@ -1,13 +1,14 @@
 """An explanation as tables."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from analysis.estimates import Mean
 from analysis.proportion import share_interval
+from analysis.verdicts import Verdict, judge
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
 from pipeline.output.tables import frame, key_values
@@ -15,7 +16,16 @@ from pipeline.studies.explain.parts import Parts
 from pipeline.studies.sweep.family import Pair
 from sim.rules import square_name
 
-Differences = Mapping[Pair, Mapping[str, Mean]]
+
+class Difference(NamedTuple):
+    """One cell less another."""
+
+    parts: Mapping[str, Mean]
+    verdict: Verdict
+    """On the whole difference, which is the part called `mean`."""
+
+
+Differences = Mapping[Pair, Difference]
 
 
 def differences_of(parts: Mapping[Cell, Parts], pairs: Sequence[Pair]) -> Differences:
@@ -24,7 +34,9 @@ def differences_of(parts: Mapping[Cell, Parts], pairs: Sequence[Pair]) -> Differ
         mine, theirs = (each.measures | (each.times if a.ships == b.ships else {}) for each in (a, b))
         return {name: mine[name].less(theirs[name], paired=paired) for name in mine}
 
-    return {pair: between(parts[pair.a], parts[pair.b]) for pair in pairs}
+    found = {pair: between(parts[pair.a], parts[pair.b]) for pair in pairs}
+    wholes = [own["mean"].resting_on(min(parts[pair.a].units, parts[pair.b].units)) for pair, own in found.items()]
+    return {pair: Difference(found[pair], verdict) for pair, verdict in zip(found, judge(wholes), strict=True)}
 
 
 def with_interval(name: str, found: Mean, prefix: str = "") -> dict[str, float]:
@@ -55,10 +67,12 @@ def tables(grid: Grid[Cell], parts: Mapping[Cell, Parts], differences: Differenc
         squares.append(pl.DataFrame(label | {"square": list(map(square_name, rules.squares())), **maps}))
     between = [
         (labels[pair.a], labels[pair.b], part, found.mean, *found.interval)
+        + ((own.verdict.low, own.verdict.high) if part == "mean" else (None, None))
         for pair, own in differences.items()
-        for part, found in own.items()
+        for part, found in own.parts.items()
     ]
-    schema = dict.fromkeys(("a", "b", "part"), pl.String) | dict.fromkeys(("difference", "low", "high"), pl.Float64)
+    numbers = ("difference", "low", "high", "holm_low", "holm_high")
+    schema = dict.fromkeys(("a", "b", "part"), pl.String) | dict.fromkeys(numbers, pl.Float64)
     return {name: frame(each) for name, each in rows.items()} | {
         "differences": pl.DataFrame(between, schema, orient="row").fill_nan(None),
         "hit_chance": pl.concat(chances),

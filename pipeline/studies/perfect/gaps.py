@@ -8,11 +8,14 @@ from typing import Any
 import polars as pl
 
 from analysis import figures
+from analysis.estimates import Mean
 from analysis.histogram import Histogram
+from analysis.verdicts import Verdict, judge
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
 from pipeline.output.report import Picture, Section, Table
 from pipeline.output.tables import frame, key_values
+from pipeline.output.wording import VERDICT_RULE, evidence
 from pipeline.studies.perfect import naming
 from pipeline.studies.sweep import names, runs
 from sim.rules import Rules
@@ -30,19 +33,27 @@ class Gaps:
         layouts: Mapping[Cell, str],
     ) -> None:
         """`layouts` has the one that was found for each cell against `hardest`. The others are against `uniform`."""
-        self._grid, self._histograms = grid, histograms
+        self._grid = grid
         self._keys = [key for key in grid.columns if key.partition(".")[0] in ("strategy", "exponent", "seed")]
         searched = {(cell.strategy, cell.rules, cell.seed): cell for cell in layouts}
         self._hardest = {cell: searched.get((cell.strategy, cell.rules, cell.seed)) for cell in grid.jobs}
         self._rows: dict[Cell, dict[str, Any]] = {}
+        gaps: dict[Cell, Mean] = {}
         for cell in (cell for cell in grid.jobs if cell not in layouts):
             found, games = solutions[cell.rules], histograms[cell]
             row: dict[str, Any] = {"mean": games.mean, "se": games.se, "gap": games.mean - float(found.mean)}
+            gaps[cell] = _gap(games, row["gap"])
             if found.value and (hardest := self._hardest[cell]):
                 worst = histograms[hardest]
                 row |= {"worst_case": worst.mean, "worst_case_se": worst.se}
                 row |= {"worst_case_gap": worst.mean - float(found.value), "layout": layouts[hardest]}
+                gaps[hardest] = _gap(worst, row["worst_case_gap"])
             self._rows[cell] = row
+        self._verdicts = dict(zip(gaps, judge(list(gaps.values())), strict=True))
+        for cell in self._rows:
+            # No strategy beats the least mean, so an interval that lies below it by luck is stretched to reach it.
+            if (verdict := self._verdicts[cell]).sign < 0:
+                self._verdicts[cell] = verdict._replace(high=0.0)
         self.table = frame(
             [naming.as_keys(cell.rules) | key_values(cell, self._keys) | row for cell, row in self._rows.items()]
         )
@@ -51,15 +62,13 @@ class Gaps:
         lines = []
         for cell, row in self._rows.items():
             who = f"{naming.in_words(cell.rules)}: {self._grid.label(cell, self._keys)}"
-            lines.append(
-                f"{who} takes {row['mean']:.3f} shots, which is {row['gap']:+.3f} from the least mean "
-                f"(standard error {row['se']:.2g})."
-            )
-            if "layout" in row:
-                lines[-1] += (
+            line = f"{who} takes {row['mean']:.3f} shots, {_compared(self._verdicts[cell], 'the least mean')}."
+            if "layout" in row and (hardest := self._hardest[cell]):
+                line += (
                     f" On {row['layout']}, the hardest layout found for it, it takes {row['worst_case']:.3f}, "
-                    f"which is {row['worst_case_gap']:+.3f} from the value (standard error {row['worst_case_se']:.2g})."
+                    f"{_compared(self._verdicts[hardest], 'the value')}."
                 )
+            lines.append(line)
         return lines
 
     def metrics(self) -> dict[str, float]:
@@ -73,13 +82,12 @@ class Gaps:
     def section(self) -> Section:
         labels = {cell: names.shooter(self._grid, cell) for cell in self._rows}
         bars = {
-            cell: figures.Bar(labels[cell], row["gap"], self._histograms[cell].margin())
-            for cell, row in self._rows.items()
+            cell: figures.Bar(labels[cell], row["gap"], self._verdicts[cell].margin) for cell, row in self._rows.items()
         }
         caption = "Each strategy's mean less the least possible, with its 95% interval."
         pictures = [Picture("gaps", _figure(bars, "Shots more than perfect play takes"), caption)]
         worst = {
-            cell: figures.Bar(labels[cell], row["worst_case_gap"], self._histograms[hardest].margin())
+            cell: figures.Bar(labels[cell], row["worst_case_gap"], self._verdicts[hardest].margin)
             for cell, row in self._rows.items()
             if (hardest := self._hardest[cell])
         }
@@ -91,7 +99,18 @@ class Gaps:
             pl.Series("rules", [naming.in_words(cell.rules) for cell in labels]),
             *("gap", "worst_case_gap", "worst_case", "layout", "mean", "se") if worst else ("gap", "mean", "se"),
         )
-        return Section("Strategies", [*pictures, Table("gaps", shown, lead=5 if worst else None)])
+        return Section("Strategies", [*pictures, Table("gaps", shown, lead=5 if worst else None), VERDICT_RULE])
+
+
+def _gap(results: Histogram, gap: float) -> Mean:
+    return Mean(gap, results.se, results.degrees_of_freedom).resting_on(results.units)
+
+
+def _compared(verdict: Verdict, exact: str) -> str:
+    if not verdict.is_judged:
+        return f"from too few games to compare with {exact}"
+    relation = {-1: "is less than", 0: "can't be told from", 1: "is more than"}[verdict.sign]
+    return f"which {relation} {exact}: difference {evidence(verdict, 3)}"
 
 
 def _figure(bars: Mapping[Cell, figures.Bar], axis: str) -> Any:

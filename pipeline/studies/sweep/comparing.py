@@ -37,8 +37,7 @@ class Comparing:
             self._by_units(cell, results.games, units if cell.units.are_games else cell.units)
             for cell, results in ((a, of_a), (b, of_b))
         ]
-        low, high = Mean.difference(of_a, of_b).interval
-        return replace(compare_units(*grouped, redraws=self._redraws), low=low, high=high)
+        return replace(compare_units(*grouped, redraws=self._redraws), difference=Mean.difference(of_a, of_b))
 
     def _by_units(self, cell: Cell, games: int, units: Units) -> UnitHistogram:
         own = self._histograms[cell]

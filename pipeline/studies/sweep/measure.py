@@ -15,6 +15,7 @@ from analysis.figures import Axis, Curve
 from analysis.histogram import Histogram
 from analysis.optimum import Optimum, fit_optimum
 from analysis.tuning import fit_setting, is_log_spaced
+from analysis.verdicts import UNJUDGED, Verdict, judge
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
 from pipeline.run import adversaries
@@ -37,9 +38,13 @@ class PairTest:
     comparison: Comparison
     ks_p_holm: float
     randomization_p_holm: float
+    verdict: Verdict = UNJUDGED
+    """On the difference of the means. Every sentence and ranking takes it from here."""
     by_layout: Mean | None = None
     """Where a cell plays a file of layouts: the difference with the layout as the unit."""
     layouts_p_holm: float = math.nan
+    people_verdict: Verdict = UNJUDGED
+    """On `by_layout`."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +84,11 @@ def measure(
     redraws = redraws_for(len(pairs), session.settings.redraws) if pairs else session.settings.redraws
     comparisons = _compared(Comparing(session, histograms, redraws), pairs)
     adjusted = holm([each.ks_p for each in comparisons]), holm([each.randomization_p for each in comparisons])
-    tests = [PairTest(*each) for each in zip(pairs, comparisons, *(p.tolist() for p in adjusted), strict=True)]
+    units = [min(histograms[pair.a].units, histograms[pair.b].units) for pair in pairs]
+    verdicts = judge([each.difference.resting_on(count) for each, count in zip(comparisons, units, strict=True)])
+    tests = [
+        PairTest(*each) for each in zip(pairs, comparisons, *(p.tolist() for p in adjusted), verdicts, strict=True)
+    ]
     on_layouts = counting([cell for cell in grid.jobs if cell.placement.layout_names], "Tallying cells by layout")
     layouts = {cell: by_layout(session, cell, histograms[cell].games) for cell in on_layouts}
     return Measurements(
@@ -114,8 +123,11 @@ def _with_layouts_as_units(
     pairs = (test.pair for test in tests)
     found = {pair: difference(pair.a, pair.b) for pair in pairs if pair.a in layouts or pair.b in layouts}
     adjusted = dict(zip(found, holm([each.p for each in found.values()]).tolist(), strict=True))
+    verdicts = dict(zip(found, judge(list(found.values())), strict=True))
     return [
-        replace(test, by_layout=found[test.pair], layouts_p_holm=adjusted[test.pair]) if test.pair in found else test
+        replace(test, by_layout=found[pair], layouts_p_holm=adjusted[pair], people_verdict=verdicts[pair])
+        if (pair := test.pair) in found
+        else test
         for test in tests
     ]
 

@@ -9,6 +9,7 @@ import polars as pl
 from analysis.estimates import Mean
 from analysis.histogram import Histogram
 from analysis.optimum import next_exponents
+from analysis.verdicts import judge
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
 from pipeline.config.keys.settings import SEEDS
@@ -18,12 +19,13 @@ from pipeline.errors import BadInput
 from pipeline.output.publish import publish
 from pipeline.output.report import Report, Section, Table, TrackedRun
 from pipeline.output.results import Results
+from pipeline.output.wording import evidence, relation
 from pipeline.run.choosing import as_stored
 from pipeline.run.session import Session
 from pipeline.studies.sweep import runs, tables
 from pipeline.studies.sweep.curve_report import curve_section
 from pipeline.studies.sweep.measure import FittedCurve, fit_curve
-from pipeline.studies.sweep.words import optimum_sentence, scope_of, shots
+from pipeline.studies.sweep.words import optimum_sentence, rounded_optimum, scope_of, shots
 from pipeline.support.activity import busy
 from pipeline.support.messages import counted, note, plural
 from pipeline.support.spelling import show
@@ -69,7 +71,7 @@ def narrow(request: Request, grid: Grid[Cell]) -> Results:
             exponents = next_exponents(fit.curve.optimum, min(finite), max(finite), EXPONENTS_PER_ROUND)
         found = fit.curve.optimum
         if found.exponent and found.low and found.high:
-            play(list(dict.fromkeys([round(found.exponent, 1), found.low, found.high])), settings.narrow.rounds, fresh)
+            play(list(dict.fromkeys([rounded_optimum(fit), found.low, found.high])), settings.narrow.rounds, fresh)
     return publish(request, _report(grid, fit, points, fresh, session))
 
 
@@ -85,10 +87,11 @@ def _table(points: _Points, like: Cell) -> pl.DataFrame:
 def _confirmation(fresh: _Points, like: Cell) -> list[str]:
     (exponent, best), *ends = fresh.items()
     start = f"On fresh games{scope_of(like)},"
+    verdicts = judge([Mean.difference(each, best).resting_on(min(each.units, best.units)) for _, each in ends])
     return [f"{start} exponent {show(exponent)} takes {shots(best, like.units.name, decimals=3)}."] + [
-        f"{start} exponent {show(end)}, an end of the interval, differs from it by {results.mean - best.mean:+.3f} "
-        f"(standard error {Mean.difference(results, best).se:.2g})."
-        for end, results in ends
+        f"{start} exponent {show(end)}, an end of the interval, {relation(verdict)} exponent {show(exponent)}: "
+        f"difference {evidence(verdict, 3)}."
+        for (end, _), verdict in zip(ends, verdicts, strict=True)
     ]
 
 

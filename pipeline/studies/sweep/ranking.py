@@ -7,7 +7,7 @@ from functools import partial
 import polars as pl
 
 from analysis import figures
-from analysis.comparison import SIGNIFICANCE
+from analysis.estimates import Mean
 from analysis.ranking import ties
 from pipeline.cells import Cell
 from pipeline.output.report import Picture, Section, Table
@@ -18,9 +18,10 @@ from pipeline.studies.sweep.measure import Measurements
 
 _MOST_OPPONENTS, _MOST_DRAWN, _MOST_NAMED = 8, 20, 2
 _METHOD = (
-    "A pair that is among the tests below has that test's verdict. Any other is told apart by a t test at 5%, "
-    "corrected for all the pairs against its opponent. The lowest of many means is a little too low by luck, so "
-    "confirm a winner with another seed."
+    "Each interval is that of one mean, so two may overlap although their difference is sure. A pair that is among the "
+    "tests below has that test's verdict. Any other is judged by the same rule, with Holm's correction for all the "
+    "pairs against its opponent. The lowest of many means is a little too low by luck, so confirm a winner with "
+    "another seed."
 )
 
 
@@ -41,14 +42,16 @@ def rankings(measured: Measurements) -> list[list[Place]]:
     """One for each opponent."""
     verdicts: dict[Cell, dict[Cell, bool]] = {}
     for test in measured.tests:
-        verdicts.setdefault(test.pair.a, {})[test.pair.b] = test.randomization_p_holm <= SIGNIFICANCE
+        verdicts.setdefault(test.pair.a, {})[test.pair.b] = test.verdict.sign != 0
     found = []
     for group in same_opponent(measured.grid.jobs):
         cells = sorted(group, key=lambda cell: measured.histograms[cell].mean)
         at = {cell: index for index, cell in enumerate(cells)}
         tested = {(at[a], at[b]): differ for a in cells for b, differ in verdicts.get(a, {}).items() if b in at}
+        results = [measured.histograms[cell] for cell in cells]
+        means = [Mean(each.mean, each.se, each.degrees_of_freedom).resting_on(each.units) for each in results]
         places = []
-        for index, tied in enumerate(ties([measured.histograms[cell] for cell in cells], tested)):
+        for index, tied in enumerate(ties(means, tested)):
             span = int(tied.min(initial=index)) + 1, int(tied.max(initial=index)) + 1
             some = [cells[other] for other in tied[:_MOST_NAMED]]
             places.append(Place(cells[index], index + 1, len(tied), *span, some, index + 1 in tied))

@@ -13,10 +13,12 @@ import polars as pl
 from analysis import figures, tuning
 from analysis.estimates import Mean
 from analysis.histogram import Histogram
+from analysis.verdicts import UNJUDGED, Verdict, judge
 from pipeline.cells import Cell, Confirmation
 from pipeline.config.grid import Grid
 from pipeline.output.report import Picture, Section, Table
 from pipeline.output.tables import frame, key_values
+from pipeline.output.wording import evidence, relation, verdict_figures
 from pipeline.run.session import Session
 from pipeline.studies.sweep import names, words
 from pipeline.studies.sweep.family import Landscape, landscapes
@@ -41,6 +43,8 @@ class Region:
     runner_up: Cell | None
     goal: str
     fresh: Mapping[Cell, Histogram] = field(default_factory=dict)
+    verdict: Verdict = UNJUDGED
+    """On `lead`."""
 
     @property
     def lead(self) -> Mean | None:
@@ -61,12 +65,19 @@ def regions(session: Session, grid: Grid[Cell], histograms: Mapping[Cell, Histog
         games, "Confirming the best settings on fresh games.", lambda job: f"{grid.label(job)}, on fresh games"
     )
     fresh = session.histograms(games)
-    return [
+    found = [
         replace(region, fresh={cell: fresh[Confirmation.of(cell)] for cell in cells})
         if all(Confirmation.of(cell) in fresh for cell in cells)
         else region
         for region, cells in zip(found, finalists, strict=True)
     ]
+    leads = {
+        index: region.lead.resting_on(min(each.units for each in region.fresh.values()))
+        for index, region in enumerate(found)
+        if region.lead
+    }
+    verdicts = dict(zip(leads, judge(list(leads.values())), strict=True))
+    return [replace(region, verdict=verdicts.get(index, UNJUDGED)) for index, region in enumerate(found)]
 
 
 def _region(session: Session, landscape: Landscape, histograms: Mapping[Cell, Histogram]) -> Region:
@@ -119,14 +130,11 @@ def finding(grid: Grid[Cell], region: Region) -> str:
     ]
     if not region.fresh:
         return " ".join([*sentences, "It is not confirmed on fresh games: `sweep` does that."])
-    fresh = f"On fresh games the winner takes {words.shots(region.fresh[winner], winner.units.name)}"
-    if region.runner_up and (lead := region.lead) and not math.isnan(lead.se):
-        low, high = lead.interval
-        fresh += (
-            f", and differs from the runner-up, {_place(region, region.runner_up)}, by {lead.mean:+.2f} "
-            f"(95% interval {low:+.2f} to {high:+.2f})"
-        )
-    return " ".join([*sentences, f"{fresh}."])
+    sentences.append(f"On fresh games the winner takes {words.shots(region.fresh[winner], winner.units.name)}.")
+    if region.runner_up and region.verdict.is_judged:
+        runner_up = f"the runner-up, {_place(region, region.runner_up)}"
+        sentences.append(f"There it {relation(region.verdict)} {runner_up}: difference {evidence(region.verdict)}.")
+    return " ".join(sentences)
 
 
 def tables(grid: Grid[Cell], found: Sequence[Region], histograms: Mapping[Cell, Histogram]) -> dict[str, pl.DataFrame]:
@@ -142,6 +150,7 @@ def tables(grid: Grid[Cell], found: Sequence[Region], histograms: Mapping[Cell, 
             | {"fresh_mean": fresh and fresh.mean, "fresh_se": fresh and fresh.se}
             | {"runner_up": region.runner_up and grid.label(region.runner_up), "fresh_difference": lead and lead.mean}
             | dict(zip(("low", "high"), lead.interval if lead else (None, None), strict=True))
+            | {"holm_low": region.verdict.low, "holm_high": region.verdict.high}
         )
 
     if not found:
@@ -179,6 +188,7 @@ def section(
         pl.Series("cells compared", [_subject(grid, each) for each in found]),
         pl.Series("winner", [_place(each, each.winner) for each in found]),
         pl.Series("region", [_extent(each) for each in found]),
-        *("mean", "fresh_mean", "fresh_se", "goal", "cells", "in_region", "fresh_difference", "low", "high"),
+        *("mean", "fresh_mean", "fresh_se", "goal", "cells", "in_region", "fresh_difference"),
+        pl.Series("its 95% interval", [verdict_figures(each.verdict, 3)[1] for each in found]),
     )
     return Section("The best settings", [*pictures, _METHOD, Table("winner", shown, lead=6)])

@@ -10,13 +10,14 @@ from analysis import figures
 from analysis.comparison import format_p
 from analysis.tails import P_FLOOR
 from pipeline.output.report import Picture, Section, Table
-from pipeline.output.tables import interval_text
+from pipeline.output.wording import VERDICT_RULE, relation, verdict_figures
 from pipeline.run import adversaries
-from pipeline.studies.sweep import names, ranking, words
+from pipeline.studies.sweep import names, ranking
 from pipeline.studies.sweep.adversary_report import decisions_section, frontier_section
 from pipeline.studies.sweep.curve_report import curve_section
 from pipeline.studies.sweep.measure import FittedCurve, Measurements, PairTest
 from pipeline.studies.sweep.plotting import Plotted, chosen_series
+from pipeline.studies.sweep.tables import VERDICT_COLUMNS
 from pipeline.support.messages import counted
 
 
@@ -77,23 +78,23 @@ def _tests(measured: Measurements, table: pl.DataFrame) -> Section:
     shown = table.drop("kind", "redraws", "first_mover_wins").with_columns(
         pl.Series("a", [names.full(grid, test.pair.a) for test in tests]),
         pl.Series("b", [names.full(grid, test.pair.b) for test in tests]),
-        pl.Series("verdict", [words.short_verdict(measured, test) for test in tests]),
-        pl.Series("95% interval", [interval_text(test.comparison.low, test.comparison.high, "+.3f") for test in tests]),
+        pl.Series("verdict", [relation(test.verdict) for test in tests]),
+        pl.Series("95% interval", [verdict_figures(test.verdict, 3)[1] for test in tests]),
         pl.Series("about", [_about(measured, test) for test in tests]),
         *(pl.Series(name, list(map(format_p, table[name].fill_null(np.nan), each))) for name, each in floors.items()),
         pl.col("tally_difference", "tally_noise").round().cast(pl.Int64),
     )
     form = "paired, since the cells share their boards" if measured.grid.jobs[0].paired else "for independent samples"
     text = (
-        f"A difference is the first less the second, in shots, with its 95% interval. The tests are {form}: "
-        f"Kolmogorov-Smirnov, valid under ties, and randomization of the means, with {measured.redraws:,} redraws. "
-        f"Holm's correction covers all {family:,} pairs. "
+        f"A difference is the first less the second, in shots, with its 95% interval from Student's t. {VERDICT_RULE} "
+        f"Two further tests are given, {form}: Kolmogorov-Smirnov, valid under ties, and randomization of the means, "
+        f"with {measured.redraws:,} redraws. Their corrected p-values allow for all {family:,} pairs. "
         "The win probability is that of the first beating the second in a duel, averaged over who starts. The tally "
         "difference is the paper's sum of absolute differences, beside what noise alone would give."
     )
     layouts = "The layouts columns have the layout as the unit, and so are about the people who drew them."
-    lead = ["a", "verdict", "b", "mean_difference", "95% interval", "randomization_p_holm", "about"]
-    shown = shown.select(*lead, pl.exclude(*lead, "low", "high"))
+    lead = ["a", "verdict", "b", "mean_difference", "95% interval", "about"]
+    shown = shown.select(*lead, pl.exclude(*lead, "low", "high", *VERDICT_COLUMNS))
     return Section("Tests", [text, *[layouts] * bool(measured.layouts), Table("tests", shown, lead=len(lead))])
 
 

@@ -14,13 +14,14 @@ _TEST_COLUMNS = (
     *("mean_difference", "low", "high", "ks_d", "ks_p", "ks_p_holm", "randomization_p", "randomization_p_holm"),
     *("win_probability", "first_mover_wins", "tally_difference", "tally_noise"),
 )
+VERDICT_COLUMNS = ("holm_low", "holm_high")
 LAYOUT_COLUMNS = ("layouts_low", "layouts_high", "layouts_p", "layouts_p_holm")
 _FIT_COLUMNS = ("exponent", "low", "high", "paper_parabola", "mean", "scatter", "good_low", "good_high", "margin")
 
 
 def comparison_values(test: PairTest) -> dict[str, float]:
-    values = vars(test.comparison) | {"ks_p_holm": test.ks_p_holm, "randomization_p_holm": test.randomization_p_holm}
-    return {column: values[column] for column in _TEST_COLUMNS}
+    corrected = {"ks_p_holm": test.ks_p_holm, "randomization_p_holm": test.randomization_p_holm}
+    return {name: corrected[name] if name in corrected else getattr(test.comparison, name) for name in _TEST_COLUMNS}
 
 
 def layout_values(test: PairTest) -> dict[str, float]:
@@ -67,6 +68,7 @@ def tables(measured: Measurements) -> dict[str, pl.DataFrame]:
     comparisons = [
         {"a": labels[test.pair.a], "b": labels[test.pair.b], **comparison_values(test), "kind": test.pair.kind}
         | {"redraws": measured.redraws, **layout_values(test)}
+        | dict(zip(VERDICT_COLUMNS, (test.verdict.low, test.verdict.high), strict=True))
         for test in measured.tests
     ]
     schema = {
@@ -76,6 +78,7 @@ def tables(measured: Measurements) -> dict[str, pl.DataFrame]:
         "kind": pl.String,
         "redraws": pl.Int64,
         **dict.fromkeys(LAYOUT_COLUMNS if measured.layouts else (), pl.Float64),
+        **dict.fromkeys(VERDICT_COLUMNS, pl.Float64),
     }
     return {
         "summary": frame(summary, exponent=pl.Float64),

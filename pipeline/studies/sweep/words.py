@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from analysis.comparison import SIGNIFICANCE, format_p
-from analysis.estimates import Mean
+from analysis.estimates import FEWEST_UNITS, Mean
 from analysis.histogram import Histogram
-from analysis.tails import P_FLOOR
 from analysis.units import UnitHistogram
 from pipeline.cells import Cell
+from pipeline.output.wording import evidence, relation
 from pipeline.run import adversaries
 from pipeline.studies.sweep.family import same_opponent
 from pipeline.studies.sweep.layouts import IN_SERIES, too_few_layouts
@@ -63,10 +62,8 @@ def _where_the_best_is(fit: FittedCurve) -> str:
         interval = f"95% interval {show(found.low)} to {show(found.high)}"
         return f"the best {name} is {show(rounded_optimum(fit))} ({interval}), at a mean of {found.mean:.2f} shots."
     if found.status == "too_few_points":
-        return (
-            f"there is too little to fit an optimum. That takes three values, each with {FEWEST_GAMES_TO_FIT} games "
-            "and a standard error."
-        )
+        series = ", and two series" if fit.cells[0].series > 1 else ""
+        return f"too few games to fit an optimum. That takes {FEWEST_GAMES_TO_FIT} in each cell{series}."
     best = "the best"
     if not found.one_valley:
         none = f"the curve has more than one {'peak' if axis.seeks_highest else 'valley'}, so {none}"
@@ -126,46 +123,18 @@ def _too_few_layouts(measured: Measurements, *cells: Cell) -> str | None:
     return too_few_layouts(int(np.all([measured.layouts[cell].games > 0 for cell in cells], axis=0).sum()))
 
 
-def _too_few_units(measured: Measurements, test: PairTest) -> bool:
-    """Whether no result could have passed Holm's correction."""
-    return test.randomization_p_holm > SIGNIFICANCE and test.comparison.least_p * len(measured.tests) > SIGNIFICANCE
-
-
-def _evidence(difference: float, interval: tuple[float, float], p: float, floor: float) -> str:
-    shown = format_p(p, floor)
-    evidence = f"Holm p {shown}" if shown.startswith("<") else f"Holm p = {shown}"
-    if math.isnan(interval[0]):
-        return evidence
-    return f"difference {difference:+.2f}, 95% interval {interval[0]:+.2f} to {interval[1]:+.2f}, {evidence}"
-
-
-def _relation(difference: float, p: float) -> str:
-    relation = "takes fewer shots than" if difference < 0 else "takes more shots than"
-    return relation if p <= SIGNIFICANCE else "can't be told from"
-
-
-def short_verdict(measured: Measurements, test: PairTest) -> str:
-    """To stand between the names of the two cells."""
-    if _too_few_units(measured, test):
-        return "has too few units to be judged against"
-    return _relation(test.comparison.mean_difference, test.randomization_p_holm)
-
-
 def _verdict(measured: Measurements, test: PairTest) -> str:
-    pair, found, p = test.pair, test.comparison, test.randomization_p_holm
+    pair = test.pair
     a, b, against = shooter(measured, pair.a), shooter(measured, pair.b), f"Against {opponent(measured, pair.a)}"
-    if _too_few_units(measured, test):
+    if not test.verdict.is_judged:
         units = counted(min(measured.histograms[cell].units for cell in (pair.a, pair.b)), pair.a.units.name)
-        return f"{against}, there is too little to judge {a} against {b}: {units} each. Play more of them."
-    floor = len(measured.tests) / (measured.redraws + 1)
-    evidence = _evidence(found.mean_difference, (found.low, found.high), p, floor)
-    verdict = f"{a} {_relation(found.mean_difference, p)} {b}: {evidence}."
+        return f"{against}, there is too little to judge {a} against {b}: {units}, where it takes {FEWEST_UNITS}."
+    verdict = f"{a} {relation(test.verdict)} {b}: difference {evidence(test.verdict)}."
     if study := adversaries.single_study(pair.a):
         return f"{against}, on one {study} each, {verdict} One {study} is too few to judge the strategies themselves."
-    if not (people := test.by_layout):
+    if not test.by_layout:
         return f"{against}, {verdict}"
-    evidence = _evidence(people.mean, people.interval, test.layouts_p_holm, P_FLOOR * len(measured.tests))
-    about_people = f"{a} {_relation(people.mean, test.layouts_p_holm)} {b}: {evidence}"
+    about_people = f"{a} {relation(test.people_verdict)} {b}: difference {evidence(test.people_verdict)}"
     about_people = _too_few_layouts(measured, pair.a, pair.b) or about_people
     return f"{against}, on {_these_layouts(pair.a)}, {verdict} For the people who drew them, {about_people}."
 
@@ -174,22 +143,25 @@ def _tallied(measured: Measurements, tests: Sequence[PairTest]) -> Iterator[str]
     """A sentence for each kind of verdict, in place of one for each pair."""
     kinds: dict[tuple[bool, str | None, bool], list[PairTest]] = {}
     for test in tests:
-        kind = _too_few_units(measured, test), adversaries.single_study(test.pair.a), test.by_layout is not None
+        kind = not test.verdict.is_judged, adversaries.single_study(test.pair.a), test.by_layout is not None
         kinds.setdefault(kind, []).append(test)
     for (too_few, study, has_layouts), own in kinds.items():
         against = "Against " + " and ".join(dict.fromkeys(test.pair.a.placement.name for test in own))
-        differing = sum(test.randomization_p_holm <= SIGNIFICANCE for test in own)
+        differing = sum(test.verdict.sign != 0 for test in own)
         first, *others = dict.fromkeys(shooter(measured, test.pair.b) for test in own)
         baseline = "their baseline" if others else f"the baseline, {first}"
-        tally = f"{differing:,} of {len(own):,} cells differ in mean from {baseline}, at 5% after Holm's correction."
+        tally = (
+            f"{differing:,} of {len(own):,} cells are shown to differ in mean from {baseline}, "
+            "at 5% after Holm's correction."
+        )
         if too_few:
             yield f"{against}, {counted(len(own), 'cell')} had too few {plural(own[0].pair.a.units.name)} to be judged."
         elif study:
             yield f"{against}, on one {study} each, {tally} One {study} is too few to judge the strategies themselves."
         elif has_layouts:
             faults = [_too_few_layouts(measured, test.pair.a, test.pair.b) for test in own]
-            differing = sum(test.layouts_p_holm <= SIGNIFICANCE for test in own)
-            about_people = next(filter(None, faults), f"{differing:,} of them differ")
+            differing = sum(test.people_verdict.sign != 0 for test in own)
+            about_people = next(filter(None, faults), f"{differing:,} of them are shown to differ")
             yield f"{against}, on these layouts, {tally} For the people who drew them, {about_people}."
         else:
             yield f"{against}, {tally}"
