@@ -1,7 +1,7 @@
 """Everything that is said about a pair of cells, and about a family of such pairs."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import ROUND_CEILING, Context
 
 import numpy as np
@@ -31,19 +31,14 @@ class Comparison:
     tally_difference: float  # summed absolute differences of the tallies, scaled to the smaller cell's games
     tally_noise: float  # what that sum would average if the cells did not differ
     ks_floor: float = P_FLOOR  # the least that ks_p can be, where it is a bound
+    mean_difference: float = field(init=False)
+    low: float = field(init=False)  # its 95% interval, before any correction for other comparisons
+    high: float = field(init=False)
 
-    @property
-    def mean_difference(self) -> float:
-        return self.difference.mean
-
-    @property
-    def low(self) -> float:
-        """With `high`, the difference's 95% interval, before any correction for other comparisons."""
-        return self.difference.interval[0]
-
-    @property
-    def high(self) -> float:
-        return self.difference.interval[1]
+    def __post_init__(self) -> None:
+        values = (self.difference.mean, *self.difference.interval)
+        for name, value in zip(("mean_difference", "low", "high"), values, strict=True):
+            object.__setattr__(self, name, value)
 
 
 def compare(a: Histogram, b: Histogram, *, redraws: int = 10_000, seed: int = 0) -> Comparison:

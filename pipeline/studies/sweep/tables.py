@@ -20,8 +20,8 @@ _FIT_COLUMNS = ("exponent", "low", "high", "paper_parabola", "mean", "scatter", 
 
 
 def comparison_values(test: PairTest) -> dict[str, float]:
-    corrected = {"ks_p_holm": test.ks_p_holm, "randomization_p_holm": test.randomization_p_holm}
-    return {name: corrected[name] if name in corrected else getattr(test.comparison, name) for name in _TEST_COLUMNS}
+    values = vars(test.comparison) | {"ks_p_holm": test.ks_p_holm, "randomization_p_holm": test.randomization_p_holm}
+    return {column: values[column] for column in _TEST_COLUMNS}
 
 
 def layout_values(test: PairTest) -> dict[str, float]:
