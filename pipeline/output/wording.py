@@ -8,8 +8,8 @@ from analysis.verdicts import Verdict
 from pipeline.support.spelling import show
 
 VERDICT_RULE = (
-    "A verdict names a difference exactly when its whole interval lies on one side. These intervals are widened by "
-    "Holm's correction, so that the chance of any false difference among the comparisons is at most 5%."
+    "A verdict names a difference when its interval leaves out a tie, which is 0 shots or 50% of duels. These "
+    "intervals are widened by Holm's correction, so that the chance of any false difference among them is at most 5%."
 )
 
 _HEADINGS = {
