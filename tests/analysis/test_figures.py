@@ -86,7 +86,7 @@ def test_curves_with_little_to_draw(exponents):
         (dots,) = (line for line in axes.lines if line.get_marker() == "o")
         assert len(dots.get_xdata()) == points
         assert all(axes.bbox.contains(*place) for place in axes.transData.transform(dots.get_xydata()))
-    assert close.axes[0].get_title() == ("a: no clear slope" if len(exponents) == 3 else "a: too few points to fit")
+    assert close.axes[0].get_title() == ("a: no optimum found" if len(exponents) == 3 else "a: too few points to fit")
 
 
 @pytest.mark.filterwarnings("error")
@@ -112,7 +112,9 @@ def test_the_good_range_is_a_bracket_below_the_data(draw):
     (bracket,), (dots,) = ([line for line in axes.lines if line.get_marker() == marker] for marker in "|o")
     assert list(bracket.get_xdata()) == [15, 30]
     assert bracket.get_window_extent().y1 < dots.get_window_extent().y0
-    assert "Shown to be within 0.1 shots of the best" in [text.get_text() for text in figure.legends[0].get_texts()]
+    assert "Shown to be within 0.1 shots of the best tried" in [
+        text.get_text() for text in figure.legends[0].get_texts()
+    ]
 
 
 def test_bars_allow_for_estimated_errors():

@@ -5,13 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from analysis.comparison import SIGNIFICANCE, format_p
-from analysis.estimates import Mean
+from analysis.estimates import FEWEST_UNITS, Mean
 from analysis.histogram import Histogram
-from analysis.optimum import Optimum
-from analysis.tails import P_FLOOR
 from analysis.units import UnitHistogram
 from pipeline.cells import Cell
+from pipeline.output.wording import evidence, relation
 from pipeline.run import adversaries
 from pipeline.studies.sweep.family import same_opponent
 from pipeline.studies.sweep.layouts import IN_SERIES, too_few_layouts
@@ -21,7 +19,6 @@ from pipeline.support.messages import counted, plural
 from pipeline.support.spelling import show
 
 _MOST_VERDICTS = 6
-_NONE = "no optimum can be named."
 
 
 def shots(histogram: Histogram, unit: str = "unit", decimals: int = 2) -> str:
@@ -50,46 +47,38 @@ def opponent(measured: Measurements, cell: Cell) -> str:
 
 
 def optimum_sentence(fit: FittedCurve) -> str:
+    scope = scope_of(fit.cells[0], "exponent" if fit.key == "exponent" else "value")
+    return f"{fit.curve.label}{scope}: {_where_the_best_is(fit)}{_as_good(fit)}"
+
+
+def _where_the_best_is(fit: FittedCurve) -> str:
     found, axis = fit.curve.optimum, fit.curve.axis
-    is_exponent, values = fit.key == "exponent", np.asarray(fit.curve.exponents)
-    name = "exponent" if is_exponent else f"value of {axis.name}" + " for the hider" * axis.seeks_highest
-    none = _NONE if is_exponent else f"no best {name} can be named."
-    better, worse = ("rise", "fall") if axis.seeks_highest else ("fall", "rise")
-    if not found.one_valley:
-        least = 0.0 if is_exponent else -math.inf
-        ends = (
-            f"{show(least if found.low is None else found.low)} to "
-            f"{show(math.inf if found.high is None else found.high)}"
-        )
-        verdict = (
-            f"the curve has more than one {'peak' if axis.seeks_highest else 'valley'}, "
-            f"so {none} The best tried is from {ends}"
-        )
-    elif found.status == "interior":
-        best = f"{found.exponent:.1f}" if is_exponent else _within(found)
-        interval = f"95% interval {show(found.low)} to {show(found.high)}"
-        verdict = f"the best {name} is {best} ({interval}), at a mean of {found.mean:.2f} shots"
-    elif found.status == "edge" and found.low is not None:
-        verdict = f"{none} The best is above {show(found.low)}, but the games show no sure {worse} beyond it"
-    elif found.status == "edge":
-        verdict = f"{none} The best is below {show(found.high)}, but the games show no sure {better} before it"
-    elif found.status == "flat":
-        verdict = f"{none} These games show no sure slope in the mean"
-    elif (np.isfinite(values) & ((values > 0) | (not is_exponent))).sum() >= 3:
-        verdict = f"too few games to fit an optimum. That takes {FEWEST_GAMES_TO_FIT} in each cell"
-    elif is_exponent:
-        verdict = "too few exponents to fit an optimum. That takes three, other than 0 and inf"
+    if fit.key == "exponent":
+        name, none = "exponent", "no optimum can be named."
     else:
-        verdict = f"too few values of {axis.name} to fit an optimum. That takes three, other than inf"
-    return (
-        f"{fit.curve.label}{scope_of(fit.cells[0], axis.name if is_exponent else 'value')}: {verdict}.{_as_good(fit)}"
-    )
+        name = f"value of {axis.name} for the hider" if axis.seeks_highest else f"value of {axis.name}"
+        none = f"no best {name} can be named."
+    if found.status == "interior":
+        interval = f"95% interval {show(found.low)} to {show(found.high)}"
+        return f"the best {name} is {show(rounded_optimum(fit))} ({interval}), at a mean of {found.mean:.2f} shots."
+    if found.status == "too_few_points":
+        series = ", and two series" if fit.cells[0].series > 1 else ""
+        return f"too few games to fit an optimum. That takes {FEWEST_GAMES_TO_FIT} in each cell{series}."
+    best = "the best"
+    if not found.one_valley:
+        none = f"the curve has more than one {'peak' if axis.seeks_highest else 'valley'}, so {none}"
+        best = "the best of those tried"
+    if found.status == "flat":
+        return f"{none} These games do not show where {best} lies."
+    return f"{none} With 95% confidence, {best} is {found.bounds(show)}."
 
 
-def _within(found: Optimum) -> str:
-    """The estimate, with enough digits to place it in its interval."""
+def rounded_optimum(fit: FittedCurve) -> float:
+    """The estimate, with enough digits to place it in its interval. An exponent keeps at least one decimal."""
+    found = fit.curve.optimum
     width = (found.high or 0) - (found.low or 0)
-    return show(round(found.exponent or 0.0, 1 - math.floor(math.log10(width or 1))))
+    decimals = 1 - math.floor(math.log10(width or 1))
+    return round(found.exponent or 0.0, max(decimals, 1) if fit.key == "exponent" else decimals)
 
 
 def _as_good(fit: FittedCurve) -> str:
@@ -97,7 +86,8 @@ def _as_good(fit: FittedCurve) -> str:
         return ""
     low, high, one = show(found.good_low), show(found.good_high), "Exponent" if fit.key == "exponent" else "The value"
     which = f"{one} {low} is" if low == high else f"Those tried from {low} to {high} are"
-    return f" {which} within {show(found.margin)} shots of the best tried, with 95% confidence."
+    best = f"the best of the {len(np.asarray(fit.curve.exponents)):,} tried"
+    return f" {which} within {show(found.margin)} shots of {best}, with 95% confidence."
 
 
 def scope_of(cell: Cell, each: str = "exponent") -> str:
@@ -133,46 +123,18 @@ def _too_few_layouts(measured: Measurements, *cells: Cell) -> str | None:
     return too_few_layouts(int(np.all([measured.layouts[cell].games > 0 for cell in cells], axis=0).sum()))
 
 
-def _too_few_units(measured: Measurements, test: PairTest) -> bool:
-    """Whether no result could have passed Holm's correction."""
-    return test.randomization_p_holm > SIGNIFICANCE and test.comparison.least_p * len(measured.tests) > SIGNIFICANCE
-
-
-def _evidence(difference: float, interval: tuple[float, float], p: float, floor: float) -> str:
-    shown = format_p(p, floor)
-    evidence = f"Holm p {shown}" if shown.startswith("<") else f"Holm p = {shown}"
-    if math.isnan(interval[0]):
-        return evidence
-    return f"difference {difference:+.2f}, 95% interval {interval[0]:+.2f} to {interval[1]:+.2f}, {evidence}"
-
-
-def _relation(difference: float, p: float) -> str:
-    relation = "takes fewer shots than" if difference < 0 else "takes more shots than"
-    return relation if p <= SIGNIFICANCE else "can't be told from"
-
-
-def short_verdict(measured: Measurements, test: PairTest) -> str:
-    """To stand between the names of the two cells."""
-    if _too_few_units(measured, test):
-        return "has too few units to be judged against"
-    return _relation(test.comparison.mean_difference, test.randomization_p_holm)
-
-
 def _verdict(measured: Measurements, test: PairTest) -> str:
-    pair, found, p = test.pair, test.comparison, test.randomization_p_holm
+    pair = test.pair
     a, b, against = shooter(measured, pair.a), shooter(measured, pair.b), f"Against {opponent(measured, pair.a)}"
-    if _too_few_units(measured, test):
+    if not test.verdict.is_judged:
         units = counted(min(measured.histograms[cell].units for cell in (pair.a, pair.b)), pair.a.units.name)
-        return f"{against}, there is too little to judge {a} against {b}: {units} each. Play more of them."
-    floor = len(measured.tests) / (measured.redraws + 1)
-    evidence = _evidence(found.mean_difference, (found.low, found.high), p, floor)
-    verdict = f"{a} {_relation(found.mean_difference, p)} {b}: {evidence}."
+        return f"{against}, there is too little to judge {a} against {b}: {units}, where it takes {FEWEST_UNITS}."
+    verdict = f"{a} {relation(test.verdict)} {b}: difference {evidence(test.verdict)}."
     if study := adversaries.single_study(pair.a):
         return f"{against}, on one {study} each, {verdict} One {study} is too few to judge the strategies themselves."
-    if not (people := test.by_layout):
+    if not test.by_layout:
         return f"{against}, {verdict}"
-    evidence = _evidence(people.mean, people.interval, test.layouts_p_holm, P_FLOOR * len(measured.tests))
-    about_people = f"{a} {_relation(people.mean, test.layouts_p_holm)} {b}: {evidence}"
+    about_people = f"{a} {relation(test.people_verdict)} {b}: difference {evidence(test.people_verdict)}"
     about_people = _too_few_layouts(measured, pair.a, pair.b) or about_people
     return f"{against}, on {_these_layouts(pair.a)}, {verdict} For the people who drew them, {about_people}."
 
@@ -181,22 +143,25 @@ def _tallied(measured: Measurements, tests: Sequence[PairTest]) -> Iterator[str]
     """A sentence for each kind of verdict, in place of one for each pair."""
     kinds: dict[tuple[bool, str | None, bool], list[PairTest]] = {}
     for test in tests:
-        kind = _too_few_units(measured, test), adversaries.single_study(test.pair.a), test.by_layout is not None
+        kind = not test.verdict.is_judged, adversaries.single_study(test.pair.a), test.by_layout is not None
         kinds.setdefault(kind, []).append(test)
     for (too_few, study, has_layouts), own in kinds.items():
         against = "Against " + " and ".join(dict.fromkeys(test.pair.a.placement.name for test in own))
-        differing = sum(test.randomization_p_holm <= SIGNIFICANCE for test in own)
+        differing = sum(test.verdict.sign != 0 for test in own)
         first, *others = dict.fromkeys(shooter(measured, test.pair.b) for test in own)
         baseline = "their baseline" if others else f"the baseline, {first}"
-        tally = f"{differing:,} of {len(own):,} cells differ in mean from {baseline}, at 5% after Holm's correction."
+        tally = (
+            f"{differing:,} of {len(own):,} cells are shown to differ in mean from {baseline}, "
+            "at 5% after Holm's correction."
+        )
         if too_few:
             yield f"{against}, {counted(len(own), 'cell')} had too few {plural(own[0].pair.a.units.name)} to be judged."
         elif study:
             yield f"{against}, on one {study} each, {tally} One {study} is too few to judge the strategies themselves."
         elif has_layouts:
             faults = [_too_few_layouts(measured, test.pair.a, test.pair.b) for test in own]
-            differing = sum(test.layouts_p_holm <= SIGNIFICANCE for test in own)
-            about_people = next(filter(None, faults), f"{differing:,} of them differ")
+            differing = sum(test.people_verdict.sign != 0 for test in own)
+            about_people = next(filter(None, faults), f"{differing:,} of them are shown to differ")
             yield f"{against}, on these layouts, {tally} For the people who drew them, {about_people}."
         else:
             yield f"{against}, {tally}"
