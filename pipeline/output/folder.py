@@ -9,6 +9,7 @@ from pathlib import Path
 import polars as pl
 import polars.selectors as cs
 
+from pipeline.config.files.inputs import current_inputs
 from pipeline.config.request import Request
 from pipeline.errors import RunFailed
 from pipeline.output.preflight import RESULTS
@@ -33,7 +34,7 @@ def write_out(request: Request, files: Mapping[str, bytes], manifest: str = MANI
             earlier = contents(Path(request.settings.out).expanduser(), manifest)
         else:
             earlier = Contents(_new_folder(RESULTS, request.command))
-        if obstacle := earlier.obstacle(files):
+        if obstacle := earlier.obstacle(files) or earlier.input_at_risk(_inputs(request, earlier.folder), files):
             earlier = Contents(_new_folder(earlier.folder, request.command))
         replace_contents(earlier, files)
     except OSError as error:
@@ -41,6 +42,13 @@ def write_out(request: Request, files: Mapping[str, bytes], manifest: str = MANI
             f"Can't write the results: {error}. The games are kept; mend that, or choose another out=, and run again."
         ) from None
     return earlier.folder, obstacle and f"{obstacle}. Nothing was replaced, and the results are in {earlier.folder}."
+
+
+def _inputs(request: Request, out: Path) -> list[Path]:
+    """The files that were read and, if it is a record's copy, the whole of the conf/ that is in use."""
+    inputs = current_inputs()
+    paths = [*inputs.found.values(), *request.catalogue.own_files]
+    return [*paths, inputs.conf] if out.resolve() in inputs.conf.parents else paths
 
 
 def _new_folder(parent: Path, command: str) -> Path:

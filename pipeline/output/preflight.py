@@ -42,7 +42,7 @@ def check_folder(folder: Path, key: str) -> None:
 
 
 def check_room(request: Request, names: Iterable[str], manifest: str = MANIFEST) -> None:
-    """Refuses an `out` in which these files would replace somebody's own."""
+    """Refuses an `out` in which these files would replace somebody's own, or a game that somebody played."""
     if not (out := request.settings.out):
         return
     if obstacle := contents(user_path(out, "out"), manifest).obstacle([manifest, *names]):
@@ -79,6 +79,8 @@ def check_destinations(request: Request) -> None:
             _check_replaceable(user_path(settings.regress.baseline, "regress.baseline"))
     elif request.command in _TABLES and settings.out:
         check_room(request, _certain_files(request, settings.out))
+    elif request.command == "play":
+        check_room(request, [])
     if is_tracked and database:
         check_folder(database.parent, "tracking.uri")
         tracking.check_database(database, will_log=True)

@@ -3,7 +3,7 @@
 from pipeline.cells import Cell
 from pipeline.cli.terminal.asking import Quit, ask, new_console
 from pipeline.cli.terminal.boards import CHANCE_LEGEND, chance_board
-from pipeline.cli.terminal.saving import save
+from pipeline.cli.terminal.saving import Saver
 from pipeline.config.files.shot_logs import fleet_in_words, parse_shot, spoken
 from pipeline.config.request import Request
 from pipeline.run.trial import vet
@@ -18,7 +18,8 @@ _ANSWERS = {"named": "miss, hit SHIP or sunk SHIP", "sunk": "miss, hit or sunk S
 
 def converse(request: Request, cell: Cell) -> None:
     vet([cell])
-    game = _Conversation(cell, request.settings.effort)
+    saver = Saver(request, cell)
+    game = _Conversation(cell, request.settings.effort, saver)
     game.introduce()
     try:
         while not game.now.is_over:
@@ -27,12 +28,12 @@ def converse(request: Request, cell: Cell) -> None:
     except Quit:
         game.console.print()
     finally:
-        save(request, cell, {"shots.csv": game.now.shots})
+        saver.finish()
 
 
 class _Conversation:
-    def __init__(self, cell: Cell, effort: float) -> None:
-        self._cell, self._effort, self.console = cell, effort, new_console()
+    def __init__(self, cell: Cell, effort: float, saver: Saver) -> None:
+        self._cell, self._effort, self._saver, self.console = cell, effort, saver, new_console()
         self._history = [self._assessed(())]
 
     @property
@@ -60,11 +61,14 @@ class _Conversation:
         while True:
             reply = ask(f"Shot {len(now.shots) + 1} [{square_name(aim)}]: ")
             try:
-                return say(self._undo() if reply.lower() in ("u", "undo") else self._hear(reply, aim))
+                done = self._undo() if reply.lower() in ("u", "undo") else self._hear(reply, aim)
             except Impossible as error:
                 say(f"{error} Type it again, or undo an earlier one.")
             except SettingError as error:
                 say(str(error))
+            else:
+                self._saver.save({"shots.csv": self.now.shots})
+                return say(done)
 
     def _hear(self, reply: str, aim: Square) -> str:
         square, answer = shot = parse_shot(reply, self._cell.rules, self.now.shots, aim)

@@ -1,14 +1,14 @@
 """A person against a strategy."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rich.console import Console
 
 from pipeline.cells import Cell
 from pipeline.cli.terminal.asking import Quit, ask, new_console
 from pipeline.cli.terminal.boards import CHANCE_LEGEND, LEGEND, board, chance_board, show_boards
-from pipeline.cli.terminal.saving import save
+from pipeline.cli.terminal.saving import Saver
 from pipeline.config.files.shot_logs import spoken
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
@@ -44,6 +44,7 @@ def match(request: Request, cell: Cell, *, salvo: bool) -> None:
             f"A series of {cell.series} games. You take turns to start, and both fleets are shown after each."
         )
     games: list[Match] = []
+    saver = Saver(request, cell)
     try:
         for number in range(cell.series):
             if number:
@@ -54,14 +55,16 @@ def match(request: Request, cell: Cell, *, salvo: bool) -> None:
             yours = Fleet(rules, _own_layout(console, rules, cell.seed, number, last))
             games.append(game := Match(yours, theirs, salvo=salvo))
             game.player = _THEM if number % 2 else _YOU
-            _take_turns(console, game, opponent.shooter(), name)
+            for call in _take_turns(console, game, opponent.shooter(), name):
+                saver.save(_logs(games, is_series=cell.series > 1))
+                console.print(call)
             _show(console, game, reveal=True)
             opponent.remember(*(PastGame(fleet.layout, tuple(fleet.answers)) for fleet in (yours, theirs)))
         ending = _outcome(games[-1], name)
     except Quit:
         ending = "\nGame abandoned."
     finally:
-        save(request, cell, _logs(games, is_series=cell.series > 1))
+        saver.finish()
     if cell.series > 1:
         ending = " ".join([ending, _score(games, name), *_lessons(opponent.learned(), name)])
     console.print(f"{ending} For the same fleet again, add seed={cell.seed}.")
@@ -130,18 +133,19 @@ def _show(console: Console, game: Match, *, reveal: bool = False) -> None:
     )
 
 
-def _take_turns(console: Console, game: Match, shooter: AnyShooter, name: str) -> None:
+def _take_turns(console: Console, game: Match, shooter: AnyShooter, name: str) -> Iterator[str]:
+    """Yields each shot and its answer, in words."""
     rules = game.fleets[_YOU].rules
     while game.winner is None:
         if game.player == _YOU:
-            _your_shot(console, game)
+            yield _your_shot(console, game)
         else:
             square = shooter.aim()
             shooter.hear(square, answer := game.fire(square))
-            console.print(f"{name} calls {square_name(square)}: {spoken(rules, answer)}")
+            yield f"{name} calls {square_name(square)}: {spoken(rules, answer)}"
 
 
-def _your_shot(console: Console, game: Match) -> None:
+def _your_shot(console: Console, game: Match) -> str:
     """A mistyped or repeated call costs no turn."""
     rules = game.fleets[_YOU].rules
     if not game.fired:
@@ -153,7 +157,7 @@ def _your_shot(console: Console, game: Match) -> None:
                 _hint(console, game.fleets[_THEM])
                 continue
             square = rules.parse_square(reply)
-            return console.print(f"{square_name(square)}: {spoken(rules, game.fire(square))}")
+            return f"{square_name(square)}: {spoken(rules, game.fire(square))}"
         except SettingError as error:
             console.print(str(error))
 

@@ -1,4 +1,4 @@
-"""Which files in an output folder are ours. Nothing else is ever replaced or removed.
+"""Which files in an output folder are ours. Nothing else is ever replaced or removed, and nor are people's games.
 
 A folder's manifest, which is its config.json, has a checksum of each file that was written with it, and of itself.
 """
@@ -6,6 +6,7 @@ A folder's manifest, which is its config.json, has a checksum of each file that 
 import io
 import json
 import os
+import re
 import time
 import uuid
 import zipfile
@@ -21,6 +22,8 @@ from pipeline.support.messages import note
 from pipeline.support.paths import stays_inside
 
 MANIFEST = "config.json"
+_PERSONS_SHOTS = re.compile(r"(shots|yours|theirs)(-\d+)?\.csv")
+"""What `advise` and `play` call the games that they save. No report has a table of such a name."""
 
 
 def checksum(content: bytes) -> str:
@@ -46,9 +49,13 @@ class Contents:
     ours: set[str] = field(default_factory=set)
     edited: set[str] = field(default_factory=set)
     is_certain: bool = True
+    played: set[str] = field(default_factory=set)
+    """The shots of games that a person played, which no command can make again."""
 
     def obstacle(self, names: Iterable[str]) -> str | None:
         """Why these files can't be written here, if they can't."""
+        if self.played:
+            return f"{self.folder} holds a game that somebody played ({min(self.played)})"
         if self.edited:
             return f"{self.folder / min(self.edited)} has been changed since it was written"
         for name in sorted(set(names) - self.ours):
@@ -56,6 +63,15 @@ class Contents:
             files = [each for each in parents if os.path.lexists(each) and not os.path.isdir(each)]
             if files or os.path.lexists(path):
                 return f"{[*files, path][0]} is in the way, and no run is on record as having written it"
+        return None
+
+    def input_at_risk(self, inputs: Iterable[Path], files: Mapping[str, bytes]) -> str | None:
+        """Why these files can't be written here, if an input would be removed or changed. Inputs may be folders."""
+        places = {Path(os.path.realpath(path)) for path in inputs}
+        for name in sorted(self.ours):
+            path = Path(os.path.realpath(self.folder / name))
+            if not places.isdisjoint([path, *path.parents]) and files.get(name) != path.read_bytes():
+                return f"{self.folder / name} is among this command's own inputs"
         return None
 
 
@@ -69,7 +85,8 @@ def contents(folder: Path, manifest: str = MANIFEST) -> Contents:
             changed = {name: _differs(folder / name, listed[name]) for name in listed if os.path.lexists(folder / name)}
             changed[manifest] = sealed(config) != text
         edited = {name for name in changed if changed[name]}
-        return Contents(folder, set(changed) - edited, edited, is_certain="record" in config)
+        played = {name for name in changed if _PERSONS_SHOTS.fullmatch(name)}
+        return Contents(folder, set(changed) - edited, edited, is_certain="record" in config, played=played)
     return Contents(folder)
 
 
@@ -98,6 +115,14 @@ def replace_contents(earlier: Contents, files: Mapping[str, bytes]) -> None:
         for draft in drafts.values():
             with suppress(OSError):
                 draft.unlink()
+
+
+def update_files(folder: Path, manifest: bytes, files: Mapping[str, bytes]) -> bytes:
+    """Adds or replaces some files of the record that has this manifest, and returns its new manifest."""
+    config = json.loads(manifest)
+    config["record"]["files"] |= {name: checksum(content) for name, content in files.items()}
+    replace_contents(Contents(folder), {**files, MANIFEST: (manifest := sealed(config))})
+    return manifest
 
 
 def _archive(earlier: Contents) -> None:
