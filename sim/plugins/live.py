@@ -2,20 +2,27 @@
 
 import math
 import time
+from collections.abc import Callable
+from functools import cache
 from typing import Any, Protocol
 
 import numpy as np
 
-from sim.compiling.records import first_of
+from sim.compiling.jit import kernel
+from sim.compiling.records import first_of, new_records
 from sim.engine.referee import is_legal
 from sim.engine.rng import game_key, stream
 from sim.engine.stepwise import tell
-from sim.engine.view import begin, new_views
+from sim.engine.view import View, begin, new_views
+from sim.plugins.levelling import levelled
 from sim.plugins.steps import Steps
-from sim.rules import STRIDE, Answer, Square
+from sim.rules import STRIDE, Answer, Square, square_code
 
-_HEAT_DRAWS = 500
-_HEAT_SECONDS = 2.0
+_COMPILED_DRAWS, _PYTHON_DRAWS = 5_000, 50
+"""For a heat map, a strategy chooses this many times for each square that it is seen to choose."""
+_MOST_DRAWS, _PYTHON_SECONDS = 300_000, 2.0
+_NEGLIGIBLE = 0.05
+_HEAT_STREAM = stream("heat")
 
 
 class AnyShooter(Protocol):
@@ -56,22 +63,60 @@ class Shooter:
             self.view.rng = kept
 
     def heat(self) -> np.ndarray:
-        steps, kept, deadline = self._steps, self.view.rng, math.inf
-        chosen = np.zeros((steps.rules.rows, steps.rules.columns))
+        steps, kept = self._steps, self.view.rng
         try:
-            for draw in range(_HEAT_DRAWS):
-                self.view.rng = stream("heat", draw)
-                chosen[self._choose(state := self._state.copy())] += 1
-                if steps.heat:
-                    return np.asarray(steps.heat(self._shown, state, steps.params), float).reshape(chosen.shape)
-                if time.monotonic() > (deadline := min(deadline, time.monotonic() + _HEAT_SECONDS)):
-                    break
+            if not steps.heat:
+                return self._chances()
+            self.view.rng = stream("heat", 0)
+            self._choose(state := self._state.copy())
+            scores = np.asarray(steps.heat(self._shown, state, steps.params), float)
+            return scores.reshape(steps.rules.rows, steps.rules.columns)
         finally:
             self.view.rng = kept
-        return chosen / chosen.sum()
+
+    def _chances(self) -> np.ndarray:
+        """Each square's chance of being the next shot. Squares that the draws can't tell apart get the same."""
+        rules = self._steps.rules
+        counts = self._compiled_choices() if hasattr(self._steps.choose, "py_func") else self._python_choices()
+        is_open = np.array([is_legal(self.view, square_code(square)) for square in rules.squares()])
+        counts, chances = counts[:, : rules.columns].ravel(), np.zeros(rules.cells)
+        chances[is_open] = levelled(counts[is_open])
+        chances[(counts == 0) & (chances < _NEGLIGIBLE * chances.max())] = 0
+        return (chances / chances.sum()).reshape(rules.rows, rules.columns)
+
+    def _compiled_choices(self) -> np.ndarray:
+        counts, states = np.zeros((self._steps.rules.rows, STRIDE), np.int64), new_records(self._state.dtype, 2)
+        states[0], draws = self._state, 0
+        while draws < (wanted := min(_COMPILED_DRAWS * max(int(np.count_nonzero(counts)), 1), _MOST_DRAWS)):
+            _choosing_loop(self._steps.choose)(self.view, states, self._steps.params, draws, wanted, counts.ravel())
+            draws = wanted
+        return counts
+
+    def _python_choices(self) -> np.ndarray:
+        counts, draws, deadline = np.zeros((self._steps.rules.rows, STRIDE), np.int64), 0, math.inf
+        while draws < _PYTHON_DRAWS * max(int(np.count_nonzero(counts)), 1) and time.monotonic() < deadline:
+            self.view.rng = stream("heat", draws)
+            counts[self._choose(self._state.copy())] += 1
+            draws += 1
+            deadline = min(deadline, time.monotonic() + _PYTHON_SECONDS)  # The first choice may have had to compile.
+        return counts
 
     def _choose(self, state: Any) -> Square:
         code = int(self._steps.choose(self._shown, state, self._steps.params))
         if not is_legal(self.view, code):
             raise self._steps.illegal_shot(code, self._game)
         return divmod(code, STRIDE)
+
+
+@cache
+def _choosing_loop(choose: Callable[..., int]) -> Callable[..., None]:
+    def count_choices(view: View, states: np.ndarray, params: Any, first: int, stop: int, counts: np.ndarray) -> None:
+        """Each choice is made on a new copy of `states[0]`."""
+        for draw in range(first, stop):
+            states[1], view.rng = states[0], game_key(_HEAT_STREAM, draw)
+            cell = choose(view, states[1], params)
+            if is_legal(view, cell):
+                counts[cell] += 1
+
+    count_choices.__qualname__ = f"count_choices_{choose.__module__}"
+    return kernel(count_choices)
