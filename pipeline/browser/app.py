@@ -23,7 +23,7 @@ _PAGES = ("/", "/advise", "/replay", "/layout", "/collect", "/review")
 def application(site: Site, port: int) -> Guard:
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.state.site = site
-    app.add_api_route("/api/menu", site.menu.shown)
+    app.add_api_route("/api/menu", lambda: site.menu.shown())
     for module in (advice, collection, fleets, matches, replays, reviews):
         app.include_router(module.router, prefix="/api")
     for page in _PAGES:

@@ -1,20 +1,22 @@
 """What a page may choose from, and the cell that a choice stands for. A request gives names, and never a path."""
 
+import os
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from pipeline.browser import shapes
 from pipeline.cells import Cell
-from pipeline.config.files.inputs import current_inputs, resumed
+from pipeline.config.files.inputs import Inputs, reading, resumed
 from pipeline.config.groups.options import Option
 from pipeline.config.groups.yaml_files import REQUIRED
 from pipeline.config.keys.effects import STAND_INS
 from pipeline.config.keys.values import Verbatim
-from pipeline.config.request import Request
+from pipeline.config.request import Request, read_request
 from pipeline.config.stored import stored_cell
 from pipeline.config.variants import rule_sets
 from pipeline.errors import BadInput
@@ -23,16 +25,46 @@ from sim.errors import SettingError
 from sim.rules import Rules
 
 
-class Menu:
+class Menus:
+    """Keeps the menu in step with the user's files, which may be edited while the server runs."""
+
     def __init__(self, request: Request) -> None:
-        self._request, self._inputs, self._lock = request, current_inputs(), threading.Lock()
-        self.readable = {group: dict(self._readable(group)) for group in ("strategy", "placement", "rules")}
+        self._request, self._menu, self._lock = request, Menu(request), threading.Lock()
+        self._versions: set[str] = set()
+
+    def current(self, versions: Collection[str] = ()) -> "Menu":
+        """`versions` are cells' folders in the store. A new one may come of a change to a file that we never read."""
+        with self._lock:
+            if self._menu.is_outdated() or not self._versions.issuperset(versions):
+                self._menu = Menu(self._request)
+                self._versions.update(versions)
+            return self._menu
+
+
+class Menu:
+    """The user's files as they were at one time."""
+
+    def __init__(self, request: Request) -> None:
+        self._request = read_request(request.command, request.arguments)
+        self._inputs = Inputs(self._request.catalogue.own_folder)
+        self._lock, self._stamps = threading.Lock(), self._stamps_now()
+        with reading(self._inputs):
+            self.readable = {group: dict(self._readable(group)) for group in ("strategy", "placement", "rules")}
         self._options = {
             group: {name: option for name, option in options.items() if _suits_a_person(option)}
             for group, options in self.readable.items()
         }
         self.rule_sets = dict(self._rule_sets())
         self.cell = lru_cache(maxsize=256)(self._cell)
+
+    def _stamps_now(self) -> dict[Path, tuple[int, int] | None]:
+        conf = self._inputs.conf
+        paths = [*conf.glob("*/*.yaml"), *conf.glob("*/*.py"), *self._inputs.found.values()]
+        return {path: _stamp(path) for path in paths}
+
+    def is_outdated(self) -> bool:
+        with self._lock:
+            return self._stamps != self._stamps_now()
 
     def _readable(self, group: str) -> Iterator[tuple[str, Option]]:
         for name in self._request.catalogue.names(group):
@@ -83,7 +115,18 @@ class Menu:
     @contextmanager
     def _reading(self) -> Iterator[None]:
         with self._lock, resumed(self._inputs):
-            yield
+            try:
+                yield
+            finally:
+                self._stamps |= {path: _stamp(path) for path in self._inputs.found.values() if path not in self._stamps}
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ctime_ns, status.st_size
 
 
 def _suits_a_person(option: Option) -> bool:

@@ -9,7 +9,7 @@ import uvicorn
 
 from pipeline.browser.app import application
 from pipeline.browser.lanes import Lanes
-from pipeline.browser.menu import Menu
+from pipeline.browser.menu import Menus
 from pipeline.browser.shelf import Shelf
 from pipeline.browser.site import Site
 from pipeline.browser.stock import Stock
@@ -34,7 +34,7 @@ def serve(request: Request, listener: socket.socket, announce: Callable[[], None
         finishes(referee)
     with closing(Lanes()) as lanes:
         shelf = Shelf(user_path(settings.collection, "collection"))
-        site = Site(Menu(request), shelf, Stock(settings.store), lanes, settings.effort)
+        site = Site(Menus(request), shelf, Stock(settings.store), lanes, settings.effort)
         config = uvicorn.Config(
             application(site, settings.port),
             log_config=None,

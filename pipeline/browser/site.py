@@ -8,12 +8,13 @@ from fastapi import Depends, Path, Request
 from pydantic import BaseModel, ConfigDict, Field
 
 from pipeline.browser.lanes import Lanes
-from pipeline.browser.menu import Menu
+from pipeline.browser.menu import Menu, Menus
 from pipeline.browser.refusals import Refusal
 from pipeline.browser.shelf import ID, STALE, Shelf
 from pipeline.browser.sittings import Sitting, now
 from pipeline.browser.stock import Stock
 from pipeline.cells import Cell
+from pipeline.parts import Part
 
 LONGEST_NAME = 40
 Id = Annotated[str, Path(pattern=f"^{ID}$")]
@@ -39,11 +40,15 @@ class Opening(Body):
 
 @dataclass(frozen=True)
 class Site:
-    menu: Menu
+    menus: Menus
     shelf: Shelf
     stock: Stock
     lanes: Lanes
     effort: float
+
+    @property
+    def menu(self) -> Menu:
+        return self.menus.current()
 
     def open(self, opening: Opening, **more: Any) -> Sitting:
         if not (player := " ".join(opening.player.split())).isprintable():
@@ -83,7 +88,16 @@ Here = Annotated[Site, Depends(_site)]
 
 def lane_of(cell: Cell) -> tuple[str, ...]:
     """Strategies that share their code share a lane, and a user's code holds up only the games that it is in."""
-    return cell.strategy.module, *([cell.placement.module] if cell.placement.own else [])
+    return (
+        cell.strategy.module,
+        *([cell.placement.module] if cell.placement.own else []),
+        *readings_of(cell.strategy, cell.placement),
+    )
+
+
+def readings_of(*parts: Part | None) -> set[str]:
+    """For a lane's name. Each reading of the user's files gets a new process, which has imported none of them yet."""
+    return {part.own.visit for part in parts if part and part.own}
 
 
 def readying(name: str) -> str:

@@ -19,7 +19,7 @@ from pipeline.run.trial import vet
 from sim.engine.past import Past
 from sim.engine.stepwise import Fleet
 from sim.plugins.live import AnyShooter
-from sim.rules import AnsweredShot
+from sim.rules import STRIDE, AnsweredShot
 
 MOST_SEARCHED = 100_000_000
 STORE_PATIENCE_SECONDS = 5
@@ -36,6 +36,8 @@ class _Hunt(NamedTuple):
     game: int
     layout: np.ndarray
     past: Past
+    code: str
+    """The fingerprint under which the game is stored."""
 
     def shooter(self) -> AnyShooter:
         strategy = held_out.strategy_for(self.cell, self.layout)
@@ -48,18 +50,24 @@ def _recalled(source: Source) -> Recalled:
 
 
 @lru_cache(maxsize=16)
-def _stored(source: Source, game: int) -> _Hunt:
-    recalled = _recalled(source)
-    ((side,),) = recalled.again([recalled.pick(str(game), recalled.record.games)])
-    return _Hunt(recalled.job.sides[0], game, side[0][0], recalled.past_of(game))
+def _stored(source: Source, game: int) -> tuple[_Hunt, list[AnsweredShot]]:
+    """The shots are those that were checked against the store."""
+    recalled, rules = _recalled(source), source.cell.rules
+    (((layouts, played),),) = recalled.again([recalled.pick(str(game), recalled.record.games)])
+    fleet = Fleet(rules, rules.decode(layouts[0]))
+    for call in played.calls[0, : played.shots[0]].tolist():
+        fleet.fire(divmod(call, STRIDE))
+    hunt = _Hunt(recalled.job.sides[0], game, layouts[0], recalled.past_of(game), recalled.record.code)
+    return hunt, list(fleet.answers.items())
 
 
 @lru_cache(maxsize=16)
 def _played(source: Source, game: int, other: Part | None) -> tuple[_Hunt, list[AnsweredShot]]:
-    hunt = _stored(source, game)
-    if other:
-        hunt = hunt._replace(cell=replace(hunt.cell, strategy=other))
-        vet([hunt.cell])
+    hunt, shots = _stored(source, game)
+    if not other:
+        return hunt, shots
+    hunt = hunt._replace(cell=replace(hunt.cell, strategy=other))
+    vet([hunt.cell])
     fleet, shooter = Fleet(hunt.cell.rules, hunt.cell.rules.decode(hunt.layout)), hunt.shooter()
     while fleet.ships_afloat:
         square = shooter.aim()
@@ -76,6 +84,7 @@ def whole_game(source: Source, wanted: str, beside: Part | None) -> dict[str, An
     return {
         "game": game,
         "games": games,
+        "code": played[0][0].code,
         "rules": shapes.of_rules(rules),
         "fleet": shapes.of_layout(rules.decode(played[0][0].layout)),
         "hunts": [
@@ -84,9 +93,11 @@ def whole_game(source: Source, wanted: str, beside: Part | None) -> dict[str, An
     }
 
 
-def heat(source: Source, game: int, beside: Part | None, after: int) -> list[Any]:
-    """For each shooter that has more to fire after so many shots."""
+def heat(source: Source, code: str, game: int, beside: Part | None, after: int) -> list[Any]:
+    """For each shooter that has more to fire after so many shots, in the game that was shown with this `code`."""
     played = [_played(source, game, other) for other in dict.fromkeys([None, beside])]
+    if played[0][0].code != code:
+        raise BadInput("This cell has been played again since your files changed. Press Replay to see the new game.")
     return [
         shapes.shades(caught_up(hunt.shooter(), hunt.cell.strategy, shots[:after]).heat(), shots[:after])
         if after < len(shots)

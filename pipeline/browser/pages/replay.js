@@ -32,7 +32,7 @@ export async function open(keys) {
     history.replaceState(null, "", address("/replay", { cell: id, game: found.game, ...extra }));
     const label = cells.find((each) => each.id === id).label;
     if (exponent && found.hunts[1]) found.hunts[1].shooter += ` (exponent ${exponent})`;
-    fill(stage, staged(found, label, (after) => address(`/cells/${id}/${found.game}/heat`, { after, ...extra })));
+    fill(stage, staged(found, label, (after) => address(`/cells/${id}/${found.game}/heat`, { after, code: found.code, ...extra })));
     stage.querySelector("button.main").focus({ preventScroll: true });
     stage.scrollIntoView();
   }

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Path, Query
 
 from pipeline.browser.jobs import replays
 from pipeline.browser.labels import label
-from pipeline.browser.site import Exponent, Here, Name, Site, readying
+from pipeline.browser.site import Exponent, Here, Name, Site, readings_of, readying
 from pipeline.parts import Part
 
 CellId = Annotated[str, Path(pattern="^c[0-9a-f]{16}$")]
@@ -15,10 +15,9 @@ router = APIRouter(prefix="/cells")
 
 @router.get("")
 def cells(site: Here) -> dict[str, Any]:
-    listed = [
-        {"id": id, "label": label(site.menu, each.identity), "games": each.games}
-        for id, each in site.stock.look().items()
-    ]
+    records = site.stock.look()
+    menu = site.menus.current(site.stock.folders)
+    listed = [{"id": id, "label": label(menu, each.identity), "games": each.games} for id, each in records.items()]
     return {"store": site.stock.location, "cells": listed}
 
 
@@ -30,8 +29,11 @@ def whole_game(
     beside: Name | None = None,
     exponent: Exponent = None,
 ) -> dict[str, Any]:
+    cell = site.menu.stored(site.stock.identity(id))
+    if cell.strategy.own or cell.placement.own:  # It may have been swept again since the page was loaded.
+        site.menus.current(site.stock.versions(cell))
     source, other, meanwhile = _chosen(site, id, beside, exponent)
-    return site.lanes.result("replays", meanwhile, replays.whole_game, source, game, other)
+    return site.lanes.result(_lane(source, other), meanwhile, replays.whole_game, source, game, other)
 
 
 @router.get("/{id}/{game}/heat")
@@ -40,15 +42,23 @@ def heat(
     id: CellId,
     game: Annotated[int, Path(ge=0)],
     after: Annotated[int, Query(ge=0)],
+    code: Name,
     beside: Name | None = None,
     exponent: Exponent = None,
 ) -> dict[str, Any]:
     source, other, meanwhile = _chosen(site, id, beside, exponent)
-    return {"shades": site.lanes.result("replays", meanwhile, replays.heat, source, game, other, after)}
+    return {
+        "shades": site.lanes.result(_lane(source, other), meanwhile, replays.heat, source, code, game, other, after)
+    }
+
+
+def _lane(source: replays.Source, other: Part | None) -> tuple[str, ...]:
+    return "replays", *readings_of(source.cell.strategy, source.cell.placement, other)
 
 
 def _chosen(site: Site, id: str, beside: str | None, exponent: str | None) -> tuple[replays.Source, Part | None, str]:
-    cell = site.menu.stored(identity := site.stock.identity(id))
-    other = site.menu.cell(beside, exponent, cell.rules).strategy if beside else None
+    menu, identity = site.menu, site.stock.identity(id)
+    cell = menu.stored(identity)
+    other = menu.cell(beside, exponent, cell.rules).strategy if beside else None
     names = dict.fromkeys(part.name for part in (cell.strategy, other) if part)
-    return replays.Source(site.stock.location, cell, label(site.menu, identity)), other, readying(" and ".join(names))
+    return replays.Source(site.stock.location, cell, label(menu, identity)), other, readying(" and ".join(names))
