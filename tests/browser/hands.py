@@ -14,7 +14,12 @@ class Mouse:
     def __init__(self, page):
         self.page = page
 
+    def pause(self):
+        """As if a moment had passed, so that two presses in one place are no double tap."""
+        self.page.evaluate("sessionStorage.removeItem('last tap')")
+
     def press(self, target):
+        self.pause()
         target.click()
 
     def choose(self, select, value):
@@ -39,7 +44,14 @@ class Finger(Mouse):
     SCREEN = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}  # noqa: RUF012
 
     def press(self, target):
+        self.pause()
         target.tap()
+
+    def tap_at(self, point, seconds):
+        """A touch that bears this time, however long the machine takes to deliver it."""
+        device = self.page.context.new_cdp_session(self.page)
+        for kind, points, time in [("touchStart", [point], seconds), ("touchEnd", [], seconds + 0.02)]:
+            device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": time})
 
     def move(self, ship, square):
         start, end, device = middle(ship), middle(square), self.page.context.new_cdp_session(self.page)
@@ -71,6 +83,7 @@ class Keyboard(Mouse):
 
     def press(self, target):
         self.reach(target)
+        self.pause()
         self.page.keyboard.press("Space" if target.get_attribute("type") == "checkbox" else "Enter")
 
     def choose(self, select, value):

@@ -27,7 +27,7 @@ export class Board {
     this.grid = el("div", { role: "grid", "aria-label": label, onkeydown: (event) => this.#onKey(event) },
       ["", ...range(rules.columns).map((column) => String(column + 1))].map(heading),
       this.squares.map((squares, row) => el("div", { role: "row" }, heading(letter(row)), squares)), this.hulls);
-    this.node = el("div", { class: "board", tabindex: -1 }, this.grid);
+    this.node = el("div", { class: "board", tabindex: -1, "data-repeats": true }, this.grid);
     this.node.style.setProperty("--columns", rules.columns);
     this.node.classList.toggle("wide", rules.columns > 18);
     this.onPick(pick);

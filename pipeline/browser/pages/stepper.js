@@ -1,6 +1,6 @@
 // Goes back and forth through a game's shots, which it counts from 1.
 import { within } from "./board.js";
-import { button, el, enable, row } from "./elements.js";
+import { button, el, enable } from "./elements.js";
 
 export function stepper(shots, draw) {
   const slider = el("input", { type: "range", min: 1, max: shots, value: 1, "aria-label": "Shot", oninput: () => go(at()) });
@@ -12,5 +12,5 @@ export function stepper(shots, draw) {
     enable(next, at() < shots);
     draw(at());
   }
-  return { go, node: row(back, slider, next) };
+  return { go, node: el("div", { class: "row", "data-repeats": true }, back, slider, next) };
 }
