@@ -30,12 +30,17 @@ class Files(Protocol):
     def layouts(self, path: str, reading: LayoutReading) -> dict[str, str]:
         """Each layout's name, and its ships as text."""
 
+    def owners(self, path: str, reading: LayoutReading) -> dict[str, str]:
+        """Who drew each layout, by the layout's name, where the file says. An empty text means nobody who is known."""
+
     def pattern(self, path: str) -> str: ...
 
 
 class Settled(NamedTuple):
     settings: dict[str, Any]
     layout_names: tuple[str, ...] = ()
+    layout_owners: tuple[str | None, ...] = ()
+    """For each layout, as `Files.owners` has it, or None where the file doesn't say."""
     units: Units = GAMES
     earlier: dict[str, Any] | None = None
     """The settings under which an earlier release stored the same request, if they differ."""

@@ -12,7 +12,7 @@ from fastapi.responses import Response
 
 from pipeline.browser.sittings import SIDES, Game, Sitting
 from pipeline.cells import typed_rules
-from pipeline.config.files.layouts.columns import USUAL
+from pipeline.config.files.layouts.columns import OWNER, USUAL
 from pipeline.config.files.shot_logs import log_text
 from sim.rules import Rules
 
@@ -29,6 +29,11 @@ class Finished(NamedTuple):
     def name(self) -> str:
         """It starts with a digit, so that no spreadsheet takes it for a formula, and no two are alike."""
         return f"{self.order} {self.sitting.player or 'anonymous'}"
+
+    @property
+    def owner(self) -> str:
+        """Empty unless it is known who drew the fleet. Like the name, it never starts as a formula does."""
+        return f"player {self.sitting.player}" if self.sitting.player and self.game.by_hand else ""
 
 
 def finished(sittings: Iterable[Sitting]) -> list[Finished]:
@@ -65,17 +70,20 @@ def _table(rows: Iterable[Sequence[object]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def layouts_file(rules: Rules, layouts: Mapping[str, str]) -> bytes:
+def layouts_file(rules: Rules, layouts: Mapping[str, str], owners: Mapping[str, str] | None = None) -> bytes:
     rows = [
         (name, ship, *str(position).split("-"))
         for name, text in layouts.items()
         for ship, position in zip(rules.ship_names, rules.parse_layout(text), strict=True)
     ]
-    return _table([USUAL, *rows])
+    if owners is None:
+        return _table([USUAL, *rows])
+    return _table([(*USUAL, OWNER), *((*row, owners[row[0]]) for row in rows)])
 
 
 def fleets_file(games: Sequence[Finished]) -> bytes:
-    return layouts_file(games[0].sitting.rules, {each.name: each.game.fleets["yours"] for each in games})
+    layouts = {each.name: each.game.fleets["yours"] for each in games}
+    return layouts_file(games[0].sitting.rules, layouts, {each.name: each.owner for each in games})
 
 
 def archive(games: Sequence[Finished]) -> bytes:

@@ -24,6 +24,8 @@ class Game(BaseModel):
 
     fleets: dict[Side, str] = {}
     """None are known at a real board."""
+    by_hand: bool | None = None
+    """Whether the person placed every ship of their fleet, and rolled none. Without it, that is not known."""
     shots: dict[Side, tuple[AnsweredShot, ...]] = {"yours": (), "theirs": ()}
     """By who fired them."""
     winner: Side | None = None

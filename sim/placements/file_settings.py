@@ -7,7 +7,9 @@ from sim.settling import Files, LayoutReading, Settled
 
 
 def settle(rules: Rules, settings: dict[str, Any], files: Files) -> Settled:
-    reading = LayoutReading.taken_from(settings)
+    reading, path = LayoutReading.taken_from(settings), str(settings.pop("path"))
+    layouts, owners = files.layouts(path, reading), files.owners(path, reading)
     # Sorted, so that the order of a file's rows changes no game.
-    layouts = sorted(files.layouts(str(settings.pop("path")), reading).items(), key=lambda named: named[::-1])
-    return Settled(settings | {"layouts": "\n".join(text for _, text in layouts)}, tuple(name for name, _ in layouts))
+    names = tuple(sorted(layouts, key=lambda name: (layouts[name], name)))
+    texts = "\n".join(layouts[name] for name in names)
+    return Settled(settings | {"layouts": texts}, names, tuple(map(owners.get, names)))

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import time
 from urllib.parse import parse_qs, urlsplit
 
 import polars as pl
@@ -11,7 +12,7 @@ from playwright.sync_api import expect
 
 import pipeline
 from sim.rules import Rules, square_name
-from tests.browser.hands import Finger, Keyboard, Mouse
+from tests.browser.hands import Finger, Keyboard, Mouse, middle
 from tests.installing import install_wheel
 from tests.support import QUICK
 from tests.web.serving import POND, Server, write
@@ -22,6 +23,7 @@ NAME = "=<img src=x onerror=alert(1)> Zoë"
 POND_RULES = Rules(5, 6, (3, 2), feedback="sunk")
 STORED = ("strategy=weighted", "exponent=1,23", "placement=uniform")
 HANDS = pytest.mark.parametrize("user", [Mouse, Finger, Keyboard], indirect=True)
+BY_TOUCH = pytest.mark.parametrize("user", [Finger], indirect=True)
 
 
 @pytest.fixture(scope="module")
@@ -48,9 +50,10 @@ class User:
             self.hand.press(self.page.locator("nav").get_by_role("link", name=name, exact=True))
 
     def press(self, name):
-        self.fits()
         roles = [self.page.locator("main").get_by_role(role, name=name, exact=True) for role in ("button", "link")]
-        self.hand.press(roles[0].or_(roles[1]).first)
+        (target := roles[0].or_(roles[1]).first).wait_for()
+        self.fits()
+        self.hand.press(target)
 
     def field(self, label):
         return self.page.get_by_label(label, exact=True)
@@ -66,6 +69,24 @@ class User:
             self.press(name)
         coming.value.save_as(path := folder / coming.value.suggested_filename)
         return path
+
+    def double_tap(self, target, has_acted):
+        """The second tap is 200 ms after the first, and finds the page as the first has left it."""
+        target.scroll_into_view_if_needed()
+        self.hand.pause()
+        point, now = middle(target), time.time() + 60  # A page takes no time from before it was opened.
+        self.hand.tap_at(point, now)
+        has_acted()
+        self.hand.tap_at(point, now + 0.2)
+
+    def advice(self):
+        self.go("Advise")
+        self.hand.choose(self.field("Adviser"), "random")
+        self.press("Start")
+        expect(self.status).to_contain_text("Shot 1: call")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
 
     def fits(self):
         assert self.page.evaluate("document.documentElement.scrollWidth") <= self.page.viewport_size["width"]
@@ -157,6 +178,7 @@ def test_a_match_is_played_reviewed_and_collected(user, command, folder):
         user.press(name)
     user.sink(POND_RULES)
     expect(user.status).to_contain_text("match")
+    assert [game["by_hand"] for game in user.kept()["games"]] == [True, True]
     shots = [square_name(square) for square, _ in user.kept()["games"][1]["shots"]["yours"]]
 
     user.press("Review this game")
@@ -302,3 +324,75 @@ def test_nothing_on_a_board_depends_on_colour_alone(user):
     })).join()"""
     kinds = [*map(user.square, ("A1", "C1", "E2", "H8", "J10")), user.page.locator(".square.best").first]
     assert len({each.evaluate(shape) for each in kinds}) == len(kinds)
+
+
+@BY_TOUCH
+def test_a_double_tap_gives_one_answer_or_takes_back_one(user):
+    def shows(text):
+        return lambda: expect(user.status).to_contain_text(text)
+
+    user.advice()
+    user.double_tap(user.button("Miss"), shows("Shot 2: call"))
+    # Presses are handled in order, so any that was let through comes before this one.
+    user.press("Hit")
+    expect(user.status).to_contain_text(re.compile(r"call.*: Hit"))
+    assert [is_hit for _, (is_hit, *_) in user.kept()["games"][0]["shots"]["yours"]] == [False, True]
+    user.double_tap(user.button("Undo"), shows("Shot 2: call"))
+    user.press("Hit")
+    expect(user.status).to_contain_text(re.compile(r"Shot 3: call.*: Hit"))
+    assert user.kept()["step"] == 4
+
+
+@BY_TOUCH
+def test_a_double_tap_presses_nothing_on_the_page_that_it_opens(user):
+    page = user.page
+    user.go("Play")
+    user.hand.choose(user.field("Opponent"), "random")
+    count_clicks = "window.clicks = 0; document.body.onclick = () => { clicks += 1; }; null"
+
+    def opens(title):
+        return lambda: (expect(page.locator("h1")).to_contain_text(title), page.evaluate(count_clicks))
+
+    for name, title in [("Start", "Place your fleet"), ("Start the game", "against random")]:
+        expect(user.button(name)).to_be_enabled()
+        user.double_tap(user.button(name), opens(title))
+        if name == "Start":
+            user.press("Roll a fleet")
+        else:
+            user.fire("A1")
+        assert page.evaluate("clicks") == 1
+    assert [game["by_hand"] for game in user.kept()["games"]] == [False]
+    user.hand.press(user.field("Show what random is thinking"))
+    expect(page.get_by_role("grid").nth(1).locator("[aria-label$=', 9 of 9']")).to_have_count(99)
+
+
+@BY_TOUCH
+def test_quick_taps_on_next_all_count(user):
+    user.go("Replay")
+    user.press("Replay")
+    said = user.page.locator(".staged [role=status]")
+    user.double_tap(user.button("Next →"), lambda: expect(said).to_contain_text("Shot 2,"))
+    expect(said).to_contain_text("Shot 3,")
+
+
+@BY_TOUCH
+@pytest.mark.parametrize("hidden", ["Undo", "New game"])
+def test_a_tap_on_a_refusal_closes_it_and_presses_nothing_under_it(user, hidden):
+    page = user.page
+    user.advice()
+    user.press("Miss")
+    expect(user.status).to_contain_text("Shot 2: call")
+    user.press("Sunk: Carrier")
+    expect(user.refusal).to_contain_text("can't be true")
+    under, address = page.get_by_text(hidden, exact=True), page.url
+    page.set_viewport_size({"width": 390, "height": 600})
+    page.evaluate("(by) => scrollBy(0, by)", middle(under)["y"] - middle(user.refusal)["y"])
+    assert middle(under)["y"] == pytest.approx(middle(user.refusal)["y"], abs=5)
+    user.hand.pause()
+    point, now = middle(under), time.time()
+    user.hand.tap_at(point, now)
+    expect(user.refusal).to_be_empty()
+    user.hand.tap_at(point, now + 0.2)
+    user.press("Hit")
+    expect(user.status).to_contain_text(re.compile(r"Shot 3: call.*: Hit"))
+    assert (page.url, user.kept()["step"]) == (address, 2)

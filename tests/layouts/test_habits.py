@@ -79,7 +79,7 @@ def test_rates_reach_mlflow_and_few_layouts_get_no_interval(folder):
     assert metrics["border.edges"] == rows_of(results, "edges")["border"]["rate"] > metrics["border_low.edges"]
     border = rows_of(results, "file")["border"]
     assert (border["rate"], border["low"], border["difference_low"]) == (pytest.approx(12 / 34), None, None)
-    assert "It takes 10 layouts" in results.findings[-1]
+    assert "that takes 10 different people, and these layouts count as 2" in results.findings[-1]
 
 
 @pytest.mark.slow

@@ -3,7 +3,9 @@
 import csv
 import io
 import json
+import re
 import shlex
+import shutil
 import zipfile
 from urllib.parse import urlencode
 
@@ -70,8 +72,8 @@ def test_replays_are_the_stored_games(server, monkeypatch):
                 {tuple(shot["square"]) for shot in each["shots"] if shot["mark"] != "miss"} for each in found["hunts"]
             ]
             assert hits[0] == hits[-1]
-        heat = server.ok(f"/cells/{id}/{found['game']}/heat?after=3&beside=density")["shades"][-1]
-        assert np.array(heat)[squares(found["hunts"][-1]["shots"])[3]] == 1
+        heat = server.ok(f"/cells/{id}/{found['game']}/heat?after=3&beside=density&code={found['code']}")
+        assert np.array(heat["shades"][-1])[squares(found["hunts"][-1]["shots"])[3]] == 1
     assert "from 0 to 39" in server.ask(f"/cells/{id}/40").body["refusal"]
 
 
@@ -123,3 +125,26 @@ def test_collected_games_go_through_the_pipeline_under_any_names(command, folder
         keys = (f"position=all/shots/6-{side}.csv", "grade=true", "strategy=random", *index[-1]["rules"].split())
         graded = pipeline.advise(*keys, "tracking.enabled=false").tables["grades"]
         assert graded["shot"].to_list() == list(map(square_name, squares(last["game"]["shots"][side])))
+
+
+@pytest.mark.usefixtures("no_figures")
+def test_collected_fleets_count_for_their_players_and_only_if_placed_by_hand(command, folder):
+    def play(player, layout, by_hand):
+        match = server.ok("/matches", {"strategy": "random", "rules": "pond", "player": player})
+        server.play_out(server.move(match, "fleet", layout=layout, by_hand=by_hand))
+
+    def swept(name):
+        (file,) = [each for each in server.ok("/collection")["files"] if each["rules_name"] == name]
+        (folder / file["name"]).write_bytes(server.ok(f"/collection/{file['name']}"))
+        out = command(*shlex.split(file["command"])[3:], *QUICK, "games=300").out
+        return file["layouts"], file["owned"], set(re.findall(r"who drew them, (nothing is claimed).* as (\d+)", out))
+
+    write(folder, {"conf/rules/pond.yaml": POND})
+    shutil.copytree(ROOT / "tests/stores/collection-1", folder / "results/web")
+    layouts = [f"A{k}-C{k} {row}1-{row}2" for k in range(1, 7) for row in "DE"]
+    players = [("Ada", True), ("ada", True), ("Bo", True), ("", True), ("Cy", False), ("Di", None)] * 2
+    with Server(folder) as server:
+        for layout, (player, by_hand) in zip(layouts, players, strict=True):
+            play(player, layout, by_hand)
+        assert swept("pond") == (12, 6, {("nothing is claimed", "2")})
+        assert swept("hasbro")[1:] == (0, {("nothing is claimed", "0")})

@@ -29,7 +29,7 @@ def test_a_collection_of_each_released_format_opens_whole():
     assert ({each.kind for each in sittings}, faults) == ({"match", "advice"}, [])
     for each in sittings:
         stored = json.loads((KEPT / f"{each.id}.json").read_text())
-        assert stored.items() <= json.loads(each.model_dump_json()).items()
+        assert stored.items() == json.loads(each.model_dump_json(exclude_unset=True)).items()
 
 
 def test_a_later_format_and_a_full_or_unwritable_collection_are_named(tmp_path, monkeypatch):

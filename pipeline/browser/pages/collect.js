@@ -18,10 +18,11 @@ export async function open() {
       unfinished.length > 0 && card("Unfinished", table(["Began", "Player", "Game", "Rules", ""], el("tbody", {}, unfinished.map(resumable)), { class: "folds" }))));
 }
 
-function fleets({ name, rules_name, layouts, command }) {
+function fleets({ name, rules_name, layouts, owned, command }) {
   return [
     row(file(`/collection/${name}`, `Download ${counted(layouts, "fleet")}`, { class: "button main" }), `Rules: ${rules_name}`),
     el("code", {}, command),
+    aside(`What the sweep says of people rests only on fleets that a named player is known to have placed by hand, which here is ${owned} of ${layouts}. Each player counts once.`),
   ];
 }
 

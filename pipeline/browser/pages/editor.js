@@ -6,7 +6,8 @@ import { ask, attempt, inOrder, tell } from "./server.js";
 const DRAG_PIXELS = 8;
 
 export class Editor {
-  // `table` names the rules to the server. `changed` is given the layout as text, or null while a ship is missing.
+  // `table` names the rules to the server. `changed` is given the layout as text, or null while a ship is missing,
+  // and whether it was placed by hand.
   constructor(rules, table, changed) {
     Object.assign(this, { rules, table, changed, ships: rules.ships.map(() => null), chosen: 0, vertical: false });
     this.act = inOrder();
@@ -21,7 +22,7 @@ export class Editor {
     });
     this.turner = button("Turn", () => this.act(() => this.#turn()));
     this.prompt = el("p", { role: "status" });
-    this.tools = el("div", {}, this.prompt, el("div", { class: "dock", role: "group", "aria-label": "Ships" }, this.dock),
+    this.tools = el("div", { "data-repeats": true }, this.prompt, el("div", { class: "dock", role: "group", "aria-label": "Ships" }, this.dock),
       row(this.turner, button("Roll a fleet", () => this.act(() => this.#roll())), button("Clear", () => this.take(rules.ships.map(() => null)))));
     this.help = aside("Drag a ship, or choose it and then a square. Tap the chosen ship to turn it. By keyboard: arrows move, Enter chooses or places, and R turns.");
     for (const node of [this.board.node, this.tools]) {
@@ -38,23 +39,30 @@ export class Editor {
     return this.act(() => this.#set(ships));
   }
 
+  // Whether a person put every ship where it is, or null if that is not known.
+  get byHand() {
+    const ways = this.ships.map((ship) => ship?.byHand ?? null);
+    return ways.includes(false) ? false : ways.includes(null) ? null : true;
+  }
+
   forget() {
     sessionStorage.removeItem(this.memory);
   }
 
   async #set(ships, moved = -1) {
-    ships = ships.map((ship) => ship && { row: ship.row, column: ship.column, vertical: ship.vertical });
-    const { layout } = await ask("/fleets/check", { ...this.table, ships });
+    const places = ships.map((ship) => ship && { row: ship.row, column: ship.column, vertical: ship.vertical });
+    const { layout } = await ask("/fleets/check", { ...this.table, ships: places });
     const isNew = !this.ships[moved];
     this.ships = ships;
     this.chosen = isNew ? ships.indexOf(null) : moved;
     sessionStorage.setItem(this.memory, JSON.stringify(ships));
     this.#draw();
-    this.changed(layout);
+    this.changed(layout, this.byHand);
   }
 
   async #roll() {
-    await this.#set((await ask("/fleets/roll", this.table)).ships);
+    const { ships } = await ask("/fleets/roll", this.table);
+    await this.#set(ships.map((ship) => ({ ...ship, byHand: false })));
   }
 
   #choose(number) {
@@ -87,7 +95,7 @@ export class Editor {
   }
 
   #put(number, square, vertical) {
-    return this.#set(this.ships.with(number, this.#placed(number, square, vertical)), number);
+    return this.#set(this.ships.with(number, { ...this.#placed(number, square, vertical), byHand: true }), number);
   }
 
   #whole() {

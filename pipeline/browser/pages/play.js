@@ -34,7 +34,7 @@ function choose(menu) {
 
   show("Play a strategy", lead("Hide a fleet, and sink theirs before they sink yours. Afterwards, each of your shots is graded."),
     el("div", { class: "narrow" }, form("Start", begin,
-      field("Your name", player, aside("Optional. It is kept with your games, on this computer.")),
+      field("Your name", player, aside("Optional. It is kept with your games, on this computer. A study of people's fleets counts only those with a name.")),
       field("Games", games, aside("Two or more make a match, in which the opponent can learn your habits.")),
       opponent.node, rules.node, hiding.node, row(salvo.node))));
 }
@@ -50,7 +50,7 @@ function place(match) {
     if (!layout) return;
     enable(ready, false);
     try {
-      const begun = await ask(`/matches/${match.id}/fleet`, { step: match.step, layout });
+      const begun = await ask(`/matches/${match.id}/fleet`, { step: match.step, layout, by_hand: editor.byHand });
       layout = null;
       editor.forget();
       battle(begun, place);
@@ -63,7 +63,7 @@ function place(match) {
   }
 
   tell("");
-  const again = match.game && button("The same fleet again", () => editor.take(match.game.fleets.yours));
+  const again = match.game && button("The same fleet again", () => editor.take(match.game.fleets.yours.map((ship) => ({ ...ship, byHand: match.game.by_hand }))));
   const number = match.length > 1 ? `Game ${match.results.length + 1} of ${match.length}` : "One game";
   show("Place your fleet", aside(`${number} against ${match.shooter}. Rules: ${match.rules_name}${match.salvo ? ", Salvo" : ""}.`),
     pair(card(null, editor.board.node), stack(card(null, editor.tools, row(ready, again), editor.help), match.game && lessonsCard(match))));

@@ -9,11 +9,11 @@ const FIRST = ["posterior", "density", "weighted", "robust"], LAST = "lookahead"
 export async function open(keys) {
   const menu = await ask("/menu"), rules = choice("Rules", menu.rules, keys.get("rules") ?? "hasbro");
   const stage = el("div"), results = el("div");
-  let layout = null, run = 0;
+  let layout = null, rolled = false, run = 0;
   const go = button("Try this layout", () => attempt(tryAll), { class: "main" });
 
-  function changed(text) {
-    layout = text;
+  function changed(text, byHand) {
+    [layout, rolled] = [text, !byHand];
     run += 1;
     enable(go, layout);
     fill(results);
@@ -21,7 +21,7 @@ export async function open(keys) {
 
   function setUp() {
     const { name } = rules.entry(), hadFocus = document.activeElement === rules.select;
-    const editor = new Editor(rules.entry(), { rules: name }, (text) => rules.entry().name === name && changed(text));
+    const editor = new Editor(rules.entry(), { rules: name }, (...fleet) => rules.entry().name === name && changed(...fleet));
     history.replaceState(null, "", address("/layout", { rules: name }));
     changed(null);
     fill(stage, pair(card(null, editor.board.node), card(null, editor.tools, row(go), editor.help, rules.node)));
@@ -37,7 +37,7 @@ export async function open(keys) {
     fill(results, card("What it costs", progress, table(["Strategy", "Your layout", "A random one", "Harder than", "Among random layouts"], body, { class: "folds" }), faults,
       aside("Costs are mean shots, with 95% intervals; higher is better for you. The range of a rank leaves open each random layout that can't be told from yours. In the strips, thin lines are random layouts as measured, and the thick one is yours.", scale),
       aside("For more games, tests and a report, download it and run:"), el("code", {}, command),
-      row(el("a", { class: "button", download: true, href: address("/api/fleets/layout.csv", asked) }, "Download this layout"))));
+      row(el("a", { class: "button", download: true, href: address("/api/fleets/layout.csv", { ...asked, rolled }) }, "Download this layout"))));
     results.scrollIntoView();
     for (const [done, strategy] of order.entries()) {
       progress.textContent = `Trying ${strategy}, ${done + 1} of ${order.length}…`;

@@ -36,6 +36,7 @@ def listing(site: Here) -> dict[str, Any]:
                 "name": name,
                 "rules_name": own[-1].sitting.rules_name,
                 "layouts": len(own),
+                "owned": sum(bool(each.owner) for each in own),
                 "command": exports.sweep_command(name, own[0].sitting.rules),
             }
             for name, own in exports.by_rules(games).items()

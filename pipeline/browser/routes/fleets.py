@@ -13,7 +13,7 @@ from pipeline.browser.exports import download, layouts_file
 from pipeline.browser.jobs import tryouts
 from pipeline.browser.refusals import Refusal
 from pipeline.browser.shelf import ID
-from pipeline.browser.site import Body, Here, LayoutText, Name, Site, readying
+from pipeline.browser.site import Body, Here, LayoutText, Name, Site, readings_of, readying
 from pipeline.cells import typed_rules
 from sim.engine.layouts import dealt
 from sim.engine.rng import stream
@@ -64,7 +64,8 @@ def roll(site: Here, table: Table) -> dict[str, Any]:
 @router.get("/cost")
 def cost(site: Here, rules: Name, layout: LayoutText, strategy: Name) -> dict[str, Any]:
     cell = site.menu.cell(strategy, None, site.menu.rules(rules))
-    return site.lanes.result("tryouts", readying(strategy), tryouts.tried, cell, cell.rules.parse_layout(layout))
+    lane = ("tryouts", *readings_of(cell.strategy))
+    return site.lanes.result(lane, readying(strategy), tryouts.tried, cell, cell.rules.parse_layout(layout))
 
 
 @router.get("/command")
@@ -74,5 +75,6 @@ def command(site: Here, rules: Name) -> dict[str, Any]:
 
 
 @router.get("/layout.csv")
-def as_file(site: Here, rules: Name, layout: LayoutText) -> Response:
-    return download("layout.csv", layouts_file(site.menu.rules(rules), {"mine": layout}))
+def as_file(site: Here, rules: Name, layout: LayoutText, rolled: bool = False) -> Response:
+    owners = {"mine": ""} if rolled else None
+    return download("layout.csv", layouts_file(site.menu.rules(rules), {"mine": layout}, owners))

@@ -29,6 +29,7 @@ class NewMatch(Opening):
 
 class NewFleet(Step):
     layout: LayoutText
+    by_hand: bool | None = None
 
 
 class Shot(Step):
@@ -58,7 +59,7 @@ def set_sail(site: Here, id: Id, new: NewFleet) -> dict[str, Any]:
     if len(sitting.games) == sitting.length:
         raise Refusal(409, "The match is over. Start another.")
     yours, theirs = sitting.rules.parse_layout(new.layout), _ask(site, sitting, opponents.hide)
-    game = Game(fleets={"yours": layout_text(yours), "theirs": layout_text(theirs)})
+    game = Game(fleets={"yours": layout_text(yours), "theirs": layout_text(theirs)}, by_hand=new.by_hand)
     return _shown(site.shelf.advance(sitting.with_game(game, is_new=True)))
 
 
@@ -145,6 +146,7 @@ def _shown(sitting: Sitting) -> dict[str, Any]:
             "number": len(sitting.games),
             "fleets": {side: shapes.of_layout(rules.parse_layout(game.fleets[side])) for side in known},
             "shots": {side: shapes.of_shots(rules, game.shots[side]) for side in SIDES},
+            "by_hand": game.by_hand,
             "winner": game.winner,
             "turn": None if game.winner else SIDES[match.player],
             "volley": [match.fired + 1, match.volley],

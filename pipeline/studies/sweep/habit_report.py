@@ -14,7 +14,7 @@ from pipeline.output.report import Picture, Section, Table
 from pipeline.output.tables import frame, interval_text
 from pipeline.studies.sweep.adversary_report import layout_board
 from pipeline.studies.sweep.habits import MOST_PLACEMENTS, Habit, Habits
-from pipeline.studies.sweep.layouts import FEWEST_TO_JUDGE
+from pipeline.studies.sweep.layouts import FEWEST_TO_JUDGE, too_few_layouts
 from pipeline.studies.sweep.runs import lasting_name
 from pipeline.support.messages import counted
 from sim.rules import square_name
@@ -98,12 +98,13 @@ def _finding(habit: Habit) -> str:
     border = figure("border", "of the ships' squares are on the border")
     touching = figure("touching", "of the layouts have ships that touch, if only at a corner")
     both = border if habit.cell.rules.touching == "never" else f"{border}, and {touching}"
-    scope = (
-        "Intervals are for the people who drew them."
-        if habit.own.layouts >= FEWEST_TO_JUDGE
-        else f"It takes {FEWEST_TO_JUDGE} layouts to say anything of the people who drew them."
-    )
-    return f"In the {counted(habit.own.layouts, 'layout')} of {habit.label}, {both}. {scope}"
+    layouts, in_file = habit.own.layouts, len(habit.cell.placement.layout_names)
+    which = f"the {counted(layouts, 'layout')} of {habit.label}"
+    if layouts < in_file:
+        which = f"{layouts:,} of the {in_file:,} layouts of {habit.label}, one for each person"
+    if too_few := too_few_layouts(habit.own.people):
+        return f"In {which}, {both}. For the people who drew them, {too_few}."
+    return f"In {which}, {both}. Intervals are for the people who drew them."
 
 
 def sections(habits: Habits) -> list[Section]:
@@ -130,7 +131,7 @@ def _where_ships_lie(habits: Habits) -> Section:
     ]
     texts = [
         "Intervals count layouts, or the scoutings or series that they depend on. For a file they are about the "
-        f"people who drew its layouts, if each drew one, and they take {FEWEST_TO_JUDGE} layouts. Other placements, "
+        f"people who drew its layouts, from one layout each, and they take {FEWEST_TO_JUDGE} people. Other placements, "
         "and uniform, are measured on a sample. The intervals are not corrected for their number.",
         *[_ON_HUMAN] * any(map(_is_human, habits.found)),
         *["Where uniform is missing, the fleet is too crowded to draw enough of its layouts."]

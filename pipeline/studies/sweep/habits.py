@@ -17,7 +17,7 @@ from pipeline.run.games import play_games
 from pipeline.run.players import decided_sampler, layout_stream, watches
 from pipeline.run.session import Session
 from pipeline.studies.sweep import names
-from pipeline.studies.sweep.layouts import FEWEST_TO_JUDGE, by_layout
+from pipeline.studies.sweep.layouts import FEWEST_TO_JUDGE, NOBODY, by_layout, people_of
 from pipeline.support.activity import counting
 from sim.engine.coverage import covered
 from sim.engine.layouts import Dealing, dealt, encode
@@ -42,6 +42,8 @@ class Spread(NamedTuple):
     shares: np.ndarray
     """For each square, of the layouts that cover it."""
     rates: Mapping[str, Rate]
+    people: int = 0
+    """For a file, the number of different people who are taken to have drawn its layouts."""
 
 
 class Extreme(NamedTuple):
@@ -102,14 +104,28 @@ def _label(grid: Grid[Cell], cell: Cell) -> str:
 
 def _spread(session: Session, cell: Cell, played: int) -> Spread:
     rules, placement = cell.rules, cell.placement
-    if placement.layout_names or _is_one_layout(cell):
-        texts = placement.options.get("layouts") or (placement.options | dict(session.decisions(cell)[0]))["layout"]
-        spread = _of_layouts(rules, encode([rules.parse_layout(text) for text in texts.splitlines()]))
-        bare = {name: Rate(rate.value) for name, rate in spread.rates.items()}
-        return spread if spread.layouts >= FEWEST_TO_JUDGE else spread._replace(rates=bare)
+    if placement.layout_names:
+        return _of_file(rules, placement)
+    if _is_one_layout(cell):
+        return _described(rules, [(placement.options | dict(session.decisions(cell)[0]))["layout"]])
     layouts = _drawn(session, cell, _LAYOUTS, played)
     units = cell.units if watches(cell) else placement.units
     return _of_layouts(rules, layouts, None if units.are_games else units.of(np.arange(len(layouts))))
+
+
+def _of_file(rules: Rules, placement: Part) -> Spread:
+    """With enough people for intervals, each gives one layout. Otherwise all the layouts are described."""
+    texts, firsts = placement.layouts, sorted(set(people_of(placement).tolist()) - {NOBODY})
+    if len(firsts) < FEWEST_TO_JUDGE:
+        return _described(rules, texts)._replace(people=len(firsts))
+    layouts = encode([rules.parse_layout(texts[index]) for index in firsts])
+    return _of_layouts(rules, layouts)._replace(people=len(firsts))
+
+
+def _described(rules: Rules, texts: Sequence[str]) -> Spread:
+    """With no intervals."""
+    spread = _of_layouts(rules, encode([rules.parse_layout(text) for text in texts]))
+    return spread._replace(rates={name: Rate(rate.value) for name, rate in spread.rates.items()})
 
 
 def _is_one_layout(cell: Cell) -> bool:
@@ -166,6 +182,6 @@ def _with_extremes(session: Session, habit: Habit, cell: Cell, played: int) -> H
     results, ships = by_layout(session, cell, played), cell.placement.options["layouts"].splitlines()
     found = [
         Extreme(cell.placement.layout_names[index], ships[index], int(results.games[index]), shots)
-        for index, shots in extremes(*results, _EACH_END).items()
+        for index, shots in extremes(results.games, results.means, results.errors, _EACH_END).items()
     ]
     return replace(habit, ranked=int((results.games >= FEWEST_GAMES_TO_RANK).sum()), extremes=found)

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from pipeline.config.files.layouts.sheets import plain
 
 USUAL = ("layout", "ship", "start", "end")
+OWNER = "owner"
 _SPELLINGS = {
     "layout": "layout layoutid player playerid person student pupil participant game gameid board boardid",
     "ship": "ship shipname shiptype shipid shipno shipnumber boat vessel type",
     "name": "name id",
+    OWNER: "owner",
     "start": "start from first bow startcell startsquare",
     "end": "end to last stern endcell endsquare",
     "cells": "cells squares cell square coordinates coordinate coords position positions location",
@@ -47,10 +49,10 @@ class Columns(NamedTuple):
 
 
 def usual_columns(row: Sequence[str]) -> Columns | None:
-    """A header with these four has no other column read, whatever it is called."""
+    """A header with these four has no other column read but the owner's, whatever it is called."""
     names = list(map(plain, row))
     if all(names.count(name) == 1 for name in USUAL):
-        return Columns({name: names.index(name) for name in USUAL}, ("start",), ("end",))
+        return Columns({name: names.index(name) for name in (*USUAL, OWNER) if name in names}, ("start",), ("end",))
     return None
 
 

@@ -48,6 +48,8 @@ class Entry(NamedTuple):
     fault: str = ""
     doubt: str = ""
     """What was taken for granted, and the key that settles it."""
+    owner: str | None = None
+    """Who drew it, if its table has a column for that. It is empty where that is nobody, or is not known."""
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from pipeline.config.files.layouts.columns import Columns, any_columns, usual_columns
+from pipeline.config.files.layouts.columns import OWNER, Columns, any_columns, usual_columns
 from pipeline.config.files.layouts.fleets import ShipFault
 from pipeline.config.files.layouts.positions import SURPLUS, Positions, Row
 from pipeline.config.files.layouts.sheets import Entry, Sheet, folded, plain
@@ -108,9 +108,20 @@ def _groups(sheet: Sheet, first: int, columns: Columns) -> tuple[list[_Group], l
 def _entry(sheet: Sheet, positions: Positions, group: _Group) -> Entry:
     first = group.rows[0][0]
     try:
-        return Entry(group.name, sheet.where(first), positions.layout(group.name or "1", group.rows))
+        layout = positions.layout(group.name or "1", group.rows)
+        return Entry(group.name, sheet.where(first), layout, owner=_owner(group))
     except SettingError as error:
         return Entry(group.name, sheet.where(error.row if isinstance(error, ShipFault) else first), fault=str(error))
+
+
+def _owner(group: _Group) -> str | None:
+    """In one spelling. It may stand on any of the layout's rows."""
+    if OWNER not in group.rows[0][1]:
+        return None
+    owners = {" ".join(folded(fields[OWNER]).split()) for _, fields in group.rows} - {""}
+    if len(owners) > 1:
+        raise SettingError(f"It has {len(owners)} owners. Give the same one on each of its rows.")
+    return owners.pop() if owners else ""
 
 
 def _counted_either_way(
