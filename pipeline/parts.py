@@ -52,6 +52,7 @@ class Part:
     unusual: tuple[str, ...] = field(default=(), repr=False, compare=False)
     """The settings that are not as its YAML file has them."""
     layout_names: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    layout_owners: tuple[str | None, ...] = field(default=(), repr=False, compare=False)
     units: Units = field(default=GAMES, repr=False, compare=False)
     earlier: "Part | None" = field(default=None, repr=False, compare=False)
     """What an earlier release made of the same request, if that differs."""
@@ -65,7 +66,15 @@ class Part:
         """One of ours."""
         earlier = None if settled.earlier is None else cls.settled(name, module, Settled(settled.earlier))
         settings = tuple(sorted(settled.settings.items()))
-        return cls(name, module, settings, layout_names=settled.layout_names, units=settled.units, earlier=earlier)
+        return cls(
+            name,
+            module,
+            settings,
+            layout_names=settled.layout_names,
+            layout_owners=settled.layout_owners,
+            units=settled.units,
+            earlier=earlier,
+        )
 
     @property
     def options(self) -> dict[str, Any]:

@@ -118,6 +118,12 @@ class _Files:
     is_typed: bool
 
     def layouts(self, path: str, reading: LayoutReading) -> dict[str, str]:
+        return self._handed_in(path, reading).layouts
+
+    def owners(self, path: str, reading: LayoutReading) -> dict[str, str]:
+        return self._handed_in(path, reading).owners
+
+    def _handed_in(self, path: str, reading: LayoutReading) -> HandedIn:
         def read() -> HandedIn:
             files = self.inputs.file_or_folder(self.option, path, SUFFIXES, is_typed=self.is_typed)
             return read_layouts(files, self.rules, reading)
@@ -127,7 +133,7 @@ class _Files:
         need = need_of(self.option, path, is_typed=self.is_typed)._replace(kind=LAYOUTS, detail=how)
         found = self.inputs.extracted(need, HandedIn, read)
         self.inputs.left_out |= found.left_out
-        return found.layouts
+        return found
 
     def pattern(self, path: str) -> str:
         return self.inputs.parsed(read_grid, self.inputs.find(self.option, path, is_typed=self.is_typed), self.rules)

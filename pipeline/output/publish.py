@@ -12,6 +12,7 @@ from pipeline.credentials import redact, redacted_values, without_credentials
 from pipeline.errors import RunFailed
 from pipeline.output import timing, tracking
 from pipeline.output.drawing import draw
+from pipeline.output.fallbacks import with_fallbacks
 from pipeline.output.folder import csv_content, write_out
 from pipeline.output.page import page
 from pipeline.output.records.ownership import MANIFEST
@@ -29,6 +30,7 @@ from pipeline.support.spelling import digest
 
 @busy("Writing the tables, the report and the record")
 def publish(request: Request, report: Report) -> Results:
+    report = with_fallbacks(report)
     settings, repeat = request.settings, current_repeat()
     tables = {name: csv_content(table) for name, table in report.tables.items()}
     # The same results are the same run, whichever command produced them and wherever the games are kept.

@@ -77,7 +77,7 @@ def _on_held_out(jobs: Sequence[Job]) -> list[str]:
     sides = (cell for job in jobs for cell in job.sides if held_out.applies(cell))
     return [
         f"{name} was given {counted(count, 'layout')} that it also plays against. Each of those is played with a "
-        f"memory that leaves out its own fold, one of {min(count, held_out.FOLDS)}, so it is scored on people whom "
+        f"memory that leaves out its own fold, one of {min(count, held_out.FOLDS)}, so it is scored on layouts that "
         "it has not seen."
         for name, count in dict.fromkeys((cell.strategy.name, len(cell.shared_layouts)) for cell in sides)
     ]

@@ -122,7 +122,7 @@ def test_a_table_sorts_and_filters_and_leads_with_the_verdict(browser, reports):
     def column(name):
         return tests.locator(f"[data-name='{name}']:visible").all_inner_texts()
 
-    assert len(column("randomization p, corrected")) == 15
+    assert len(column("95% interval")) == 15
     tests.get_by_role("button", name="Show all 20 rows").click()
     tests.get_by_role("button", name="difference").click()
     assert (numbers := list(map(float, column("difference")))) == sorted(numbers)

@@ -111,7 +111,7 @@ def test_units_of_two_kinds_join_into_ones_that_split_neither():
         ("exponent=1..9 placement.scoutings=4", "8 cells had too few scoutings"),
         ("exponent=1,30 placement.banned=[E5]", "Against avoid with placement.banned as given,"),
         ("exponent=1,30 placement=hardest placement.effort=0.001", "That is for one searched layout"),
-        ("exponent=1,30 placement=file placement.path=example.csv", "games on 2 layouts are too few to judge"),
+        ("exponent=1,30 placement=file placement.path=example.csv", "these layouts count as 2"),
     ],
 )
 def test_a_finding_says_in_place_what_it_rests_on(keys, words):

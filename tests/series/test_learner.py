@@ -127,7 +127,7 @@ def test_from_a_file_it_is_scored_on_people_it_has_not_seen(series):
         text = "\n".join(" ".join(map(str, layout)) for layout in others)
         shooter = strategy("learner", layouts=text).shooter(players.shot_stream(cell), number)
         assert (len(others), shots_at(shooter, cell.rules, games[number].layout)) == (7, games[number].shots)
-    assert "people whom it has not seen" in str(pipeline.sweep(*keys, "games=30", "habits=false", *QUICK))
+    assert "layouts that it has not seen" in str(pipeline.sweep(*keys, "games=30", "habits=false", *QUICK))
 
 
 def test_a_file_teaches_it_before_the_first_game():

@@ -28,7 +28,9 @@ def run(request: Request) -> "Results | None":
         request.given, ["grade", "figures", "tables", "tracking.*"], "without position, since no report is made"
     )
     from pipeline.cli.terminal.conversation import converse
+    from pipeline.output.fallbacks import note_fallbacks
 
+    note_fallbacks([cell])
     # The person across the table may own this program too.
     converse(request, cell if "seed" in request.given else replace(cell, seed=secrets.randbelow(10**6)))
     return None

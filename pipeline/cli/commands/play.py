@@ -14,5 +14,7 @@ def run(request: Request) -> None:
     if others:
         raise BadInput("`play` is one match. Give salvo=true or salvo=false.")
     from pipeline.cli.terminal.match import match
+    from pipeline.output.fallbacks import note_fallbacks
 
+    note_fallbacks([cell])
     match(request, cell if "seed" in request.given else replace(cell, seed=secrets.randbelow(10**6)), salvo=salvo)

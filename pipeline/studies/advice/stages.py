@@ -48,7 +48,10 @@ def advise(request: Request, grid: Grid[Cell], outlook: Outlook) -> Results:
         sections.append(grades.section(table))
         metrics["mean_shortfall"] = fmean(table["shortfall"])
     run = TrackedRun(title, metrics=metrics)
-    return publish(request, Report(title, findings, tables, sections, run, [], rules=[outlook.rules]))
+    advisers = () if outlook.is_over else grid.jobs
+    return publish(
+        request, Report(title, findings, tables, sections, run, [], rules=[outlook.rules], advisers=advisers)
+    )
 
 
 def _squares(outlook: Outlook) -> pl.DataFrame:

@@ -129,7 +129,7 @@ def _tally(session: Session, job: Duel, games: int) -> dict[str, Any]:
 def _with_layouts_as_units(session: Session, job: Duel, games: int, a_wins: float) -> dict[str, float]:
     """Each side's layouts add their own variance, and so do scoutings. That counts the games' luck more than once."""
     parts: list[HasError] = [
-        Mean.of(by_layout(session, job, games, number).means)
+        Mean.of(by_layout(session, job, games, number).people)
         for number, side in enumerate(job.sides)
         if side.placement.layout_names
     ]

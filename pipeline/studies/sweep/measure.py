@@ -117,8 +117,8 @@ def _with_layouts_as_units(
         if max(a.series, b.series) > 1:
             return Mean(math.nan, math.nan, 1)
         if a.placement.options.get("layouts") == b.placement.options.get("layouts"):
-            return Mean.of(layouts[a].means - layouts[b].means)
-        return Mean.difference(*(Mean.of(layouts[c].means) if c in layouts else histograms[c] for c in (a, b)))
+            return Mean.of(layouts[a].people - layouts[b].people)
+        return Mean.difference(*(Mean.of(layouts[c].people) if c in layouts else histograms[c] for c in (a, b)))
 
     pairs = (test.pair for test in tests)
     found = {pair: difference(pair.a, pair.b) for pair in pairs if pair.a in layouts or pair.b in layouts}

@@ -111,7 +111,7 @@ def _best(measured: Measurements, group: Sequence[Cell]) -> str:
         return f"{start}{lowest}. That is for one {study}, and another may give a different mean."
     if cell not in measured.layouts:
         return f"{start}{lowest}."
-    people = Mean.of(measured.layouts[cell].means)
+    people = Mean.of(measured.layouts[cell].people)
     margin = f"the 95% interval is {people.interval[0]:.2f} to {people.interval[1]:.2f}"
     about_people = _too_few_layouts(measured, cell) or margin
     return f"{start} on {_these_layouts(cell)}{lowest}. For the people who drew them, {about_people}."
@@ -120,7 +120,7 @@ def _best(measured: Measurements, group: Sequence[Cell]) -> str:
 def _too_few_layouts(measured: Measurements, *cells: Cell) -> str | None:
     if any(cell.series > 1 for cell in cells):
         return IN_SERIES
-    return too_few_layouts(int(np.all([measured.layouts[cell].games > 0 for cell in cells], axis=0).sum()))
+    return too_few_layouts(int(np.all([~np.isnan(measured.layouts[cell].people) for cell in cells], axis=0).sum()))
 
 
 def _verdict(measured: Measurements, test: PairTest) -> str:

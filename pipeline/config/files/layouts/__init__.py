@@ -27,12 +27,14 @@ class HandedIn(NamedTuple):
     """Each layout's name, and its ships as text."""
     left_out: list[tuple[str, str]]
     """The place and the cause of each fault."""
+    owners: dict[str, str]
+    """Who drew each layout, where its table says."""
 
 
 def read_layouts(files: Sequence[Member], rules: Rules, reading: LayoutReading) -> HandedIn:
     if reading.corner is not None:
         read_corner(str(reading.corner))
-    found = HandedIn({}, [])
+    found = HandedIn({}, [], {})
     doubts: dict[str, list[str]] = {}
     namesakes: dict[str, int] = {}
     for file in counting(files, "Reading the layouts' files"):
@@ -50,6 +52,8 @@ def read_layouts(files: Sequence[Member], rules: Rules, reading: LayoutReading) 
                 namesakes[name] = namesakes.get(name, 1) + 1
                 unique = f"{name} ({namesakes[name]})"
             found.layouts[unique] = layout_text(entry.layout)
+            if entry.owner is not None:
+                found.owners[unique] = entry.owner
             if entry.doubt:
                 doubts.setdefault(entry.doubt, []).append(place)
     for doubt, places in doubts.items():
