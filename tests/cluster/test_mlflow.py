@@ -4,16 +4,21 @@ import base64
 import json
 import secrets
 import shlex
+import time
 import urllib.request
 from pathlib import Path
 
 import pytest
+from mlflow import MlflowClient
 
 import pipeline
 from pipeline.output import tracking
+from pipeline.output.report import TrackedRun
+from pipeline.output.tracking.ownership import our_experiments
 from tests.cluster.relay import Relay
 from tests.cluster.servers import answers, mlflow_server
 from tests.support import free_port, stored_games
+from tests.tracking.databases import log
 
 pytestmark = pytest.mark.slow
 
@@ -35,6 +40,12 @@ def server(tmp_path_factory):
 def relay(server):
     with Relay(server.port) as relay:
         yield relay
+
+
+@pytest.fixture(autouse=True)
+def little_patience(monkeypatch):
+    """MLflow would try each request again for four minutes."""
+    monkeypatch.setenv("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "0")
 
 
 @pytest.fixture
@@ -77,19 +88,71 @@ def test_a_sweep_is_logged_once_however_often_it_runs(server, sweep, folder):
 def test_a_closed_port_is_heard_of_before_any_game(sweep):
     done = sweep(f"http://127.0.0.1:{free_port()}")
     assert done.status == 1
-    assert done.err.index("can't be reached") < done.err.index("Playing")
+    assert done.err.index("Connection refused") < done.err.index("Playing")
     assert Path("out/report.html").is_file()
 
 
-@pytest.mark.parametrize("fault", ["hang", 503])
-def test_a_server_that_accepts_but_is_down_is_heard_of_before_any_game(server, relay, sweep, command, folder, fault):
-    relay.fault = lambda path: fault
-    failed = sweep(f"http://{relay.address}")
-    assert failed.err.index("can't be reached") < failed.err.index("Playing")
-    assert len(relay.paths) == 2  # One at the start and one at the end, with no retries to wait for.
+def test_a_server_that_never_answers_is_asked_only_twice(server, relay, sweep, command, folder, monkeypatch):
+    relay.fault = lambda path: "hang"
+    monkeypatch.delenv("MLFLOW_HTTP_REQUEST_MAX_RETRIES")
+    with monkeypatch.context() as patch:
+        patch.setenv("MLFLOW_HTTP_REQUEST_TIMEOUT", "1")
+        failed = sweep(f"http://{relay.address}")
+    assert failed.err.index("timed out") < failed.err.index("Playing")
+    assert len(relay.paths) == 2
     relay.fault = lambda path: None
     assert _publish_as_told(command, failed).status == 0
     _assert_logged_once(server, folder.name)
+
+
+@pytest.mark.parametrize(("status", "first"), [(429, 1), (503, 2)], ids=["from the start", "after the games"])
+def test_a_busy_server_gets_mlflows_own_patience(server, relay, sweep, folder, monkeypatch, status, first):
+    monkeypatch.delenv("MLFLOW_HTTP_REQUEST_MAX_RETRIES")
+    monkeypatch.setenv("MLFLOW_HTTP_REQUEST_BACKOFF_FACTOR", "0")
+    monkeypatch.setenv("MLFLOW_HTTP_REQUEST_BACKOFF_JITTER", "0")
+    relay.fault = lambda path: status if first <= len(relay.paths) <= 7 else None
+    done = sweep(f"http://{relay.address}")
+    assert done.status == 0, done.err
+    _assert_logged_once(server, folder.name)
+
+
+def test_a_slow_server_is_waited_for(server, relay, sweep, folder, monkeypatch):
+    def slow_at_first(path):
+        if len(relay.paths) <= 3:
+            time.sleep(11 if len(relay.paths) == 3 else 2)
+
+    monkeypatch.setattr("pipeline.output.tracking.server._SECONDS_BEFORE_GAMES", 1)
+    relay.fault = slow_at_first
+    done = sweep(f"http://{relay.address}")
+    assert (done.status, "can't be reached just now" in done.err) == (0, True), done.err
+    _assert_logged_once(server, folder.name)
+
+
+def test_a_server_that_goes_silent_after_it_has_answered_is_tried_again(server, relay, sweep, folder, monkeypatch):
+    monkeypatch.delenv("MLFLOW_HTTP_REQUEST_MAX_RETRIES")
+    monkeypatch.setenv("MLFLOW_HTTP_REQUEST_TIMEOUT", "5")
+    relay.fault = lambda path: "hang" if len(relay.paths) == 2 else None
+    assert sweep(f"http://{relay.address}").status == 0
+    _assert_logged_once(server, folder.name)
+
+
+def test_a_batch_that_fails_part_way_is_made_whole(server, relay, folder, monkeypatch):
+    curves = {f"curve {number}": {step: number + step / 1000 for step in range(405)} for number in range(3)}
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"http://{relay.address}")
+    relay.fault = lambda _: 502 if sum("log-batch" in path for path in relay.paths) > 1 else None
+    with pytest.raises(pipeline.RunFailed):
+        log(experiment=folder.name, parent=TrackedRun("parent", {"command": "sweep"}, series=curves))
+    relay.fault = lambda path: None
+    run = log(experiment=folder.name, parent=TrackedRun("parent", {"command": "analyze"}, series=curves))
+    client = MlflowClient(f"http://127.0.0.1:{server.port}")
+    for name, points in curves.items():
+        assert sorted((point.step, point.value) for point in client.get_metric_history(run, name)) == [*points.items()]
+    assert (client.get_run(run).info.status, client.get_run(run).data.params) == ("FINISHED", {"command": "sweep"})
+
+
+def test_an_experiment_on_a_server_is_never_taken_for_one_to_repoint(server, sweep):
+    assert sweep(f"http://127.0.0.1:{server.port}").status == 0
+    assert our_experiments(server.folder / "mlflow.db") == set()
 
 
 @pytest.mark.parametrize(("call", "allowed"), [("runs/create", 2), ("runs/log-batch", 2), ("mlflow-artifacts", 1)])
@@ -115,10 +178,10 @@ def test_a_host_name_that_the_server_refuses_is_heard_of_before_any_game(relay, 
 
 @pytest.mark.parametrize("status", [401, 403])
 def test_credentials_that_the_server_refuses_are_heard_of_before_any_game(relay, sweep, monkeypatch, status):
-    relay.fault = lambda path: None if path == "/health" else status
+    relay.fault = lambda path: status
     monkeypatch.setenv("MLFLOW_TRACKING_TOKEN", "expired-token")
     _assert_refused_before_any_game(sweep(f"http://{relay.address}"), str(status), "MLFLOW_TRACKING_TOKEN")
-    assert relay.credentials == {None, "Bearer expired-token"}
+    assert relay.credentials == {"Bearer expired-token"}
     with pytest.raises(pipeline.BadInput, match=str(status)) as caught:
         pipeline.sweep(tracking={"uri": f"http://ada:hunter2@{relay.address}"})
     assert "hunter2" not in str(caught.value)
@@ -127,10 +190,10 @@ def test_credentials_that_the_server_refuses_are_heard_of_before_any_game(relay,
 def test_credentials_that_only_mlflow_knows_of_are_not_refused(relay, command, folder, monkeypatch):
     (folder / ".mlflow").mkdir()
     (folder / ".mlflow/credentials").write_text("[mlflow]\nmlflow_tracking_username=a\nmlflow_tracking_password=b\n")
-    relay.fault = lambda path: None if path == "/health" or "Basic YTpi" in relay.credentials else 401
+    relay.fault = lambda path: None if "Basic YTpi" in relay.credentials else 401
     monkeypatch.setenv("HOME", str(folder))
     tracking.check_server(f"http://{relay.address}")
-    assert relay.credentials == {None, "Basic YTpi"}
+    assert relay.credentials == {"Basic YTpi"}
 
 
 @pytest.mark.parametrize("call", ["runs/create", "mlflow-artifacts"])

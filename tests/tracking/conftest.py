@@ -9,7 +9,7 @@ from tests.support import PIPELINE, free_port
 
 @pytest.fixture
 def ui():
-    """Runs `ui` in a folder, and gives a function that fetches a run's report from it."""
+    """Runs `ui` in a folder, and gives a function that fetches a run's report from it, and its address."""
 
     @contextmanager
     def serving(folder, *words, under=(), env=None):
@@ -21,6 +21,6 @@ def ui():
 
         with Tree([*under, *PIPELINE, "ui", f"port={port}", *words], folder, env) as process:
             process.wait_for(lambda: "http://" in process.out, "it gave its link", 0.3)
-            yield report
+            yield report, f"http://127.0.0.1:{port}"
 
     return serving

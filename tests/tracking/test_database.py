@@ -3,47 +3,25 @@
 import re
 import shlex
 import shutil
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+import tomllib
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
-import sqlalchemy
-from alembic import command as alembic
-from alembic.script import ScriptDirectory
-from mlflow.store.db.utils import _get_alembic_config
-from mlflow.store.tracking.dbmodels.initial_models import Base
+from packaging.requirements import Requirement
+from packaging.version import Version
 
 from pipeline.errors import RunFailed
-from pipeline.output.tracking import migration, schema
+from pipeline.output.tracking import migration
+from pipeline.output.tracking.ownership import is_ours
 from tests.cluster.processes import Tree, unavailable, works
-from tests.support import PIPELINE, stored_games
-from tests.tracking.databases import DATABASE, SWEEP, log, released, rows
+from tests.support import PIPELINE, ROOT, stored_games
+from tests.tracking.databases import CURRENT, DATABASE, FIRST, OLDER, SWEEP, client_of, log, released, report_of, rows
 
 RUNS = "SELECT run_uuid, name FROM runs"
 REVISION = "SELECT version_num FROM alembic_version"
-
-
-@pytest.fixture(scope="module")
-def revisions():
-    """The newest first."""
-    return [each.revision for each in ScriptDirectory.from_config(_get_alembic_config("")).walk_revisions()]
-
-
-def make_older(revision):
-    """Puts the release's runs in tables that MLflow's own migrations have brought only this far."""
-    parents = released(Path.cwd())
-    source, uri = DATABASE.rename("source.db"), f"sqlite:///{DATABASE}"
-    Base.metadata.create_all(sqlalchemy.create_engine(uri, poolclass=sqlalchemy.NullPool))
-    alembic.upgrade(_get_alembic_config(uri), revision)
-    with closing(sqlite3.connect(DATABASE)) as connection, connection:
-        connection.execute(f"ATTACH '{source}' AS source")
-        for table in ("experiments", "experiment_tags", "runs", "tags", "params", "metrics", "latest_metrics"):
-            columns = ", ".join(f'"{row[1]}"' for row in connection.execute(f"PRAGMA main.table_info({table})"))
-            connection.execute(f"INSERT INTO main.{table} ({columns}) SELECT {columns} FROM source.{table}")
-    return parents
 
 
 def assert_refused_untouched(command, *words):
@@ -57,29 +35,102 @@ def assert_refused_untouched(command, *words):
     return done.err
 
 
-def test_the_revisions_are_those_that_alembic_finds(revisions):
-    assert [schema.is_older(revision) for revision in revisions] == [False] + [True] * (len(revisions) - 1)
-    assert not any(map(schema.is_newer, revisions))
+def test_pip_and_the_lock_give_one_minor_version_of_mlflow():
+    dependencies = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    (pin,) = (each for each in map(Requirement, dependencies) if each.name == "mlflow")
+    (locked,) = set(re.findall(r"^mlflow[\w-]*==(\S+)", (ROOT / "requirements.lock").read_text(), re.MULTILINE))
+    major, minor = Version(locked).release[:2]
+    assert {str(each) for each in pin.specifier} == {f">={major}.{minor}", f"<{major}.{minor + 1}"}
+    assert version("mlflow") in pin.specifier
+
+
+def test_the_schema_that_we_expect_is_the_one_that_mlflow_makes(folder):
+    client_of(folder)
+    assert rows(DATABASE, REVISION) == [(migration.SCHEMA,)]
+
+
+def everything_logged(database):
+    columns = {
+        "runs": "run_uuid, experiment_id, name, status, start_time, end_time, lifecycle_stage",
+        "params": "run_uuid, key, value",
+        "tags": "run_uuid, key, value",
+        "metrics": "run_uuid, key, value, step",
+    }
+    return {(table, *row) for table, names in columns.items() for row in rows(database, f"SELECT {names} FROM {table}")}
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("behind", [1, 25])
-def test_an_older_database_is_backed_up_and_upgraded(command, revisions, no_figures, behind):
-    make_older(revisions[behind])
-    runs = rows(DATABASE, RUNS)
+@pytest.mark.parametrize("dump", [FIRST, OLDER, CURRENT], ids=["1.0.0", "1.1.0 by make", "1.1.0 by pip"])
+def test_a_releases_database_opens_whole_takes_new_runs_and_logs_nothing_twice(folder, command, no_figures, dump):
+    parents = released(folder, dump)
+    before, revision = everything_logged(DATABASE), rows(DATABASE, REVISION)
     done = command(*SWEEP)
-    assert (done.status, "mlflow.db.backup-1" in done.err) == (0, True), done.err
-    assert rows(DATABASE, REVISION) == [(revisions[0],)]
-    assert set(runs) < set(rows(DATABASE, RUNS))
-    log()
-    (backup,) = Path("results").glob("*backup*")
-    assert (rows(backup, REVISION), rows(backup, RUNS)) == ([(revisions[behind],)], runs)
-    assert not list(Path("results").glob(".*"))
+    assert done.status == 0, done.err
+    after = everything_logged(DATABASE)
+    assert before < after
+    assert len([row for row in after - before if row[0] == "runs"]) == 2
+    assert [report_of(folder, run) for run in parents] == parents
+
+    client = client_of(folder)
+    for run in map(client.get_run, parents):
+        experiment = client.get_experiment(run.info.experiment_id).name
+        assert log(run.data.tags["battleship.key"], experiment=experiment) == run.info.run_id
+    assert command(*SWEEP).status == 0
+    assert everything_logged(DATABASE) == after
+
+    kept = sorted(path.name for path in Path("results").glob("*mlflow.db*"))
+    if dump == CURRENT:
+        assert kept == ["mlflow.db", "mlflow.db.lock"]
+    else:
+        assert kept == ["mlflow.db", "mlflow.db.backup-1", "mlflow.db.lock"]
+        assert kept[1] in done.err
+        backup = DATABASE.with_name(kept[1])
+        assert (rows(backup, REVISION), everything_logged(backup)) == (revision, before)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "DELETE FROM tags WHERE key LIKE 'battleship.%'",
+        "INSERT INTO runs (run_uuid, experiment_id, start_time) VALUES ('theirs', 0, 1)",
+        "UPDATE runs SET experiment_id = 2",
+        "UPDATE experiments SET artifact_location = 'mlflow-artifacts:/' || experiment_id",
+    ],
+    ids=["no run is ours", "their run came first", "their experiment came first", "a server made it"],
+)
+def test_a_users_own_database_is_never_upgraded(folder, command, monkeypatch, change):
+    released(folder, OLDER)
+    rows(DATABASE, change)
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{DATABASE}")
+    assert_refused_untouched(command, "left as it is", "`mlflow db upgrade sqlite:///")
 
 
 @pytest.mark.slow
-def test_a_night_upgrades_too(folder, command, revisions, no_figures):
-    make_older(revisions[1])
+def test_a_users_own_database_takes_runs_once_they_upgrade_it_and_stays_theirs(folder, command):
+    released(folder, OLDER)
+    rows(DATABASE, "DELETE FROM tags WHERE key LIKE 'battleship.%'")
+    remedy = re.search("`(mlflow db .*?)`", command(*SWEEP).err)[1]
+    subprocess.run([sys.executable, "-m", *shlex.split(remedy)], check=True)
+    assert (log(), "parent") in rows(DATABASE, RUNS)
+    assert not is_ours(folder / DATABASE)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_made_by_us", [True, False])
+def test_a_database_belongs_to_whoever_made_it_whoever_logs_first(folder, is_made_by_us):
+    if is_made_by_us:
+        DATABASE.parent.mkdir()
+        migration.create(folder / DATABASE)
+        client_of(folder).create_run("0")
+    else:
+        client_of(folder)
+    log()
+    assert is_ours(folder / DATABASE) == is_made_by_us
+
+
+@pytest.mark.slow
+def test_a_night_upgrades_too(folder, command, no_figures):
+    released(folder, OLDER)
     (folder / "conf/experiment").mkdir(parents=True)
     (folder / "conf/experiment/small.yaml").write_text("command: regress\ngrids: [[strategy=random, placement=random]]")
     night = ("regress", "experiment=small", "games=200", "regress.baseline=baseline.json", "cluster=inline")
@@ -90,28 +141,30 @@ def test_a_night_upgrades_too(folder, command, revisions, no_figures):
 
 
 @pytest.mark.slow
-def test_the_ui_upgrades_too(folder, revisions, ui):
-    parents = make_older(revisions[1])
-    with ui(folder) as report:
+def test_the_ui_upgrades_too(folder, ui):
+    parents = released(folder, OLDER)
+    revision = rows(DATABASE, REVISION)
+    with ui(folder) as (report, _):
         assert [report(run) for run in parents] == parents
-    assert rows("results/mlflow.db.backup-1", REVISION) == [(revisions[1],)]
+    assert rows("results/mlflow.db.backup-1", REVISION) == revision != rows(DATABASE, REVISION)
 
 
 @pytest.mark.slow
-def test_an_upgrade_that_fails_changes_nothing(folder, revisions):
-    released(folder)
-    rows(DATABASE, f"UPDATE alembic_version SET version_num = '{revisions[25]}'")  # Its tables are further on.
+def test_an_upgrade_that_fails_changes_nothing(folder):
+    released(folder, OLDER)
+    rows(DATABASE, "UPDATE alembic_version SET version_num = '451aebb31d03'")  # MLflow's first. The tables are later.
     before = DATABASE.read_bytes()
-    with pytest.raises(RunFailed, match=r"the upgrade failed .* The file is as it was"):
+    with pytest.raises(RunFailed, match=r"the upgrade failed \(.*Error.* The file is as it was"):
         log()
     assert DATABASE.read_bytes() == before
     assert {path.name for path in Path("results").iterdir()} == {"mlartifacts", "mlflow.db", "mlflow.db.lock"}
 
 
+@pytest.mark.slow
 def test_a_newer_database_is_refused(folder, command):
     released(folder)
     rows(DATABASE, "UPDATE alembic_version SET version_num = 'f0f0f0f0f0f0'")
-    assert_refused_untouched(command, "a newer MLflow", "Upgrade MLflow")
+    assert_refused_untouched(command, "a newer MLflow", "mv ")
 
 
 def test_another_programs_database_is_refused(command):
@@ -143,27 +196,16 @@ def test_the_remedy_for_damage_that_shows_late_works(folder):
     subprocess.run(shlex.split(re.search("`(mv .*?)`", str(caught.value))[1]), check=True)
     run = log()
     assert rows(DATABASE, RUNS) == [(run, "parent")]
-    assert len(rows("results/mlflow.db.damaged-1", RUNS)) > 10
+    assert len(rows("results/mlflow.db.damaged-1", RUNS)) == 5
 
 
 @pytest.mark.slow
-def test_a_database_whose_making_was_cut_off_is_made_again(folder, revisions):
-    DATABASE.parent.mkdir()
-    Base.metadata.create_all(sqlalchemy.create_engine(f"sqlite:///{DATABASE}", poolclass=sqlalchemy.NullPool))
-    rows(DATABASE, "CREATE TABLE _alembic_tmp_metrics (key)")
-    shutil.copy(DATABASE, "results/.mlflow.db.new")
-    run = log()
-    assert rows(DATABASE, RUNS) == [(run, "parent")]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("size", ["300k", "1200k"], ids=["in the draft", "in the database"])
-def test_a_disk_that_fills_at_the_first_use(folder, size):
+def test_a_disk_that_fills_at_the_first_use(folder):
     mounts = ("unshare", "--map-root-user", "--mount")
     (folder / "small").mkdir()
     if not works(*mounts, "mount", "-t", "tmpfs", "tmpfs", folder / "small"):
         unavailable("private mounts are not allowed here")
-    script = f'mount -t tmpfs -o size={size} tmpfs small; "$@"; echo "status $?"; cp -R small roomy'
+    script = 'mount -t tmpfs -o size=300k tmpfs small; "$@"; echo "status $?"; cp -R small roomy'
     with Tree(
         [*mounts, "sh", "-c", script, "sh", *PIPELINE, *SWEEP, "tracking.uri=sqlite:///small/mlflow.db"], folder
     ) as run:
@@ -183,22 +225,3 @@ def test_the_checks_do_not_load_mlflow(folder):
         "assert main(['sweep', 'strategy=nobody']) == 2; assert not {'mlflow', 'sqlalchemy'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
-
-
-def test_a_new_database_is_copied_from_a_kept_one_unless_that_is_damaged(folder, monkeypatch):
-    migrated, migrate, cache = [], migration._migrate, folder / "cache"
-    monkeypatch.setattr(migration, "cache_home", lambda: cache)
-    monkeypatch.setattr(migration, "_migrate", lambda draft: migrated.append(draft) or migrate(draft))
-
-    def new_project(key):
-        shutil.rmtree("results", ignore_errors=True)
-        run = log(key)
-        assert rows(DATABASE, RUNS) == [(run, "parent")]
-        return len(migrated)
-
-    cache.mkdir()
-    assert [new_project("first"), new_project("second")] == [1, 1]
-    (kept,) = cache.iterdir()
-    assert rows(kept, "SELECT name FROM experiments") == []
-    kept.write_bytes(kept.read_bytes()[:50_000])
-    assert [new_project("third"), new_project("fourth")] == [2, 2]

@@ -7,6 +7,7 @@ import tempfile
 import time
 from contextlib import suppress
 from http.client import HTTPConnection, HTTPException
+from pathlib import Path
 
 import psutil
 
@@ -25,12 +26,14 @@ def run(request: Request) -> None:
     with busy("Starting the MLflow UI"), tracking.viewable(database) as served:
         listening(port).close()
         experiment_id = tracking.find_experiment(served, request.settings.tracking.experiment)
-        _serve(tracking.engine_uri(served), port, tracking.runs_link(f"http://{HOST}:{port}", experiment_id))
+        link = tracking.runs_link(f"http://{HOST}:{port}", experiment_id)
+        _serve(tracking.engine_uri(served), tracking.artifacts_folder(database), port, link)
 
 
-def _serve(uri: str, port: int, link: str) -> None:
+def _serve(uri: str, artifacts: Path, port: int, link: str) -> None:
     command = [sys.executable, "-P", "-m", "mlflow", "server", "--backend-store-uri", uri, "--workers", "1"]
     command += ["--host", HOST, "--port", str(port), "--no-serve-artifacts"]
+    command += ["--default-artifact-root", artifacts.as_uri()]  # For experiments that are made in the UI.
     environment = os.environ | tracking.QUIET | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
     environment["MLFLOW_TRACKING_URI"] = uri
     note("Starting the MLflow UI. Ctrl-C stops it.")

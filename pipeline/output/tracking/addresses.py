@@ -44,10 +44,10 @@ def check_address(uri: str, is_from_environment: bool) -> None:
                 f"{_LONGEST_PATH} in its whole path. Choose a shorter one."
             )
     elif not uri.startswith(SERVERS):
-        is_database = uri.startswith(("postgres", "mysql", "mssql"))
-        raise BadInput(
+        message = (
             f"{key} is '{uri}', and runs go only to SQLite or to an MLflow server. "
             f"Give tracking.uri={SQLITE}results/mlflow.db, or a server's http(s):// address."
-            + " `mlflow server --backend-store-uri ...` puts a server before such a database."
-            * is_database
         )
+        if uri.startswith(("postgres", "mysql", "mssql")):
+            message += " `mlflow server --backend-store-uri ...` puts a server before such a database."
+        raise BadInput(message)
