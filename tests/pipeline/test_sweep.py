@@ -73,7 +73,8 @@ def test_tables_report_and_mlflow(command, folder):
     )
     client.delete_experiment(experiment)
     assert command("analyze", *grid).status == 0
-    assert len(client.search_runs([experiment])) == 19
+    assert not client.search_runs([experiment])
+    assert len(client.search_runs([client.get_experiment_by_name("battleship-2").experiment_id])) == 19
 
 
 @pytest.mark.usefixtures("no_figures")

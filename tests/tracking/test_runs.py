@@ -62,13 +62,11 @@ def test_a_stop_is_made_good_later_except_for_a_child_that_was_deleted_meanwhile
 
 def test_a_repeat_finds_its_run_unless_that_was_deleted(client):
     first = log(name="first")
-    twin = client.create_run("1", tags={"battleship.key": "new"}).info.run_id  # As a repeated request leaves.
     assert log(name="second") == first
     assert client.get_run(first).info.run_name == "second"
     assert log(experiment="other") != first
     client.delete_run(first)
-    client.delete_run(twin)
-    assert log() not in (first, twin)
+    assert log() != first
     assert client.get_run(first).info.lifecycle_stage == "deleted"
 
 

@@ -28,9 +28,7 @@ def log_family(
     client: Any, experiment_id: str, labels: Labels, report: "Report", out: Path, files: Sequence[Path]
 ) -> str:
     """Returns the parent's id. One that is there already gets any new name or tags, with the files that show them."""
-    found = [run for run in _search(client, experiment_id, KEY, labels.key) if not _is_deleted(run)]
-    # A request that was sent again after a timeout can leave an empty twin of a run.
-    parent = max(found, key=lambda run: (_is_finished(run), len(run.data.params)), default=None)
+    parent = next((run for run in _search(client, experiment_id, KEY, labels.key) if not _is_deleted(run)), None)
     if parent and (changes := labels.missing_from(parent.data.tags)):
         _log_files(client, parent, out, files)
         for tag, value in changes.items():

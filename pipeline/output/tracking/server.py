@@ -1,6 +1,6 @@
 """Finds out whether a server will take runs.
 
-MLflow's client tries each request again for about four minutes. A server that has answered, even with an error, gets
+MLflow's client tries a request again for up to four minutes. A server that has answered, even with an error, gets
 that patience. One that never has is asked only once more, so that a mistyped address doesn't hold a command up.
 """
 
