@@ -3,6 +3,9 @@
 No lock is taken, so a writer that hangs or dies holds nobody up. A writer makes a draft, deletes any other draft of the
 same file, checks that the file is as it read it, and renames its draft. Of two that overlap, one therefore either sees
 the other's file or finds its own draft gone, and starts again.
+
+NFS remembers for up to a minute that a name was not found, even after another machine has made it. It forgets when the
+folder is listed, so nothing is taken to be missing until it has been looked for after a fresh listing.
 """
 
 import errno
@@ -10,16 +13,35 @@ import os
 import random
 import secrets
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pipeline.errors import BadInput, RunFailed
 from pipeline.store.files import MOST_ATTEMPTS, Change, Stamp
 from pipeline.support.spelling import digest
 
+T = TypeVar("T")
 DRAFTS = ".drafts"
+_OUT_OF_DATE = (errno.ENOENT, errno.ESTALE)
+
+
+def _afresh(look: Callable[[Path], T], path: Path) -> T:
+    """`look(path)`. If that finds nothing, or a file that another machine has replaced, it looks once more."""
+    try:
+        return look(path)
+    except OSError as error:
+        if error.errno not in _OUT_OF_DATE or path == path.parent:
+            raise
+    _refresh(path.parent)
+    return look(path)
+
+
+def _refresh(folder: Path) -> None:
+    """Opening a listing is what makes NFS ask its server, so the names need not be read."""
+    with suppress(OSError):
+        _afresh(os.scandir, folder).close()
 
 
 def _stamp(status: os.stat_result) -> Stamp:
@@ -37,12 +59,12 @@ class Folder:
 
     def read(self, path: str) -> bytes | None:
         with self._reading(path):
-            return (self._root / path).read_bytes()
+            return _afresh(Path.read_bytes, self._root / path)
         return None
 
     def stamps(self, folder: str) -> dict[str, Stamp]:
         found = {}
-        with self._reading(folder), os.scandir(self._root / folder) as entries:
+        with self._reading(folder), _afresh(os.scandir, self._root / folder) as entries:
             for entry in entries:
                 with suppress(FileNotFoundError):
                     found[entry.name] = _stamp(entry.stat())
@@ -74,7 +96,7 @@ class Folder:
         for attempt in range(MOST_ATTEMPTS):
             stamp = ""
             with suppress(FileNotFoundError):
-                stamp = _stamp(target.stat())
+                stamp = _stamp(_afresh(os.stat, target))
             if (new := change(old := self.read(path))) is None:
                 return stamp
             if self._replaced(path, old, new):
@@ -97,7 +119,7 @@ class Folder:
             draft.replace(target)
             return True
         except OSError as error:
-            if error.errno in (errno.ENOENT, errno.ESTALE):
+            if error.errno in _OUT_OF_DATE:
                 return False
             raise
         finally:
@@ -116,6 +138,7 @@ class Folder:
                 (self._root / parent).rmdir()
 
     def find(self, folder: str) -> Iterator[str]:
+        _refresh(self._root / folder)
         for parent, _, names in os.walk(self._root / folder):
             inside = Path(parent).relative_to(self._root).as_posix()
             yield from (f"{inside}/{name}" for name in names)
@@ -123,7 +146,7 @@ class Folder:
     def existing(self, folders: Collection[str]) -> set[str]:
         def exists(folder: str) -> bool:
             with self._reading(folder):
-                return bool(os.stat(f"{self._root}/{folder}"))
+                return bool(_afresh(os.stat, self._root / folder))
             return False
 
         return set(filter(exists, folders))
