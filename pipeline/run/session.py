@@ -150,10 +150,13 @@ class Session:
         if unnamed := damage[MOST_DAMAGE_NAMED:]:
             warn(f"So too for {counted(len(unnamed), 'other file')}.")
         due = {job: survey for job, survey in surveys.items() if survey.gaps or survey.decisions is None}
-        if due or any(survey.unrecorded for survey in surveys.values()):
+        # The surveys' tallies are of the files as they were found, so they are kept before an upgrade rewrites those.
+        untallied = [job for job, survey in surveys.items() if survey.spans or survey.stale]
+        self.for_each(lambda job: self._keep_tallies(job, surveys[job]), untallied, "Bringing tallies up to date")
+        unrecorded = [job for job, survey in surveys.items() if survey.unrecorded]
+        if due or unrecorded:
             self.store.open_for_writing()
-        behind = [job for job, survey in surveys.items() if survey.unrecorded or survey.spans or survey.stale]
-        self.for_each(lambda job: self._catch_up(job, surveys[job]), behind, "Bringing records up to date")
+        self.for_each(lambda job: self._record_games(job, surveys[job]), unrecorded, "Bringing records up to date")
         if not due:
             note("Every game is already in the store.")
             return {}
@@ -168,12 +171,13 @@ class Session:
         note(f"Played {counted(missing, 'game')} in {duration(time.monotonic() - began)} {pool.describe()}.")
         return records
 
-    def _catch_up(self, job: Job, survey: Survey) -> None:
-        if survey.unrecorded and survey.decisions is not None:
+    def _keep_tallies(self, job: Job, survey: Survey) -> None:
+        with suppress(BadInput, RunFailed):  # A store that holds every game may be read-only.
+            self.store.keep_spans(self.folder(job), survey.spans, survey.stale)
+
+    def _record_games(self, job: Job, survey: Survey) -> None:
+        if survey.decisions is not None:
             self.store.note(job, CellRecord.new(job, self.code(job), survey.decisions, survey.unrecorded))
-        if survey.spans or survey.stale:
-            with suppress(BadInput, RunFailed):  # A store that holds every game may be read-only.
-                self.store.keep_spans(self.folder(job), survey.spans, survey.stale)
 
     def _insist(self, surveys: Mapping[Job, Survey], label: Callable[[Job], str]) -> None:
         if not (short := [job for job, survey in surveys.items() if not survey.is_whole]):

@@ -14,7 +14,7 @@ from pipeline.store.timings import Timing, Timings
 from pipeline.support.provenance import provenance
 from pipeline.support.spelling import digest
 
-FORMAT = 2
+FORMAT = 3
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
@@ -13,6 +14,7 @@ import polars as pl
 from pipeline.errors import BadInput
 from pipeline.store.paths import NULL
 from pipeline.store.settings import keys_of_sides
+from pipeline.store.shards import NUMBER
 from pipeline.store.store import Store
 from pipeline.support.paths import user_path
 from pipeline.support.spelling import digest, show
@@ -41,19 +43,22 @@ def scan(store: str | os.PathLike[str], *, every_setting: bool = False) -> pl.La
     # polars has no escapes for a bucket's keys, so there a wildcard stands in, and other stores' files are left out.
     root = re.sub(r"[][*?]+", "*", location) if is_remote else glob.escape(location)
     pattern = f"{root}/{_SHARDS}"
+    # Formats 1 and 2 have unsigned numbers, which are widened as they are read.
+    widening = pl.ScanCastOptions(integer_cast="upcast")
+    scan_shards = partial(pl.scan_parquet, pattern, schema={"shots": NUMBER}, cast_options=widening)
     # polars would take a name with = for a partition. Reading them from paths is slower, since no file is skipped.
     if "=" in location or (is_remote and "*" in root):
-        games = pl.scan_parquet(pattern, hive_partitioning=False, include_file_paths="path")
+        games = scan_shards(hive_partitioning=False, include_file_paths="path")
         games = games.filter(pl.col("path").str.starts_with(f"{location}/")) if is_remote else games
         games = games.with_columns(_partition(name) for name in _PARTITIONS).drop("path")
     else:
-        games = pl.scan_parquet(pattern, hive_partitioning=True, hive_schema=_PARTITIONS)
+        games = scan_shards(hive_partitioning=True, hive_schema=_PARTITIONS)
     try:
         games.collect_schema()
     except pl.exceptions.ComputeError as error:
         if "expanded paths were empty" not in str(error):
             raise BadInput(f"Can't read the games in {location}: {error}. The `store` command names damage.") from None
-        return pl.LazyFrame(schema={"shots": pl.UInt16} | _PARTITIONS)
+        return pl.LazyFrame(schema={"shots": NUMBER} | _PARTITIONS)
     return games.with_columns(_settings(opened, every_setting))
 
 

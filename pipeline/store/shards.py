@@ -5,10 +5,14 @@ import zlib
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 
 from pipeline.cells import Columns
 
 SHARD_GAMES = 250_000
+NUMBER = pl.Int64
+"""The type of every number in a file. In a reader's hands an unsigned one would wrap below zero, and a narrower one
+would overflow in squares and sums. The file is no larger for it."""
 
 
 def holding(first: int, stop: int) -> range:
@@ -44,7 +48,8 @@ def _seal(path: str, columns: Columns) -> str:
 def encode(path: str, columns: Columns) -> bytes:
     buffer = io.BytesIO()
     metadata = {"battleship.crc32": _seal(path, columns)}
-    pl.DataFrame(columns).write_parquet(buffer, compression="zstd", row_group_size=SHARD_GAMES, metadata=metadata)
+    games = pl.DataFrame(columns).cast({cs.integer(): NUMBER})
+    games.write_parquet(buffer, compression="zstd", row_group_size=SHARD_GAMES, metadata=metadata)
     return buffer.getvalue()
 
 
@@ -54,7 +59,9 @@ def decode(path: str, data: bytes | None) -> Columns | None:
         return None
     try:
         seal = pl.read_parquet_metadata(io.BytesIO(data))["battleship.crc32"]
-        columns = {column.name: column.to_numpy() for column in pl.read_parquet(io.BytesIO(data))}
+        # The seal covers 16 bits of each number, as games are played. The cast fails if damage has set any other.
+        games = pl.read_parquet(io.BytesIO(data)).cast({cs.integer(): pl.UInt16})
+        columns = {column.name: column.to_numpy() for column in games}
         return columns if seal == _seal(path, columns) else None
     except (Exception, pl.exceptions.PanicException):  # Damage can take any form.
         return None

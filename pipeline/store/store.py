@@ -4,6 +4,7 @@ import json
 import secrets
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from pipeline.cells import Columns, Job
@@ -14,6 +15,9 @@ from pipeline.store.files import Files
 from pipeline.store.folder import Folder
 from pipeline.store.surveying import Survey, survey
 from pipeline.store.tallies import Span, Tallies, Tally, checksum, mark
+from pipeline.store.upgrading import upgrade_folder
+from pipeline.support.messages import note
+from pipeline.support.waiting import in_threads
 
 _VISITS_KEPT = 200
 
@@ -77,7 +81,12 @@ class Store:
             raise BadInput(f"{self.location}/{paths.MARKER} is damaged. Delete it, and it is written again.") from None
 
     def open_for_writing(self) -> None:
+        """Checks that games can be added, and brings a store of an earlier format up to this one."""
         self._files.check_writable()
+        if self._format(self._files.read(paths.MARKER)) < FORMAT and (folders := self.folders()):
+            note(f"Upgrading {self.location} to format {FORMAT}, which stores the same games as signed numbers.")
+            in_threads(partial(upgrade_folder, self._files), folders, self.threads, "Upgrading cells")
+        # The marker is raised last, so that an upgrade that was cut short is taken up again.
         marker = json.dumps({"format": FORMAT}).encode()
         self._files.update(paths.MARKER, lambda old: marker if self._format(old) < FORMAT else None)
 

@@ -23,6 +23,9 @@ VERSION = 1
 _SHORTEST_BLOCK = 1_000_000
 _MARKS = 2**64
 
+Checksum = tuple[int, int]
+"""A file's length and its CRC."""
+
 
 @dataclass(frozen=True)
 class Tallies:
@@ -83,7 +86,7 @@ def mark(by_shard: Iterable[tuple[int, object]]) -> int:
     return sum(int.from_bytes(blake2b(repr(each).encode(), digest_size=8).digest()) for each in by_shard) % _MARKS
 
 
-def checksum(data: bytes | None) -> tuple[int, int]:
+def checksum(data: bytes | None) -> Checksum:
     return len(data or b""), zlib.crc32(data or b"")
 
 

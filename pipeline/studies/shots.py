@@ -73,8 +73,8 @@ def _rows(rules: Rules, side: Side) -> pl.DataFrame:
     rows = pl.DataFrame(
         {
             "game": game + games.first,
-            "shot": (shot + 1).astype(np.int16),
-            "code": code,
+            "shot": shot + 1,
+            "code": code.astype(np.int64),
             "ship": ship,
             "hit": hit,
             "sunk": sunk,

@@ -11,7 +11,7 @@ import pipeline
 from pipeline.store.s3 import Bucket
 from tests.cluster.relay import Relay
 from tests.cluster.sweeps import CELLS, GAMES, GRID, wait_for_middle
-from tests.support import QUICK, free_port
+from tests.support import QUICK, ROOT, free_port, stored_games
 
 pytestmark = pytest.mark.slow
 
@@ -38,6 +38,17 @@ def test_scan_games_reads_the_shards_and_no_stray_file(on_s3, s3_server, s3_stor
     s3_server.client.put_object(Bucket=s3_server.bucket, Key=stray, Body=b"stray")
     scanned = pipeline.scan_games(s3_store).group_by("exponent", "placement").agg(pl.col("shots").cast(int).sum())
     assert sorted(scanned.collect()["shots"]) == sorted(map(sum, undisturbed.values()))
+
+
+def test_a_store_of_format_2_is_upgraded_in_place(on_s3, s3_server, s3_store, folder):
+    released, prefix = ROOT / "tests/stores/format-2/games", s3_store.removeprefix(f"s3://{s3_server.bucket}/")
+    for path in filter(Path.is_file, released.rglob("*")):
+        key = f"{prefix}/{path.relative_to(released)}"
+        s3_server.client.put_object(Bucket=s3_server.bucket, Key=key, Body=path.read_bytes())
+    assert "Upgrading" in on_s3("sweep", "strategy=density", "placement=random", "games=10", *QUICK).err
+    assert stored_games(released).items() < s3_server.games(s3_store, folder).items()
+    assert {pl.read_parquet_schema(path)["shots"] for path in folder.rglob("*.parquet")} == {pl.Int64}
+    assert on_s3("store").status == 0
 
 
 def test_damaged_shards_are_named_and_played_again(on_s3, s3_server, s3_store, folder, undisturbed):

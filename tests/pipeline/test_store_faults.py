@@ -8,6 +8,7 @@ import pytest
 
 import pipeline
 from pipeline.run.fingerprint import _fingerprint
+from pipeline.store.cell_record import FORMAT
 from sim.engine import game
 from tests.support import QUICK, ROOT, stored_games
 
@@ -70,7 +71,7 @@ def test_edited_bans_are_noticed_in_a_record_that_has_no_seal(command, folder):
     other_bans(next((folder / STORE).glob("strategy=weighted/*/placement=avoid/**/cell.json")))
     assert "cell.json is not borne out by its games" in command("sweep", *keys).err
     assert stored_games("calm").items() <= stored_games(STORE).items()
-    assert json.loads((folder / STORE / "store.json").read_text()) == {"format": 2}
+    assert json.loads((folder / STORE / "store.json").read_text()) == {"format": FORMAT}
 
 
 def test_old_and_new_code_side_by_side(command, monkeypatch, request):
