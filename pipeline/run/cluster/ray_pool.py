@@ -1,9 +1,9 @@
 """A pool of Ray workers. Import it only once `ray_session` has prepared the environment."""
 
-import signal
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, wait
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -22,21 +22,22 @@ _RETRIES = 8
 _POLL_SECONDS = 0.5
 _WARN_SECONDS = 15
 _STALL_SECONDS = 2
+_ASKING_SECONDS = 0.5
 _MOST_NODES_LISTED = 10
 _RESUME = "Run the same command again; the games stored so far are kept."
 
 
 def _run(
-    function: Callable[..., Any], arguments: tuple[Any, ...], parcels: dict[DataFile, list[Any]]
+    function: Callable[..., Any], arguments: tuple[Any, ...], parcels: dict[DataFile, list[Any]], copies: list[Any]
 ) -> tuple[str, Any]:
-    # Ray interrupts a task that is withdrawn. In mid-import or mid-compile, that would spoil the worker for good.
-    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        for file, pieces in parcels.items():
-            file.receive(partial(map, ray.get, pieces))
-        return ray.get_runtime_context().get_node_id(), function(*arguments)
-    finally:
-        signal.signal(signal.SIGINT, before)
+    """Runs a task on a worker. If one of its earlier `copies` has finished meanwhile, that result is given instead."""
+    # Unlike `ray.wait`, waiting for futures keeps the worker's CPU, so Ray starts no other worker in its place.
+    for finished in wait([copy.future() for copy in copies], _ASKING_SECONDS, FIRST_COMPLETED).done:
+        if not finished.exception():
+            return finished.result()
+    for file, pieces in parcels.items():
+        file.receive(partial(map, ray.get, pieces))
+    return ray.get_runtime_context().get_node_id(), function(*arguments)
 
 
 def count_cpus() -> int:
@@ -81,11 +82,15 @@ class RayPool:
     def submit(self, task: Task) -> None:
         # A new queue needs the head, and with that silent the asking would block even Ctrl-C.
         has_stalled = self._census.silent_seconds < _STALL_SECONDS < time.monotonic() - self._moved_at
-        if has_stalled and task in self._flying.values():
+        copies = self._copies(task)
+        if has_stalled and copies:
             self._open_queue()
         with _contact():
             parcels = {file: self._parcel(file) for file in task.files if not self._is_local}
-            self._flying[self._remote.remote(task.function, task.arguments, parcels)] = task
+            self._flying[self._remote.remote(task.function, task.arguments, parcels, copies)] = task
+
+    def _copies(self, task: Task) -> list[Any]:
+        return [reference for reference, each in self._flying.items() if each is task]
 
     def _parcel(self, file: DataFile) -> list[Any]:
         """References to its pieces. Ray moves a piece to a node only if a worker there asks for it."""
@@ -94,10 +99,10 @@ class RayPool:
         return self._parcels[file]
 
     def withdraw(self, task: Task) -> None:
-        for reference in [reference for reference, each in self._flying.items() if each is task]:
+        # They are not cancelled, because Ray aborts the driver if `ray.cancel` meets a task just as it ends.
+        # One that is running goes on to its end, and one that is waiting will find that it has nothing to do.
+        for reference in self._copies(task):
             del self._flying[reference]
-            with _contact():
-                ray.cancel(reference)
 
     def collect(self, seconds: float) -> Iterator[tuple[Task, Any]]:
         with _contact():
