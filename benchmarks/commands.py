@@ -19,12 +19,13 @@ from benchmarks.core import built_yardstick
 from pipeline.config.request import read_request
 from pipeline.output import album
 from pipeline.run import adversaries, worker
+from pipeline.run.cores import usable_cores
 from pipeline.run.fingerprint import fingerprint
 from pipeline.support.environment import temporary_environment
 from pipeline.support.provenance import PACKAGE_ROOT
 
 HEADLINE = "sweep exponent=range(1,101)"
-CORES = os.cpu_count() or 1
+CORES = usable_cores()
 ROUNDS = 3
 
 

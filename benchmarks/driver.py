@@ -6,7 +6,6 @@ second and not for each shard. That drifts, so it is taken from the run itself: 
 median is the ticking.
 """
 
-import os
 import secrets
 import sys
 import tempfile
@@ -20,10 +19,11 @@ import numpy as np
 
 from benchmarks.core import play
 from pipeline.config.request import read_request
+from pipeline.run.cores import usable_cores
 from pipeline.run.session import Session
 from pipeline.store.shards import SHARD_GAMES
 
-CORES = os.cpu_count() or 1
+CORES = usable_cores()
 SHARDS = {"auto": 300 * CORES, "driver": 30 * CORES}
 
 

@@ -1,7 +1,6 @@
 """Lists what a command would play, and what that would cost, without playing it."""
 
 import math
-import os
 import time
 from collections.abc import Callable, Collection, Mapping
 
@@ -9,6 +8,7 @@ from pipeline.cells import Cell, Job, in_whole_series
 from pipeline.config.grid import JobT
 from pipeline.config.keys.settings import MAX_GAMES, Settings
 from pipeline.run import adversaries, worker
+from pipeline.run.cores import usable_cores
 from pipeline.run.fingerprint import fingerprint
 from pipeline.run.session import Session
 from pipeline.store import shards
@@ -39,7 +39,7 @@ def preview(settings: Settings, games: Mapping[JobT, int], label: Callable[[Job]
             study = sum(_studies(side, survey) * adversaries.study_games(side) for side in job.sides)
             seconds += (survey.missing + study) * costs[job.kind]
             results += survey.missing * len(job.sides)
-    cores = 1 if settings.cluster.kind == "inline" else settings.cluster.workers or os.cpu_count() or 1
+    cores = 1 if settings.cluster.kind == "inline" else settings.cluster.workers or usable_cores()
     missing = sum(survey.missing for survey in surveys.values())
     print(f"\n{counted(len(games), 'cell')}; {missing:,} of {counted(sum(games.values()), 'game')} still to play.")
     print(

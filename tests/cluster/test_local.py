@@ -83,34 +83,68 @@ def test_the_trace_reader_sees_outside_addresses():
     assert _beyond_loopback(_traced_hosts(trace)) == {"192.0.2.1", "::"}
 
 
-_WITHDRAWN = """
+_COPIES = """
 import pathlib, time
 from pipeline.config.keys.settings import Cluster
 from pipeline.run.cluster.ray_session import ray_pool
 from pipeline.run.pool import Task, run_all
 
 def work(folder):
-    (folder / "began").touch()
-    while not (folder / "withdrawn").exists():
-        time.sleep(0.01)
-    for _ in range(100):  # Time for Ray's interrupt to come.
-        time.sleep(0.01)
-    (folder / "ended").touch()
+    with open(folder / "log", "a") as log:
+        print("began", file=log, flush=True)
+        while not (folder / "withdrawn").exists():
+            time.sleep(0.01)
+        print("ended", file=log)
 
 with ray_pool(Cluster("local", 1, None, 300, None, "auto")) as pool:
-    pool.submit(task := Task(work, (here := pathlib.Path.cwd(),), print))
-    while not (here / "began").exists():
+    task = Task(work, (here := pathlib.Path.cwd(),), print)
+    for _ in range(3):
+        pool.submit(task)
+    while not (here / "log").exists():
         time.sleep(0.01)
     pool.withdraw(task)
     (here / "withdrawn").touch()
-    print(pool.busy, run_all(pool, abs, [(-1,)]), (here / "ended").exists())
+    print(pool.busy, run_all(pool, abs, [(-1,)]), (here / "log").read_text().split())
 """
 
 
 @pytest.mark.slow
-def test_a_withdrawn_task_is_not_cut_off_in_the_middle(folder):
-    with Tree([sys.executable, "-c", _WITHDRAWN], folder) as run:
-        assert run.finish().out == "False [1] True\n"
+def test_a_withdrawn_task_runs_to_its_end_and_its_waiting_copies_do_nothing(folder):
+    """`ray.cancel` would cut it off. If that meets a task just as it ends, Ray aborts the driver."""
+    with Tree([sys.executable, "-c", _COPIES], folder) as run:
+        assert run.finish().out == "False [1] ['began', 'ended']\n"
+
+
+_SURROUNDINGS = """
+import boto3
+from pathlib import Path
+from pipeline.config.keys.settings import Cluster
+from pipeline.run.cluster.ray_session import ray_pool
+from pipeline.run.pool import run_all
+
+def look():
+    return Path("~/file").expanduser().read_text(), boto3.Session().available_profiles
+
+with ray_pool(Cluster("local", None, None, 300, None, "auto")) as pool:
+    print(pool.cores, *run_all(pool, look, [()]))
+"""
+
+
+@pytest.mark.slow
+def test_workers_have_the_users_home_and_only_the_cores_that_are_allowed(folder):
+    home = folder / "my home"
+    (home / ".aws").mkdir(parents=True)
+    (home / ".aws/config").write_text("[profile lab]\n")
+    (home / "file").write_text("mine")
+    one_core = ("taskset", "-c", min(os.sched_getaffinity(0)))
+    with Tree([*one_core, sys.executable, "-c", _SURROUNDINGS], folder, {"HOME": str(home)}) as run:
+        assert run.finish().out == "1 ('mine', ['lab'])\n"
+    assert {path.name for path in home.iterdir()} == {".aws", "file"}
+
+
+def test_a_preview_counts_only_the_cores_that_slurm_allots(command, monkeypatch):
+    monkeypatch.setenv("SLURM_CPUS_ON_NODE", "1")
+    assert " on 1 core," in command("sweep", "strategy=random", "placement=random", "preview=true").out
 
 
 @pytest.mark.parametrize(("fault", "tries"), [("The current node timed out during startup.", 2), ("No such port", 1)])

@@ -23,6 +23,7 @@ from pipeline.run.cluster.address import cluster_address, why_not_joined
 from pipeline.run.cluster.census import Census
 from pipeline.run.cluster.failures import keeping_details
 from pipeline.run.cluster.interrupts import kept_interruptible
+from pipeline.run.cores import usable_cores
 from pipeline.run.pool import Pool
 from pipeline.support.environment import temporary_environment
 from pipeline.support.messages import note
@@ -89,6 +90,9 @@ def _private_folder() -> Path:
 
 def _start_local(cluster: Cluster, folder: Path, stack: ExitStack) -> None:
     search_path = os.pathsep.join(filter(None, [str(PACKAGE_ROOT), os.environ.get("PYTHONPATH")]))
+    workers = cluster.workers or usable_cores()
+    # Only Ray's own processes need the private home. Workers run users' code, which must find the user's files.
+    runtime = {"env_vars": {"HOME": os.path.expanduser("~")}}
     with temporary_environment(private_environment(folder) | {"PYTHONPATH": search_path}):
         import ray
 
@@ -103,10 +107,11 @@ def _start_local(cluster: Cluster, folder: Path, stack: ExitStack) -> None:
                 folder,
                 stack,
                 address="local",
-                num_cpus=cluster.workers,
+                num_cpus=workers,
                 num_gpus=0,
                 include_dashboard=False,
-                object_store_memory=max(cluster.workers or os.cpu_count() or 1, 25) * 8_000_000,
+                object_store_memory=max(workers, 25) * 8_000_000,
+                runtime_env=runtime,
                 **internals.files_in(folder),
             )
         except Exception as error:
