@@ -94,7 +94,10 @@ if ! start_ray; then
     stop_ray
     fail 1 "Ray did not start on every node. The reason is above."
 elif [[ -z $stopped_by ]]; then
-    python -m pipeline "$@" cluster=remote &
+    # Only Ray's own processes need a private home. Workers run users' code, which must find the user's files.
+    job=$(python -c 'import json, os
+print(json.dumps({"runtime_env": {"env_vars": {"HOME": os.path.expanduser("~")}}}))')
+    RAY_JOB_CONFIG_JSON_ENV_VAR=$job python -m pipeline "$@" cluster=remote &
     driver=$!
     [[ -z $stopped_by ]] || stop_sweep "$stopped_by"
     while kill -0 $! 2> /dev/null; do wait $!; done # A signal cuts a wait short.

@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from pipeline.credentials import redact, without_credentials  # noqa: F401
+from pipeline.credentials import redact
 from sim.errors import PlayerError, SettingError
 
 

@@ -34,12 +34,18 @@ def placement_of(part: Part, rules: Rules) -> OwnPlacement:
 def _player(kind: type[Player], part: Part, rules: Rules) -> Player:
     code, settings = _code_here(part), _settings_here(part)
     found = dependencies_of(part, rules)
-    if any(digest_of(code.located(file.name)) != file.digest for file in found.files):
-        code = replace(code, folder=str(data_files.folder_with(found.files, code.path)))
+    code = replace(code, folder=_folder_for(code, found))
     files: dict[str, str | None] = {code.located(file.name): file.digest for file in found.files}
     files |= dict.fromkeys([*found.uncopied, *_listed(part)])
     expected = Expected(tuple(files.items()), found.is_complete)
     return kind(ENCLOSURE, replace(code, helpers=found.helpers), rules, settings, expected)
+
+
+def _folder_for(code: OwnCode, found: Dependencies) -> str:
+    """The user's own, unless it is on another machine or a file in it has changed since the trial."""
+    if all(digest_of(code.located(file.name)) == file.digest for file in found.files):
+        return code.folder
+    return str(data_files.folder_with(found.files, code.path))
 
 
 def dependencies_of(part: Part, rules: Rules) -> Dependencies:

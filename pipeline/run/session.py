@@ -12,9 +12,9 @@ from pipeline.cells import Cell, Columns, Decisions, Job
 from pipeline.config.grid import JobT
 from pipeline.config.keys.settings import Settings
 from pipeline.errors import BadInput, RunFailed
-from pipeline.run import tallying
+from pipeline.run import rechecking, tallying
 from pipeline.run.cluster.ray_session import ray_pool
-from pipeline.run.pool import InlinePool, Pool, run_all
+from pipeline.run.pool import InlinePool, Pool, Task, TaskQueue, drain, run_all
 from pipeline.run.progress import Progress
 from pipeline.run.scheduler import Scheduler
 from pipeline.run.trial import Trials
@@ -34,6 +34,7 @@ from sim.units import Units
 
 T = TypeVar("T")
 _MOST_LISTED = 10
+_SECONDS_WITHOUT_RAY = 15
 
 
 class Session:
@@ -127,12 +128,33 @@ class Session:
         surveys = self.survey(games, tally=self.may_play)
         if not self.may_play:
             self._insist(surveys, label)
+        self._recheck(games, surveys)
         played = self._mend_and_play(surveys) if self.may_play else {}
         for job in games:
             known = played.get(job) or surveys[job]
             self._decisions[job] = known.decisions or ()
             used = GamesUsed(job, label(job), self.code(job), games[job], self._played_by.get(job), known.timings)
             self._used[job] = used
+
+    def _recheck(self, games: Mapping[JobT, int], surveys: Mapping[Job, Survey]) -> None:
+        """Refuses stored games that the running code would not play, although it has their fingerprint."""
+        sized: list[tuple[int, Task]] = []
+        seconds = 0.0
+        for job in games:
+            is_new = job not in self._used or self._used[job].games < games[job] - surveys[job].missing
+            if is_new and job not in self._played_by and rechecking.unseen_code(job):
+                cost = self._trials.costs[job.kind]
+                checks = list(rechecking.checks(self.store, job, self.code(job), surveys[job], games[job], cost))
+                sized += checks
+                seconds += cost * sum(size for size, _ in checks)
+        if sized:
+            note(
+                f"Checking {counted(sum(size for size, _ in sized), 'stored game')}, since your code may depend on "
+                "something that its fingerprint doesn't cover."
+            )
+            with busy("Checking stored games"):
+                pool = InlinePool() if seconds < _SECONDS_WITHOUT_RAY else self.pool
+                drain(pool, TaskQueue(task for _, task in sized))
 
     def fill_if_able(self, games: Mapping[JobT, int], purpose: str, label: Callable[[Job], str]) -> dict[JobT, int]:
         """For games that a study can do without. Returns those that the store now holds."""

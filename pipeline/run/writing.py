@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from pipeline.errors import BadInput, RunFailed, redact
+from pipeline.credentials import redact
+from pipeline.errors import BadInput, RunFailed
 from pipeline.store.store import Access, Store
 
 _SECONDS_BETWEEN_TRIES = 300

@@ -19,7 +19,8 @@ from botocore.exceptions import (
     PartialCredentialsError,
 )
 
-from pipeline.errors import BadInput, RunFailed, without_credentials
+from pipeline.credentials import without_credentials
+from pipeline.errors import BadInput, RunFailed
 from pipeline.store.files import MOST_ATTEMPTS, Change, Stamp
 from pipeline.support.messages import warn
 from pipeline.support.waiting import in_threads

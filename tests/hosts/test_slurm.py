@@ -37,6 +37,7 @@ def has_ticket(gate):
 def prepare(rules, number):
     if "SLURM_STEP_ID" in os.environ:
         gate = Path(os.environ["SLURM_SUBMIT_DIR"], "gate")
+        (gate / "home").write_text(os.path.expanduser("~"))
         if not has_ticket(gate):
             (gate / os.environ["SLURMD_NODENAME"]).touch()
             while not (gate / "open").exists():
@@ -126,6 +127,7 @@ def test_a_job_saves_at_its_limit_and_finishes_after_a_requeue(slurm, command):
     job.update("TimeLimit=4:00:00", "StartTime=now")
     slurm.run("scontrol", "release", job.number)
     assert job.finish() == ("COMPLETED", 0, 1)
+    assert (job.folder / "gate/home").read_text() == slurm.run("printenv", "HOME").strip()
     assert f"Played {_GAMES - saved:,} games" in job.log.removeprefix(first_log)
     _assert_nothing_is_left(slurm)
     assert stored_games(store) == stored_games(Path("results/games"))

@@ -44,7 +44,7 @@ def test_a_small_run_writes_everything_and_claims_little(command, folder):
 
     out = folder / "paper"
     claims = pl.read_csv(out / "claims.csv", infer_schema=False)
-    assert claims.columns == ["claim", "source", "stated", "measured", "verdict", "rule"]
+    assert claims.columns == ["claim", "paper", "measured", "verdict", "rule", "source"]
     assert dict(claims["source"].value_counts().iter_rows()) == {"the paper": 53, "the rules summary": 6}
     assert "claims of the rules summary: " in done.out
     said = done.out + (out / "report.html").read_text()

@@ -7,7 +7,7 @@ import pytest
 
 import pipeline
 from pipeline.config.request import read_request
-from pipeline.errors import redact
+from pipeline.credentials import redact
 from pipeline.output import tracking
 from tests.tracking.databases import SWEEP, snapshot
 

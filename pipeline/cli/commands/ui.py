@@ -13,7 +13,8 @@ import psutil
 
 from pipeline.cli.serving import HOST, announce, listening
 from pipeline.config.request import Request
-from pipeline.errors import RunFailed, without_credentials
+from pipeline.credentials import without_credentials
+from pipeline.errors import RunFailed
 from pipeline.output import tracking
 from pipeline.support.activity import busy
 from pipeline.support.messages import note

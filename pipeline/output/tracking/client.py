@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from pipeline.errors import redact
+from pipeline.credentials import redact
 from pipeline.output.tracking.addresses import engine_uri
 from pipeline.support.environment import temporary_environment
 

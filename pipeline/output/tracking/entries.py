@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from pipeline.errors import redact
+from pipeline.credentials import redact
 from pipeline.support.spelling import show
 
 if TYPE_CHECKING:

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from pipeline.errors import RunFailed, redact
+from pipeline.credentials import redact
+from pipeline.errors import RunFailed
 
 
 class WorkerFailed(RunFailed):

@@ -18,7 +18,8 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.config.keys.settings import Cluster
-from pipeline.errors import BadInput, RunFailed, redact
+from pipeline.credentials import redact
+from pipeline.errors import BadInput, RunFailed
 from pipeline.run.cluster.address import cluster_address, why_not_joined
 from pipeline.run.cluster.census import Census
 from pipeline.run.cluster.failures import keeping_details

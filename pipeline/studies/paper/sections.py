@@ -226,7 +226,7 @@ def _verdicts(by_topic: Mapping[str, Sequence[Claim]]) -> list[Section]:
 
     def section(title: str, name: str, claims: Sequence[Claim]) -> Section:
         rows = claims_table(claims).with_columns(pl.Series("evidence", [evidence[claim] for claim in claims]))
-        stated = pl.col("stated").alias("the source says")
+        stated = pl.col("paper").alias("the source says")
         rows = rows.select("claim", "verdict", "source", stated, "measured", "evidence", "rule")
         return Section(title, [Table(name, rows, lead=6, first_rows=20, links=["evidence"])])
 

@@ -25,8 +25,10 @@ Rows = Mapping[str, tuple[Statistics, Histogram]]
 
 
 def claims_table(claims: Sequence[Claim]) -> pl.DataFrame:
-    columns = ("claim", "source", "stated", "measured", "verdict", "rule")
-    return pl.DataFrame({column: [str(getattr(claim, column)) for claim in claims] for column in columns})
+    """The column `paper` holds what was stated, whichever the `source`."""
+    fields = ("claim", "stated", "measured", "verdict", "rule", "source")
+    table = pl.DataFrame({field: [str(getattr(claim, field)) for claim in claims] for field in fields})
+    return table.rename({"stated": "paper"})
 
 
 def table_1_rows(evidence: Evidence) -> Rows:

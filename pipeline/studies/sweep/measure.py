@@ -41,7 +41,7 @@ class PairTest:
     verdict: Verdict = UNJUDGED
     """On the difference of the means. Every sentence and ranking takes it from here."""
     by_layout: Mean | None = None
-    """Where a cell plays a file of layouts: the difference with the layout as the unit."""
+    """Where a cell plays a file of layouts: the difference with the person as the unit."""
     layouts_p_holm: float = math.nan
     people_verdict: Verdict = UNJUDGED
     """On `by_layout`."""

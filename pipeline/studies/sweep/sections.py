@@ -92,7 +92,7 @@ def _tests(measured: Measurements, table: pl.DataFrame) -> Section:
         "The win probability is that of the first beating the second in a duel, averaged over who starts. The tally "
         "difference is the paper's sum of absolute differences, beside what noise alone would give."
     )
-    layouts = "The layouts columns have the layout as the unit, and so are about the people who drew them."
+    layouts = "The layouts columns have the person as the unit, and so are about the people who drew them."
     lead = ["a", "verdict", "b", "mean_difference", "95% interval", "about"]
     shown = shown.select(*lead, pl.exclude(*lead, "low", "high", *VERDICT_COLUMNS))
     return Section("Tests", [text, *[layouts] * bool(measured.layouts), Table("tests", shown, lead=len(lead))])
