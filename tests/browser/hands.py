@@ -57,6 +57,8 @@ class Finger(Mouse):
         start, end, device = middle(ship), middle(square), self.page.context.new_cdp_session(self.page)
         between = {axis: (start[axis] + end[axis]) / 2 for axis in "xy"}
         for kind, points in [("Start", [start]), ("Move", [between]), ("Move", [end]), ("End", [])]:
+            if kind == "End":  # A finger that is lifted while it moves flings, and Chromium then swallows the next tap.
+                self.page.wait_for_timeout(150)
             device.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
 
 
