@@ -80,7 +80,9 @@ def is_secret(name: str, value: str) -> bool:
         return True
     if re.fullmatch(r"[-+\d.e]{,11}", value) or (re.fullmatch(r"[A-Z]+(_[A-Z]+)+", value) and _kind_of(value)):
         return False  # It is a number, or the name of an environment variable.
-    return kind is _SECRET_NAME or (_is_distinctive(value) and not re.fullmatch(r"[a-z]{1,12}([_ ][a-z]+)+", value))
+    return kind is _SECRET_NAME or (
+        _is_distinctive(value.rstrip(".")) and not re.fullmatch(r"[a-z]{1,12}([_ ][a-z]+)+", value)
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -33,7 +33,7 @@ def placement_of(part: Part, rules: Rules) -> OwnPlacement:
 
 def _player(kind: type[Player], part: Part, rules: Rules) -> Player:
     code, settings = _code_here(part), _settings_here(part)
-    found = dependencies_of(part, rules)
+    found: Dependencies = dependencies_of(part, rules)
     code = replace(code, folder=_folder_for(code, found))
     files: dict[str, str | None] = {code.located(file.name): file.digest for file in found.files}
     files |= dict.fromkeys([*found.uncopied, *_listed(part)])

@@ -149,7 +149,7 @@ def test_each_way_of_writing_it(write, source, settings):
         ("return view.layout", "line 3, raised AttributeError"),
         ("return view.random_below(0)", "a bound of 1 or more"),
         ("return self.choose(view)", "line 3, raised RecursionError"),
-        ("import neighbour", "Install that package"),
+        ("import neighbour", "Put a module of your own beside the file"),
         ("breakpoint()", "A debugger needs debug=true"),
         ("return 0, 0\nclass Other(dict):\n    choose = 1", "several strategies: Mine, Other"),
     ],

@@ -35,7 +35,7 @@ class TestReusingAFolder:
         write({"people.csv": LAYOUTS, "out/notes.txt": "mine", "out/figures/mine.png": "mine", "out/gaps.csv": "mine"})
         own = everything("out")
         assert command("sweep", *FILE, "figures=svg", "out=out", *QUICK).status == 0
-        assert {"layouts.csv", "figures/ecdfs.svg", "inputs/files/people.csv"} <= everything("out").keys()
+        assert {"layouts.csv", "figures/ecdfs.svg", "inputs/files/people.layouts.json"} <= everything("out").keys()
         assert command("duel", "a=random", "b=random", "games=20", "out=out", *QUICK).status == 0
         assert everything("out").keys() - own.keys() == {
             "duel.csv",
