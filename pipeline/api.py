@@ -126,7 +126,8 @@ def advise(*overrides: str, **keys: object) -> Results:
 
     Returns:
         Each square's chance in `tables["advice"]`, and each strategy's shot in `tables["next_shots"]`. A whole game
-        has `tables["grades"]` in place of that.
+        has `tables["grades"]` in place of that. A log of several games also has `tables["games"]` and
+        `tables["players"]`.
 
     Example:
         >>> with open("game.csv", "w") as file:

@@ -18,6 +18,7 @@ class LayoutReading(NamedTuple):
     letters: str | None = None
     corner: str | None = None
     split: str | None = None
+    owner: str | None = None
 
     @classmethod
     def taken_from(cls, settings: dict[str, Any]) -> "LayoutReading":
@@ -33,7 +34,7 @@ class Files(Protocol):
     def owners(self, path: str, reading: LayoutReading) -> dict[str, str]:
         """Who drew each layout, by the layout's name, where the file says. An empty text means nobody who is known."""
 
-    def pattern(self, path: str) -> str: ...
+    def pattern(self, path: str, corner: str | None) -> str: ...
 
 
 class Settled(NamedTuple):

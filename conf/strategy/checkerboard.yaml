@@ -1,6 +1,7 @@
 description: Hunts a uniform open even cell. The paper's Default
 module: sim.strategies.pattern
 grid: even
+corner: null  # For a grid in a file: the spreadsheet's cell, such as B3, at which it starts, if that is in doubt.
 finish: axis
 skip_dead: false
 allowed:

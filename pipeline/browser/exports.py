@@ -12,8 +12,8 @@ from fastapi.responses import Response
 
 from pipeline.browser.sittings import SIDES, Game, Sitting
 from pipeline.cells import typed_rules
-from pipeline.config.files.layouts.columns import OWNER, USUAL
-from pipeline.config.files.shot_logs import log_text
+from pipeline.config.reader.columns import USUAL
+from pipeline.config.reader.shots import log_text
 from sim.rules import Rules
 
 
@@ -78,7 +78,7 @@ def layouts_file(rules: Rules, layouts: Mapping[str, str], owners: Mapping[str, 
     ]
     if owners is None:
         return _table([USUAL, *rows])
-    return _table([(*USUAL, OWNER), *((*row, owners[row[0]]) for row in rows)])
+    return _table([(*USUAL, "owner"), *((*row, owners[row[0]]) for row in rows)])
 
 
 def fleets_file(games: Sequence[Finished]) -> bytes:

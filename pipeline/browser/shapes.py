@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pipeline.config.files.shot_logs import answer_fields, spoken
+from pipeline.config.reader.shots import answer_fields, spoken
 from sim.rules import AnsweredShot, Layout, Rules
 
 

@@ -6,17 +6,20 @@ import os
 import tokenize
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from pipeline import credentials
 from pipeline.config.files import pickles
 from pipeline.config.files.inputs import CODE, HELPER, LAYOUTS, READ, Inputs, current_inputs, need_of
-from pipeline.config.files.layouts import SUFFIXES, HandedIn, read_layouts
-from pipeline.config.files.pattern_files import read_grid
 from pipeline.config.groups.options import Option
 from pipeline.config.keys.settings import Settings
 from pipeline.config.keys.values import TypedPath, plain, text_of
+from pipeline.config.reader.hand_ins import HandedIn, read_layouts
+from pipeline.config.reader.opening import SUFFIXES
+from pipeline.config.reader.patterns import read_pattern
+from pipeline.config.reader.sheet import folded
 from pipeline.config.secret_settings import masked, revealed
 from pipeline.config.supported import supported
 from pipeline.errors import BadInput, unknown
@@ -24,6 +27,7 @@ from pipeline.parts import Part
 from pipeline.support.data_files import MAX_BYTES, DataFile, folder_with
 from pipeline.support.provenance import PACKAGE_ROOT
 from pipeline.support.spelling import digest
+from sim.errors import SettingError
 from sim.own_code import Helper, OwnCode
 from sim.rules import Rules
 from sim.settling import LayoutReading, Settled
@@ -121,22 +125,31 @@ class _Files:
         return self._handed_in(path, reading).layouts
 
     def owners(self, path: str, reading: LayoutReading) -> dict[str, str]:
-        return self._handed_in(path, reading).owners
+        owners = self._handed_in(path, reading).owners
+        return {name: " ".join(folded(owner).split()) for name, owner in owners.items()}
 
     def _handed_in(self, path: str, reading: LayoutReading) -> HandedIn:
         def read() -> HandedIn:
             files = self.inputs.file_or_folder(self.option, path, SUFFIXES, is_typed=self.is_typed)
-            return read_layouts(files, self.rules, reading)
+            return read_layouts(files, self.rules, reading, self.option.path.parent.name)
 
         # What a shooter is told makes no layout legal or illegal.
         how = digest([replace(self.rules, feedback="named").identity, reading], 8)
         need = need_of(self.option, path, is_typed=self.is_typed)._replace(kind=LAYOUTS, detail=how)
         found = self.inputs.extracted(need, HandedIn, read)
         self.inputs.left_out |= found.left_out
+        self.inputs.rules_of[need] = self.rules
         return found
 
-    def pattern(self, path: str) -> str:
-        return self.inputs.parsed(read_grid, self.inputs.find(self.option, path, is_typed=self.is_typed), self.rules)
+    def pattern(self, path: str, corner: str | None) -> str:
+        found = self.inputs.find(self.option, path, is_typed=self.is_typed)
+        try:
+            return _pattern(found.name, self.inputs.content(found), self.rules, corner)
+        except SettingError as error:
+            raise BadInput(f"{found}: {error}") from None
+
+
+_pattern = lru_cache(maxsize=16)(read_pattern)
 
 
 def _source(path: Path, content: bytes) -> str:

@@ -1,6 +1,7 @@
 """One use of a command: its arguments, read and checked."""
 
 import os
+import re
 import shlex
 import time
 from collections.abc import Mapping, Sequence
@@ -97,6 +98,8 @@ def read_request(command: str, arguments: Sequence[str], keywords: Mapping[str, 
     objects = Objects()
     from_python = from_keywords(objects.named(keywords or {}))
     typed = joined(parse(arguments), from_python)
+    if command == "advise":  # A log is read with the keys that layouts are read with, under either name.
+        typed = {re.sub(r"^placement\.(?=(count_from|x|letters)$)", "", key): typed[key] for key in typed}
     check_keys(command, typed)
     catalogue = Catalogue(_own_folder(typed), objects.files, objects.secrets)
 

@@ -5,10 +5,12 @@ import time
 from collections.abc import Callable, Collection, Mapping
 
 from pipeline.cells import Cell, Job, in_whole_series
+from pipeline.config.files.inputs import current_inputs
 from pipeline.config.grid import JobT
 from pipeline.config.keys.settings import MAX_GAMES, Settings
 from pipeline.run import adversaries, worker
 from pipeline.run.cores import usable_cores
+from pipeline.run.drawn_layouts import drawn_layouts
 from pipeline.run.fingerprint import fingerprint
 from pipeline.run.session import Session
 from pipeline.store import shards
@@ -27,6 +29,9 @@ def preview(settings: Settings, games: Mapping[JobT, int], label: Callable[[Job]
     session = Session(settings)
     session.try_out(list(games)[:: math.ceil(len(games) / _MOST_TRIED)])
     surveys = session.survey(games)
+    inputs = current_inputs()
+    for need, rules in inputs.rules_of.items():
+        print(*drawn_layouts(inputs.extracts[need], rules), sep="\n")
     costs: dict[object, float] = {}
     seconds = results = 0.0
     print(f"{'games':>14} {'to play':>14}  cell")

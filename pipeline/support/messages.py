@@ -19,10 +19,14 @@ def break_silence() -> None:
     _last_spoke = time.monotonic()
 
 
+def printable(text: str) -> str:
+    """Without the control characters that users' files may hold, and that a terminal would obey."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)
+
+
 def note(message: str) -> None:
     break_silence()
-    # Messages quote users' files, whose control characters a terminal would obey.
-    print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", redact(message)), file=sys.stderr, flush=True)
+    print(printable(redact(message)), file=sys.stderr, flush=True)
 
 
 def warn(message: str) -> None:

@@ -10,8 +10,8 @@ NO_GROUP = "."
 
 
 def settle(rules: Rules, settings: dict[str, Any], files: Files) -> Settled:
-    path = settings.pop("path", None)
-    grid = files.pattern(str(path)) if path else str(settings.get("grid"))
+    path, corner = settings.pop("path", None), settings.pop("corner", None)
+    grid = files.pattern(str(path), corner and str(corner)) if path else str(settings.get("grid"))
     grid = "\n".join(" ".join(row.split()) for row in grid.strip().splitlines())
     parse_groups(rules, grid)
     return Settled(settings | {"grid": grid})

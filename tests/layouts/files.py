@@ -8,7 +8,7 @@ import openpyxl
 from openpyxl.styles import Border, PatternFill, Side
 
 from pipeline.config.files.folders import Member
-from pipeline.config.files.layouts import read_layouts
+from pipeline.config.reader.hand_ins import read_layouts
 from sim.rules import Rules
 from sim.settling import LayoutReading
 

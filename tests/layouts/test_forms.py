@@ -165,8 +165,9 @@ END_TO_END = "A1-A5 A6-A9 E4-E6 H8-J8 J1-J2"
             {("corner", "C3"): INSIDE, ("corner", "b2"): INSIDE_FROM_ZERO},
         ),
         (lambda: [*grid(INSIDE, water=""), [""] * 10], "placement.corner=A1", {("corner", "A1"): INSIDE}),
+        (lambda: workbook({"Ada": grid(INSIDE, water="")}), "placement.corner=A1", {("corner", "A1"): INSIDE}),
     ],
-    ids=["numbers", "crosses", "a floating board", "a spare row"],
+    ids=["numbers", "crosses", "a floating board", "a spare row", "a board in the corner"],
 )
 def test_an_open_question_is_refused_until_its_key_is_given(capsys, make, named, readings):
     with pytest.raises(BadInput, match=re.escape(named)):
@@ -186,13 +187,11 @@ BY_XY = "ship,x,y\n" + "".join(
     [
         (lambda: BY_XY, "x", {"column": REFERENCE, "row": TURNED}),
         (lambda: grid(REFERENCE, top=LETTERS, side=NUMBERS), "letters", {"columns": REFERENCE, "rows": TURNED}),
-        (lambda: workbook({"Ada": grid(REFERENCE, water="")}, coloured=True), "corner", {"A1": REFERENCE}),
     ],
-    ids=["x", "letters", "corner"],
+    ids=["x", "letters"],
 )
-def test_the_customary_reading_is_taken_with_a_warning_that_names_the_key(capsys, make, key, readings):
+def test_a_firm_convention_decides_unless_a_key_says_otherwise(capsys, make, key, readings):
     assert list(read(make()).values()) == [REFERENCE]
-    assert f"placement.{key}=" in capsys.readouterr().err
     for value, layout in readings.items():
         assert list(read(make(), **{key: value}).values()) == [layout]
     assert capsys.readouterr().err == ""
@@ -229,10 +228,10 @@ def changed(rows, row, column, text):
     [
         (
             changed(grid(REFERENCE), 1, 5, "."),
-            "marks 16 squares, but the fleet [5, 4, 3, 3, 2] has 17. It has B2-B5 (4)",
+            "marks 16 squares, but the fleet [5, 4, 3, 3, 2] has 17. They are B2 B3 B4 B5 D1",
         ),
         (changed(changed(grid(REFERENCE), 1, 5, "."), 2, 4, "a"), "don't make straight ships"),
-        (changed(grid(REFERENCE), 4, 1, None), "9 squares on line 5"),
+        (changed(grid(REFERENCE), 4, 1, None), "one with 9 squares"),
         (changed(headed(REFERENCE, water="."), 5, 2, None), "E10 is empty"),
         (grid(REFERENCE)[1:], "It has 9 rows"),
         (headed(REFERENCE)[:3] + headed(REFERENCE)[4:], "rows are missing"),
@@ -241,7 +240,6 @@ def changed(rows, row, column, text):
         (as_text(headed(REFERENCE, water=" "), " "), "Write . for each square of water"),
         (headed(REFERENCE, [""] * 5), "Draw the ships"),
         (line(REFERENCE)[1:], "99 characters"),
-        (as_text(grid(REFERENCE)) + "\n" + as_text(grid(OTHER), " "), "line 12: Its squares are not parted"),
         (as_text(table(REFERENCE)).replace("J1,J2", "J1,J3"), "line 6: Destroyer has length 2, but J1-J3 has 3"),
         (as_text(table(REFERENCE)).replace("B2,B6", "\u04122,\u04126"), "mix Latin and Cyrillic"),
         ((INPUTS / "cyrillic-cells.csv").read_text("utf-8").encode("cp1251"), "save the file as UTF-8"),

@@ -1,6 +1,7 @@
 """A folder of hand-ins: its faults, its limits and its record."""
 
 import io
+import json
 import os
 import shutil
 import zipfile
@@ -17,6 +18,7 @@ from tests.support import QUICK, peak_bytes, run_process
 
 pytestmark = pytest.mark.usefixtures("folder", "no_figures")
 
+COPY = "inputs/files/copy.csv"
 CLASS = ("placement=file", "placement.path=class")
 SWEEP = ("sweep", "strategy=random", "games=60", *CLASS)
 
@@ -29,8 +31,10 @@ def hand_in():
             "class/pair.xlsx": workbook({"Chidi": headed(THIRD), "<b>Dee": headed(OTHER), "Notes": [["Be sly"]]}),
             "class/.DS_Store": b"\0",
             "class/~$pair.xlsx": b"\0",
-            "class/results/config.json": "{}",
-            "class/results/inputs/files/copy.csv": grid(OTHER),
+            "class/results/config.json": json.dumps(
+                {"command": "python -m pipeline sweep", "record": {"files": [COPY]}}
+            ),
+            f"class/results/{COPY}": grid(OTHER),
         }
     )
 
@@ -70,7 +74,7 @@ def test_every_fault_is_listed_at_once_with_the_offer_to_go_on(command):
         "class/Flo.xlsx, sheet 'Second', at D2: It marks 15 squares",
         "class/Gus.pdf: It is no file of a kind that is read",
         "class/Hal.xlsx: It can't be read as a workbook",
-        "class/Ivy.csv: It has no header, and no drawn 10x10 board",
+        "class/Ivy.csv: It has no table of ships, and no drawn 10x10 board",
     ]
     assert [fault.strip()[: len(start)] for fault, start in zip(faults, starts, strict=True)] == starts
     assert (status, "add placement.skip_faulty=true to go on with the 5 sound layouts" in offer) == (2, True)
@@ -137,7 +141,7 @@ def test_a_small_workbook_that_unpacks_to_a_huge_one_is_refused_unopened():
     ids=["a far row", "far columns", "entities"],
 )
 def test_a_workbook_that_swells_as_it_is_read_is_refused(monkeypatch, xml, message):
-    monkeypatch.setattr("pipeline.config.files.layouts.workbooks.MOST_FIELDS", 50_000)
+    monkeypatch.setattr("pipeline.config.reader.workbooks.MOST_FIELDS", 50_000)
     with pytest.raises(BadInput, match=message):
         read(with_sheet(xml))
 

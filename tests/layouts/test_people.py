@@ -78,5 +78,5 @@ def test_the_person_is_the_unit():
 
 def test_a_layout_with_two_owners_is_a_fault():
     write({"people.csv": table(fleets(1), ["Ada"]).replace("Ada", "Bo", 1)})
-    with pytest.raises(pipeline.BadInput, match="It has 2 owners"):
+    with pytest.raises(pipeline.BadInput, match="'Ada: L00' has no Carrier"):
         pipeline.sweep(*KEYS, *QUICK)

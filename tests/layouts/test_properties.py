@@ -1,4 +1,4 @@
-"""However a file is saved, it is read right, or it is refused, or a warning says what was taken for granted."""
+"""However a file is saved, it is read right, or what is not read is named as a fault."""
 
 import random
 
@@ -84,7 +84,7 @@ def outcome(content, layouts, capsys):
     said = capsys.readouterr().err
     if found == sorted(layouts):
         return "right"
-    assert "taken" in said or ("Going on" in said and set(found) <= set(layouts)), content
+    assert "Going on" in said and set(found) <= set(layouts), content
     return "said"
 
 
@@ -139,6 +139,8 @@ def test_a_workbook_is_never_misread_unannounced(rng, scale, capsys):
         layouts, water = some_layouts(rng), rng.choice(["", "~"])
         rows = random_table(rng, layouts) if rng.random() < 0.2 else random_grids(rng, layouts, water)
         place = {"top": rng.randint(1, 3), "left": rng.randint(1, 3), "coloured": rng.random() < 0.5}
-        book = workbook({"Sheet1": with_title_and_empty_rows(rng, rows, inside=rng.random() < 0.3)}, **place)
+        book = workbook(
+            {"Sheet1": with_title_and_empty_rows(rng, rows, inside=bool(water) and rng.random() < 0.5)}, **place
+        )
         seen.append(outcome(book, layouts, capsys))
     assert seen.count("right") > 0.6 * len(seen)

@@ -6,12 +6,14 @@ import polars as pl
 import pytest
 
 import pipeline
-from pipeline.config.files.shot_logs import log_text, read_shots
+from pipeline.config.reader.logs import read_games
+from pipeline.config.reader.shots import log_text
 from pipeline.config.request import read_request
 from pipeline.run import players
 from pipeline.studies.advice.outlook import next_shot
 from sim.engine.stepwise import Fleet
 from sim.rules import STRIDE, Answer, Rules
+from sim.settling import LayoutReading
 from sim.strategies.posterior import SEA_BATTLE
 
 pytestmark = pytest.mark.usefixtures("no_figures")
@@ -22,8 +24,8 @@ SHOTS = [((3, 6), Answer(False)), ((0, 0), Answer(True, False, 4)), ((0, 1), Ans
 
 
 def read(text, rules=None, encoding="utf-8"):
-    Path("game.csv").write_text(text, encoding)
-    return list(read_shots(Path("game.csv"), rules or Rules()).values())
+    (game,) = read_games("game.csv", text.encode(encoding), rules or Rules(), LayoutReading())
+    return game.shots
 
 
 def typing(monkeypatch, *replies):
@@ -48,32 +50,30 @@ def test_logs_are_read_as_people_type_them(folder, text, encoding):
     assert read(text, encoding=encoding) == SHOTS
 
 
-def test_ships_that_keep_apart_are_known_by_their_length(folder, capsys):
+def test_ships_that_keep_apart_are_known_by_their_length():
     shots = read("A1 sunk\nC1 hit\nC3 hit\nC2 sunk\nJ10 sunk", SEA_BATTLE)
     assert [answer.ship for _, answer in shots if answer.sunk] == [6, 1, 7]
-    assert "C2 is counted as Ship 2" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
     ("text", "rules", "message"),
     [
         ("K1,miss", "hasbro", "line 2: K1 is off the board"),
-        ("miss", "hasbro", "does not start with a square"),
+        ("miss", "hasbro", "'miss' is not a square"),
         ("A1", "hasbro", "needs one answer"),
-        ("A1 miss, A2 hit", "hasbro", "needs one answer"),
+        ("A1 miss, A2 hit", "hasbro", "'A1 miss' is not a square"),
         ("A1 miss\na1 miss", "hasbro", "line 3: A1 was called before, as shot 1"),
         ("A1,hit", "hasbro", "give rules.feedback=sunk"),
-        ("A1,hit,Cruiser", "hasbro", "'cruiser' is no ship"),
+        ("A1,hit,Frigate", "hasbro", "'frigate' is no ship"),
         ("A1,hit,6", "hasbro", "Patrol Boat (length 2)"),
         ("A1,miss,Carrier", "hasbro", "A miss has no ship"),
         ("A1,hit,Carrier", "house", "give rules.feedback=named"),
-        ("A1,hit\nA2,sunk", "house", "A sinking names its ship"),
+        ("A1,hit\nA2,hit\nA3,sunk", "house", "A sinking names its ship"),
         ("A1,sunk,5", "silent", "No sinking is announced"),
         ("A1,hit,1\n\nE5,miss\nA6,hit,1\nJ1,sunk,2", "hasbro", "line 5: Shot 3 (A6 hit Carrier) can't be true"),
         ("A1,hit,5\nA2,hit,5", "hasbro", "Shot 2 (A2 hit Patrol Boat) can't be true"),
         ("A1,hit\nA2,sunk,5\nB1,hit\nB2,sunk,5", "house", "Shot 4 (B2 sunk Patrol Boat) can't be true"),
         ("E5,hit\nF6,hit\nA1,miss", "sea_battle", "Shot 2 (F6 hit) can't be true"),
-        ("A" * 2000, "hasbro", "over 1,000 characters"),
     ],
     ids=lambda value: value[:25],
 )

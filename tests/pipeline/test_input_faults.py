@@ -197,7 +197,6 @@ def test_exponent_is_one_key_under_both_names(command, previewed):
     [
         ("empty_rows.csv", "1.1. .... 2.2. ...."),
         ("first_two_empty.csv", "..1. 1..2 .12. 2..1"),
-        ("heading_and_empty_row.csv", "1.1. .2.2 1.1. ...."),
         ("nospaces.txt", "1.2. .1.2 2.1. .2.1"),
         ("pandas.csv", "1.2. .1.2 2.1. .2.1"),
     ],
@@ -212,24 +211,23 @@ def test_a_pattern_is_read_as_drawn(name, drawn):
     [
         (",0,1,2\n0,1.0,,2.0\n1,,3.0,\n", "1.2 .3.", ""),
         ("1.0e+00 2.0e+00 1.0e+00\n3.0e+00 . .\n", "121 3..", ""),
-        ("1,2,3\n,1,\n", "123 .1.", "is read as row A"),
-        ("1,2,3\n,1,\n,,\n", ".1. ...", "is read as a heading"),
-        ("Mine,,\n,,\n1,,1\n", "... 1.1", "under the title is read as row A"),
+        ("1,2,3\n,1,\n", "123 .1.", ""),
+        ("1,2,3\n,1,\n,,\n", ".1. ...", "strategy.corner=A2"),
+        ("1,2,3\n,1,\n,,\n", "123 .1.", "strategy.corner=A1"),
+        ("Mine,,\n,,\n1,,1\n", "... 1.1", ""),
         (",,n/a\n1,,1\n", None, "'n/a' at A3"),
-        (",,\n1,,1\n,,\n", None, "unclear which of the empty ones"),
+        (",,\n1,,1\n,,\n", "1.1 ...", "strategy.corner=A2"),
         ("", None, "It is empty"),
     ],
 )
-def test_a_pattern_with_two_readings_says_so(capsys, text, drawn, said):
+def test_a_pattern_with_two_readings_is_refused_until_its_corner_is_given(text, drawn, said):
     Path("grid.csv").write_text(text)
-    asked = request("replay strategy=pat strategy.path=grid.csv rules={rows:2,columns:3,fleet:[2]}")
-    if drawn is None:
-        with pytest.raises(BadInput, match=said):
-            asked.cell()
-        return
-    assert asked.cell().strategy.options["grid"].replace(" ", "").split() == drawn.split()
-    err = capsys.readouterr().err
-    assert (said in err, bool(err)) == (True, bool(said))
+    line = "replay strategy=pat strategy.path=grid.csv rules={rows:2,columns:3,fleet:[2]}"
+    if said:
+        with pytest.raises(BadInput, match="Give strategy.corner=" if drawn else said):
+            request(line).cell()
+    if drawn:
+        assert request(f"{line} {said}").cell().strategy.options["grid"].replace(" ", "").split() == drawn.split()
 
 
 def test_a_released_copy_has_todays_types_and_gains_no_setting():

@@ -10,15 +10,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pipeline.config.files.pattern_files import read_grid
 from pipeline.config.keys.settings import KEYS
 from pipeline.config.keys.values import Verbatim, plain
+from pipeline.config.reader.patterns import read_pattern
 from pipeline.config.request import read_request
 from pipeline.config.syntax.grammar import sweep_values
 from pipeline.config.syntax.keywords import from_keywords
 from pipeline.config.syntax.overrides import parse, spelt
 from pipeline.errors import BadInput, translated
 from pipeline.studies.sweep.family import family
+from sim.errors import SettingError
 from sim.rules import Rules
 from tests.layouts.files import read
 
@@ -207,6 +208,10 @@ def saved(rng, lines):
     return Path("data.csv")
 
 
+def read_grid(path, rules):
+    return read_pattern(path.name, path.read_bytes(), rules, None)
+
+
 def random_pattern(rng):
     rules = Rules(rows=rng.randint(2, 7), columns=rng.randint(4, 7), fleet=(2,))
     groups = rng.choice(["135", ["1", "7", "12"]])
@@ -232,7 +237,10 @@ def test_a_pattern_reads_back_from_any_form(rng, scale):
     for _ in range(100 * scale):
         rules, grid = random_pattern(rng)
         lines = pattern_lines(rng, grid)
-        assert read_grid(saved(rng, lines), rules) == "\n".join(map(" ".join, grid)), lines
+        try:
+            assert read_grid(saved(rng, lines), rules) == "\n".join(map(" ".join, grid)), lines
+        except SettingError as error:  # With an empty row, its heading could be a row of the board.
+            assert ("strategy.corner" in str(error), {"."} in map(set, grid)) == (True, True), lines
 
 
 def test_a_damaged_pattern_is_refused(rng, scale):
@@ -250,7 +258,7 @@ def test_a_damaged_pattern_is_refused(rng, scale):
                 grid[row].append("3")
         delimiter = rng.choice(",; ")
         lines = [delimiter.join("" if cell == "." and delimiter != " " else cell for cell in row) for row in grid]
-        with pytest.raises(BadInput):
+        with pytest.raises(SettingError):
             read_grid(saved(rng, lines), rules)
 
 

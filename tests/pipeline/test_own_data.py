@@ -45,6 +45,7 @@ FORMS = {
     "spaces and quotes": "\n".join(", ".join(f'"{field}"' for field in line.split(",")) for line in CLEAN.splitlines()),
     "other columns": "\n".join(",".join(["note", *reversed(line.split(","))]) for line in CLEAN.splitlines()),
     "rows reordered": "\n".join([HEADER, *reversed(ROWS)]),
+    "no header": "\n".join(ROWS),
     "files joined": "\n".join([HEADER, *ROWS[:5], "\ufeff" + HEADER, *ROWS[5:]]),
 }
 
@@ -69,13 +70,11 @@ def test_each_form_is_the_same_cell_as_the_clean_file(folder, form):
         ("D4,D6", "D4,D7", "line 4: Destroyer has length 3, but D4-D7 has 4 cells"),
         ("H8,J8", "I8,K8", "line 5: K8 is off the board"),
         ("J1,J2", "J10,J11", "line 6: J11 is off the board"),
-        ("J1,J2", "J1", "line 6: '' is not a cell"),
+        ("J1,J2", "J1", "line 6: '' is not a square"),
         ("1,Submarine", "1,Submarin", "line 5: Unknown ship 'Submarin'. Did you mean 'Submarine'"),
         ("1,Submarine", "1,Destroyer", "line 5: Layout '1' already has a Destroyer"),
         ("2,Submarine,C5,C7", "", "line 7: Layout '2' has no Submarine"),
         ("2,Carrier", ",Carrier", "line 7: The layout has no name"),
-        (HEADER, "", "no header"),
-        (HEADER, "layout,ship,start", "line 1: The header needs exactly one column called end"),
         ("\n".join(ROWS), "", "no layouts"),
         (CLEAN, "PK\x03\x04\0", "can't be read as a workbook"),
         (CLEAN, "%PDF\0", "not a text file"),

@@ -12,7 +12,7 @@ from pipeline.browser.refusals import Refusal
 from pipeline.browser.routes.reviews import COUNTING
 from pipeline.browser.site import Here, Id, Opening, Step, lane_of, readying
 from pipeline.browser.sittings import Game, Sitting
-from pipeline.config.files.shot_logs import parse_shot
+from pipeline.config.reader.shots import parse_shot
 from sim.rules import square_name
 
 router = APIRouter(prefix="/advice")

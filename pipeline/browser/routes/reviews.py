@@ -11,7 +11,7 @@ from pipeline.browser.jobs import chances
 from pipeline.browser.refusals import Refusal
 from pipeline.browser.site import Here, Id
 from pipeline.browser.sittings import Game, Side, Sitting
-from pipeline.config.files.shot_logs import log_text
+from pipeline.config.reader.shots import log_text
 
 COUNTING = "Counting the layouts."
 Number = Annotated[int, Path(ge=1)]

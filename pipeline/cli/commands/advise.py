@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 
 from pipeline.cells import Cell
 from pipeline.config.files.inputs import POSITION, current_inputs
-from pipeline.config.files.shot_logs import read_shots
 from pipeline.config.grid import Grid
 from pipeline.config.keys.effects import warn_if_given
+from pipeline.config.reader.logs import read_games
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
-from pipeline.support.activity import busy
+from pipeline.support.activity import counting
+from sim.errors import SettingError
+from sim.settling import LayoutReading
 
 if TYPE_CHECKING:
     from pipeline.output.results import Results
@@ -20,12 +22,14 @@ if TYPE_CHECKING:
 def run(request: Request) -> "Results | None":
     grid = request.cells()
     if len({(cell.rules, cell.seed) for cell in grid.jobs}) > 1:
-        raise BadInput("`advise` is about one game. Give one set of rules, and one seed.")
+        raise BadInput("`advise` takes one set of rules and one seed. Give each one value.")
     if request.settings.position is not None:
         return _from_file(request, grid, request.settings.position)
     cell = request.cell()
     warn_if_given(
-        request.given, ["grade", "figures", "tables", "tracking.*"], "without position, since no report is made"
+        request.given,
+        ["grade", "count_from", "x", "letters", "figures", "tables", "tracking.*"],
+        "without position, since no report is made",
     )
     from pipeline.cli.terminal.conversation import converse
     from pipeline.output.fallbacks import note_fallbacks
@@ -37,20 +41,33 @@ def run(request: Request) -> "Results | None":
 
 
 def _from_file(request: Request, grid: Grid[Cell], name: str) -> "Results":
-    inputs, first = current_inputs(), grid.jobs[0]
+    inputs, settings, first = current_inputs(), request.settings, grid.jobs[0]
     path = inputs.named_file(POSITION, name)
-    shots = inputs.parsed(read_shots, path, first.rules)
+    keys = LayoutReading(count_from=settings.count_from, x=settings.x, letters=settings.letters)
+    try:
+        games = read_games(path.name, inputs.content(path), first.rules, keys)
+    except SettingError as error:
+        raise BadInput(f"{path}, {str(error).replace('placement.', '')}") from None
     from pipeline.cli.terminal.boards import CHANCE_LEGEND, chance_board
     from pipeline.run.trial import vet
     from pipeline.studies.advice.outlook import Impossible, assess
+    from pipeline.studies.advice.several import Played, advise_on_several
     from pipeline.studies.advice.stages import advise
 
-    try:
-        with busy("Counting the layouts"):
-            outlook = assess(first.rules, list(shots.values()), request.settings.effort, first.seed)
-    except Impossible as error:
-        line = list(shots)[error.number - 1]
-        raise BadInput(f"{path}, line {line}: {error} Check the rules, and the log down to that line.") from None
+    played = []
+    for game in counting(games, "Counting the layouts"):
+        try:
+            outlook = assess(first.rules, game.shots, settings.effort, first.seed)
+        except Impossible as error:
+            if not game.places:
+                raise BadInput(f"{path}: No layout agrees with the drawn position. Check it, and the rules.") from None
+            place = game.places[error.number - 1]
+            raise BadInput(f"{path}, {place}: {error} Check the rules, and the log down to there.") from None
+        if game.shots and not game.places and (settings.grade or outlook.is_over):
+            raise BadInput(f"{path} is a drawing, which has no order of shots to grade. List the shots in order.")
+        played.append(Played(game.player, game.name, outlook, is_in_order=bool(game.places)))
     vet(grid.jobs)
+    if len(played) > 1:
+        return advise_on_several(request, grid, played)
     results = advise(request, grid, outlook)
     return results if outlook.is_over else replace(results, _first=(chance_board(outlook).plain, CHANCE_LEGEND, ""))

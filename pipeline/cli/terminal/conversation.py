@@ -4,7 +4,7 @@ from pipeline.cells import Cell
 from pipeline.cli.terminal.asking import Quit, ask, new_console
 from pipeline.cli.terminal.boards import CHANCE_LEGEND, chance_board
 from pipeline.cli.terminal.saving import Saver
-from pipeline.config.files.shot_logs import fleet_in_words, parse_shot, spoken
+from pipeline.config.reader.shots import fleet_in_words, parse_shot, spoken
 from pipeline.config.request import Request
 from pipeline.run.trial import vet
 from pipeline.studies.advice.outlook import Impossible, Outlook, assess, next_shot

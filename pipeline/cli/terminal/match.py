@@ -9,7 +9,7 @@ from pipeline.cells import Cell
 from pipeline.cli.terminal.asking import Quit, ask, new_console
 from pipeline.cli.terminal.boards import CHANCE_LEGEND, LEGEND, board, chance_board, show_boards
 from pipeline.cli.terminal.saving import Saver
-from pipeline.config.files.shot_logs import spoken
+from pipeline.config.reader.shots import spoken
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
 from pipeline.run import adversaries

@@ -9,7 +9,7 @@ from pipeline.cells import Cell, Duel, Job
 from pipeline.cli.streams import read_line
 from pipeline.cli.terminal.asking import new_console
 from pipeline.cli.terminal.boards import LEGEND, board, show_boards
-from pipeline.config.files.shot_logs import spoken
+from pipeline.config.reader.shots import spoken
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
 from pipeline.run import held_out, players

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pipeline.cells import Cell, typed_rules
-from pipeline.config.files.shot_logs import log_text
+from pipeline.config.reader.shots import log_text
 from pipeline.config.request import Request
 from pipeline.errors import RunFailed
 from pipeline.output.folder import write_out

@@ -3,7 +3,7 @@
 import json
 import os
 import secrets
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -18,6 +18,7 @@ from pipeline.parts import Part
 from pipeline.support import data_files
 from pipeline.support.data_files import DataFile
 from pipeline.support.paths import user_path
+from sim.rules import Rules
 
 T = TypeVar("T")
 
@@ -66,13 +67,14 @@ class Inputs:
         self.extracts: dict[Need, Any] = {}
         """What was taken from files that may hold other things too, such as marks. The record has only this."""
         self.extracted_from: set[Need] = set()
+        self.rules_of: dict[Need, Rules] = {}
+        """The rules under which each file of layouts was read."""
         self.own_parts: dict[Part, Part] = {}
         self.visit = secrets.token_hex(8)
         """A new word for each command, so that users' code is loaded afresh."""
         self.left_out: dict[str, str] = {}
         """The place and the cause of each fault that the user chose to go on without."""
         self._contents: dict[Path, bytes] = dict(self._unwritten)
-        self._parsed: dict[Hashable, Any] = {}
         self._data_files: dict[Path, DataFile] = {}
 
     def keep_yaml(self) -> None:
@@ -175,15 +177,6 @@ class Inputs:
         if path not in self._contents:
             self._contents[path] = read_file(path, most_bytes)
         return self._contents[path]
-
-    def parsed(self, reader: Callable[..., T], path: Path, *arguments: Hashable) -> T:
-        """`reader(path, *arguments)`, of the content that is kept."""
-        if (key := (reader, path, arguments)) not in self._parsed:
-            result = reader(path, *arguments)
-            if read_file(path) != self.content(path):
-                raise BadInput(f"{path} changed while it was being read. Run the command again.")
-            self._parsed[key] = result
-        return self._parsed[key]
 
 
 def _search(option: Option, name: str, *, is_typed: bool, may_be_folder: bool = False) -> Path:

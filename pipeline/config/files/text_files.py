@@ -1,16 +1,13 @@
 """Reads and decodes users' text files, however they were saved."""
 
-import codecs
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from pipeline.errors import BadInput
 
 MAX_FILE_BYTES = 10_000_000
-DELIMITERS = ",;\t|"
-_MARKS = {
-    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
-    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
-}
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 
 
 def read_file(path: Path, most_bytes: int = MAX_FILE_BYTES) -> bytes:
@@ -30,17 +27,7 @@ def read_text_file(path: Path, form: str) -> str:
 
 
 def decoded(data: bytes) -> str | None:
-    """None unless it is text."""
-    for encoding, marks in _MARKS.items():
-        if data.startswith(marks):
-            return data.decode(encoding, "replace")
-    if b"\0" in data:
-        return None
-    try:
-        return data.decode("utf-8-sig").rstrip("\x1a")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
-
-
-def tidy(text: str) -> str:
-    return text.strip().strip("\ufeff\u200b")
+    """None unless it is text. A drawing is no prose, so how messy a reading looks counts for nothing."""
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
+    texts = [str(each) for each in sorted(readings, key=lambda each: each.encoding == "cp1252")]
+    return texts[0] if texts and "\0" not in texts[0] else None

@@ -89,7 +89,20 @@ COMMANDS = {
     "advise": Command(
         "Give each square's exact chance and a strategy's next shot, at a real board or from a file; or grade a game.",
         "position=game.csv rules=house strategy=posterior,density",
-        ("position", "grade", "strategy", "exponent", "rules", "seed", "effort", Topic.OUTPUT, *_CODE),
+        (
+            "position",
+            "count_from",
+            "x",
+            "letters",
+            "grade",
+            "strategy",
+            "exponent",
+            "rules",
+            "seed",
+            "effort",
+            Topic.OUTPUT,
+            *_CODE,
+        ),
         {"strategy": ["posterior"]},
     ),
     "replay": Command(

@@ -97,7 +97,12 @@ class Settings:
         1.0, "scales the work of a search, a fit, a solution or a count", {"min": 0.001, "max": 1000}
     )
     minimax: bool = setting(False, "true to find the value of the game, the hider's best mix and each worst case")
-    position: str | None = setting(None, "a file of shot,answer,ship; without it you are asked", verbatim=True)
+    position: str | None = setting(
+        None, "a file of shots, of one game or several; without it you are asked", verbatim=True
+    )
+    count_from: int | None = setting(None, "whether the file's first row and column are 0 or 1", {"min": 0, "max": 1})
+    x: str | None = setting(None, "what the file's x, or first number, counts", ["column", "row"])
+    letters: str | None = setting(None, "what the file's letters count", ["rows", "columns"])
     grade: bool = setting(False, "true to grade the shots of an unfinished game too")
     game: str = setting("0", "a game's number, counted from 0, or longest or shortest")
     shot: int | None = setting(None, "show this shot alone", {"min": 1, "max": 676})

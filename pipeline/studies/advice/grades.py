@@ -6,7 +6,7 @@ from statistics import fmean
 import polars as pl
 
 from analysis import figures
-from pipeline.config.files.shot_logs import answer_fields
+from pipeline.config.reader.shots import answer_fields
 from pipeline.output.report import Picture, Section, Table
 from pipeline.output.tables import frame
 from pipeline.studies.advice.outlook import Outlook, assess, percent

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from pipeline.cells import Cell
-from pipeline.config.files.shot_logs import answer_fields
+from pipeline.config.reader.shots import answer_fields
 from pipeline.run.opponent import Opponent
 from pipeline.support.activity import busy
 from pipeline.support.messages import counted

@@ -20,26 +20,20 @@ from pipeline.studies.sweep import names
 from pipeline.support.messages import counted
 from sim.rules import square_name
 
+CAPTION = "The chance of a hit, in percent. X is a hit and o a miss, and the likeliest squares are outlined."
+
 
 def advise(request: Request, grid: Grid[Cell], outlook: Outlook) -> Results:
     settings, count, shots = request.settings, outlook.count, outlook.shots
-    tables, sections = {"advice": _squares(outlook)}, []
+    tables, sections = {"advice": squares_table(outlook)}, []
     metrics = {"shots": float(len(shots)), "layouts": float(count.layouts), "layouts_se": count.layouts_error}
     if outlook.is_over:
         title = f"Grades for a game of {counted(len(shots), 'shot')}"
         findings = [f"The fleet was sunk in {counted(len(shots), 'shot')}."]
     else:
         title = f"Advice after {counted(len(shots), 'shot')}"
-        aims = {cell: next_shot(cell, shots) for cell in grid.jobs}
-        findings = [outlook.layouts_in_words(), outlook.likeliest_in_words()]
-        findings += [outlook.aim_in_words(names.shooter(grid, cell), aim) for cell, aim in aims.items()]
-        keys = [key for key in grid.columns if key != "placement"]
-        tables["next_shots"] = frame(
-            [
-                key_values(cell, keys) | {"square": square_name(aim), "chance": outlook.chance(aim)}
-                for cell, aim in aims.items()
-            ]
-        )
+        tables["next_shots"], aims = next_shots(grid, outlook)
+        findings = [outlook.layouts_in_words(), outlook.likeliest_in_words(), *aims]
         sections.append(_chances(outlook, tables["advice"]))
         metrics["best_chance"] = outlook.chance(outlook.likeliest[0])
     if shots and (outlook.is_over or settings.grade):
@@ -54,7 +48,18 @@ def advise(request: Request, grid: Grid[Cell], outlook: Outlook) -> Results:
     )
 
 
-def _squares(outlook: Outlook) -> pl.DataFrame:
+def next_shots(grid: Grid[Cell], outlook: Outlook) -> tuple[pl.DataFrame, list[str]]:
+    """Where each strategy would fire, as a table and in words."""
+    aims = {cell: next_shot(cell, outlook.shots) for cell in grid.jobs}
+    keys = [key for key in grid.columns if key != "placement"]
+    rows = [
+        key_values(cell, keys) | {"square": square_name(aim), "chance": outlook.chance(aim)}
+        for cell, aim in aims.items()
+    ]
+    return frame(rows), [outlook.aim_in_words(names.shooter(grid, cell), aim) for cell, aim in aims.items()]
+
+
+def squares_table(outlook: Outlook) -> pl.DataFrame:
     count, squares = outlook.count, outlook.rules.squares()
     called = {square for square, _ in outlook.shots}
     return pl.DataFrame(
@@ -69,14 +74,16 @@ def _squares(outlook: Outlook) -> pl.DataFrame:
     )
 
 
-def _chances(outlook: Outlook, squares: pl.DataFrame) -> Section:
+def chance_board(outlook: Outlook) -> figures.Board:
     values = outlook.count.chances
     labels = np.vectorize(whole_percent, otypes=[object])(values)
     for square, answer in outlook.shots:
         values[square], labels[square] = np.nan, "X" if answer.hit else "o"
-    board = figures.Board(100 * values, outlook.likeliest, labels)
-    caption = "The chance of a hit, in percent. X is a hit and o a miss, and the likeliest squares are outlined."
+    return figures.Board(100 * values, outlook.likeliest, labels)
+
+
+def _chances(outlook: Outlook, squares: pl.DataFrame) -> Section:
     shown = squares.filter(~pl.col("called")).sort("chance", descending=True, maintain_order=True)
     shown = shown.select("square", "chance", "layouts" if outlook.count.is_exact else "se")
-    picture = Picture("chances", partial(figures.board_figure, {"": board}), caption)
+    picture = Picture("chances", partial(figures.board_figure, {"": chance_board(outlook)}), CAPTION)
     return Section("Chances", [picture, Table("advice", shown)])
