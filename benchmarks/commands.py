@@ -17,7 +17,6 @@ import psutil
 
 from benchmarks.core import built_yardstick
 from pipeline.config.request import read_request
-from pipeline.output import album
 from pipeline.run import adversaries, worker
 from pipeline.run.cores import usable_cores
 from pipeline.run.fingerprint import fingerprint
@@ -59,9 +58,8 @@ def run(line: str, status: int = 0) -> Cost:
 
 
 def _start_afresh() -> None:
-    """Compiled code stays, but no games, runs or figures."""
-    for folder in ("results", album.folder()):
-        shutil.rmtree(folder, ignore_errors=True)
+    """Compiled code stays, but no games or runs."""
+    shutil.rmtree("results", ignore_errors=True)
 
 
 def yardstick_seconds(program: str) -> float:

@@ -36,7 +36,8 @@ def command(folder, capsys):
 @pytest.fixture
 def no_figures(monkeypatch):
     """Skips drawing, which is most of a tiny run's time, in tests that are about something else."""
-    monkeypatch.setattr("pipeline.output.album.image", lambda *_: b"")
+    monkeypatch.setattr("pipeline.output.drawing.render", lambda *_: b"")
+    monkeypatch.setattr("pipeline.output.drawing._narrow", lambda *_: b"")
 
 
 # Files that mostly wait for a cluster take turns with files that mostly compute, so that both cores stay busy.

@@ -38,8 +38,8 @@ def shrunk(line):
 def shrunk_in_one_process(lines):
     """Starting Python for each, and painting figures that other tests look at, would take most of the time."""
     program = f"""from pipeline.cli import main
-from pipeline.output import album
-album.image = lambda *_: b''
+from pipeline.output import drawing
+drawing.render = drawing._narrow = lambda *_: b''
 for words in {list(map(shrunk, lines))!r}:
     assert main(words) == 0, words"""
     return [f"python -c {shlex.quote(program)}"] if lines else []

@@ -2,12 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
 from matplotlib.figure import Figure
 
 from analysis.figures import Style, render, styled
-from pipeline.output import album
 from pipeline.output.report import Picture
 from pipeline.support.activity import counting
 from pipeline.support.messages import warn
@@ -29,16 +27,15 @@ def draw(pictures: Collection[Picture], formats: Sequence[str]) -> Drawings:
     for picture in counting(pictures, "Drawing the figures"):
         name, form = picture.name, ""
         try:
-            recipe = album.recipe(picture.figure, style)
             with styled(style):
                 figure = picture.figure()
-            drawings.images[name] = image = album.image(recipe, "wide", partial(render, figure, "png"))
+            drawings.images[name] = image = render(figure, "png")
             drawings.figures[name] = figure
             for kind in formats:
                 form = f" as {kind.upper()}"
                 drawings.files[f"figures/{name}.{kind}"] = image if kind == "png" else render(figure, kind)
             form = " for a narrow screen"
-            drawings.narrow_images[name] = album.image(recipe, "narrow", partial(_narrow, picture, style))
+            drawings.narrow_images[name] = _narrow(picture, style)
         except Exception as error:  # Matplotlib meets odd numbers with errors of many kinds.
             cause = " ".join([f"{type(error).__name__}:", *str(error).split()[:30]])
             drawings.faults[name] = f"The figure '{name}' could not be drawn{form} ({cause}). The tables are whole."

@@ -66,7 +66,6 @@ def reports(tmp_path_factory):
     (folder / "game.csv").write_text("E5 miss\nF6 hit Carrier\nF7 hit Carrier\nA1 miss")
     with chdir(folder), pytest.MonkeyPatch.context() as patch:
         patch.setattr("pipeline.output.drawing.render", measured)
-        patch.setattr("pipeline.output.album.recipe", lambda *_: None)
         patch.setattr("pipeline.studies.nightly.night.SLOWEST_ALLOWED", 0)
         assert (
             main([*KINDS["regress"].replace("seed=2", "seed=1").split(), "regress.update=true", "cluster=inline"]) == 0
