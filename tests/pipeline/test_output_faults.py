@@ -1,10 +1,7 @@
 """Nothing of the user's is replaced, nothing stale is left, and no odd path or figure costs the results."""
 
 import json
-import os
 import shutil
-import time
-import zipfile
 from pathlib import Path
 
 import polars as pl
@@ -16,7 +13,7 @@ from pipeline.config.request import read_request
 from pipeline.output.publish import publish
 from pipeline.output.report import Picture, Report, Section, TrackedRun
 from tests.pipeline.test_record import FILE, LAYOUTS, SMALL, everything, write
-from tests.support import QUICK, ROOT
+from tests.support import QUICK
 
 
 @pytest.mark.usefixtures("no_figures")
@@ -63,23 +60,12 @@ class TestReusingAFolder:
         (table,) = Path("out").glob("duel-*/round_robin.csv")
         assert (status, str(table.parent) in err, Path("out/round_robin.csv").read_text()) == (1, True, "mine")
 
-    @pytest.mark.slow
-    def test_a_folder_of_the_release(self, command):
-        tables = json.loads((ROOT / "tests/releases/1.0.0/tables.json").read_text())
-        old = {f"{name}.csv": text for line in tables if line != "notebook.py" for name, text in tables[line].items()}
-        old |= {"figures/optimum-2.svg": "", "config.json": '{"command": "python -m pipeline sweep", "provenance": {}}'}
-        own = {"curve.csv": "my,own", "figures/mine.svg": ""}
-        write({f"out/{name}": text for name, text in (old | own).items()})
-        later = time.time() + 60
-        os.utime("out/duel.csv", (later, later))
-        assert "duel.csv has been changed" in command("sweep", *SMALL, "out=out", *QUICK).err
-        os.utime("out/duel.csv", (0, 0))
-        assert command("sweep", *SMALL, "out=out", *QUICK).status == 0
-        assert command("sweep", *SMALL, "out=new", *QUICK).status == 0
-        (archive,) = Path("out").glob("*.zip")
-        assert everything("out").keys() == {*everything("new"), *own, archive.name}
-        with zipfile.ZipFile(archive) as kept:
-            assert {name: kept.read(name).decode() for name in kept.namelist()} == old
+    def test_a_folder_with_no_list_of_its_files_is_left_alone(self, command):
+        write({"out/summary.csv": "cell,mean", "out/config.json": '{"command": "python -m pipeline sweep"}'})
+        before = everything(".")
+        assert "no run is on record" in command("sweep", *SMALL, "out=out", *QUICK).err
+        assert "has a `command`, run that" in command("rerun", "from=out", *QUICK).err
+        assert everything(".") == before
 
     @pytest.mark.slow
     def test_weights_and_baselines_replace_no_other_file(self, command):

@@ -297,24 +297,6 @@ def test_a_damaged_or_foreign_folder_is_refused(command, first):
     assert everything(first) == everything("whole")
 
 
-@pytest.mark.slow
-def test_a_folder_of_the_release_is_rerun_if_its_command_line_is_enough(command):
-    released = json.loads((ROOT / "tests/releases/1.0.0/tables.json").read_text())
-
-    def rerun(part):
-        line = next(line for line in released if part in line)
-        head = {"command": f"python -m pipeline {line}", "provenance": {"version": "1.0.0+0"}}
-        write({f"old-{part}/{name}.csv": text for name, text in released[line].items()})
-        write({f"old-{part}/config.json": json.dumps(head), "people.csv": LAYOUTS})
-        return command("rerun", f"from=old-{part}", *QUICK)
-
-    status, out, err = rerun("a.placement=avoid")
-    assert (status, "Playing 200 games" in err, "version was 1.0.0+0" in out) == (0, True, True), out + err
-    for part in ("people.csv", "best_of"):
-        status, _, err = rerun(part)
-        assert (status, "none of the files that were read" in err) == (2, True)
-
-
 def test_python_values_are_recorded_so_that_they_read_back(folder):
     paths = [Path("a, b.csv"), Path("it's.csv")]
     write(dict.fromkeys(paths, LAYOUTS))

@@ -2,7 +2,6 @@
 
 import importlib
 import os
-import shlex
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -119,11 +118,11 @@ def _recorded_request(record: Record, scratch: Path, own: Request) -> Request:
     # `analyze` is a sweep that may not play, and a rerun must.
     again = replace(then, command=record.command.replace("analyze", "sweep"), arguments=arguments, settings=settings)
     used = [cell for cell in record.cells if "scouting" in (cell.get("played_by") or "")]
-    return _scouting_once(again) if record.is_released or used else again
+    return _scouting_once(again) if used else again
 
 
 def _scouting_once(request: Request) -> Request:
-    """Release 1.0.0 scouted once for each cell against `avoid`, and `analyze` may have used its games."""
+    """`analyze` may have used stored games of format 1, in which each cell against `avoid` had one scouting."""
     catalogue = request.catalogue
     if request.settings.narrow.rounds:
         return request
@@ -140,12 +139,6 @@ def _explained(record: Record, scratch: Path, *, has_store: bool) -> Iterator[No
         yield
     except BadInput as error:
         cause = str(error).replace(str(scratch), str(record.folder))
-        if record.is_released:
-            command = shlex.join(["python", "-m", "pipeline", record.command, *record.arguments])
-            cause += (
-                "\nIt is from release 1.0.0, which kept the command line and none of the files that were read. "
-                f"Where those files are, run: {command}"
-            )
         raise BadInput(f"Can't rerun {record.folder}. {cause}") from None
     except RunFailed as error:
         if has_store:

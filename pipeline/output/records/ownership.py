@@ -7,9 +7,7 @@ import io
 import json
 import os
 import re
-import time
 import uuid
-import zipfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -17,8 +15,6 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from pipeline.output.records.released import is_released, released_files
-from pipeline.support.messages import note
 from pipeline.support.paths import stays_inside
 
 MANIFEST = "config.json"
@@ -48,7 +44,6 @@ class Contents:
     folder: Path
     ours: set[str] = field(default_factory=set)
     edited: set[str] = field(default_factory=set)
-    is_certain: bool = True
     played: set[str] = field(default_factory=set)
     """The shots of games that a person played, which no command can make again."""
 
@@ -78,15 +73,12 @@ class Contents:
 def contents(folder: Path, manifest: str = MANIFEST) -> Contents:
     with suppress(OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
         config = json.loads(text := (folder / manifest).read_bytes())
-        if is_released(config):
-            changed = released_files(folder)
-        else:
-            listed = {name: value for name, value in config["record"]["files"].items() if stays_inside(name)}
-            changed = {name: _differs(folder / name, listed[name]) for name in listed if os.path.lexists(folder / name)}
-            changed[manifest] = sealed(config) != text
+        listed = {name: value for name, value in config["record"]["files"].items() if stays_inside(name)}
+        changed = {name: _differs(folder / name, listed[name]) for name in listed if os.path.lexists(folder / name)}
+        changed[manifest] = sealed(config) != text
         edited = {name for name in changed if changed[name]}
         played = {name for name in changed if _PERSONS_SHOTS.fullmatch(name)}
-        return Contents(folder, set(changed) - edited, edited, is_certain="record" in config, played=played)
+        return Contents(folder, set(changed) - edited, edited, played)
     return Contents(folder)
 
 
@@ -102,8 +94,6 @@ def replace_contents(earlier: Contents, files: Mapping[str, bytes]) -> None:
         for name, draft in drafts.items():
             draft.parent.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(files[name])
-        if not earlier.is_certain:
-            _archive(earlier)
         for name in earlier.ours - files.keys():
             (folder / name).unlink(missing_ok=True)
             with suppress(OSError):
@@ -123,12 +113,3 @@ def update_files(folder: Path, manifest: bytes, files: Mapping[str, bytes]) -> b
     config["record"]["files"] |= {name: checksum(content) for name, content in files.items()}
     replace_contents(Contents(folder), {**files, MANIFEST: (manifest := sealed(config))})
     return manifest
-
-
-def _archive(earlier: Contents) -> None:
-    """With no checksums an edit can go unnoticed, so nothing is thrown away."""
-    path = earlier.folder / f"replaced-{time.strftime('%Y%m%d-%H%M%S')}.zip"
-    with zipfile.ZipFile(path, "x", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for name in sorted(earlier.ours):
-            archive.write(earlier.folder / name, name)
-    note(f"The files that an earlier release wrote here are now in {path}.")

@@ -4,16 +4,14 @@ import json
 import os
 import posixpath
 import re
-import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pipeline.config.files.inputs import CODE, HELPER, READ, Need
 from pipeline.errors import BadInput
 from pipeline.output.records.ownership import MANIFEST, checksum, sealed
-from pipeline.output.records.released import is_released, released_files
 from pipeline.output.records.writing import FORMAT
 from pipeline.support.activity import busy
 from pipeline.support.paths import stays_inside
@@ -28,16 +26,14 @@ class Record:
     arguments: Sequence[str]
     tables: Mapping[str, bytes]
     versions: Mapping[str, str]
-    is_released: bool = False
-    """Release 1.0.0 kept the command line and the tables alone."""
-    id: str = ""
-    cells: Sequence[Mapping[str, Any]] = ()
-    conf: str = "inputs/conf"
-    inputs: Mapping[str, bytes] = field(default_factory=dict)
-    needs: Mapping[Need, str] = field(default_factory=dict)
-    withheld: Mapping[str, str] = field(default_factory=dict)
+    id: str
+    cells: Sequence[Mapping[str, Any]]
+    conf: str
+    inputs: Mapping[str, bytes]
+    needs: Mapping[Need, str]
+    withheld: Mapping[str, str]
     """The copies that were not made, because of a secret. Each has its original's path from the working folder."""
-    edited: Sequence[str] = ()
+    edited: Sequence[str]
     """The files that are no longer as they were written."""
 
 
@@ -52,12 +48,12 @@ def read_record(folder: Path) -> Record:
     text = _read(folder, MANIFEST)
     try:
         config = json.loads(text)
-        if is_released(config):
-            record = _released(folder, config)
-        elif isinstance(config, dict) and "record" in config:
-            record = _current(folder, config, is_edited=sealed(config) != text)
-        else:
-            raise BadInput(f"{folder / MANIFEST} is not the record of a run. Give a command's output folder.")
+        if not isinstance(config, dict) or "record" not in config:
+            raise BadInput(
+                f"{folder / MANIFEST} is not the record of a run. Give a command's output folder; or if it is one "
+                "and has a `command`, run that."
+            )
+        record = _record(folder, config, is_edited=sealed(config) != text)
     except BadInput:
         raise
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
@@ -68,7 +64,7 @@ def read_record(folder: Path) -> Record:
     return record
 
 
-def _current(folder: Path, config: dict[str, Any], *, is_edited: bool) -> Record:
+def _record(folder: Path, config: dict[str, Any], *, is_edited: bool) -> Record:
     record = config["record"]
     if record["format"] > FORMAT:
         raise BadInput(f"{folder} has format {record['format']}, and this release reads up to {FORMAT}. Upgrade.")
@@ -114,13 +110,6 @@ def _check_defaults(folder: Path, conf: str, name: str, yaml: str) -> None:
         start = conf if path.startswith("/") else posixpath.dirname(name)
         if not stays_inside(posixpath.normpath(f"{start}/{path}")):
             raise BadInput(f"{folder / name} builds on {path}, which is outside the folder. {_REMEDY}")
-
-
-def _released(folder: Path, config: dict[str, Any]) -> Record:
-    command, *arguments = shlex.split(config["command"])[3:]
-    names = [name for name in released_files(folder) if name.endswith(".csv")]
-    tables = {name.removesuffix(".csv"): _read(folder, name) for name in names}
-    return Record(folder, command, _texts(arguments), tables, config["provenance"], is_released=True)
 
 
 def _texts(values: Any) -> list[str]:

@@ -70,13 +70,11 @@ class Repeat:
 
     def _compared(self, tables: Mapping[str, bytes]) -> dict[str, Likeness]:
         recorded = self.record.tables
-        # Release 1.0.0 left the tables of earlier runs in a reused folder, so they prove nothing.
-        shared = [name for name in tables if name in recorded] if self.record.is_released else []
         return {
             name: compare_tables(recorded[name], tables[name])
             if name in tables
             else Likeness(False, "the rerun has no such table")
-            for name in shared or recorded
+            for name in recorded
             if name not in _TIMINGS
         }
 
