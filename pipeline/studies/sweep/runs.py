@@ -69,15 +69,11 @@ def parent_run(name: str, fits: Sequence[FittedCurve], params: Mapping[str, obje
         cell, values, setting = fit.cells[0], fit_values(fit), fit.key.replace(".", "_")
         lasting = lasting_name(cell, "strategy", "placement", but=fit.key)
         lasting = metric_name(lasting, **{key: fit.details[key] for key in ("seed", "code") if key in fit.details})
-        # Release 1.0 named a curve by what its own grid swept.
-        released = [metric_name(cell.strategy.name, cell.placement.name, **fit.details)] * (fit.key == "exponent")
         status, prefix = values.pop("status"), "optimum" if fit.key == "exponent" else f"optimum_{setting}"
         del values["value" if fit.key == "exponent" else "exponent"]
         points = dict(zip(np.asarray(fit.curve.exponents).tolist(), np.asarray(fit.curve.means).tolist(), strict=True))
-        for curve in dict.fromkeys([*released, lasting]):
-            params[f"{prefix}_status.{curve}"] = status
-            metrics |= {f"{prefix}_{column}.{curve}": value for column, value in values.items()}
-        series |= {f"mean_by_exponent.{curve}": _by_step(points, 1) for curve in released}
+        params[f"{prefix}_status.{lasting}"] = status
+        metrics |= {f"{prefix}_{column}.{lasting}": value for column, value in values.items()}
         # MLflow gives the part before a slash a section of its own, ahead of other metrics.
         if all(value.is_integer() or math.isinf(value) for value in points):
             series[f"curves/{setting}.{lasting}"] = _by_step(points, 1)
