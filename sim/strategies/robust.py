@@ -62,13 +62,13 @@ def fallback(rules: Rules, series: int = 1, **_: Any) -> Fallback | None:
     return None
 
 
-def prepare(rules: Rules, *, weights: str | None = None, styles: int | None = None) -> Styles:
-    """`weights` is the JSON text of a fit, to use instead of the shipped one. `styles=1` plays its first shooter."""
+def prepare(rules: Rules, *, weights: str | None = None) -> Styles:
+    """`weights` is the JSON text of a fit, to use instead of the shipped one."""
     if unfitted := fallback(rules):
         refuse_unused_weights("robust", weights, unfitted)
         return _styles_of(rules, [{"policy": replace(GENERAL, priors=even_priors(rules)).to_json()}])
     with fitted_weights("robust", weights) as fit:
-        if styles == 1 or "styles" not in fit:
+        if "styles" not in fit:
             return _styles_of(rules, [{"policy": fit["shooter"]}])
         if not 1 <= len(fit["styles"]) <= _MOST_STYLES:
             raise ValueError(f"they have {len(fit['styles'])} styles, and it plays from 1 to {_MOST_STYLES}")

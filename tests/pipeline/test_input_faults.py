@@ -349,7 +349,6 @@ def test_a_key_without_effect_gets_one_warning(command, previewed, line, key):
 def test_our_own_files_and_a_released_project_get_no_warning(command):
     shutil.rmtree("conf")
     shutil.copytree(RELEASED, "conf")
-    Path("conf/config.yaml").write_bytes((RELEASED / "config.yaml").read_bytes().replace(b"\n", b"\r\n"))
     shutil.copytree(BUILT_IN, "copied")
     for line in ("list", "list conf=copied"):
         assert command(*line.split())[::2] == (0, "")

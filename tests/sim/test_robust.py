@@ -92,9 +92,8 @@ def test_each_wreck_multiplies_the_prior_by_its_factors(feedback):
 
 def test_its_styles_withstand_the_layout_that_costs_the_first_of_them_most():
     layouts = encode([Rules().parse_layout("E7-I7 G9-J9 B6-B8 C9-E9 J5-J6")] * 4_000)
-    assert (
-        mean_shots(robust, layouts) < Strategy(robust, Rules(), {"styles": 1}).play(layouts, stream(8)).shots.mean() - 1
-    )
+    first = Strategy(robust, Rules(), {"weights": json.dumps({"shooter": shipped_weights("robust")["shooter"]})})
+    assert mean_shots(robust, layouts) < first.play(layouts, stream(8)).shots.mean() - 1
 
 
 def test_a_class_holds_the_images_of_a_position():

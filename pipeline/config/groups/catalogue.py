@@ -1,13 +1,12 @@
 """The config groups: ours, and those in the user's own conf/ folder."""
 
+import filecmp
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from pipeline.config.files.text_files import read_text_file
 from pipeline.config.groups.experiments import experiment_content, without_choices
 from pipeline.config.groups.options import BUILT_IN, NOT_SETTINGS, Option
 from pipeline.config.groups.yaml_files import (
@@ -26,16 +25,6 @@ from pipeline.support.messages import warn
 from pipeline.support.paths import check_text
 
 _CLUSTER_KEYS = [key.removeprefix("cluster.") for key in SETTINGS if key.startswith("cluster.")]
-
-
-def _is_copy(own: Path, built_in: Path) -> bool:
-    """Whether a user's file is ours, as it is now or as some release shipped it."""
-    try:
-        text = read_text_file(own, "YAML").replace("\r\n", "\n")
-    except BadInput:
-        return False
-    entry = f"{sha256(text.encode()).hexdigest()[:16]} {built_in.relative_to(BUILT_IN).as_posix()}"
-    return text == built_in.read_text("utf-8") or entry in (BUILT_IN / "released.txt").read_text().splitlines()
 
 
 class Catalogue:
@@ -89,7 +78,7 @@ class Catalogue:
             raise unknown(group, name, self.names(group))
         check_text(name, "A name")
         if edited := self._namesake(f"{group}/{name}.yaml"):
-            raise BadInput(f"{edited} has the name of a built-in {group}. Rename it.")
+            raise BadInput(f"{edited} has the name of a built-in {group}. Rename it, or delete it to use ours.")
         option = self._compose(group, name)
         if not option.is_own or not (built_in := self._built_in(group, option)):
             return option
@@ -126,14 +115,14 @@ class Catalogue:
             if folder and folder != BUILT_IN:
                 self.own_files.add(folder / file)
             elif edited := self._namesake(file):
-                warn(f"{edited} is not read, since it has the name of a built-in. Rename it.")
+                warn(f"{edited} is not read, since it has the name of a built-in. Rename it, or delete it.")
         return self._documents[file]
 
     def _namesake(self, file: str) -> Path | None:
         """A file of the user's that has the name of one of ours, and is no mere copy of it."""
         ours, own = BUILT_IN / file, self.own_folder / file
-        are_two = os.path.isfile(ours) and os.path.isfile(own) and not ours.samefile(own)
-        return own if are_two and not _is_copy(own, ours) else None
+        are_two = os.path.isfile(ours) and os.path.isfile(own)
+        return own if are_two and not filecmp.cmp(own, ours) else None
 
     def _built_in(self, group: str, option: Option) -> Option | None:
         """Our own file for the code that a user's file runs."""
