@@ -71,7 +71,7 @@ def _draw_bars(axes: Axes, bars: Sequence[Bar], zero: float | None, drops_far_be
     beside = axes.get_yaxis_transform()
     text: dict[str, Any] = {"transform": beside, "va": "center_baseline", "fontsize": 8.5}
     for row, bar in enumerate(bars):
-        axes.text(1.02, row, f"{bar.value:{'+' * (zero == 0)}.2f}", **text)
+        axes.text(1.02, row, format(bar.value, "+.2f" if zero == 0 else ".2f"), **text)
         if not shown[row]:
             axes.text(1, row, "off the scale →", ha="right", color="#595959", **text)
         if bar.joins_next and row + 1 < len(bars):

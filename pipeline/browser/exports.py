@@ -53,7 +53,7 @@ def by_rules(games: Iterable[Finished]) -> dict[str, list[Finished]]:
 
 def _file_name(rules: Rules) -> str:
     board = "" if replace(rules, touching="allowed", feedback="named") == Rules() else f"-{rules.size}-"
-    fleet = "-".join(map(str, rules.fleet)) * bool(board)
+    fleet = "-".join(map(str, rules.fleet)) if board else ""
     return f"layouts{board}{fleet}-{rules.touching}-{rules.feedback}.csv".replace("-allowed-named", "")
 
 

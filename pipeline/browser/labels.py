@@ -33,4 +33,4 @@ def _part(part: Mapping[str, Any], options: Mapping[str, Option]) -> str:
         for key, text in (implied | part["settings"]).items()
         if text.split() != usual.get(key, "").split()
     ]
-    return part["name"] + f" ({' '.join(said)})" * bool(said)
+    return part["name"] + (f" ({' '.join(said)})" if said else "")

@@ -39,5 +39,5 @@ def help_text(name: str | None = None) -> str:
             parts.append(f"{topic}:\n{_table(rows, max(map(len, command.keys)))}")
     defaults = " ".join(f"{key}={','.join(values)}" for key, values in command.defaults.items())
     example = f"{_PROGRAM} {name} {command.example}".strip()
-    parts.append(f"Unless you say otherwise: {defaults}\n" * bool(defaults) + f"Example: {example}\n{_GRAMMAR}")
+    parts.append((f"Unless you say otherwise: {defaults}\n" if defaults else "") + f"Example: {example}\n{_GRAMMAR}")
     return "\n\n".join(parts)

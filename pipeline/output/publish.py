@@ -87,7 +87,7 @@ def _with_left_out(report: Report, faults: Mapping[str, str]) -> Report:
 def _other_code(used: Sequence[GamesUsed]) -> Iterator[str]:
     for played_by in dict.fromkeys(each.played_by for each in used if each.played_by):
         first, *others = (each for each in used if each.played_by == played_by)
-        cells = first.label + f" and {counted(len(others), 'other cell')}" * bool(others)
+        cells = first.label + (f" and {counted(len(others), 'other cell')}" if others else "")
         yield f"The running code has no games of {cells}. These results use those that were played by {played_by}."
 
 

@@ -57,8 +57,9 @@ class Results:
         return self.tables["optimum"]
 
     def __str__(self) -> str:
-        more = len(self.findings) - _MOST_PRINTED
-        lines = [*self.findings[:_MOST_PRINTED], *[f"The report has {more:,} more findings."] * (more > 0)]
+        lines = list(self.findings[:_MOST_PRINTED])
+        if (more := len(self.findings) - _MOST_PRINTED) > 0:
+            lines.append(f"The report has {more:,} more findings.")
         return "\n".join(
             [*self._first, *lines, "", f"Report: {self.out / 'report.html'}", f"Tables: {self.out}", *self._more]
         )

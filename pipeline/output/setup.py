@@ -40,7 +40,9 @@ def _seeds(request: Request, played: set[int]) -> str:
     given = {seed for grid in request.grids for seed in seeds(grid)}
     if not played:
         return _spans(sorted(given)) if request.command == "advise" else "none, since no games were played"
-    return _spans(sorted(given)) + f" (the cells' seeds follow from it: {_spans(sorted(played))})" * (played != given)
+    if played == given:
+        return _spans(sorted(given))
+    return f"{_spans(sorted(given))} (the cells' seeds follow from it: {_spans(sorted(played))})"
 
 
 def _spans(numbers: Sequence[int]) -> str:
@@ -58,4 +60,4 @@ def _spans(numbers: Sequence[int]) -> str:
 def _listed(texts: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(texts))
     more = len(distinct) - _MOST_LISTED
-    return "; ".join(distinct[:_MOST_LISTED]) + f"; and {more:,} more" * (more > 0)
+    return "; ".join(distinct[:_MOST_LISTED]) + (f"; and {more:,} more" if more > 0 else "")

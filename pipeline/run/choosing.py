@@ -29,7 +29,7 @@ def as_stored(session: Session, grid: Grid[JobT]) -> Grid[JobT]:
     chosen = {job: _named(session, names, stored.get(job, [])) for job in grid.jobs}
     unnamed = [job for job in chosen if not chosen[job]]
     if names and unnamed:
-        others = f" or {counted(len(unnamed) - 1, 'other cell')}" * (len(unnamed) > 1)
+        others = f" or {counted(len(unnamed) - 1, 'other cell')}" if len(unnamed) > 1 else ""
         warn(f"code={','.join(names)} has no games of {grid.label(unnamed[0])}{others}, so it does not apply there.")
     session.try_out(unnamed)
     chosen |= session.for_each(lambda job: [_unnamed(session, job, asked)], unnamed, _LOOKING)

@@ -208,9 +208,11 @@ class Session:
         for job in short[:_MOST_LISTED]:
             lines.append(f"  {label(job)}: {surveys[job].missing:,} missing")
             lines += [f"    {fault}" for fault in surveys[job].damage[:_MOST_LISTED]]
-            lines += ["    its record is missing"] * (not surveys[job].missing and not surveys[job].damage)
+            if not surveys[job].missing and not surveys[job].damage:
+                lines.append("    its record is missing")
             lines += [f"    {other}" for other in self.other_code(job)]
-        lines += [f"  and {len(short) - _MOST_LISTED:,} more"] * (len(short) > _MOST_LISTED)
+        if len(short) > _MOST_LISTED:
+            lines.append(f"  and {len(short) - _MOST_LISTED:,} more")
         raise BadInput("\n".join([*lines, "Run `sweep` with the same arguments to play them, or ask for fewer games."]))
 
     def other_code(self, job: Job) -> list[str]:

@@ -59,7 +59,7 @@ class Trials:
         """On the cell's own first games, so that a fault names the game in which a sweep would meet it."""
         from pipeline.run import own_players
 
-        seconds = _VETTING_SECONDS * (len(self._vetted) < _MOST_VETTED_AT_LENGTH)
+        seconds = _VETTING_SECONDS if len(self._vetted) < _MOST_VETTED_AT_LENGTH else 0
         if part is cell.placement:
             hider = own_players.placement_of(part, cell.rules)
             hider.vet(players.layout_stream(cell), seconds)

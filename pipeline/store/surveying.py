@@ -57,7 +57,8 @@ def survey(files: Files, location: str, folder: str, games: int, tally: Tally | 
             break
         if same := _unchanged(files, folder, span, stamps, verify):
             found.held.append((span.first, span.stop))
-            found.spans += [same] * (same != span)
+            if same != span:
+                found.spans.append(same)
             unread.difference_update(span.shards)
         else:
             found.stale.append(span)

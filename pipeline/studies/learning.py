@@ -124,7 +124,8 @@ def _section(curves: Sequence[_Curve], remembering: Sequence[_Curve]) -> Section
     what = "Duels won by the first named" if are_duels else "Mean shots"
     lines = {each.name: each.found.means for each in drawn[:_MOST_DRAWN]}
     caption = f"{what} in each game of a series, with 95% intervals."
-    caption += f" These are {_MOST_DRAWN} of {len(curves):,}; learning.csv has them all." * (len(curves) > _MOST_DRAWN)
+    if len(curves) > _MOST_DRAWN:
+        caption += f" These are {_MOST_DRAWN} of {len(curves):,}; learning.csv has them all."
     form = ".2%" if are_duels else ".2f"
 
     def row(curve: _Curve) -> dict[str, object]:

@@ -32,7 +32,7 @@ def graded(rules: Rules, shots: tuple[AnsweredShot, ...], effort: float) -> dict
         return {"findings": ["No shot was fired."], "grades": []}
     table = grades.grades(assess(rules, shots, effort), effort, seed=0)
     rows = [
-        row | {name: "about " * (not row["exact"]) + percent(row[of]) for name, of in _IN_WORDS.items()}
+        row | {name: ("" if row["exact"] else "about ") + percent(row[of]) for name, of in _IN_WORDS.items()}
         for row in table.iter_rows(named=True)
     ]
     return {"findings": grades.findings(table), "caveat": grades.CAVEAT, "grades": rows}

@@ -52,5 +52,5 @@ def _verdict(check: Callable[[Rules], None], trials: list[Rules]) -> tuple[str, 
             return f"FAILED on {rules}. {error}", False
     if len(refusals) == len(trials):
         return f"FAILED. It refuses every rule set: {refusals[0]}", False
-    refused = f", and refuses {len(refusals)} that it does not suit" * bool(refusals)
+    refused = f", and refuses {len(refusals)} that it does not suit" if refusals else ""
     return f"passes under {counted(len(trials) - len(refusals), 'rule set')}{refused}.", True

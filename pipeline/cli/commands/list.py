@@ -31,4 +31,5 @@ def run(request: Request) -> None:
 def _describe(group: str, option: Option) -> str:
     settings = " ".join(f"{key}={show(plain(value))}" for key, value in option.settings.items() if key != "grid")
     detail = f"for `{command_of(option) or 'sweep'}`" if group == "experiment" else settings
-    return " ".join(filter(None, ["(yours)" * option.is_own, option.description, detail and f"({detail})"])) or "-"
+    parts = ["(yours)" if option.is_own else "", option.description, f"({detail})" if detail else ""]
+    return " ".join(filter(None, parts)) or "-"

@@ -68,7 +68,7 @@ def _check(store: "Store", records: Mapping[str, "CellRecord"], unrecorded: list
         total += games
         damage += survey.damage
         print(_line(games, record))
-    held = f"{counted(total, 'game')} in {counted(len(records), 'cell')}" + " with those keys" * is_choosy
+    held = f"{counted(total, 'game')} in {counted(len(records), 'cell')}" + (" with those keys" if is_choosy else "")
     print(f"{store.location} should hold {held}, or more." if damage else f"{store.location} holds {held}.")
     for fault in damage[:MOST_DAMAGE_NAMED]:
         warn(fault)
@@ -110,8 +110,11 @@ def _describe(identity: dict[str, Any]) -> str:
         players = (f"{part(own['strategy'])} in {part(other['placement'])}" for own, other in ((a, b), (b, a)))
         who = f"{turns} of {' and '.join(players)}"
     else:
-        who = f"{part(identity['strategy'])} against {part(identity['placement'])}" + ", paired" * identity["paired"]
-        who += ", to confirm it" * (identity["role"] == "confirmation")
+        who = f"{part(identity['strategy'])} against {part(identity['placement'])}"
+        if identity["paired"]:
+            who += ", paired"
+        if identity["role"] == "confirmation":
+            who += ", to confirm it"
     cell = identity.get("a", identity)
     rules = cell["rules"]
     board = f"{rules['rows']}x{rules['columns']} {show(rules['fleet'])} {rules['touching']} {rules['feedback']}"

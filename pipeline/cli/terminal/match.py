@@ -38,7 +38,7 @@ def match(request: Request, cell: Cell, *, salvo: bool) -> None:
     rules, name, console = cell.rules, cell.strategy.name, new_console()
     opponent = Opponent(cell)
     theirs = Fleet(rules, opponent.layout())
-    console.print(f"You against {name}{', in Salvo turns' * salvo}. {LEGEND}. Type hint, or quit to stop.")
+    console.print(f"You against {name}{', in Salvo turns' if salvo else ''}. {LEGEND}. Type hint, or quit to stop.")
     if cell.series > 1:
         console.print(
             f"A series of {cell.series} games. You take turns to start, and both fleets are shown after each."
@@ -72,7 +72,7 @@ def match(request: Request, cell: Cell, *, salvo: bool) -> None:
 
 def _logs(games: Sequence[Match], *, is_series: bool) -> dict[str, list[AnsweredShot]]:
     return {
-        f"{who}{f'-{number}' * is_series}.csv": list(game.fleets[target].answers.items())
+        f"{who}{f'-{number}' if is_series else ''}.csv": list(game.fleets[target].answers.items())
         for number, game in enumerate(games, 1)
         for who, target in (("yours", _THEM), ("theirs", _YOU))
     }

@@ -95,7 +95,7 @@ def _duel(
 
     *_, (winner, _, ended) = played = list(moves())
     _check_shot(game, len(played), only)
-    turns = ", in Salvo turns" * duel.salvo
+    turns = ", in Salvo turns" if duel.salvo else ""
     console.print(
         f"Duel {game} of {label}{turns}. {names[starter]} starts, "
         f"and {names[winner]} wins with {counted(len(ended[winner].answers), 'shot')}."

@@ -66,7 +66,7 @@ class Catalogue:
         if key not in self._options:
             option = self._load(*key)
             for remark in _remarks(group, option) if option.is_own else ():
-                warn(f"In {option.path}, {remark}" + "." * (remark[-1] not in ".?"))
+                warn(f"In {option.path}, {remark}" + ("" if remark[-1] in ".?" else "."))
             self._options[key] = option
         return self._options[key]
 

@@ -141,5 +141,5 @@ def _number(key: str, value: Any, *, whole: bool, limits: Mapping[str, float]) -
             span = "" if high == math.inf else f" up to {high:,}"
         else:
             span = f" from {low:,}" + (" up" if high == math.inf else f" to {high:,}")
-        raise BadInput(f"{key} is '{text_of(value)}'. Give a {'whole ' * whole}number{span}.")
+        raise BadInput(f"{key} is '{text_of(value)}'. Give a {'whole number' if whole else 'number'}{span}.")
     return number

@@ -99,7 +99,7 @@ def _record(folder: Path, config: dict[str, Any], *, is_edited: bool) -> Record:
         inputs=inputs,
         needs=needs,
         withheld=withheld,
-        edited=[MANIFEST] * is_edited + changed,
+        edited=([MANIFEST] if is_edited else []) + changed,
     )
 
 

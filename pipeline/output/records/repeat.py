@@ -110,7 +110,7 @@ def _circumstances(record: Record, cells: Sequence[Mapping[str, Any]]) -> Iterat
 
 
 def _some(cells: Sequence[Mapping[str, Any]]) -> str:
-    return cells[0]["label"] + f" and {counted(len(cells) - 1, 'other cell')}" * (len(cells) > 1)
+    return cells[0]["label"] + (f" and {counted(len(cells) - 1, 'other cell')}" if len(cells) > 1 else "")
 
 
 def _change(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:

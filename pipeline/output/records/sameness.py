@@ -53,9 +53,11 @@ def compare_tables(recorded: bytes, now: bytes) -> Likeness:
             faulty_rows += 1
     if not faulty_rows:
         added = [name for name in header if name not in old_header]
-        remarks = ["to 9 digits"] * (not is_exact) + [f"with {_listed(added)} added"] * bool(added)
+        remarks = [] if is_exact else ["to 9 digits"]
+        if added:
+            remarks.append(f"with {_listed(added)} added")
         return Likeness(True, ", ".join(remarks))
-    differ = f"{_listed(list(columns))} differ{'s' * (len(columns) == 1)}"
+    differ = f"{_listed(list(columns))} {'differs' if len(columns) == 1 else 'differ'}"
     return Likeness(False, f"{differ} in {faulty_rows:,} of {counted(count, 'row')}; {first}")
 
 
@@ -79,4 +81,4 @@ def _agree(a: str, b: str) -> bool:
 
 def _listed(names: list[str]) -> str:
     more = len(names) - _MOST_COLUMNS
-    return ", ".join(names[:_MOST_COLUMNS]) + f" and {counted(more, 'more column')}" * (more > 0)
+    return ", ".join(names[:_MOST_COLUMNS]) + (f" and {counted(more, 'more column')}" if more > 0 else "")

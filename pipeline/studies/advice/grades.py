@@ -46,7 +46,7 @@ def grades(game: Outlook, effort: float, seed: int) -> pl.DataFrame:
 def findings(table: pl.DataFrame) -> list[str]:
     worst = table.sort("shortfall", descending=True, maintain_order=True).row(0, named=True)
     exact, sampled = table.filter("exact"), table.filter(~pl.col("exact"))
-    about = "about " * bool(sampled.height)
+    about = "about " if sampled.height else ""
     taken, best = (percent(fmean(table[column])) for column in ("chance", "best_chance"))
     lines = [
         f"If all layouts are equally likely, a shot's chance of a hit was {about}{taken} on average, "
@@ -61,7 +61,7 @@ def findings(table: pl.DataFrame) -> list[str]:
         shots = counted(exact.height, "other shot" if sampled.height else "shot")
         lines.append(f"Of {shots}, {(exact['shortfall'] == 0).sum()} had the best chance on offer.")
     if worst["shortfall"] > 4 * worst["se"]:
-        about = "about " * (not worst["exact"])
+        about = "" if worst["exact"] else "about "
         lines.append(
             f"Shot {worst['number']} gave up most: {worst['shot']} had {about}{percent(worst['chance'])}, "
             f"when {worst['best']} had {about}{percent(worst['best_chance'])}."

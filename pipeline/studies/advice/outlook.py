@@ -57,7 +57,7 @@ class Outlook:
     def layouts_in_words(self) -> str:
         count, shots = self.count, len(self.shots)
         before = f"After {counted(shots, 'shot')}" if shots else "Before the first shot"
-        apart = ", with ships of one length told apart" * (len(set(self.rules.fleet)) < len(self.rules.fleet))
+        apart = ", with ships of one length told apart" if len(set(self.rules.fleet)) < len(self.rules.fleet) else ""
         if count.is_exact:
             verb = "is" if count.layouts == 1 else "are"
             return f"{before}, exactly {counted(int(count.layouts), 'layout')} {verb} possible{apart}."
@@ -70,7 +70,8 @@ class Outlook:
     def likeliest_in_words(self) -> str:
         squares = self.likeliest
         names = ", ".join(map(square_name, squares[:_MOST_NAMED]))
-        names += f" and {len(squares) - _MOST_NAMED} more" * (len(squares) > _MOST_NAMED)
+        if len(squares) > _MOST_NAMED:
+            names += f" and {len(squares) - _MOST_NAMED} more"
         best = "the best chance of a hit" if self.count.is_exact else "the best chance of a hit in the samples"
         return f"If all are equally likely, {best} is {self.chance_in_words(squares[0])}, at {names}."
 
@@ -101,7 +102,7 @@ def assess(rules: Rules, shots: Sequence[AnsweredShot], effort: float = 1.0, see
                 f"The fleet {list(rules.fleet)} can't fit on a {rules.size} board with touching={rules.touching}. "
                 "Use a larger board or a smaller fleet."
             )
-        beside = " together with the answers before it" * (number > 1)
+        beside = " together with the answers before it" if number > 1 else ""
         raise Impossible(number, f"{_named(rules, shots, number)} can't be true: no layout agrees with it{beside}.")
     if len(game) < len(shots):
         raise Impossible(len(game) + 1, f"{_named(rules, shots, len(game) + 1)} comes after the whole fleet has sunk.")

@@ -144,9 +144,12 @@ def _with_layouts_as_units(session: Session, job: Duel, games: int, a_wins: floa
 def sentence(pairing: Pairing) -> str:
     results, job = pairing.results, pairing.duel
     where = f" ({pairing.table})" if pairing.table else ""
-    where += " under Salvo" * (job.salvo and "salvo=" not in where)
-    where += " on these layouts" * any(side.placement.layout_names for side in job.sides)
-    where += f", over {counted(results['units'], job.units.name)}" * (not job.units.are_games and results["units"] > 1)
+    if job.salvo and "salvo=" not in where:
+        where += " under Salvo"
+    if any(side.placement.layout_names for side in job.sides):
+        where += " on these layouts"
+    if not job.units.are_games and results["units"] > 1:
+        where += f", over {counted(results['units'], job.units.name)}"
     share = evidence(pairing.verdict, is_share=True)
     if pairing.verdict.is_judged:
         relation = {-1: "loses to", 0: "can't be told from", 1: "beats"}[pairing.verdict.sign]

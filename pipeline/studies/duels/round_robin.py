@@ -37,8 +37,8 @@ class Standings:
         players = "; ".join(f"{row['rank']}. {row['player']}, {row['share']:.1%}" for row in self.rows[:_MOST_SAID])
         is_even = all(row["opponents"] == len(self.rows) - 1 for row in self.rows)
         against = "the others" if is_even else "those that each met, who differ"
-        where = f" ({self.table})" * bool(self.table)
-        more = f"; and {len(self.rows) - _MOST_SAID:,} more" * (len(self.rows) > _MOST_SAID)
+        where = f" ({self.table})" if self.table else ""
+        more = f"; and {len(self.rows) - _MOST_SAID:,} more" if len(self.rows) > _MOST_SAID else ""
         return f"Standings{where}{self.scope}, by the share of duels won against {against}: {players}{more}."
 
 
@@ -66,7 +66,8 @@ def _standings(table: str, players: dict[str, list[Pairing]]) -> Standings:
     sides = [side for own in players.values() for each in own for side in each.duel.sides]
     studies = dict.fromkeys(filter(None, map(adversaries.single_study, sides)))
     scope = "".join(f", on one {study} for each pairing" for study in studies)
-    scope += ", on these layouts" * any(side.placement.layout_names for side in sides)
+    if any(side.placement.layout_names for side in sides):
+        scope += ", on these layouts"
     return Standings(table, [{"rank": rank, **each} for rank, each in enumerate(rows, 1)], scope)
 
 

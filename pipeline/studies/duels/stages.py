@@ -41,7 +41,7 @@ def duel(request: Request, grid: Grid[Duel]) -> Results:
 
 
 def _called(each: Pairing) -> str:
-    return f"{each.a} against {each.b}" + f" ({each.table})" * bool(each.table)
+    return f"{each.a} against {each.b}" + (f" ({each.table})" if each.table else "")
 
 
 @busy("Making the tables and the findings")
@@ -85,5 +85,5 @@ def _head_to_head(met: Sequence[Pairing], *, is_drawn: bool) -> Section:
     figure = partial(
         figures.interval_figure, {"": list(map(bar, met[:_MOST_DRAWN]))}, "Duels won by the first named, in %", zero=50
     )
-    pictures = [Picture("wins", figure, "The share of duels won, with its 95% interval.")] * is_drawn
+    pictures = [Picture("wins", figure, "The share of duels won, with its 95% interval.")] if is_drawn else []
     return Section("Head to head", [*pictures, Table("duel", pl.DataFrame(rows)), _METHOD])

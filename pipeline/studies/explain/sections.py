@@ -30,7 +30,7 @@ _ON_VERDICTS = f"Only the differences in all have verdicts. {VERDICT_RULE} Their
 
 
 def _said(found: Mean, form: str = ".2f") -> str:
-    return f"{found.mean:{form}}" + f" ({interval_text(*found.interval, form)})" * (not math.isnan(found.se))
+    return f"{found.mean:{form}}" + (f" ({interval_text(*found.interval, form)})" if not math.isnan(found.se) else "")
 
 
 def _stretch(number: int) -> str:
@@ -61,7 +61,7 @@ def findings(grid: Grid[Cell], parts: Mapping[Cell, Parts], differences: Differe
             f"{counted(sum(cell.rules.fleet), 'hit')}, {_said(means['hunting_misses'])} hunting misses and "
             f"{_said(means['finishing_misses'])} finishing misses. Its first hit is shot {_said(means['first_hit'])}."
         )
-    return lines + ["The tables have the others."] * (max(len(parts), len(differences)) > _MOST_SAID)
+    return lines + (["The tables have the others."] if max(len(parts), len(differences)) > _MOST_SAID else [])
 
 
 def sections(

@@ -113,7 +113,7 @@ def _fault(drift: Drift, changed: bool) -> str:
     movement = f"{mean}, sd {drift.sd_ratio - 1:+.1%}, KS D {drift.ks_d:.4f}"
     fingerprint = "its fixed games play differently"
     return (
-        f"{drift.cell} moved: {movement}{f'; {fingerprint}' * changed}."
+        f"{drift.cell} moved: {movement}{f'; {fingerprint}' if changed else ''}."
         if drift.moved
         else f"{drift.cell}: {fingerprint}; {movement}."
     )

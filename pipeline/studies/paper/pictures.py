@@ -31,7 +31,7 @@ def _pattern_board(cell: Cell) -> figures.Board:
 
 def patterns(evidence: Evidence) -> Picture:
     boards = {"Default": _pattern_board(evidence.design.default)} | {
-        PATTERNS[name].title + " (name alone)" * (name in NAME_ALONE): _pattern_board(cell)
+        PATTERNS[name].title + (" (name alone)" if name in NAME_ALONE else ""): _pattern_board(cell)
         for name, cell in evidence.design.patterns.items()
     }
     caption = "Default and the eight reconstructed patterns. Hunting takes one square from each numbered group in turn."

@@ -71,7 +71,7 @@ def _on_scoutings(cells: Sequence[Cell]) -> list[str]:
         "The share of a cell's first round of scoutings that ban each square. Their commonest bans are outlined.",
         "Two scoutings can ban different squares, which moves the mean. So a cell's games take turns among many "
         "scoutings, and its error, its intervals and its tests count scoutings, not games.",
-        *[single] * any(cell.placement.units.are_games for cell in cells),
+        *([single] if any(cell.placement.units.are_games for cell in cells) else []),
     ]
 
 

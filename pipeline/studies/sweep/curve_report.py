@@ -52,9 +52,8 @@ def curve_section(fits: Sequence[FittedCurve], plot: Plotted) -> Section:
     suffix = "" if key == "exponent" else "-" + re.sub(r"\W+", "-", key, flags=re.ASCII)
     caption = f"Mean shots against {'the exponent' if key == 'exponent' else name}, with 95% intervals"
     caption += ", and the fitted optimum where there is one."
-    caption += f" These are {_MOST_CURVES} of {len(curves):,} curves; the key plot chooses." * (
-        len(curves) > _MOST_CURVES
-    )
+    if len(curves) > _MOST_CURVES:
+        caption += f" These are {_MOST_CURVES} of {len(curves):,} curves; the key plot chooses."
     curves = spread_out(curves, _MOST_CURVES)
     interior = [curve for curve in curves if curve.optimum.status == "interior"][:_MOST_ZOOMS]
     zooms = [

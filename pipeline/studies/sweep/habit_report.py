@@ -85,15 +85,16 @@ def metrics(habits: Habits) -> dict[str, float | None]:
 def findings(habits: Habits) -> list[str]:
     """For people's layouts alone. Those of other placements are as they were designed."""
     found = [_finding(habit) for habit in habits.found if habit.cell.placement.layout_names]
-    return found + [_ON_HUMAN] * any(map(_is_human, habits.found))
+    return found + ([_ON_HUMAN] if any(map(_is_human, habits.found)) else [])
 
 
 def _finding(habit: Habit) -> str:
     def figure(measure: str, what: str) -> str:
         rate, usual = habit.own.rates[measure], _usual(habit, measure).value
-        notes = [f"95% interval {interval_text(rate.low, rate.high, '.1%')}"] * (not math.isnan(rate.low))
-        notes += [f"about {usual:.0%} under uniform"] * (not math.isnan(usual))
-        return f"{rate.value:.1%} {what}" + f" ({'; '.join(notes)})" * bool(notes)
+        notes = [f"95% interval {interval_text(rate.low, rate.high, '.1%')}"] if not math.isnan(rate.low) else []
+        if not math.isnan(usual):
+            notes.append(f"about {usual:.0%} under uniform")
+        return f"{rate.value:.1%} {what}" + (f" ({'; '.join(notes)})" if notes else "")
 
     border = figure("border", "of the ships' squares are on the border")
     touching = figure("touching", "of the layouts have ships that touch, if only at a corner")
@@ -133,23 +134,27 @@ def _where_ships_lie(habits: Habits) -> Section:
         "Intervals count layouts, or the scoutings or series that they depend on. For a file they are about the "
         f"people who drew its layouts, from one layout each, and they take {FEWEST_TO_JUDGE} people. Other placements, "
         "and uniform, are measured on a sample. The intervals are not corrected for their number.",
-        *[_ON_HUMAN] * any(map(_is_human, habits.found)),
-        *["Where uniform is missing, the fleet is too crowded to draw enough of its layouts."]
-        * any(each.uniform is None for each in habits.found),
-        *[f"These are the first {MOST_PLACEMENTS} of {MOST_PLACEMENTS + habits.unshown:,} placements, files first."]
-        * bool(habits.unshown),
     ]
+    if any(map(_is_human, habits.found)):
+        texts.append(_ON_HUMAN)
+    if any(each.uniform is None for each in habits.found):
+        texts.append("Where uniform is missing, the fleet is too crowded to draw enough of its layouts.")
+    if habits.unshown:
+        total = MOST_PLACEMENTS + habits.unshown
+        texts.append(f"These are the first {MOST_PLACEMENTS} of {total:,} placements, files first.")
     picture = Picture("ship-squares", partial(figures.board_figure, maps), caption)
     return Section("Where the ships lie", [picture, Table("habits", frame(rows), first_rows=len(rows)), *texts])
 
 
 def _hardest_and_easiest(habits: Habits) -> Section:
     ranked = [habit for habit in habits.found if habit.extremes]
-    texts = [
-        "The means by which these were picked would overstate how far they stand out. So each has an interval "
-        "instead, wide enough that those of all the ranked layouts hold together, with about 95% confidence. Where "
-        "intervals overlap, the order is unsure. The shooter is the first that was listed."
-    ] * bool(ranked)
+    texts = []
+    if ranked:
+        texts.append(
+            "The means by which these were picked would overstate how far they stand out. So each has an interval "
+            "instead, wide enough that those of all the ranked layouts hold together, with about 95% confidence. Where "
+            "intervals overlap, the order is unsure. The shooter is the first that was listed."
+        )
     if unranked := [habit.label for habit in habits.found if not habit.extremes]:
         texts.append(
             f"No layouts were ranked for: {'; '.join(unranked)}. That takes two layouts with {FEWEST_GAMES_TO_RANK} "

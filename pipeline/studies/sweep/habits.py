@@ -99,7 +99,7 @@ def habits(session: Session, grid: Grid[Cell], histograms: Mapping[Cell, Histogr
 def _label(grid: Grid[Cell], cell: Cell) -> str:
     keys = (key for key in grid.swept if key.partition(".")[0] in ("placement", "rules") and key != "placement")
     label = ", ".join([cell.placement.name, *names.values_in_words(cell, keys)])
-    return label + f", against {names.shooter(grid, cell)}" * (adversaries.needs_study(cell) or watches(cell))
+    return label + (f", against {names.shooter(grid, cell)}" if adversaries.needs_study(cell) or watches(cell) else "")
 
 
 def _spread(session: Session, cell: Cell, played: int) -> Spread:

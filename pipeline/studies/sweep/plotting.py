@@ -33,9 +33,8 @@ def chosen_series(grid: Grid[Cell], histograms: Mapping[Cell, Histogram], plot: 
             label if len(cells) == 1 else f"{label}: {names.full(grid, best(cells))}": best(cells)
             for label, cells in plot.items()
         }
-        return labels, " Where a label stands for several cells, the best is shown." * any(
-            len(each) > 1 for each in plot.values()
-        )
+        has_several = any(len(each) > 1 for each in plot.values())
+        return labels, " Where a label stands for several cells, the best is shown." if has_several else ""
     shown, more = list(grid.jobs), ""
     if len(shown) > _MOST_SERIES:
         ends = (cell for group in same_opponent(shown) for cell in (group[0], best(group), group[-1]))

@@ -90,10 +90,11 @@ def section(measured: Measurements, ranked: Sequence[Sequence[Place]], *, is_dra
                     for places in ranked[: 2 * _MOST_DRAWN]
                 ]
             }
-        caption = "Mean shots, with 95% intervals." + " A grey bar joins neighbours that can't be told apart." * (
-            not is_one_list
-        )
-        caption += " Not all are drawn; ranking.csv has them." * (sum(map(len, panels.values())) < len(grid.jobs))
+        caption = "Mean shots, with 95% intervals."
+        if not is_one_list:
+            caption += " A grey bar joins neighbours that can't be told apart."
+        if sum(map(len, panels.values())) < len(grid.jobs):
+            caption += " Not all are drawn; ranking.csv has them."
         figure = partial(figures.interval_figure, panels, "Mean shots to sink the fleet", drops_far_behind=True)
         content.append(Picture("means", figure, caption))
     for number, places in enumerate(ranked[:_MOST_OPPONENTS], 1):
@@ -103,9 +104,11 @@ def section(measured: Measurements, ranked: Sequence[Sequence[Place]], *, is_dra
             content.append(
                 Table(f"ranking-{number}", frame([_row(measured, place) for place in places]), first_rows=10)
             )
-    has_tables = any(isinstance(each, Table) for each in content)
-    more = [f"ranking.csv has the other {len(ranked) - _MOST_OPPONENTS:,} opponents."] * (len(ranked) > _MOST_OPPONENTS)
-    return Section("Ranking", [*content, *([*more, _METHOD] if has_tables else [])])
+    if any(isinstance(each, Table) for each in content):
+        if len(ranked) > _MOST_OPPONENTS:
+            content.append(f"ranking.csv has the other {len(ranked) - _MOST_OPPONENTS:,} opponents.")
+        content.append(_METHOD)
+    return Section("Ranking", content)
 
 
 def _bar(measured: Measurements, place: Place) -> figures.Bar:

@@ -181,7 +181,9 @@ def section(
     views = ((region, pair) for region in found for pair in combinations(region.keys, 2))
     for number, (region, pair) in enumerate(islice(views, _MOST_MAPS), 1):
         held = names.values_in_words(region.winner, (key for key in region.keys if key not in pair))
-        caption = f"Mean shots for {_subject(grid, region)}" + f", at the winner's {' and '.join(held)}" * bool(held)
+        caption = f"Mean shots for {_subject(grid, region)}"
+        if held:
+            caption += f", at the winner's {' and '.join(held)}"
         figure = partial(figures.heat_map_figure, _map(region, *pair, histograms))
         pictures.append(Picture(f"heat-map-{number}", figure, f"{caption}."))
     shown = winners.select(

@@ -31,7 +31,7 @@ def sections(
     cells, fits = measured.grid.jobs, [fit for fit in measured.fits if len(fit.cells) > 1]
     is_all_curves = len({cell for fit in fits if len(fit.cells) > 3 for cell in fit.cells}) == len(cells)
     on_curves = [curve_section(each, plot) for each in _by_setting(fits)]
-    on_ranks = [ranking.section(measured, ranked, is_drawn=not is_all_curves)] * (len(cells) > 1)
+    on_ranks = [ranking.section(measured, ranked, is_drawn=not is_all_curves)] if len(cells) > 1 else []
     found = [
         frontier_section(measured),
         *([*on_curves, *on_ranks] if is_all_curves else [*on_ranks, *on_curves]),
@@ -95,7 +95,7 @@ def _tests(measured: Measurements, table: pl.DataFrame) -> Section:
     layouts = "The layouts columns have the person as the unit, and so are about the people who drew them."
     lead = ["a", "verdict", "b", "mean_difference", "95% interval", "about"]
     shown = shown.select(*lead, pl.exclude(*lead, "low", "high", *VERDICT_COLUMNS))
-    return Section("Tests", [text, *[layouts] * bool(measured.layouts), Table("tests", shown, lead=len(lead))])
+    return Section("Tests", [text, *([layouts] if measured.layouts else []), Table("tests", shown, lead=len(lead))])
 
 
 def _about(measured: Measurements, test: PairTest) -> str:

@@ -22,7 +22,7 @@ _MOST_VERDICTS = 6
 
 
 def shots(histogram: Histogram, unit: str = "unit", decimals: int = 2) -> str:
-    over = f", over {counted(histogram.units, unit)}" * isinstance(histogram, UnitHistogram)
+    over = f", over {counted(histogram.units, unit)}" if isinstance(histogram, UnitHistogram) else ""
     error = "" if math.isnan(histogram.se) else f" (standard error {histogram.se:.2g}{over})"
     return f"{histogram.mean:.{decimals}f} shots{error}"
 
@@ -40,10 +40,10 @@ def shooter(measured: Measurements, cell: Cell) -> str:
 
 
 def opponent(measured: Measurements, cell: Cell) -> str:
-    given = adversaries.given_decision(cell)
-    return _side(measured, cell, "placement") + f" with placement.{given} as given" * (
-        given is not None and f"placement.{given}" not in measured.grid.swept
-    )
+    name, given = _side(measured, cell, "placement"), adversaries.given_decision(cell)
+    if given is None or f"placement.{given}" in measured.grid.swept:
+        return name
+    return f"{name} with placement.{given} as given"
 
 
 def optimum_sentence(fit: FittedCurve) -> str:

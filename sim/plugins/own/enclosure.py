@@ -157,7 +157,7 @@ class _Child:
     def _overdue(self, code: OwnCode, stage: int, seconds: float) -> PlayerError:
         where = self._where(code)
         doing = {PREPARING: "getting ready", COMPILING: "compiling"}.get(stage, "a move")
-        hint = f" {TO_SEE_THE_LINE}" * (where == code.name and stage == PLAYING and not code.pickle)
+        hint = f" {TO_SEE_THE_LINE}" if where == code.name and stage == PLAYING and not code.pickle else ""
         return PlayerError(
             f"{where} did not finish {doing}{in_game(game_of(self._pulse))} within {seconds:g} seconds. "
             f"Look for a loop that never ends, or raise time_limit.{hint}"
@@ -186,7 +186,7 @@ class _Child:
         if status >= 0:
             return PlayerError(f"{code.name} ended its process{when}, with status {status}. Take out the call to exit.")
         where = self._last_line(code, 0)
-        hint = f" {TO_SEE_THE_LINE}" * (where == code.name and not code.pickle)
+        hint = f" {TO_SEE_THE_LINE}" if where == code.name and not code.pickle else ""
         return PlayerError(
             f"{where} crashed{when} ({signal.strsignal(-status)}). "
             f"Look for a function that calls itself without end, or for an index far out of range.{hint}"

@@ -22,7 +22,8 @@ _DATA = (bool, int, float, str, bytes, tuple, list, dict, np.ndarray, np.generic
 def load(code: OwnCode) -> ModuleType:
     """A fresh module for each visit, since loading may read files that have changed."""
     digest = sha256(f"{code.name}\0{code.folder}\0{code.source}".encode()).hexdigest()[:16]
-    module = ModuleType(f"battleship_own_{digest}{_UNCOMPILED * (code.debug or code.compiled is False)}")
+    suffix = _UNCOMPILED if code.debug or code.compiled is False else ""
+    module = ModuleType(f"battleship_own_{digest}{suffix}")
     module.__file__ = code.located(code.path)
     if code.pickle:
         with open(code.pickle, "rb") as file:

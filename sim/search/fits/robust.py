@@ -21,7 +21,7 @@ from sim.search.fits.styles import fit_styles
 from sim.search.mutation import offspring
 from sim.strategies import robust
 from sim.strategies.belief.policy import NEAR, Policy, even_priors
-from sim.strategies.belief.records import FEATURES, STAGES
+from sim.strategies.belief.records import FEATURES, FIRST_FINISHING, STAGES
 
 _ROUNDS = 200
 _ISLANDS = 18
@@ -58,7 +58,11 @@ def fit_robust(run: Mapper, seed: int, effort: float = 1.0) -> dict[str, Any]:
 def _nudges() -> np.ndarray:
     """One row for each way to change the shooter's vector: weights, then logarithms of priors and of `near_hit`."""
     stage = np.arange(STAGES)
-    finishing, long, crowd = stage >= 12, stage % 12 >= 4, stage % 4 / 1.5 - 1
+    finishing = stage >= FIRST_FINISHING
+    # As `features.stage` counts them: the shortest hidden length above 2, and the hidden ships beyond the first.
+    extra_length, extra_ships = np.divmod(stage % FIRST_FINISHING, 4)
+    long = extra_length > 0
+    crowd = extra_ships / 1.5 - 1  # From -1 for one ship, to 1 for four or more.
     hunting = ("noise", "scaled_noise", "shortest", "shortest_root", "lattice", "lattice_root")
     groups = [(name, 0.07 * ~finishing * where) for name in hunting for where in (1, long, crowd)]
     groups += [(name, 0.2 * finishing * where) for name in ("chance", *hunting) for where in (1, long)]

@@ -23,9 +23,8 @@ def lessons(rules: Rules, lore: Lore, memory: Memory) -> Learned:
     found = [
         Lesson(habit, words, float(memory["trust"][np.isin(HABIT, own)].sum())) for habit, words, own in _OF_SQUARES
     ]
-    found += [Lesson("apart", "ships kept apart", float(memory["spacing_trust"][1:].sum()))] * (
-        rules.touching != "never" and len(rules.fleet) > 1
-    )
+    if rules.touching != "never" and len(rules.fleet) > 1:
+        found.append(Lesson("apart", "ships kept apart", float(memory["spacing_trust"][1:].sum())))
     found.append(Lesson("again", "a fleet used again", float(again.sum())))
     old = lore["squares"][: len(odds), : rules.rows, None] >> np.arange(rules.columns) & 1
     shares = (1 - again.sum()) * _shares_of_new(rules, lore) + np.tensordot(again, old, 1)
