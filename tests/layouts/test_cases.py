@@ -122,6 +122,32 @@ def test_a_table_that_agrees_with_its_drawing_counts_once():
     assert read([["Ada"], *grid(REFERENCE), [], *table(REFERENCE)]) == {"Ada": REFERENCE}
 
 
+@pytest.mark.parametrize("item", ["{0}. {1} ({2} - {3})", "- {1}: {2} to {3}"])
+def test_ships_as_items_of_a_list(item):
+    items = [item.format(number, *row) for number, row in enumerate(table(REFERENCE)[1:], 1)]
+    assert read("\n".join(["Ada", *items])) == {"Ada": REFERENCE}
+
+
+def test_a_whole_layout_on_each_row():
+    rows = [["Name", *NAMES], ["Ada", *REFERENCE.split()], ["Bo", *OTHER.split()]]
+    assert read(rows) == read(f"Ada: {REFERENCE}\nBo: {OTHER}\n") == {"Ada": REFERENCE, "Bo": OTHER}
+    with pytest.raises(BadInput, match="layout 'Bo', line 3"):
+        read([*rows[:2], rows[2][:-1]])
+
+
+@pytest.mark.parametrize(
+    ("last_row", "cause"), [("4,9,1,,across", "has no length"), (",9,1,2,across", "has no name or number")]
+)
+def test_a_lost_field_is_a_fault_and_moves_no_ship(last_row, cause):
+    rows = [f"{ship},{2 * ship + 1},1,{length},across" for ship, length in enumerate((5, 4, 3, 3))]
+    with pytest.raises(BadInput, match=f"line 6.*{cause}"):
+        read("\n".join(["ship,row,column,length,direction", *rows, last_row]), count_from=1)
+
+
+def test_two_titles_that_name_the_game_are_no_ship():
+    assert list(read([["Battleship"], ["Battleship"], *grid(REFERENCE)]).values()) == [REFERENCE]
+
+
 def test_an_unknown_word_is_named():
     with pytest.raises(BadInput, match="Nothing was read under 'Ausrichtung'"):
         read("ship,position,Ausrichtung\nCarrier,A1,waagerecht\nBattleship,C1,senkrecht\n")

@@ -154,3 +154,9 @@ def test_advise_takes_the_keys_of_layouts_and_grades_no_drawing(command, no_figu
     )
     assert "After 5 shots" in command("advise", *drawn, *words[3:]).out
     assert "no order of shots" in command("advise", *drawn, *words[3:], "grade=true").err
+
+
+@pytest.mark.parametrize("line", ["E5 miss, F6 hit", "E5 miss F6 miss", "E5,miss,A1,miss"])
+def test_several_shots_on_a_line_are_named_as_the_cause(line):
+    with pytest.raises(SettingError, match="line 1: It has more than one shot"):
+        read_games("a.txt", line.encode(), Rules(), LayoutReading())

@@ -61,7 +61,7 @@ def test_ships_that_keep_apart_are_known_by_their_length():
         ("K1,miss", "hasbro", "line 2: K1 is off the board"),
         ("miss", "hasbro", "'miss' is not a square"),
         ("A1", "hasbro", "needs one answer"),
-        ("A1 miss, A2 hit", "hasbro", "'A1 miss' is not a square"),
+        ("A1 miss, A2 hit", "hasbro", "It has more than one shot"),
         ("A1 miss\na1 miss", "hasbro", "line 3: A1 was called before, as shot 1"),
         ("A1,hit", "hasbro", "give rules.feedback=sunk"),
         ("A1,hit,Frigate", "hasbro", "'frigate' is no ship"),

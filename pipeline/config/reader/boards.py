@@ -52,6 +52,9 @@ class _Finder:
     def __init__(self, sheet: Sheet, rules: Rules) -> None:
         self._sheet, self._rules = sheet, rules
         self._texts = {place: folded(text) for place, text in sheet.filled()}
+        self._names = set(filter(is_ship_name, set(self._texts.values())))
+        if self._names == {"battleship"}:  # Alone, it is the name of the game.
+            self._names.clear()
         self._words = set(filter(self._is_word, self._texts))
         self._drawn = (self._texts.keys() | sheet.fills.keys() | sheet.ruled) - self._words
         """The cells that have a mark, a colour or a border, and have not been taken."""
@@ -62,7 +65,7 @@ class _Finder:
         text = self._texts[place]
         if len(text) == 1 or text in WATER or text == "true" or re.fullmatch(r"-?\d\d?|\W\W", text):
             return False
-        may_be_ship = len(text) == 2 or is_ship_name(text) or re.fullmatch(r"ship\W?\d*|water|sea", text)
+        may_be_ship = len(text) == 2 or text in self._names or re.fullmatch(r"ship\W?\d*|water|sea", text)
         return not (may_be_ship and text in map(self._texts.get, _neighbours(place)))
 
     def _take(self, places: Collection[Place]) -> None:

@@ -23,9 +23,8 @@ def only_place(
     lefts = _starts(min(columns), max(columns), rules.columns, max(width, rules.columns))
     if headed_from is not None:
         first, tops, lefts = 0, [top for top in tops if top == 0], [headed_from]
-    # An empty row among the ships may be a gap, if a text file has a row to spare. One under a title surely is.
-    spare = len(lines) - rules.rows - (band[0] > 0 and tops == [1])
-    may_have_gap = sheet.is_text and spare > 0 and last - first >= len(used)
+    # An empty row among the ships may be a gap, if a text file has a row to spare.
+    may_have_gap = sheet.is_text and len(lines) > rules.rows and last - first >= len(used)
     places = [(lines[top], left) for top in tops for left in lefts]
     if corner and (len(places) > 1 or may_have_gap or headed_from is None):
         places = [corner] if corner in places else []

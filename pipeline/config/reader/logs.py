@@ -110,7 +110,9 @@ def _shots(sheet: Sheet, rows: list[Row], naming: Naming) -> list[AnsweredShot] 
         for row, answer in zip(rows, answers, strict=True):
             shots.append(answered(naming.square(row.get, form_of(row.roles).start), answer, rules, shots))
     except SettingError as error:
-        return SettingError(f"{sheet.place(rows[len(shots)].number)}: {error}")
+        has_more = re.search(r"\b[^\W\d_]\d+\b", answers[len(shots)])
+        cause = "It has more than one shot. Write each on a line of its own." if has_more else error
+        return SettingError(f"{sheet.place(rows[len(shots)].number)}: {cause}")
     return shots
 
 

@@ -13,6 +13,7 @@ from pipeline.config.reader.tables import Row
 from sim.errors import SettingError
 from sim.rules import Layout, Position, square_name
 
+_SPAN = re.compile(rf"{SQUARE.pattern}\s*[-:\u2010-\u2015]\s*{SQUARE.pattern}")
 _NUMBERS = {2: ("x", "y"), 4: ("x", "y", "end_x", "end_y")}
 
 
@@ -20,12 +21,15 @@ def ship_by_content(cells: list[str]) -> dict[str, str]:
     """The roles of cells under no header, if they place a ship. One square alone is a title, such as P1."""
     places = [cell for cell in cells if squares_in(cell)]
     fields, rest = {}, [cell for cell in cells if cell not in places]
+    if len(_spans(" ".join(places))) > 2:  # A whole layout, after its name if it has one.
+        title = " ".join(cells[: cells.index(places[0])]).rstrip(":")
+        return {"squares": " ".join(places)} | ({"layout": title} if title else {})
     if name := next(filter(is_ship_name, rest), None):
         fields["ship"] = rest.pop(rest.index(name))
     if (places or name) and rest and plain(rest[-1]) in STEPS and cells[0] != rest[-1] and len(cells) < 7:
         fields["direction"] = rest.pop()
-    if name and rest and rest[0] == cells[0]:
-        fields["layout"] = rest.pop(0)
+    if name and rest and rest[0] == cells[0] and not re.fullmatch(r"\W+|\d+[.)]", first := rest.pop(0)):
+        fields["layout"] = first  # Unless it is the bullet or the number of an item in a list.
     numbers = [cell for cell in rest if folded(cell).isdecimal()]
     if not places:
         if not name or numbers != rest or not 1 < len(numbers) < 5 or (len(numbers), len(cells)) == (2, 3):
@@ -38,21 +42,32 @@ def ship_by_content(cells: list[str]) -> dict[str, str]:
         return {}
     fields.setdefault("ship", " ".join(cells[: cells.index(places[0])]))
     if count == len(places) == 2:
-        return fields | {"start": places[0], "end": places[1]}
+        return fields | dict(zip(("start", "end"), squares_in(" ".join(places)), strict=True))
     return fields | {"squares": " ".join(places)}
 
 
+def _spans(text: str) -> list[str]:
+    """The ships in a text such as `A1-A5 C1-C4`, if it has no other squares."""
+    return [] if SQUARE.search(_SPAN.sub("", text)) else [match[0] for match in _SPAN.finditer(text)]
+
+
 def layout_of(name: str, rows: Sequence[Row], naming: Naming, how_to_split: str | None) -> Layout:
+    if len(rows) == 1 and len(spans := _spans(rows[0].get("squares"))) > 1:
+        rows = [Row(rows[0].number, ("ship", "squares"), (str(at), span)) for at, span in enumerate(spans, 1)]
     rules = named_as([row.get("ship") for row in rows], naming.rules)
     naming = naming._replace(rules=rules, alphabet=alphabet_of(text for row in rows for text in row.square_texts))
-    ships = []
+    ships, has_lengths = [], any(row.get("length") for row in rows)
     for row in rows:
+        if has_lengths and not row.get("length") and form_of(row.roles).direction:  # Its numbers may have moved.
+            raise RowFault(row.number, "This ship has no length, though others have. Fill in each of its fields.")
         values = tuple("" if role in ("layout", "owner") else row.get(role) for role in row.roles)
         try:
             ships.append(Ship(row.number, row.get("ship"), _position(Row(0, row.roles, values), naming)))
         except SettingError as error:
             raise RowFault(row.number, error) from None
     if not len(ships) == sum(ship.position.length for ship in ships) > len(rules.fleet):
+        if 0 < len(unnamed := [ship.row for ship in ships if not ship.label]) < len(ships):
+            raise RowFault(unnamed[0], "This ship has no name or number, though others have. Give it one.")
         return assembled(ships, rules, name)
     marks = {}  # Each row has one square.
     for row, ship in zip(rows, ships, strict=True):
