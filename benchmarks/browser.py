@@ -17,7 +17,7 @@ from statistics import median
 from typing import Any
 from urllib.request import ProxyHandler, Request, build_opener
 
-from sim.engine.stepwise import Fleet
+from sim.game.referee import Fleet
 from sim.rules import Rules, square_name
 
 GAMES = 5

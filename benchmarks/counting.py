@@ -12,8 +12,8 @@ from statistics import median
 from sim.counting import count
 from sim.engine.layouts import dealt
 from sim.engine.rng import stream
-from sim.engine.stepwise import Fleet
-from sim.plugins.shooting import Strategy
+from sim.game.referee import Fleet
+from sim.players.built_in import BuiltInStrategy
 from sim.rules import FEEDBACK, STRIDE, TOUCHING, AnsweredShot, Rules
 from sim.strategies import density, random
 
@@ -25,7 +25,7 @@ def positions(rules: Rules) -> Iterator[list[AnsweredShot]]:
     layouts = dealt(rules, uniform=True)(stream("counting"), 0, GAMES)
     games = []
     for module in (density, random):
-        calls = Strategy(module, rules, {}).play(layouts, stream("shots"), calls=rules.cells).calls.tolist()
+        calls = BuiltInStrategy(module, rules, {}).play(layouts, stream("shots"), calls=rules.cells).calls.tolist()
         for codes, called in zip(layouts, calls, strict=True):
             games.append((rules.decode(codes), [divmod(call, STRIDE) for call in called if call >= 0]))
     layout = rules.parse_layout(_SPREAD_OUT)
@@ -44,7 +44,7 @@ def seconds_to_count(rules: Rules, shots: list[AnsweredShot]) -> float:
 
 
 def main() -> None:
-    shooter, layouts = Strategy(density, Rules(), {}), dealt(Rules())(stream("pace"), 0, 20_000)
+    shooter, layouts = BuiltInStrategy(density, Rules(), {}), dealt(Rules())(stream("pace"), 0, 20_000)
     shooter.play(layouts[:1], stream("pace"))
     count(Rules(), [])
     print("touching | feedback | positions | median ms | longest ms | longest, in games of density")

@@ -19,7 +19,7 @@ from sim.units import Units
 if TYPE_CHECKING:
     import numpy as np
 
-    from sim.engine.game import Games
+    from sim.engine.games import Games
 
 Columns = dict[str, "np.ndarray"]
 """Results by the name of their column in the store, with an entry for each game."""
@@ -76,7 +76,6 @@ class Cell:
     series: int = 1
     """The games in each series. Game i is in series `i // series`."""
     table: ClassVar[str] = "games"
-    needs_sinkings: ClassVar[bool] = False
 
     @property
     def sides(self) -> tuple["Cell", ...]:
@@ -198,10 +197,6 @@ class Duel:
     def partitions(self) -> dict[str, object]:
         return {"a": self.a.strategy.name, "b": self.b.strategy.name, "salvo": self.salvo}
 
-    @property
-    def needs_sinkings(self) -> bool:
-        return self.salvo
-
     def a_starts(self, game: Any) -> Any:
         """For a game's number, or an array of them. They take turns, and so they do at opening a series."""
         length = self.a.series
@@ -209,9 +204,8 @@ class Duel:
 
     def columns(self, *sides: "Games") -> Columns:
         a, b = sides
-        a_starts = self.a_starts(a.numbers)
-        wins = a.beats(b, a_starts, salvo=self.salvo)
-        return {"a_shots": a.shots, "b_shots": b.shots, "a_starts": a_starts, "a_wins": wins}
+        assert a.won is not None
+        return {"a_shots": a.shots, "b_shots": b.shots, "a_starts": self.a_starts(a.numbers), "a_wins": a.won}
 
     def outcomes(self, columns: Columns) -> Outcomes:
         wins = {"a_wins": (columns["a_wins"], 2), "first_mover_wins": (columns["a_wins"] == columns["a_starts"], 2)}

@@ -18,8 +18,8 @@ from sim.engine.view import (
     random_open_cell,
 )
 from sim.engine.view import is_live as _is_live
-from sim.plugins.own.loading import compiled
-from sim.plugins.own.plain_view import PlainView, Shot
+from sim.players.own.loading import compiled
+from sim.players.own.plain_view import PlainView, Shot
 from sim.rules import Position, Rules
 from sim.strategies.finishing import FINISHER, NO_SHOT, finishing_shot
 

@@ -52,10 +52,10 @@ class OwnCode:
     """The seconds that one move, or one layout, may take."""
     folder: str = ""
     """The folder that the code runs in: the user's working folder, or a copy of what the code needs from it."""
-    visit: str = ""
-    """Differs for each command, so that the code is loaded and prepared afresh."""
+    run_id: str = ""
+    """This differs for each command, so that the code is loaded and prepared afresh."""
     copy: int = 0
-    """Tells apart several loadings in one visit."""
+    """This tells apart several loadings in one command."""
 
     def wrote(self, filename: str) -> bool:
         return filename == ("<dynamic-code>" if self.pickle else self.name)  # So cloudpickle names it.
@@ -92,6 +92,8 @@ def imports_in(code: CodeType) -> Iterator[str]:
             yield from ("." * level + f"{step.argval}.{member}".lstrip(".") for member in members)
         elif step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in ("__import__", "eval", "exec"):
             yield "importlib"  # These can import anything, as it can.
+        elif step.argval == "built_in":
+            yield "pipeline"  # It finds the built-in, whose play may change with a new release.
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from imports_in(constant)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from fastapi.responses import Response
 
-from pipeline.browser.sittings import SIDES, Game, Sitting
+from pipeline.browser.sessions import SIDES, Game, Session
 from pipeline.cells import typed_rules
 from pipeline.config.reader.columns import USUAL
 from pipeline.config.reader.shots import log_text
@@ -20,7 +20,7 @@ from sim.rules import Rules
 class Finished(NamedTuple):
     order: int
     """Among all the finished games, from 1."""
-    sitting: Sitting
+    session: Session
     number: int
     """In its match, from 1."""
     game: Game
@@ -28,16 +28,16 @@ class Finished(NamedTuple):
     @property
     def name(self) -> str:
         """It starts with a digit, so that no spreadsheet takes it for a formula, and no two are alike."""
-        return f"{self.order} {self.sitting.player or 'anonymous'}"
+        return f"{self.order} {self.session.player or 'anonymous'}"
 
     @property
     def owner(self) -> str:
         """Empty unless it is known who drew the fleet. Like the name, it never starts as a formula does."""
-        return f"player {self.sitting.player}" if self.sitting.player and self.game.by_hand else ""
+        return f"player {self.session.player}" if self.session.player and self.game.by_hand else ""
 
 
-def finished(sittings: Iterable[Sitting]) -> list[Finished]:
-    games = [(each, number, game) for each in sittings for number, game in enumerate(each.finished, 1)]
+def finished(sessions: Iterable[Session]) -> list[Finished]:
+    games = [(each, number, game) for each in sessions for number, game in enumerate(each.finished, 1)]
     games.sort(key=lambda entry: entry[2].ended or "")
     return [Finished(order, *entry) for order, entry in enumerate(games, 1)]
 
@@ -47,7 +47,7 @@ def by_rules(games: Iterable[Finished]) -> dict[str, list[Finished]]:
     groups: dict[Rules, list[Finished]] = {}
     for each in games:
         if each.game.fleets:
-            groups.setdefault(each.sitting.rules, []).append(each)
+            groups.setdefault(each.session.rules, []).append(each)
     return {_file_name(rules): own for rules, own in groups.items()}
 
 
@@ -83,7 +83,7 @@ def layouts_file(rules: Rules, layouts: Mapping[str, str], owners: Mapping[str, 
 
 def fleets_file(games: Sequence[Finished]) -> bytes:
     layouts = {each.name: each.game.fleets["yours"] for each in games}
-    return layouts_file(games[0].sitting.rules, layouts, {each.name: each.owner for each in games})
+    return layouts_file(games[0].session.rules, layouts, {each.name: each.owner for each in games})
 
 
 def archive(games: Sequence[Finished]) -> bytes:
@@ -94,7 +94,7 @@ def archive(games: Sequence[Finished]) -> bytes:
             files.writestr(name, fleets_file(own))
         for each in games:
             for side in SIDES if each.game.fleets else SIDES[:1]:
-                files.writestr(f"shots/{each.order}-{side}.csv", log_text(each.sitting.rules, each.game.shots[side]))
+                files.writestr(f"shots/{each.order}-{side}.csv", log_text(each.session.rules, each.game.shots[side]))
     return content.getvalue()
 
 
@@ -104,17 +104,17 @@ def _index(games: Iterable[Finished]) -> bytes:
         (
             order,
             each.name,
-            f"m{sitting.id}",
+            f"m{session.id}",
             number,
             game.ended,
-            f"strategy={sitting.shooter}" if game.fleets else "a real board",
-            str(sitting.salvo).lower(),
+            f"strategy={session.shooter}" if game.fleets else "a real board",
+            str(session.salvo).lower(),
             game.winner,
             *(len(game.shots[side]) for side in SIDES),
-            " ".join(typed_rules(sitting.rules)),
+            " ".join(typed_rules(session.rules)),
         )
         for each in games
-        for order, sitting, number, game in [each]
+        for order, session, number, game in [each]
     ]
     return _table([heading, *rows])
 

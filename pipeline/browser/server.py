@@ -8,11 +8,11 @@ from contextlib import closing
 import uvicorn
 
 from pipeline.browser.app import application
-from pipeline.browser.lanes import Lanes
+from pipeline.browser.collection import Collection
 from pipeline.browser.menu import Menus
-from pipeline.browser.shelf import Shelf
 from pipeline.browser.site import Site
 from pipeline.browser.stock import Stock
+from pipeline.browser.workers import Workers
 from pipeline.config.request import Request
 from pipeline.errors import RunFailed
 from pipeline.support.messages import note
@@ -20,7 +20,6 @@ from pipeline.support.paths import user_path
 from pipeline.support.waiting import aside, finishes
 from sim.engine.layouts import dealt
 from sim.engine.rng import stream
-from sim.engine.stepwise import Fleet
 from sim.rules import Rules
 
 _MOST_CONNECTIONS = 200
@@ -29,12 +28,12 @@ _QUIET_SECONDS = 3
 
 def serve(request: Request, listener: socket.socket, announce: Callable[[], None]) -> None:
     settings = request.settings
-    if not finishes(referee := aside(_ready_referee), _QUIET_SECONDS):
-        note("Compiling the referee.")
-        finishes(referee)
-    with closing(Lanes()) as lanes:
-        shelf = Shelf(user_path(settings.collection, "collection"))
-        site = Site(Menus(request), shelf, Stock(settings.store), lanes, settings.effort)
+    if not finishes(compiling := aside(_compile_dealer), _QUIET_SECONDS):
+        note("Compiling the code that places fleets.")
+        finishes(compiling)
+    with closing(Workers()) as workers:
+        collection = Collection(user_path(settings.collection, "collection"))
+        site = Site(Menus(request), collection, Stock(settings.store), workers, settings.effort)
         config = uvicorn.Config(
             application(site, settings.port),
             log_config=None,
@@ -59,7 +58,6 @@ def serve(request: Request, listener: socket.socket, announce: Callable[[], None
         raise RunFailed(f"The server stopped: {running.exception()}. Start it again; the games are kept.")
 
 
-def _ready_referee() -> None:
-    """All the compiled code that the server itself runs."""
-    rules = Rules()
-    Fleet(rules, rules.decode(dealt(rules)(stream("referee"), 0, 1)[0])).fire((0, 0))
+def _compile_dealer() -> None:
+    """This is all the compiled code that the server itself runs."""
+    dealt(Rules())(stream("compiling"), 0, 1)

@@ -7,12 +7,12 @@ from typing import Annotated, Any
 from fastapi import Depends, Path, Request
 from pydantic import BaseModel, ConfigDict, Field
 
-from pipeline.browser.lanes import Lanes
+from pipeline.browser.collection import ID, STALE, Collection
 from pipeline.browser.menu import Menu, Menus
 from pipeline.browser.refusals import Refusal
-from pipeline.browser.shelf import ID, STALE, Shelf
-from pipeline.browser.sittings import Sitting, now
+from pipeline.browser.sessions import Session, now
 from pipeline.browser.stock import Stock
+from pipeline.browser.workers import Workers
 from pipeline.cells import Cell
 from pipeline.parts import Part
 
@@ -41,19 +41,19 @@ class Opening(Body):
 @dataclass(frozen=True)
 class Site:
     menus: Menus
-    shelf: Shelf
+    collection: Collection
     stock: Stock
-    lanes: Lanes
+    workers: Workers
     effort: float
 
     @property
     def menu(self) -> Menu:
         return self.menus.current()
 
-    def open(self, opening: Opening, **more: Any) -> Sitting:
+    def open(self, opening: Opening, **more: Any) -> Session:
         if not (player := " ".join(opening.player.split())).isprintable():
             raise Refusal(422, "The name has characters that can't be printed. Take them out.")
-        sitting = Sitting(
+        session = Session(
             id=secrets.token_hex(8),
             began=now(),
             player=player,
@@ -64,18 +64,18 @@ class Site:
             seed=secrets.randbits(63),
             **more,
         )
-        self.cell(sitting)  # What can't be played is not kept.
-        return self.shelf.add(sitting)
+        self.cell(session)  # What can't be played is not kept.
+        return self.collection.add(session)
 
-    def sitting(self, id: str, kind: str, step: int | None = None) -> Sitting:
+    def session(self, id: str, kind: str, step: int | None = None) -> Session:
         """With `step`, for a request that means to change it."""
-        if (sitting := self.shelf.read(id)).kind != kind:
+        if (session := self.collection.read(id)).kind != kind:
             raise Refusal(404, "That game belongs on another page. Collect lists them all.")
-        if step not in (None, sitting.step):
+        if step not in (None, session.step):
             raise Refusal(409, STALE)
-        return sitting
+        return session
 
-    def cell(self, of: Sitting) -> Cell:
+    def cell(self, of: Session) -> Cell:
         return replace(self.menu.cell(of.strategy, of.exponent, of.rules, of.placement), seed=of.seed, series=of.length)
 
 
@@ -86,8 +86,8 @@ def _site(request: Request) -> Site:
 Here = Annotated[Site, Depends(_site)]
 
 
-def lane_of(cell: Cell) -> tuple[str, ...]:
-    """Strategies that share their code share a lane, and a user's code holds up only the games that it is in."""
+def worker_of(cell: Cell) -> tuple[str, ...]:
+    """Strategies that share their code share a worker, and a user's code holds up only the games that it is in."""
     return (
         cell.strategy.module,
         *([cell.placement.module] if cell.placement.own else []),
@@ -96,8 +96,8 @@ def lane_of(cell: Cell) -> tuple[str, ...]:
 
 
 def readings_of(*parts: Part | None) -> set[str]:
-    """For a lane's name. Each reading of the user's files gets a new process, which has imported none of them yet."""
-    return {part.own.visit for part in parts if part and part.own}
+    """For a worker's name. Each reading of the user's files gets a new process, which has imported none of them yet."""
+    return {part.own.run_id for part in parts if part and part.own}
 
 
 def readying(name: str) -> str:

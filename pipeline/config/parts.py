@@ -54,7 +54,7 @@ def _own_part(option: Option, settings: Mapping[str, Any], run: Settings) -> Par
         path, pickle = inputs.find(option, name), None
         code = OwnCode(str(path), _source(path, inputs.content(path)), os.path.relpath(path))
     compiled = option.declared.get("compiled")
-    code = replace(code, compiled=compiled, debug=run.debug, time_limit=run.time_limit, visit=inputs.visit)
+    code = replace(code, compiled=compiled, debug=run.debug, time_limit=run.time_limit, run_id=inputs.run_id)
     named = {key: _data_files(inputs, option, settings[key]) for key in option.declared.get("files", ())}
     for key, default in option.settings.items():
         masked(option, key, plain(default))  # The record has the YAML file, even where a setting is overridden.

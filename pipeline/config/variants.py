@@ -7,9 +7,9 @@ from itertools import product
 from typing import Any
 
 from pipeline.config.groups.catalogue import Catalogue
-from pipeline.config.groups.options import Option
+from pipeline.config.groups.options import BUILT_IN, Option
 from pipeline.config.groups.yaml_files import REQUIRED
-from pipeline.config.keys.settings import Settings
+from pipeline.config.keys.settings import Settings, build_settings
 from pipeline.config.keys.values import TypedPath, text_of
 from pipeline.config.parts import build_part
 from pipeline.config.secret_settings import masked, revealed
@@ -33,6 +33,13 @@ def takes_list(catalogue: Catalogue, grids: Sequence[Overrides], key: str) -> bo
     group = owner.rpartition(".")[2] if owner.endswith(("placement", "rules")) else "strategy"
     chooser = "strategy" if owner == "baseline" else owner
     return any(option.takes_list(setting) for grid in grids for option in _options(catalogue, group, grid.get(chooser)))
+
+
+def built_in_strategy(name: str, settings: Mapping[str, Any], rules: Rules) -> Part:
+    """Returns one of our strategies, with its defaults for the settings that are not given."""
+    grid: Overrides = {"strategy": [name], **{f"strategy.{key}": [value] for key, value in settings.items()}}
+    (variant,) = variants_of(Catalogue(BUILT_IN, {}, {}), "strategy", grid)
+    return part_of("strategy", variant, rules, build_settings({}, {}))
 
 
 def rule_sets(catalogue: Catalogue, grid: Overrides) -> dict[Rules, dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""Says where a built-in does not play as its name promises. Each declares that itself: see `sim.plugins.fallback`."""
+"""Says where a built-in does not play as its name promises. Each declares that itself: see `sim.players.fallback`."""
 
 import importlib
 import re
@@ -10,7 +10,7 @@ import polars as pl
 from pipeline.cells import Cell
 from pipeline.output.report import Picture, Report, Table
 from pipeline.support.messages import note
-from sim.plugins.fallback import Fallback
+from sim.players.fallback import Fallback
 
 COLUMN = "fallback"
 _MOST_CASES = 3

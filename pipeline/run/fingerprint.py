@@ -10,9 +10,9 @@ from pipeline.run.adversaries import needs_study
 from pipeline.run.games import play_games
 from pipeline.run.players import module_of, sampler_of, strategy_of
 from pipeline.support.spelling import digest
-from sim.engine import game
+from sim.engine.games import VERSION
 from sim.engine.rng import stream
-from sim.plugins.probing import change_in_study
+from sim.players.probing import change_in_study
 from sim.rules import Rules
 
 _GAMES = 32
@@ -31,7 +31,7 @@ def _fingerprint(strategy: Part, placement: Part, rules: Rules, studies: bool) -
     parts = strategy, placement
     versions = [part.own.source if part.own else module_of(part).VERSION for part in parts]
     data = [each for part in parts if part.own for each in _dependencies(part, rules)]
-    return digest([game.VERSION, versions, played, *(change_in_study(module_of(placement)) if studies else []), *data])
+    return digest([VERSION, versions, played, *(change_in_study(module_of(placement)) if studies else []), *data])
 
 
 def _dependencies(part: Part, rules: Rules) -> list[str]:

@@ -1,6 +1,9 @@
-"""Plays any range of a job's games, whether they stand alone or come in series."""
+"""Plays any range of a job's games, whether they stand alone or come in series.
 
-from collections.abc import Iterator, Sequence
+Where `sim.fast` knows the rules, it plays them. Under any other rules, they go through the plain match.
+"""
+
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -8,31 +11,30 @@ import numpy as np
 
 from pipeline.cells import Cell, Decisions, Duel, Job
 from pipeline.run import held_out, players
-from sim.engine.game import Games
-from sim.engine.series import Contest, Hider, Played, play_series
-
-Side = tuple[np.ndarray, Games]
-"""Layouts, and the games that were played on them."""
+from sim import fast
+from sim.engine.games import Games
+from sim.engine.past import Past
+from sim.engine.series import Hider, Hiding, Hunter, Round, Side, play_series
+from sim.fast.duel import decided
+from sim.game.player import Shooter
+from sim.players import matches
 
 _SERIES_AT_ONCE, _GAMES_AT_ONCE = 256, 20_000
 
 
 def play_games(job: Job, decisions: Decisions, first: int, count: int, *, in_full: bool = False) -> list[Side]:
-    """For each side. `in_full` asks for the calls and the sinkings."""
-    if not any(map(_needs_order, job.sides)):
-        return [
-            _independently(cell, players.layouts_of(cell, decision, first, count), first, in_full, job.needs_sinkings)
-            for cell, decision in zip(job.sides, decisions, strict=True)
-        ]
+    """Returns the layouts and the games of each side. `in_full` asks for the calls and the sinkings too."""
+    if fast.knows(job.sides[0].rules) and not any(map(_needs_order, job.sides)):
+        return _independently(job, decisions, first, count, in_full)
     # A series that the range cuts is played from its start, so it is the same however games are split into tasks.
     length = job.sides[0].series
     firsts = np.arange(first - first % length, first + count, length)
     games, at_once = min(length, first + count - int(firsts[0])), min(_SERIES_AT_ONCE, _GAMES_AT_ONCE // length)
     batches = [
-        [_kept(each, in_full) for each in _series(job, decisions, firsts[start : start + at_once], games)]
+        [_kept(side, in_full) for side in _series(job, decisions, firsts[start : start + at_once], games)]
         for start in range(0, len(firsts), at_once)
     ]
-    return [_in_order(side, first, first % length, count) for side in zip(*batches, strict=True)]
+    return [_in_range(side, first, first % length, count) for side in zip(*batches, strict=True)]
 
 
 def _needs_order(cell: Cell) -> bool:
@@ -41,45 +43,70 @@ def _needs_order(cell: Cell) -> bool:
     return cell.series > 1 and (players.watches(cell) or players.strategy_of(cell.strategy, cell.rules).remembers)
 
 
-def _independently(cell: Cell, layouts: np.ndarray, first: int, in_full: bool, sinkings: bool) -> Side:
-    strategy, key = players.strategy_of(cell.strategy, cell.rules), players.shot_stream(cell)
-    return layouts, strategy.play(layouts, key, first, calls=cell.rules.cells * in_full, sinkings=sinkings or in_full)
+def _independently(job: Job, decisions: Decisions, first: int, count: int, in_full: bool) -> list[Side]:
+    sinkings = in_full or (isinstance(job, Duel) and job.salvo)
+    layouts, games = [], []
+    for cell, decision in zip(job.sides, decisions, strict=True):
+        layouts.append(players.layouts_of(cell, decision, first, count))
+        strategy, calls = players.strategy_of(cell.strategy, cell.rules), cell.rules.cells if in_full else 0
+        games.append(strategy.play(layouts[-1], players.shot_stream(cell), first, calls=calls, sinkings=sinkings))
+    return list(zip(layouts, _with_winners(job, games, games[0].numbers), strict=True))
 
 
-def _series(job: Job, decisions: Decisions, firsts: np.ndarray, games: int) -> list[Played]:
-    def contests() -> Iterator[Contest]:
-        for cell, decision in zip(job.sides, decisions, strict=True):
-            if players.watches(cell):
-                hide, hunt = players.hider_of(cell), players.strategy_of(cell.strategy, cell.rules).hunter(len(firsts))
-            else:
-                layouts = players.layouts_of(cell, decision, int(firsts[0]), int(firsts[-1] - firsts[0]) + games)
-                hide, hunt = _planned(layouts, firsts[0]), held_out.hunter(cell, layouts[firsts - firsts[0]])
-            yield Contest(hide, players.layout_stream(cell), cell.placement.keep, hunt, players.shot_stream(cell))
+def _with_winners(job: Job, games: list[Games], numbers: np.ndarray) -> list[Games]:
+    return decided(games[0], games[1], job.a_starts(numbers), salvo=job.salvo) if isinstance(job, Duel) else games
 
-    ending = partial(fired_in_duels, job) if isinstance(job, Duel) else None
-    return play_series(job.sides[0].rules, list(contests()), firsts, games, ending)
+
+def _series(job: Job, decisions: Decisions, firsts: np.ndarray, games: int) -> list[Side]:
+    rules, hidings, hunters = job.sides[0].rules, [], []
+    for cell, decision in zip(job.sides, decisions, strict=True):
+        if players.watches(cell):
+            hide, hunt = players.hider_of(cell), players.strategy_of(cell.strategy, rules).hunter(len(firsts))
+        else:
+            layouts = players.layouts_of(cell, decision, int(firsts[0]), int(firsts[-1] - firsts[0]) + games)
+            hide, hunt = _planned(layouts, firsts[0]), held_out.hunter(cell, layouts[firsts - firsts[0]])
+        hidings.append(Hiding(hide, players.layout_stream(cell), cell.placement.keep))
+        hunters.append(hunt)
+    play_round: Round = partial(_fast_round, job, hunters) if fast.knows(rules) else partial(_plain_round, job)
+    return play_series(rules, hidings, play_round, firsts, games)
 
 
 def _planned(layouts: np.ndarray, first: int) -> Hider:
     return lambda key, numbers, past: layouts[numbers - first]
 
 
-def fired_in_duels(duel: Duel, numbers: np.ndarray, sides: Sequence[Games]) -> list[np.ndarray]:
-    """A hider sees only the shots that come before the duel is over."""
-    (a, b), a_starts = sides, duel.a_starts(numbers)
-    return [a.fired_in_duel(b, a_starts, salvo=duel.salvo), b.fired_in_duel(a, ~a_starts, salvo=duel.salvo)]
+def _fast_round(
+    job: Job, hunters: Sequence[Hunter], layouts: Sequence[np.ndarray], numbers: np.ndarray, pasts: Sequence[Past]
+) -> list[Games]:
+    games = [
+        hunt(own_layouts, players.shot_stream(cell), numbers, past)
+        for cell, hunt, own_layouts, past in zip(job.sides, hunters, layouts, pasts, strict=True)
+    ]
+    return _with_winners(job, games, numbers)
 
 
-def _kept(played: Played, in_full: bool) -> Played:
-    """Calls would be most of a task's memory."""
-    return played if in_full else played._replace(calls=played.calls[:, :, :0].copy())
+def _plain_round(job: Job, layouts: Sequence[np.ndarray], numbers: np.ndarray, pasts: Sequence[Past]) -> list[Games]:
+    def shooter(side: int, row: int) -> Shooter:
+        cell, past = job.sides[side], pasts[side][row : row + 1]
+        strategy = held_out.strategy_for(cell, layouts[side][row])
+        return strategy.shooter(players.shot_stream(cell), int(numbers[row]), past)
+
+    rules, rows = job.sides[0].rules, range(len(numbers))
+    if isinstance(job, Duel):
+        pairs = ([shooter(0, row), shooter(1, row)] for row in rows)
+        return matches.duels(rules, layouts, numbers, pairs, job.a_starts(numbers), salvo=job.salvo)
+    shooters = (shooter(0, row) for row in rows)
+    return [matches.solo_games(rules, layouts[0], numbers, shooters, rules.cells, sinkings=True)]
 
 
-def _in_order(batches: Sequence[Played], first: int, skipped: int, count: int) -> Side:
-    def joined(name: str) -> np.ndarray:
-        whole = np.concatenate([getattr(each, name) for each in batches])
-        return whole.reshape(whole.shape[0] * whole.shape[1], *whole.shape[2:])[skipped : skipped + count]
+def _kept(side: Side, in_full: bool) -> Side:
+    """Drops the calls unless they are wanted, since they would be most of a task's memory."""
+    layouts, games = side
+    return side if in_full else (layouts, replace(games, calls=games.calls[:, :0].copy()))
 
-    played = sum(each.shots.size for each in batches)
-    games = Games(joined("shots"), joined("calls"), joined("sunk_at"), first)
-    return joined("layouts"), replace(games, seconds=sum(each.seconds for each in batches) * count / played)
+
+def _in_range(batches: Sequence[Side], first: int, skipped: int, count: int) -> Side:
+    """Joins whole series, and keeps the games that were asked for, with their share of the time."""
+    layouts, games = np.concatenate([each for each, _ in batches]), Games.joined([each for _, each in batches])
+    rows, share = slice(skipped, skipped + count), count / len(layouts)
+    return layouts[rows], replace(games.take(rows), first=first, seconds=games.seconds * share)

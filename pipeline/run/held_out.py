@@ -4,6 +4,7 @@ Where the placement plays some of the same layouts, they are dealt into folds, a
 the strategy as it would be had it never been given that fold.
 """
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -11,11 +12,11 @@ import numpy as np
 from pipeline.cells import Cell
 from pipeline.parts import Part
 from pipeline.run import players
-from sim.engine.game import Games
+from sim.engine.games import Games
 from sim.engine.layouts import encode
 from sim.engine.past import Past
 from sim.engine.series import Hunter
-from sim.plugins.shooting import AnyStrategy
+from sim.players.strategy import Strategy
 from sim.rules import Rules
 
 FOLDS = 10
@@ -46,17 +47,17 @@ def _folds_of(cell: Cell, layouts: np.ndarray) -> np.ndarray:
     return np.array([folds.get(layout.tobytes(), _UNSEEN) for layout in layouts])
 
 
-def _strategy(cell: Cell, fold: int) -> AnyStrategy:
+def _strategy(cell: Cell, fold: int) -> Strategy:
     part = cell.strategy if fold == _UNSEEN else _without(cell.strategy, cell.shared_layouts, int(fold))
     return players.strategy_of(part, cell.rules)
 
 
-def strategy_for(cell: Cell, layout: np.ndarray) -> AnyStrategy:
+def strategy_for(cell: Cell, layout: np.ndarray) -> Strategy:
     return _strategy(cell, _folds_of(cell, layout[None])[0])
 
 
 def hunter(cell: Cell, first_layouts: np.ndarray) -> Hunter:
-    """For series that start with these layouts. With any to hold out, a series keeps its one layout."""
+    """Returns the hunter for series that start with these layouts. If any are held out, a series keeps its layout."""
     if not applies(cell):
         return _strategy(cell, _UNSEEN).hunter(len(first_layouts))
     folds = _folds_of(cell, first_layouts)
@@ -66,9 +67,6 @@ def hunter(cell: Cell, first_layouts: np.ndarray) -> Hunter:
 
     def hunt(layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, past: Past) -> Games:
         parts = [each(layouts[own], key, numbers[own], past[own]) for each, own in zip(hunters, members, strict=True)]
-        shots, calls, sunk_at = (
-            np.concatenate([getattr(each, name) for each in parts])[order] for name in ("shots", "calls", "sunk_at")
-        )
-        return Games(shots, calls, sunk_at, int(numbers[0]), sum(each.seconds for each in parts))
+        return replace(Games.joined(parts).take(order), first=int(numbers[0]))
 
     return hunt

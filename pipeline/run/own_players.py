@@ -1,48 +1,66 @@
-"""Builds users' own shooters and hiders, around this process's one enclosure. Runs without any never load this."""
+"""Builds users' own shooters and hiders. A run that has none never loads this."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
+from pipeline.errors import BadInput
 from pipeline.parts import Dependencies, Part
 from pipeline.support import data_files
 from pipeline.support.data_files import DataFile
 from pipeline.support.messages import warn
+from sim.errors import SettingError
 from sim.own_code import OwnCode
-from sim.plugins.own.dependencies import Expected
-from sim.plugins.own.enclosure import Enclosure
-from sim.plugins.own.players import OwnPlacement, OwnStrategy
-from sim.plugins.own.reading import digest_of
+from sim.players.own.dependencies import Expected
+from sim.players.own.messages import Subject
+from sim.players.own.placement import OwnPlacement
+from sim.players.own.reading import digest_of
+from sim.players.own.strategy import OwnStrategy
+from sim.players.own.supervisor import Supervisor
 from sim.rules import Rules
 
-Player = TypeVar("Player", OwnStrategy, OwnPlacement)
-ENCLOSURE = Enclosure(warn)
+SUPERVISORS = {"strategy": Supervisor(warn), "placement": Supervisor(warn)}
+"""Placements have a host of their own, so that no layout is ever in a strategy's process."""
 
 
 @lru_cache(maxsize=32)
 def strategy_of(part: Part, rules: Rules) -> OwnStrategy:
-    return _player(OwnStrategy, part, rules)
+    return OwnStrategy(SUPERVISORS["strategy"], _subject(part, rules), _built_in)
 
 
 @lru_cache(maxsize=32)
 def placement_of(part: Part, rules: Rules) -> OwnPlacement:
-    return _player(OwnPlacement, part, rules)
+    return OwnPlacement(SUPERVISORS["placement"], _subject(part, rules))
 
 
-def _player(kind: type[Player], part: Part, rules: Rules) -> Player:
-    code, settings = _code_here(part), _settings_here(part)
-    found: Dependencies = dependencies_of(part, rules)
-    code = replace(code, folder=_folder_for(code, found))
+def _built_in(name: str, settings: Mapping[str, Any], rules: Rules) -> tuple[str, dict[str, Any]]:
+    from pipeline.config.variants import built_in_strategy  # A worker needs Hydra only for this.
+
+    try:
+        part = built_in_strategy(name, settings, rules)
+    except BadInput as error:
+        raise SettingError(f"view.built_in can't give what it was asked for. {error}") from None
+    return part.module, part.options
+
+
+def _trial_subject(part: Part, rules: Rules) -> Subject:
+    return Subject(part.group == "strategy", _code_here(part), rules, tuple(_settings_here(part).items()))
+
+
+def _subject(part: Part, rules: Rules) -> Subject:
+    """Returns the code with all that its trial game has shown it to depend on."""
+    subject, found = _trial_subject(part, rules), dependencies_of(part, rules)
+    code = replace(subject.code, folder=_folder_for(subject.code, found), helpers=found.helpers)
     files: dict[str, str | None] = {code.located(file.name): file.digest for file in found.files}
     files |= dict.fromkeys([*found.uncopied, *_listed(part)])
-    expected = Expected(tuple(files.items()), found.is_complete)
-    return kind(ENCLOSURE, replace(code, helpers=found.helpers), rules, settings, expected)
+    return replace(subject, code=code, expected=Expected(tuple(files.items()), found.is_complete))
 
 
 def _folder_for(code: OwnCode, found: Dependencies) -> str:
-    """The user's own, unless it is on another machine or a file in it has changed since the trial."""
+    """Returns the user's own folder, unless it is on another machine or a file has changed since the trial."""
     if all(digest_of(code.located(file.name)) == file.digest for file in found.files):
         return code.folder
     return str(data_files.folder_with(found.files, code.path))
@@ -56,16 +74,16 @@ def dependencies_of(part: Part, rules: Rules) -> Dependencies:
 
 
 def _found_in_trial(part: Part, rules: Rules) -> Dependencies:
-    code, listed = _code_here(part), _listed(part)
-    kind = OwnStrategy if part.group == "strategy" else OwnPlacement
-    found = kind(ENCLOSURE, code, rules, _settings_here(part), None).dependencies()
+    subject, supervisor = _trial_subject(part, rules), SUPERVISORS[part.group]
+    player = OwnStrategy(supervisor, subject, _built_in) if subject.is_strategy else OwnPlacement(supervisor, subject)
+    code, listed, found = subject.code, _listed(part), player.dependencies()
     copied = [path for path in found.files if path not in listed]
     uncopied = [path for path in found.other_files if path not in listed]
     if sum(map(os.path.getsize, copied)) > data_files.MAX_BYTES:
         copied, uncopied = [], [*copied, *uncopied]
     for path in uncopied:
         if not path.startswith(os.path.expanduser("~/.")):  # Those are libraries' settings and caches.
-            _warn_of_file(code.name, path, code.visit)
+            _warn_of_file(code.name, path, code.run_id)
     files = tuple(
         DataFile.kept(os.path.relpath(path, code.folder), Path(path).read_bytes(), Path(path)) for path in copied
     )
@@ -76,7 +94,7 @@ def _found_in_trial(part: Part, rules: Rules) -> Dependencies:
 
 
 @lru_cache(maxsize=64)
-def _warn_of_file(name: str, path: str, _visit: str) -> None:
+def _warn_of_file(name: str, path: str, _run_id: str) -> None:
     warn(
         f"{name} reads {path}, which is outside the working folder or too large to copy. Other machines, and a rerun, "
         "will need it at that path. To take it along, make its name a setting and list that under `files:`."
@@ -93,7 +111,7 @@ def _code_here(part: Part) -> OwnCode:
 
 
 def _settings_here(part: Part) -> dict[str, Any]:
-    """With the secrets, and with the paths of this machine's copies of data files."""
+    """Returns the settings with their secrets, and with the paths of this machine's copies of data files."""
     paths = {
         key: tuple(str(file.path) for file in each) if isinstance(each, tuple) else str(each.path)
         for key, each in part.files

@@ -13,8 +13,9 @@ from pipeline.parts import Part
 from sim.engine.layouts import Sampler
 from sim.engine.rng import stream
 from sim.engine.series import Hider
-from sim.plugins.hiding import build_sampler
-from sim.plugins.shooting import AnyStrategy, Strategy
+from sim.players.built_in import BuiltInStrategy
+from sim.players.hiding import build_sampler
+from sim.players.strategy import Strategy
 from sim.rules import Rules
 
 
@@ -24,13 +25,13 @@ def module_of(part: Part) -> ModuleType:
 
 
 @lru_cache(maxsize=32)
-def strategy_of(part: Part, rules: Rules) -> AnyStrategy:
+def strategy_of(part: Part, rules: Rules) -> Strategy:
     part.check_suits(rules)
     if part.own:
         from pipeline.run import own_players
 
         return own_players.strategy_of(part, rules)
-    return Strategy(module_of(part), rules, part.options)
+    return BuiltInStrategy(module_of(part), rules, part.options)
 
 
 @lru_cache(maxsize=32)

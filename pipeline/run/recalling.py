@@ -9,13 +9,14 @@ import numpy as np
 from pipeline.cells import Columns, Duel, Job
 from pipeline.errors import BadInput, RunFailed
 from pipeline.run import adversaries
-from pipeline.run.games import Side, play_games
+from pipeline.run.games import play_games
 from pipeline.run.session import Session
 from pipeline.store import shards
 from pipeline.store.cell_record import CellRecord
 from pipeline.store.history import stored_for
 from pipeline.support.messages import note
 from sim.engine.past import Past
+from sim.engine.series import Side
 
 
 @dataclass(frozen=True)

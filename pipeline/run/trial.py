@@ -39,9 +39,10 @@ class Trials:
             finishes(result)
         except BaseException:
             if codes:
-                from pipeline.run.own_players import ENCLOSURE
+                from pipeline.run.own_players import SUPERVISORS
 
-                ENCLOSURE.interrupt()
+                for supervisor in SUPERVISORS.values():
+                    supervisor.interrupt()
             raise
         return result.result()
 

@@ -10,10 +10,10 @@ import polars as pl
 from pipeline.cells import Duel
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
-from pipeline.run.games import Side
 from pipeline.run.recalling import Recalled
 from pipeline.run.session import Session
 from sim.engine.account import WATER, ships_struck
+from sim.engine.series import Side
 from sim.rules import STRIDE, Rules, square_name
 
 MAX_GAMES = 500_000

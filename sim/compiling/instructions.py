@@ -46,14 +46,3 @@ def scale(_context: Any, bits: Any, bound: Any) -> Any:
 def zero_bytes(_context: Any, record: Any) -> Any:
     """Sets every field of a record to zero."""
     return types.void(record), lambda _c, builder, _s, args: internals.zero_bytes(builder, args[0], record.size)
-
-
-@intrinsic
-def publish(_context: Any, array: Any, index: Any, value: Any) -> Any:
-    """`array[index] = value`, for another process to see. The compiler could put off a plain store for ever."""
-
-    def build(context: Any, builder: Any, _signature: Any, args: Any) -> None:
-        first = internals.first_element(context, builder, array, args[0])
-        builder.store_atomic(args[2], builder.gep(first, [args[1]]), "release", 8)
-
-    return types.void(array, types.int64, types.int64), build

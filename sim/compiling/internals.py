@@ -106,13 +106,6 @@ def arose_in_compiling(error: BaseException) -> bool:
     return isinstance(error, NumbaError) or any(frame.name == "_compile_for_args" for frame in frames)
 
 
-def compiled_dice() -> dict[str, object]:
-    """The states of the generators that stand in, in compiled code, for the modules of these names."""
-    helpers: Any = numba._helperlib
-    pointers = {"np.random": helpers.rnd_get_np_state_ptr(), "random": helpers.rnd_get_py_state_ptr()}
-    return {name: helpers.rnd_get_state(pointer) for name, pointer in pointers.items()}
-
-
 def passing_for(record: Any) -> dict[str, Any]:
     """The attributes of a class whose instances Numba takes for records of this type. Their `data` is the bytes."""
     return {"_numba_type_": numba.from_dtype(record)}

@@ -34,9 +34,9 @@ def sample(options: Options, appeal: np.ndarray, effort: float, seed: int) -> tu
     ships = len(options.first_word) - 1
     work = ships * options.needs.size + 2 * len(appeal)
     samples = max(round(effort * min(_WORK / work, _MOST_SAMPLES)), _FEWEST_SAMPLES)
-    dice, sums = new_record([("rng", np.uint64)]), np.zeros((2, len(appeal) + 1))
-    dice.rng = stream("counting", seed)
-    _draw(options, new_stack(options), appeal, np.zeros(ships + len(appeal) // WORD), dice, samples, sums)
+    generator, sums = new_record([("rng", np.uint64)]), np.zeros((2, len(appeal) + 1))
+    generator.rng = stream("counting", seed)
+    _draw(options, new_stack(options), appeal, np.zeros(ships + len(appeal) // WORD), generator, samples, sums)
     return samples, sums[:, -1], sums[:, :-1]
 
 
@@ -67,7 +67,13 @@ def _pick(
 
 @kernel
 def _draw(
-    options: Options, stack: Stack, appeal: np.ndarray, shares: np.ndarray, dice: Record, samples: int, sums: np.ndarray
+    options: Options,
+    stack: Stack,
+    appeal: np.ndarray,
+    shares: np.ndarray,
+    generator: Record,
+    samples: int,
+    sums: np.ndarray,
 ) -> None:
     ships = len(options.first_word) - 1
     for _ in range(samples):
@@ -78,7 +84,7 @@ def _draw(
             last, odds = _pick(free, need, appeal, shares, np.inf)
             if last < 0:
                 break
-            option = _pick(free, need, appeal, shares, random_fraction(dice) * odds)[0]
+            option = _pick(free, need, appeal, shares, random_fraction(generator) * odds)[0]
             weight *= odds / (appeal[option] * shares[option // WORD])
             place(options, stack, depth, option)
             depth += 1

@@ -1,6 +1,5 @@
-"""The game itself. It knows no strategy and no placement.
+"""The parts that compiled code is made of. They know no strategy and no placement.
 
-A `referee` holds the hidden fleet and answers each shot. The answer goes into the shooter's `view`, which is all that
-a strategy is shown. `game` repeats that until the fleet is sunk, for many games at once and in compiled code;
-`stepwise` does it one shot at a time, for people. `layouts` hides fleets, and `rng` supplies every random number.
+A `view` is all that a strategy is shown, and `referee` is the compiled twin of `sim.game.referee`. `layouts` hides
+fleets, `rng` supplies every random number, and `games` and `series` hold what many games leave behind.
 """

@@ -1,4 +1,4 @@
-"""The hidden side of a game: where the ships are, and what a shot is told."""
+"""The compiled twin of `sim.game.referee`: where the ships are, and what a shot is told."""
 
 import numpy as np
 

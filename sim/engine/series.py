@@ -9,61 +9,45 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.engine.game import Games
+from sim.engine.games import Games
 from sim.engine.past import Past
 from sim.rules import Rules
 
 Hider = Callable[[np.uint64, np.ndarray, Past], np.ndarray]
-"""Given a stream, the number of the next game of each series, and their past, gives the layouts."""
+"""Takes a stream, the number of the next game of each series, and their past. It returns the layouts."""
 Hunter = Callable[[np.ndarray, np.uint64, np.ndarray, Past], Games]
-"""Given those layouts too, plays the games, with their calls and sinkings. It serves one batch of series, in order."""
-Ending = Callable[[np.ndarray, Sequence[Games]], Sequence[np.ndarray]]
-"""Given the games' numbers and each side's games, the shots that each side got to fire."""
+"""Takes those layouts too, and returns the games with their calls and sinkings. It serves one batch, in order."""
+Round = Callable[[Sequence[np.ndarray], np.ndarray, Sequence[Past]], list[Games]]
+"""Takes each side's layouts, the games' numbers and each side's past. It returns each side's games."""
+Side = tuple[np.ndarray, Games]
+"""Some layouts, and the games that were played on them. A duel has two sides."""
 
 
-class Contest(NamedTuple):
-    """A hider against a shooter. A duel has two."""
-
+class Hiding(NamedTuple):
     hide: Hider
-    layout_key: np.uint64
+    key: np.uint64
     keep: int
     """The hider is asked for a new fleet every so many games."""
-    hunt: Hunter
-    shot_key: np.uint64
-
-
-class Played(NamedTuple):
-    """By series and game."""
-
-    layouts: np.ndarray
-    shots: np.ndarray
-    calls: np.ndarray
-    sunk_at: np.ndarray
-    seconds: float
 
 
 def play_series(
-    rules: Rules, contests: Sequence[Contest], firsts: np.ndarray, games: int, ending: Ending | None = None
-) -> list[Played]:
-    """So many games of each series, from those with the numbers in `firsts`."""
-    shape = len(contests), len(firsts), games
+    rules: Rules, hidings: Sequence[Hiding], play_round: Round, firsts: np.ndarray, games: int
+) -> list[Side]:
+    """Plays so many games of each of the series that begin at `firsts`. They come back one series after another."""
+    shape = len(hidings), len(firsts), games
     layouts, seen = np.zeros((*shape, len(rules.fleet)), np.int16), np.zeros((*shape, rules.cells), np.int16)
     rounds: list[list[Games]] = []
     for game in range(games):
-        numbers, results = firsts + game, []
-        for side, (hide, layout_key, keep, hunt, shot_key) in enumerate(contests):
-            past = Past(layouts[side, :, :game], seen[side, :, :game])
-            layouts[side, :, game] = past.layouts[:, -1] if game % keep else hide(layout_key, numbers, past)
-            results.append(hunt(layouts[side, :, game], shot_key, numbers, past))
-        fired = ending(numbers, results) if ending else [each.shots for each in results]
-        for side, (each, shots) in enumerate(zip(results, fired, strict=True)):
-            seen[side, :, game] = np.where(np.arange(rules.cells) < shots[:, None], each.calls, -1)
-        rounds.append(results)
-    return [_gathered(own, results) for own, results in zip(layouts, zip(*rounds, strict=True), strict=True)]
-
-
-def _gathered(layouts: np.ndarray, rounds: Sequence[Games]) -> Played:
-    shots, calls, sunk_at = (
-        np.stack([getattr(each, name) for each in rounds], axis=1) for name in ("shots", "calls", "sunk_at")
-    )
-    return Played(layouts, shots, calls, sunk_at, sum(each.seconds for each in rounds))
+        numbers = firsts + game
+        pasts = [Past(layouts[side, :, :game], seen[side, :, :game]) for side in range(len(hidings))]
+        for side, (hide, key, keep) in enumerate(hidings):
+            layouts[side, :, game] = layouts[side, :, game - 1] if game % keep else hide(key, numbers, pasts[side])
+        rounds.append(play_round(list(layouts[:, :, game]), numbers, pasts))
+        for side, played in enumerate(rounds[-1]):
+            fired = played.shots if played.fired is None else played.fired  # Nobody sees a shot after a duel's end.
+            seen[side, :, game] = np.where(np.arange(rules.cells) < fired[:, None], played.calls, -1)
+    by_series = np.arange(games * len(firsts)).reshape(games, -1).T.ravel()
+    return [
+        (own_layouts.reshape(-1, len(rules.fleet)), Games.joined(own_rounds).take(by_series))
+        for own_layouts, own_rounds in zip(layouts, zip(*rounds, strict=True), strict=True)
+    ]

@@ -23,7 +23,18 @@ from sim.engine.bits import (
 )
 from sim.engine.readings import READINGS, note_sinking
 from sim.engine.rng import SHOT_STEP, random_below
-from sim.rules import FEEDBACK, MAX_SHIPS, MAX_SIDE, TOUCHING, PositionCode, Rules, SquareCode
+from sim.rules import (
+    FEEDBACK,
+    MAX_SHIPS,
+    MAX_SIDE,
+    TOUCHING,
+    Answer,
+    PositionCode,
+    Rules,
+    Square,
+    SquareCode,
+    square_code,
+)
 
 NAMED, SINKINGS, SILENT = range(3)
 MISS, HIT, SUNK = range(3)
@@ -132,6 +143,12 @@ def hear(view: View, cell: SquareCode, answer: int, ship: int) -> None:
         view.afloat &= ~(1 << ship)
         if view.touching != ALLOWED or view.feedback == SINKINGS:
             _draw_conclusions(view, cell, ship)
+
+
+def tell(view: View, square: Square, answer: Answer) -> None:
+    """Does what `hear` does, with an answer from the plain referee."""
+    code = SUNK if answer.sunk else HIT if answer.hit else MISS
+    hear(view, square_code(square), code, UNKNOWN if answer.ship is None else answer.ship)
 
 
 @kernel

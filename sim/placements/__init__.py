@@ -1,1 +1,1 @@
-"""One module for each way of hiding a fleet. `sim.plugins.hiding` says what a module holds."""
+"""One module for each way of hiding a fleet. `sim.players.hiding` says what a module holds."""

@@ -10,19 +10,19 @@ from sim.engine.layouts import Dealing, Sampler, dealt, dealt_off, in_turn
 from sim.engine.rng import stream
 from sim.errors import SettingError
 from sim.placements.avoid_settings import UNLIMITED, banned_squares
-from sim.plugins.shooting import AnyStrategy
+from sim.players.strategy import Strategy
 from sim.rules import STRIDE, Rules, square_name
 
 VERSION = 1
 STUDIED = "banned"
 STUDY_NAME = "scouting"
-FIRST_PROBE = "cfdd7e0798834a41"  # Never updated; see `sim.plugins.probing`.
+FIRST_PROBE = "cfdd7e0798834a41"  # Never updated; see `sim.players.probing`.
 
 _BATCH = 20_000
 _USUAL_SHOTS = 45
 
 
-def opening_calls(strategy: AnyStrategy, key: np.uint64, games: int, shots: int) -> np.ndarray:
+def opening_calls(strategy: Strategy, key: np.uint64, games: int, shots: int) -> np.ndarray:
     """How often each square is among the first `shots` of a game against `random`."""
     rules, tally = strategy.rules, np.zeros(CELL_SLOTS, np.int64)
     sample = dealt(rules)
@@ -38,7 +38,7 @@ def study_games(*, scout_games: int, scout_shots: int, **_: Any) -> int:
 
 
 def study(
-    strategy: AnyStrategy, key: np.uint64, leads: object, *, scout_games: int, scout_shots: int, bans: int, **_: Any
+    strategy: Strategy, key: np.uint64, leads: object, *, scout_games: int, scout_shots: int, bans: int, **_: Any
 ) -> str:
     tally = opening_calls(strategy, key, scout_games, scout_shots)
     most_called = np.argsort(-tally.ravel(), kind="stable")[:bans]
@@ -65,7 +65,7 @@ def _keeping_off(rules: Rules, banned: str | Sequence[str]) -> Dealing:
         ) from None
 
 
-def probe(shooter: AnyStrategy, key: np.uint64) -> object:
+def probe(shooter: Strategy, key: np.uint64) -> object:
     sizes = [(3, 17, 10), (40, 5, 3), (_BATCH + 500, 2, 10)]
     found = [study(shooter, key, [], scout_games=games, scout_shots=shots, bans=bans) for games, shots, bans in sizes]
     return found, sampler_in_turn(shooter.rules, found)(key, 4, 9).tolist(), UNLIMITED.at_once, UNLIMITED.round_games

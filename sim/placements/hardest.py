@@ -6,14 +6,14 @@ import numpy as np
 
 from sim.engine.layouts import Sampler, dealt, encode, listed
 from sim.engine.rng import stream
-from sim.plugins.shooting import AnyStrategy
+from sim.players.strategy import Strategy
 from sim.rules import Layout, Rules, layout_text
 from sim.search.adversary import climb, hardest_of
 
 VERSION = 1
 STUDIED = "layout"
 STUDY_NAME = "searched layout"
-FIRST_PROBE = "378dad32f473aa93"  # Never updated; see `sim.plugins.probing`.
+FIRST_PROBE = "378dad32f473aa93"  # Never updated; see `sim.players.probing`.
 
 _GAMES_PER_RESTART = 200_000
 
@@ -26,11 +26,11 @@ def study_games(*, restarts: int, effort: float, **_: Any) -> int:
     return (restarts + 1) * _games(effort)
 
 
-def lead(strategy: AnyStrategy, key: np.uint64, *, effort: float, **_: Any) -> Layout:
+def lead(strategy: Strategy, key: np.uint64, *, effort: float, **_: Any) -> Layout:
     return climb(strategy, key, _games(effort))
 
 
-def study(strategy: AnyStrategy, key: np.uint64, leads: list[Layout], *, effort: float, **_: Any) -> str:
+def study(strategy: Strategy, key: np.uint64, leads: list[Layout], *, effort: float, **_: Any) -> str:
     return layout_text(hardest_of(strategy, leads, key, _games(effort)))
 
 
@@ -38,6 +38,6 @@ def sampler(rules: Rules, *, layout: str | None, **_: Any) -> Sampler:
     return dealt(rules) if layout is None else listed(encode([rules.parse_layout(str(layout))]))
 
 
-def probe(shooter: AnyStrategy, key: np.uint64) -> object:
+def probe(shooter: Strategy, key: np.uint64) -> object:
     leads = [lead(shooter, stream(key, restart), effort=0.01) for restart in range(3)]
     return list(map(layout_text, leads)), study(shooter, key, leads, effort=0.01), _games(1)

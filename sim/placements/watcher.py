@@ -8,7 +8,7 @@ from sim.engine.bits import CELL_SLOTS
 from sim.engine.layouts import Sampler, dealt, dealt_around
 from sim.engine.past import Past
 from sim.engine.series import Hider
-from sim.plugins.fallback import Fallback
+from sim.players.fallback import Fallback
 from sim.rules import Rules
 
 VERSION = 1

@@ -12,7 +12,7 @@ import numpy as np
 
 from sim.engine.layouts import dealt, encode
 from sim.engine.rng import stream
-from sim.plugins.shooting import AnyStrategy
+from sim.players.strategy import Strategy
 from sim.rules import Layout
 from sim.search.mutation import offspring
 
@@ -22,7 +22,7 @@ _MUTATION_RATES = (0.03, 0.05, 0.1)  # Low suits a noisy strategy and high a pre
 _CROSSING_RATE = 0.3
 
 
-def climb(strategy: AnyStrategy, key: np.uint64, games: int) -> Layout:
+def climb(strategy: Strategy, key: np.uint64, games: int) -> Layout:
     """One restart of the search, which plays about `games` games."""
     breeding = int(games * _BREEDING_SHARE)
     populations = max(isqrt(breeding // _GAMES_PER_POPULATION), 1)
@@ -41,13 +41,13 @@ def climb(strategy: AnyStrategy, key: np.uint64, games: int) -> Layout:
     return strategy.rules.decode(_race(strategy, np.array(winners), stream(key, "final"), each).tolist())
 
 
-def hardest_of(strategy: AnyStrategy, layouts: Sequence[Layout], key: np.uint64, games: int) -> Layout:
+def hardest_of(strategy: Strategy, layouts: Sequence[Layout], key: np.uint64, games: int) -> Layout:
     """The layout that costs most, judged on about `games` games in all."""
     best = _race(strategy, encode(list(layouts)), key, games)
     return strategy.rules.decode(best.tolist())
 
 
-def _breed(strategy: AnyStrategy, key: np.uint64, games: int) -> np.ndarray:
+def _breed(strategy: Strategy, key: np.uint64, games: int) -> np.ndarray:
     """The survivors of the last generation."""
     rules, size = strategy.rules, max(isqrt(games // 4), 4)
     rate = _MUTATION_RATES[int(key) % len(_MUTATION_RATES)]
@@ -68,7 +68,7 @@ def _best_first(scores: np.ndarray) -> np.ndarray:
     return np.argsort(-scores.astype(np.int64), kind="stable")
 
 
-def _race(strategy: AnyStrategy, layouts: np.ndarray, key: np.uint64, games: int) -> np.ndarray:
+def _race(strategy: Strategy, layouts: np.ndarray, key: np.uint64, games: int) -> np.ndarray:
     """Successive halving. Every layout meets the same random numbers, which sharpens the comparison."""
     layouts = np.unique(layouts, axis=0)
     rounds = (len(layouts) - 1).bit_length()

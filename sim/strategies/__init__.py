@@ -1,1 +1,1 @@
-"""One module for each way of shooting, beside the code that they share. `sim.plugins.shooting` says what one holds."""
+"""One module for each way of shooting, beside the code that they share. `sim.players.built_in` says what one holds."""

@@ -192,6 +192,6 @@ def _finish(game: Any, tables: Tables) -> None:
             game.wound_columns[at] = (game.wound_columns[at] | 1 << column_of(cell)) * survives
         if not wounded:
             return
-        express.ready_dice(game)
+        express.ready_rng(game)
         cell = _finish_named(game, game, wounded)
         express.fire(game, cell)

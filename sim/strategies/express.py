@@ -14,9 +14,9 @@ import numpy as np
 from sim.compiling.jit import kernel
 from sim.compiling.records import Record, in_whole_cache_lines, new_records, widen
 from sim.engine.bits import FIRST_COLUMN, LINES, clear, column_of, row_of
-from sim.engine.game import VACANT
 from sim.engine.referee import lay_ship
 from sim.engine.rng import SHOT_STEP, game_key, random_bits
+from sim.fast.loop import VACANT
 from sim.rules import MAX_SHIPS, STRIDE, Rules, SquareCode
 from sim.strategies.hunt import vector
 from sim.strategies.hunt.blocks import add_up, find_top, pick
@@ -83,7 +83,7 @@ def _begin(game: Game, rows: int, columns: int, layout: np.ndarray, tables: Tabl
 
 
 @kernel
-def ready_dice(game: Game) -> None:
+def ready_rng(game: Game) -> None:
     game.rng = game.key + SHOT_STEP * np.uint64(game.shots)
 
 
@@ -132,7 +132,7 @@ def _hunt(games: np.ndarray, tables: Tables, parity: int, shot_limit: int, halte
     """Fires one hunting shot in each game. Those that hit, or reach the limit, are listed in `halted`, and counted."""
     for seat in range(len(games)):
         find_top(games[seat].hunter, tables, parity)
-        ready_dice(games[seat])
+        ready_rng(games[seat])
         games[seat].bits = random_bits(games[seat])
     for seat in range(len(games)):
         add_up(games[seat].hunter, tables)

@@ -11,7 +11,7 @@ from sim.compiling.records import Record, new_records
 from sim.engine.layouts import dealt, encode
 from sim.engine.rng import stream
 from sim.engine.view import View
-from sim.plugins.fallback import Fallback
+from sim.players.fallback import Fallback
 from sim.rules import Rules, SquareCode
 from sim.strategies import posterior
 from sim.strategies.belief import shooter

@@ -7,7 +7,7 @@ import numpy as np
 from sim.compiling.jit import inner, kernel
 from sim.compiling.records import new_record
 from sim.engine.view import View
-from sim.plugins.fallback import Fallback
+from sim.players.fallback import Fallback
 from sim.rules import Rules, SquareCode
 from sim.strategies import posterior
 from sim.strategies.belief import shooter

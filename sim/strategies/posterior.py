@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sim.plugins.fallback import Fallback
+from sim.players.fallback import Fallback
 from sim.rules import Rules
 from sim.strategies.belief.policy import Policy, fitted_weights, refuse_unused_weights, weight_table
 from sim.strategies.belief.records import Params

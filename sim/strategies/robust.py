@@ -16,7 +16,7 @@ from sim.compiling.records import Record, new_record
 from sim.engine.bits import cell_at
 from sim.engine.rng import random_below
 from sim.engine.view import View
-from sim.plugins.fallback import Fallback
+from sim.players.fallback import Fallback
 from sim.rules import Rules, SquareCode
 from sim.strategies.belief import shooter
 from sim.strategies.belief.neighbours import TABLE, expect_neighbours, fill_table

@@ -71,7 +71,7 @@ def _finish(game: express.Game, tables: Tables) -> None:
         if (room == 0) | (game.holes[target] == 0):
             oldest += 1
             continue
-        express.ready_dice(game)
+        express.ready_rng(game)
         step = roomiest_step(game, rooms)
         for _ in range(2):
             cell = start

@@ -61,8 +61,8 @@ def test_it_passes_the_contract_and_duels(write, command):
 
 def test_the_contract_catches_random_numbers_from_elsewhere(write, command):
     write(
-        "import random\nfrom sim.api import *\ndef choose(view, state, params):\n"
-        "    for _ in range(random.randrange(2)):\n        random_fraction(view)\n    return random_open_cell(view)\n"
+        "import random\ndef choose(view):\n"
+        "    return random.SystemRandom().choice([square for square in view.rules.squares() if view.open[square]])\n"
     )
     status, out, _ = command("check", "strategy=mine")
     assert (status, "does not replay" in out) == (1, True)

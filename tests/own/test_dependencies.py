@@ -139,9 +139,9 @@ def test_a_change_that_cant_be_seen_is_refused_until_the_old_games_are_deleted(p
     before = wasted_shots(pipeline.sweep(*SWEEP[1:]))
     assert "Every game is already in the store" in command(*SWEEP).err
     if "library" in head:  # A process imports an installed package once.
-        from pipeline.run.own_players import ENCLOSURE
+        from pipeline.run.own_players import SUPERVISORS
 
-        ENCLOSURE._child.end()
+        SUPERVISORS["strategy"].close()
     set_to(3, monkeypatch)
     for line in (SWEEP, ("analyze", *SWEEP[1:]), (*SWEEP[:5], "games=900", *SWEEP[6:])):
         status, out, err = command(*line)

@@ -10,7 +10,7 @@ from gymnasium.utils.env_checker import check_env
 
 import pipeline
 from sim.api import PlainView, Position, Rules
-from sim.engine.stepwise import Fleet
+from sim.game.referee import Fleet
 from sim.rules import FEEDBACK, TOUCHING
 from tests.support import QUICK
 

@@ -51,16 +51,18 @@ FLOOD = "@compiled\ndef flood(n):\n    return 0 if n < 0 else flood(n + 1) * flo
 LATE_LOOP = """if view.shots == 0 and random_below(view, 500) == 0:
         while not is_fired(view, 0, 0):
             random_below(view, 2)"""
+ENDS_THE_GAME = """
+def end_the_game():
+    frame = sys._getframe()
+    while "views" not in frame.f_locals or not hasattr(frame.f_locals["views"], "in_play"):
+        frame = frame.f_back
+    views = frame.f_locals["views"]
+    views.hear = lambda answers: [delattr(views, "hear"), setattr(views, "in_play", [])]
+"""
 REFUSED = {
-    "shortens a ship": (functions("view.lengths[0] = 2"), "", "it wrote to view.lengths"),
-    "takes back a shot": (functions("view.shots = 0"), "", "it wrote to view.shots"),
     "shortens a ship, uncompiled": (functions("view.lengths[0] = 2"), PLAIN, "line 5, raised ValueError"),
     "sinks ships by decree": (functions("view.afloat = 0"), PLAIN, "`afloat` is read-only"),
-    "gets at the referee": (
-        a_class("sys._getframe(2).f_locals['tables']['board']['afloat'] = 0"),
-        "",
-        "tampered with game 0",
-    ),
+    "declares its game over": (a_class("end_the_game()", ENDS_THE_GAME), "", "did not play game 0 by the rules"),
     "keeps a tally": (TALLY, "", "it remembers earlier games"),
     "keeps a tally, uncompiled": (TALLY, PLAIN, "it remembers earlier games"),
     "remembers the last game": (
@@ -76,24 +78,17 @@ REFUSED = {
         "",
         "it remembers earlier games",
     ),
-    "rolls NumPy's dice": (functions(f"if np.random.randint(2): {WASTE}"), "", "it draws on `np.random`"),
-    "rolls Python's dice": (a_class(f"if random.random() < 0.5: {LAST}"), "", "it draws on `random`"),
-    "rolls dice in a rare game": (
-        a_class(f"if not view.history and not view.random_below(200) and np.random.rand() < 0.5: {LAST}"),
-        "",
-        "it draws on `np.random`",
-    ),
     "has a generator of its own": (
         a_class(f"if OWN.random() < 0.5: {LAST}", "OWN = np.random.default_rng(1)"),
         "",
         "random numbers of its own",
     ),
-    "rolls dice as it loads": (
+    "has a generator of its own as it loads": (
         a_class("return divmod(ORDER[len(view.history)], 10)", "ORDER = np.random.default_rng().permutation(100)"),
         "",
         "random numbers of its own",
     ),
-    "rolls dice as it loads, compiled": (
+    "has a generator of its own as it loads, compiled": (
         functions(f"if COINS[view.shots]: {WASTE}", "COINS = np.random.default_rng().integers(2, size=100)"),
         "",
         "random numbers of its own",
@@ -118,7 +113,7 @@ REFUSED = {
         "line 7, did not finish getting ready",
     ),
 }
-_QUICK_ONES = ("shortens a ship", "uncompiled", "referee", "last game", "Python's dice", "own", "exits", "list")
+_QUICK_ONES = ("uncompiled", "game over", "last game", "own", "exits", "list")
 
 
 @pytest.mark.parametrize(
@@ -149,6 +144,14 @@ def test_harmless_code_plays(write, command, source):
     assert (status, "thinking" in out) == (0, False)
 
 
+@slow
+def test_writing_to_its_view_changes_no_result(write):
+    for store, body in (("honest", "pass"), ("not", "view.lengths[0], view.afloat = 2, 0")):
+        write(functions(body))
+        pipeline.sweep(*ONE_CELL, f"store={store}")
+    assert list(stored_games("honest").values()) == list(stored_games("not").values())
+
+
 def _placing(row):
     head = "from sim.api import Position\ndef place(rules, rng):"
     return f"{_IMPORTS}{head}\n    return [Position({row}, 0, length) for ship, length in enumerate(rules.fleet)]\n"
@@ -158,9 +161,12 @@ def _placing(row):
     ("source", "message"),
     [
         (_placing("ship + 0.5"), "illegal layout in game 0: a ship's row, column and length must be whole numbers"),
-        (_placing("2 * ship + random.randrange(2)"), "it draws on `random`"),
+        (_placing("2 * ship + random.SystemRandom().randrange(2)"), "random numbers of its own"),
         ("def place(rules, rng):\n    return [(0, 0, 5, False)]", "is not a Position"),
-        ("import random\ndef allows(rules, position):\n    return random.random() < 0.5", "does not replay game"),
+        (
+            "import random\ndef allows(rules, position):\n    return random.SystemRandom().random() < 0.5",
+            "does not replay game",
+        ),
         (
             "import numpy\ndef sampler(rules):\n    return lambda key, first, games: numpy.zeros((games, 5))",
             "illegal layout",

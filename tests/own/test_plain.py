@@ -13,8 +13,8 @@ from sim.api import HIT, MISS, SUNK, UNKNOWN, PlainView, Rules
 from sim.compiling.records import first_of
 from sim.engine.layouts import dealt
 from sim.engine.rng import stream
-from sim.engine.stepwise import Fleet, tell
-from sim.engine.view import begin, new_views
+from sim.engine.view import begin, new_views, tell
+from sim.game.referee import Fleet
 from sim.rules import FEEDBACK, TOUCHING
 from tests.support import QUICK, ROOT
 
@@ -55,7 +55,7 @@ def test_the_view_agrees_with_what_the_fleet_said(feedback, touching):
     for codes in dealt(rules)(stream("view"), 0, 4):
         fleet, views, said, sunk = Fleet(rules, rules.decode(codes)), new_views(rules), [], []
         begin(first_of(views), np.uint64(0))
-        view = PlainView(rules, views)
+        view = PlainView(rules, views, None)
         for row, column in rng.permutation(rules.squares()).tolist():
             before, kept = view.board, view.board.copy()
             tell(first_of(views), (row, column), answer := fleet.fire((row, column)))

@@ -11,7 +11,7 @@ from pipeline.config.reader.shots import log_text
 from pipeline.config.request import read_request
 from pipeline.run import players
 from pipeline.studies.advice.outlook import next_shot
-from sim.engine.stepwise import Fleet
+from sim.game.referee import Fleet
 from sim.rules import STRIDE, Answer, Rules
 from sim.settling import LayoutReading
 from sim.strategies.posterior import SEA_BATTLE

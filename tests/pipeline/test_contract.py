@@ -5,7 +5,7 @@ import pytest
 
 from pipeline.config.request import read_request
 from sim.errors import PlayerError
-from sim.plugins import contract
+from sim.players import contract
 from sim.rules import STRIDE
 from tests.sim.tools import strategy
 

@@ -11,7 +11,7 @@ from sim.engine.layouts import dealt
 from sim.engine.rng import stream
 from sim.errors import SettingError
 from sim.placements import watcher
-from sim.plugins.contract import trial_rules
+from sim.players.contract import trial_rules
 from sim.rules import Rules
 from sim.strategies import learner, lookahead, posterior, robust
 from sim.strategies.belief.policy import shipped_weights

@@ -12,7 +12,7 @@ from pipeline.run.games import play_games
 from pipeline.run.opponent import Opponent
 from sim.engine.past import Past, PastGame
 from sim.engine.rng import stream
-from sim.plugins.contract import trial_rules
+from sim.players.contract import trial_rules
 from sim.rules import Rules
 from sim.strategies.learning import records
 from tests.series.tools import cell_of, hand_in, played, shots_at, squares_of
@@ -34,7 +34,7 @@ def test_a_batch_plays_as_one_game_at_a_time_from_the_past_alone(keys):
         past = Past.of(cell.rules, games[number - number % 6 : number])
         shooter = strategy("learner", cell.rules).shooter(players.shot_stream(cell), number, past)
         assert shots_at(shooter, cell.rules, game.layout) == game.shots
-    assert Opponent(cell, games[:4], games[:4]).layout() == games[4].layout
+    assert Opponent(cell, games[:4], games[:4]).place() == games[4].layout
 
 
 def test_series_are_legal_under_any_rules():

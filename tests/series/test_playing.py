@@ -14,9 +14,11 @@ from analysis.learning import LearningCurve
 from analysis.units import UnitHistogram
 from pipeline.config.request import read_request
 from pipeline.run import tallying, worker
-from pipeline.run.games import fired_in_duels, play_games
+from pipeline.run.games import play_games
 from pipeline.store.shards import SHARD_GAMES
-from sim.engine.stepwise import Fleet, Match
+from sim.game.match import Match, play
+from sim.game.player import Recorded
+from sim.game.referee import Fleet
 from sim.rules import Rules, square_name
 from tests.series.tools import SMALL, cell_of, hand_in, played, squares_of, write_own
 from tests.support import QUICK, run_process, stored_games
@@ -113,14 +115,11 @@ def test_in_a_duel_a_hider_sees_only_the_shots_that_were_fired(salvo):
     (duel,) = read_request("duel", [*keys, "b.placement.scout_shots=36", "b.placement.bans=36"]).duels().jobs
     sides, cut_short = played(duel, 0, 400), 0
     results = [games for _, games in play_games(duel, ({}, {}), 0, 400, in_full=True)]
-    fired, starts = fired_in_duels(duel, np.arange(400), results), duel.columns(*results)["a_starts"]
+    fired, starts = [games.fired for games in results], duel.columns(*results)["a_starts"]
     assert starts[:8].tolist() == [True, False, False, True] * 2
     for number in range(0, 400, 2):
         targets, first = [Fleet(duel.a.rules, side[number].layout) for side in sides], int(not starts[number])
-        match = Match(targets[1 - first], targets[first], salvo=salvo)
-        while match.winner is None:
-            player = match.player ^ first
-            match.fire(sides[player][number].shots[len(targets[player].answers)])
+        play(Match(*targets, salvo=salvo, first=first), [Recorded(side[number].shots) for side in sides])
         assert [len(each.answers) for each in targets] == [fired[0][number], fired[1][number]]
         unfired = sides[0][number].shots[fired[0][number] :]
         cut_short += bool(squares_of(sides[0][number + 1].layout) & set(unfired))

@@ -5,7 +5,8 @@ from pathlib import Path
 from pipeline.config.request import read_request
 from pipeline.run.games import play_games
 from sim.engine.past import PastGame
-from sim.engine.stepwise import Fleet
+from sim.game.match import Match, play
+from sim.game.referee import Fleet
 from sim.rules import STRIDE, square_name
 
 SMALL = ("rules.rows=6", "rules.columns=6", "rules.fleet=[3,2]")
@@ -47,7 +48,4 @@ def write_own(group, name, source, settings=""):
 
 
 def shots_at(shooter, rules, layout):
-    fleet = Fleet(rules, layout)
-    while fleet.ships_afloat:
-        shooter.hear(square := shooter.aim(), fleet.fire(square))
-    return tuple(fleet.answers)
+    return tuple(move.square for move in play(Match(Fleet(rules, layout)), [shooter]))

@@ -6,7 +6,7 @@ import pytest
 from sim.engine.layouts import dealt, encode
 from sim.engine.rng import stream
 from sim.errors import SettingError
-from sim.plugins.shooting import Strategy
+from sim.players.built_in import BuiltInStrategy
 from sim.rules import Rules
 from sim.search.adversary import climb, hardest_of
 from sim.search.mutation import offspring
@@ -23,7 +23,7 @@ AWKWARD_RULES = [
 
 
 def shooter(rules):
-    return Strategy(weighted, rules, {"exponent": 23, "parity": "prefer", "finish": "axis"})
+    return BuiltInStrategy(weighted, rules, {"exponent": 23, "parity": "prefer", "finish": "axis"})
 
 
 def cost(strategy, layout, games):

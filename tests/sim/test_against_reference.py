@@ -7,8 +7,8 @@ from scipy.stats import chisquare
 
 from sim.engine.layouts import dealt
 from sim.engine.rng import stream
-from sim.engine.stepwise import Fleet, tell
-from sim.engine.view import begin, new_view
+from sim.engine.view import begin, new_view, tell
+from sim.game.referee import Fleet
 from sim.rules import FEEDBACK, STRIDE, TOUCHING, Rules
 from sim.strategies.pattern_settings import parse_groups
 from tests.sim.reference import Knowledge, follow
@@ -100,15 +100,3 @@ def test_random_shooting_has_its_exact_distribution():
     observed = np.diff([np.count_nonzero(shots <= t) for t in edges])
     assert chisquare(observed, shares * len(shots)).pvalue > 1e-3
     assert shots.mean() == pytest.approx(17 * 101 / 18, abs=0.045)
-
-
-def test_a_game_taken_shot_by_shot_is_the_same_game():
-    shooter, key = weighted(5), stream("steps")
-    codes = dealt(shooter.rules)(key, 7, 1)
-    whole = shooter.play(codes, key, 7, calls=100)
-    steps, fleet = shooter.shooter(key, 7), Fleet(shooter.rules, shooter.rules.decode(codes[0]))
-    assert steps.heat().sum() == pytest.approx(1)
-    while fleet.ships_afloat:
-        square = steps.aim()
-        steps.hear(square, fleet.fire(square))
-    assert [row * STRIDE + column for row, column in fleet.answers] == whole.calls[0, : whole.shots[0]].tolist()

@@ -16,14 +16,14 @@ import hashlib
 from sim import rules
 from sim.engine import layouts, rng
 from importlib import import_module
-from sim.plugins import shooting
+from sim.players.built_in import BuiltInStrategy
 digest = hashlib.sha256()
 weighted, posterior = ("weighted", dict(exponent=2.5, parity="prefer", finish="axis")), ("posterior", {})
 usual, larger, widest = rules.Rules(), rules.Rules(12, 12, feedback="sunk"), rules.Rules(26, 19)
 cases = [(usual, weighted), (larger, weighted), (widest, weighted), (usual, posterior), (larger, posterior)]
 cases += [(usual, ("density", {})), (rules.Rules(13, 15), weighted)]
 for board, (name, settings) in cases:
-    shooter = shooting.Strategy(import_module("sim.strategies." + name), board, settings)
+    shooter = BuiltInStrategy(import_module("sim.strategies." + name), board, settings)
     games = shooter.play(layouts.dealt(board)(rng.stream(1), 0, 300), rng.stream(2), calls=board.cells)
     digest.update(games.calls.tobytes())
 print(digest.hexdigest())

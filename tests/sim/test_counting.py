@@ -7,8 +7,8 @@ import pytest
 from sim.counting import count, first_impossible
 from sim.engine.layouts import dealt
 from sim.engine.rng import stream
-from sim.engine.stepwise import Fleet
 from sim.errors import SettingError
+from sim.game.referee import Fleet
 from sim.rules import FEEDBACK, TOUCHING, Answer, Rules
 from sim.strategies.posterior import SEA_BATTLE
 from tests.sim.reference import Knowledge

@@ -1,7 +1,7 @@
 import numpy as np
 
-from sim.engine.duel import volley
-from sim.engine.game import Games
+from sim.engine.games import Games
+from sim.fast.duel import decided, volley
 from tests.sim.tools import play, weighted
 
 
@@ -18,8 +18,8 @@ def test_early_sinkings_win_a_salvo_that_a_classic_duel_would_lose():
     # With a first, its volleys are 5, 5, 5, 5, 5, and b's are 4, 2, 1, 1: b never gets its 17 shots.
     a, b = scripted(2, 6, 9, 13, 25), scripted(5, 9, 12, 15, 17)
     starts = np.array([True])
-    assert a.beats(b, starts, salvo=True).item()
-    assert not a.beats(b, starts, salvo=False).item()
+    assert decided(a, b, starts, salvo=True)[0].won.item()
+    assert not decided(a, b, starts, salvo=False)[0].won.item()
 
 
 def test_duels_agree_with_turns_taken_one_shot_at_a_time():
@@ -36,4 +36,4 @@ def test_duels_agree_with_turns_taken_one_shot_at_a_time():
                     afloat[1 - player] -= fired[player] in sinkings[player]
                 player = 1 - player
             expected.append(afloat[1] == 0)
-        assert a.beats(b, starts, salvo=salvo).tolist() == expected
+        assert decided(a, b, starts, salvo=salvo)[0].won.tolist() == expected

@@ -6,7 +6,7 @@ import pytest
 
 from sim.engine.layouts import dealt, encode
 from sim.engine.rng import stream
-from sim.plugins.shooting import Strategy
+from sim.players.built_in import BuiltInStrategy
 from sim.rules import Rules
 from sim.search.adversary import climb
 from sim.search.fits.posterior import fit_posterior, improve
@@ -27,7 +27,7 @@ def uniform(rules):
 
 
 def mean_shots(module, result, games):
-    strategy = Strategy(module, Rules(), {"weights": json.dumps(result, allow_nan=False)})
+    strategy = BuiltInStrategy(module, Rules(), {"weights": json.dumps(result, allow_nan=False)})
     return strategy.play(uniform(Rules())(stream(1), 0, games), stream(2)).shots.mean()
 
 
@@ -55,7 +55,7 @@ def test_fitting_mends_poor_weights():
 @pytest.mark.slow
 def test_fitting_lowers_the_worst_case_of_robust():
     def worst_case(policy):
-        shooter = Strategy(robust, Rules(), {"weights": json.dumps({"shooter": policy})})
+        shooter = BuiltInStrategy(robust, Rules(), {"weights": json.dumps({"shooter": policy})})
         hardest = encode([climb(shooter, stream(4), 40_000)] * 2_000)
         return shooter.play(hardest, stream(5)).shots.mean()
 

@@ -7,7 +7,7 @@ import pytest
 
 from pipeline.config.request import read_request
 from pipeline.run.opponent import Opponent
-from sim.plugins.levelling import levelled
+from sim.players.levelling import levelled
 from sim.rules import Answer
 from tests.support import QUICK
 
@@ -16,7 +16,7 @@ IS_EVEN = np.indices((10, 10)).sum(axis=0) % 2 == 0
 
 
 def heat(*keys, shots=()):
-    return Opponent(read_request("play", keys).cell()).shooter(shots).heat()
+    return Opponent(read_request("play", keys).cell()).after(shots).heat()
 
 
 def after_misses(is_candidate):

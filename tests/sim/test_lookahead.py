@@ -8,9 +8,9 @@ from sim.compiling.records import new_record
 from sim.counting import count
 from sim.engine.layouts import dealt
 from sim.engine.rng import stream
-from sim.engine.stepwise import Fleet, tell
-from sim.engine.view import NAMED, SILENT, SINKINGS, begin, new_view
-from sim.plugins.shooting import Strategy
+from sim.engine.view import NAMED, SILENT, SINKINGS, begin, new_view, tell
+from sim.game.referee import Fleet
+from sim.players.built_in import BuiltInStrategy
 from sim.rules import STRIDE, Rules
 from sim.search.fits.apprentice import Apprentice
 from sim.search.fits.lookahead import fit_lookahead
@@ -61,11 +61,11 @@ def plainly_played_out(cases, prices, slot, feedback, fired=frozenset()):
 
 @pytest.mark.parametrize("feedback", [NAMED, SINKINGS, SILENT])
 def test_play_outs_cost_what_a_plain_recursion_says(feedback):
-    dice = np.random.default_rng(feedback)
+    rng = np.random.default_rng(feedback)
     for _ in range(20):
-        record, prices = new_record(CASES), dice.uniform(0.2, 1, 9)
-        draws = [dice.permutation(9).tolist() for _ in range(7)]
-        cases = [(dice.uniform(0.1, 1), [set(draw[:2]), set(draw[2:3])]) for draw in draws]
+        record, prices = new_record(CASES), rng.uniform(0.2, 1, 9)
+        draws = [rng.permutation(9).tolist() for _ in range(7)]
+        cases = [(rng.uniform(0.1, 1), [set(draw[:2]), set(draw[2:3])]) for draw in draws]
         record["count"], record["price"][:9] = len(cases), prices
         for index, (weight, ships) in enumerate(cases):
             masks = [sum(1 << slot for slot in ship) for ship in ships]
@@ -96,23 +96,23 @@ def test_its_chances_are_within_a_fiftieth_of_the_exact_ones_and_its_heat_shows_
 
 @pytest.mark.parametrize("rules", [Rules(), SUNK], ids=str)
 def test_a_game_does_not_depend_on_earlier_ones(rules):
-    strategy, layouts = Strategy(lookahead, rules, {}), dealt(rules)(stream(2), 0, 30)
+    strategy, layouts = BuiltInStrategy(lookahead, rules, {}), dealt(rules)(stream(2), 0, 30)
     for game, calls in enumerate(strategy.play(layouts, stream(3), calls=100).calls):
         assert np.array_equal(calls, strategy.play(layouts[game:][:1], stream(3), game, calls=100).calls[0])
 
 
 @pytest.mark.parametrize("rules", [Rules(feedback="silent"), Rules(6, 7, (3, 2, 1)), posterior.SEA_BATTLE], ids=str)
 def test_where_it_is_not_fitted_it_plays_as_posterior(rules):
-    own, other = (play(Strategy(module, rules, {}), 10, calls=rules.cells) for module in (lookahead, posterior))
+    own, other = (play(BuiltInStrategy(module, rules, {}), 10, calls=rules.cells) for module in (lookahead, posterior))
     assert np.array_equal(own.calls, other.calls)
 
 
 @pytest.fixture
 def apprentice():
-    dice = np.random.default_rng(0)
-    sample = dice.normal(1, 2, (20, INPUTS))
-    made = Apprentice.new(sample, 1, 0.1, stream(4), dice.normal(0, 0.1, (INPUTS, INPUTS)))
-    made.layers = {name: dice.normal(0, 0.3, layer.shape) for name, layer in made.layers.items()}
+    rng = np.random.default_rng(0)
+    sample = rng.normal(1, 2, (20, INPUTS))
+    made = Apprentice.new(sample, 1, 0.1, stream(4), rng.normal(0, 0.1, (INPUTS, INPUTS)))
+    made.layers = {name: rng.normal(0, 0.3, layer.shape) for name, layer in made.layers.items()}
     return made, sample
 
 

@@ -10,7 +10,7 @@ from sim.engine.layouts import dealt
 from sim.engine.rng import stream
 from sim.errors import SettingError
 from sim.placements import avoid
-from sim.plugins.hiding import build_sampler
+from sim.players.hiding import build_sampler
 from sim.rules import TOUCHING, Rules
 from sim.search.perfect import all_layouts
 from tests.sim.tools import HASBRO, weighted

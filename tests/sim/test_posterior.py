@@ -9,7 +9,7 @@ from sim.engine.layouts import dealt, encode
 from sim.engine.referee import BOARD, fire, set_up
 from sim.engine.rng import stream
 from sim.engine.view import begin, new_view
-from sim.plugins.shooting import Strategy
+from sim.players.built_in import BuiltInStrategy
 from sim.rules import FEEDBACK, STRIDE, TOUCHING, Rules
 from sim.strategies import density, posterior
 from sim.strategies.belief.records import MARGIN
@@ -17,7 +17,7 @@ from sim.strategies.belief.records import MARGIN
 
 def mean_shots(module, rules, games, **settings):
     layouts = dealt(rules, uniform=True)(stream("layouts"), 0, games)
-    return Strategy(module, rules, settings).play(layouts, stream("shots")).shots.mean()
+    return BuiltInStrategy(module, rules, settings).play(layouts, stream("shots")).shots.mean()
 
 
 def every_layout(rules):
@@ -109,7 +109,7 @@ def test_it_does_not_trail_density_under_other_rules(rules, games):
 @pytest.mark.parametrize("feedback", FEEDBACK)
 def test_games_end_when_there_are_too_many_explanations(feedback):
     rules = Rules(14, 14, (6, 5, 4, 3, 2) * 4, feedback=feedback)
-    assert Strategy(posterior, rules, {}).play(dealt(rules)(stream(1), 0, 5), stream(2)).shots.mean() < 180
+    assert BuiltInStrategy(posterior, rules, {}).play(dealt(rules)(stream(1), 0, 5), stream(2)).shots.mean() < 180
 
 
 def test_given_weights_replace_the_shipped_ones():

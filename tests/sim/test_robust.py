@@ -8,10 +8,10 @@ from scipy.stats import chisquare
 
 from sim.engine.layouts import dealt, encode
 from sim.engine.rng import stream
-from sim.engine.stepwise import Fleet
 from sim.errors import SettingError
+from sim.game.referee import Fleet
 from sim.placements import equilibrium
-from sim.plugins.shooting import Strategy
+from sim.players.built_in import BuiltInStrategy
 from sim.rules import FEEDBACK, TOUCHING, Position, Rules
 from sim.search.adversary import climb
 from sim.search.hider import Hider
@@ -22,11 +22,11 @@ from sim.strategies.belief.records import MARGIN
 
 
 def mean_shots(module, layouts, rules=None):
-    return Strategy(module, rules or Rules(), {}).play(layouts, stream("shots")).shots.mean()
+    return BuiltInStrategy(module, rules or Rules(), {}).play(layouts, stream("shots")).shots.mean()
 
 
 def hardest_found(module, rules, games):
-    layout = climb(Strategy(module, rules, {}), stream("search"), games)
+    layout = climb(BuiltInStrategy(module, rules, {}), stream("search"), games)
     return mean_shots(module, np.tile(encode([layout]), (4_000, 1)), rules)
 
 
@@ -48,7 +48,7 @@ def test_it_withstands_a_search_better_on_a_board_it_was_not_fitted_for():
 @pytest.mark.parametrize(("feedback", "touching"), list(product(FEEDBACK, TOUCHING)))
 def test_a_game_does_not_depend_on_earlier_ones(feedback, touching):
     rules = Rules(feedback=feedback, touching=touching)
-    strategy, layouts = Strategy(robust, rules, {}), dealt(rules)(stream(2), 0, 20)
+    strategy, layouts = BuiltInStrategy(robust, rules, {}), dealt(rules)(stream(2), 0, 20)
     together = strategy.play(layouts, stream(3), calls=100).calls
     assert np.array_equal(together[10:], strategy.play(layouts[10:], stream(3), 10, calls=100).calls)
 
@@ -77,11 +77,11 @@ def test_each_wreck_multiplies_the_prior_by_its_factors(feedback):
     rules, fit = Rules(feedback=feedback), shipped_weights("robust")
     layout, factors = rules.parse_layout("A1-A5 C10-F10 D4-F4 J5-J7 H1-I1"), np.array(fit["neighbours"])
     plain = {"policy": fit["shooter"] | {"priors": {}}, "heeds_wrecks": True}
-    strategy = Strategy(robust, rules, {"weights": json.dumps(fit | {"styles": [plain]})})
+    strategy = BuiltInStrategy(robust, rules, {"weights": json.dumps(fit | {"styles": [plain]})})
     for game in range(3):
         shooter, fleet, expected = strategy.shooter(stream(7), game), Fleet(rules, layout), np.ones(len(POSITIONS))
         while fleet.ships_afloat:
-            square, prior = shooter.aim(), shooter._state["beliefs"]["prior"]
+            square, prior = shooter.shoot(), shooter._state["beliefs"]["prior"]
             found = [prior[p.length - 2, int(p.vertical), MARGIN + 12 * p.row + p.column] for p in POSITIONS]
             assert np.allclose(found, expected)
             shooter.hear(square, answer := fleet.fire(square))
@@ -92,7 +92,7 @@ def test_each_wreck_multiplies_the_prior_by_its_factors(feedback):
 
 def test_its_styles_withstand_the_layout_that_costs_the_first_of_them_most():
     layouts = encode([Rules().parse_layout("E7-I7 G9-J9 B6-B8 C9-E9 J5-J6")] * 4_000)
-    first = Strategy(robust, Rules(), {"weights": json.dumps({"shooter": shipped_weights("robust")["shooter"]})})
+    first = BuiltInStrategy(robust, Rules(), {"weights": json.dumps({"shooter": shipped_weights("robust")["shooter"]})})
     assert mean_shots(robust, layouts) < first.play(layouts, stream(8)).shots.mean() - 1
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from sim.compiling.jit import uncached_kernel
-from sim.plugins.shooting import Strategy
+from sim.players.built_in import BuiltInStrategy
 from sim.rules import Rules
 from sim.strategies import density, express
 from sim.strategies.density import _score_named, _take_best
@@ -95,6 +95,6 @@ def test_density_finishes_a_lone_ship_as_scoring_does(monkeypatch):
     for rules in (*NAMED_AND_TOUCHING, Rules(10, 10, SEA_FLEET, "never")):
         by_formula = play(strategy("density", rules), 1000, calls=rules.cells)
         with monkeypatch.context() as patch:
-            patch.setattr("sim.plugins.shooting.kernel", uncached_kernel)  # The cache knows nothing of this file.
-            by_scoring = play(Strategy(twin, rules, {}), 1000, calls=rules.cells)
+            patch.setattr("sim.players.built_in.kernel", uncached_kernel)  # The cache knows nothing of this file.
+            by_scoring = play(BuiltInStrategy(twin, rules, {}), 1000, calls=rules.cells)
         assert np.array_equal(by_formula.calls, by_scoring.calls), rules

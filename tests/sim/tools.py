@@ -4,14 +4,14 @@ from importlib import import_module
 
 from sim.engine.layouts import dealt
 from sim.engine.rng import stream
-from sim.plugins.shooting import Strategy
+from sim.players.built_in import BuiltInStrategy
 from sim.rules import Rules
 
 HASBRO = Rules()
 
 
 def strategy(module, rules=HASBRO, **settings):
-    return Strategy(import_module(f"sim.strategies.{module}"), rules, settings)
+    return BuiltInStrategy(import_module(f"sim.strategies.{module}"), rules, settings)
 
 
 def weighted(exponent, rules=HASBRO, parity="prefer", finish="axis"):

@@ -11,9 +11,9 @@ import pytest
 
 from analysis.estimates import Mean
 from analysis.standing import standing
-from pipeline.browser import lanes
+from pipeline.browser import workers
+from pipeline.browser.collection import Collection
 from pipeline.browser.refusals import Refusal, Waiting
-from pipeline.browser.shelf import Shelf
 from pipeline.config.request import read_request
 from pipeline.config.stored import stored_cell
 from pipeline.errors import BadInput
@@ -25,25 +25,25 @@ PEOPLE = ROOT / "conf/placement/example.csv"
 
 
 def test_a_collection_of_each_released_format_opens_whole():
-    sittings, faults = Shelf(KEPT).everything()
-    assert ({each.kind for each in sittings}, faults) == ({"match", "advice"}, [])
-    for each in sittings:
+    sessions, faults = Collection(KEPT).everything()
+    assert ({each.kind for each in sessions}, faults) == ({"match", "advice"}, [])
+    for each in sessions:
         stored = json.loads((KEPT / f"{each.id}.json").read_text())
         assert stored.items() == json.loads(each.model_dump_json(exclude_unset=True)).items()
 
 
 def test_a_later_format_and_a_full_or_unwritable_collection_are_named(tmp_path, monkeypatch):
-    shelf = Shelf(shutil.copytree(KEPT, tmp_path / "kept"))
-    (first, second), _ = shelf.everything()
-    (shelf.folder / f"{second.id}.json").write_text('{"format": 2}')
-    assert "has format 2" in shelf.everything()[1][0]
-    (shelf.folder / ".draft").mkdir()
+    collection = Collection(shutil.copytree(KEPT, tmp_path / "kept"))
+    (first, second), _ = collection.everything()
+    (collection.folder / f"{second.id}.json").write_text('{"format": 2}')
+    assert "has format 2" in collection.everything()[1][0]
+    (collection.folder / ".draft").mkdir()
     with pytest.raises(Refusal, match="Can't save the game"):
-        shelf.advance(first.with_game(first.games[-1]))
-    assert shelf.read(first.id) == first
-    monkeypatch.setattr("pipeline.browser.shelf.MOST_SITTINGS", 2)
+        collection.advance(first.with_game(first.games[-1]))
+    assert collection.read(first.id) == first
+    monkeypatch.setattr("pipeline.browser.collection.MOST_SESSIONS", 2)
     with pytest.raises(Refusal, match="at its limit of 2"):
-        shelf.add(first)
+        collection.add(first)
 
 
 @pytest.mark.parametrize(
@@ -84,22 +84,22 @@ def test_a_rank_s_range_holds_the_true_rank(spread):
     assert np.mean(held) >= 0.9
 
 
-def test_lanes_bound_their_processes_their_lines_and_their_time(monkeypatch):
-    def outcome(lane, *job):
+def test_workers_bound_their_processes_their_lines_and_their_time(monkeypatch):
+    def outcome(worker, *job):
         while True:
             with suppress(Waiting):
-                return some.result(lane, "", *job)
+                return some.result(worker, "", *job)
 
-    monkeypatch.setattr(lanes, "MOST_LANES", 2)
-    with closing(lanes.Lanes()) as some:
+    monkeypatch.setattr(workers, "MOST_WORKERS", 2)
+    with closing(workers.Workers()) as some:
         first = outcome("idle", os.getpid)
-        for seconds in range(lanes.MOST_QUEUED):
+        for seconds in range(workers.MOST_QUEUED):
             some.begin("full", time.sleep, 1000 + seconds)
         with pytest.raises(Refusal, match="too much in hand"):
             some.begin("full", time.sleep, 1)
         assert outcome("third", os.getpid) != first
         with pytest.raises(ProcessLookupError):
             os.kill(first, 0)
-        monkeypatch.setattr(lanes, "LONGEST_JOB_SECONDS", 0.1)
+        monkeypatch.setattr(workers, "LONGEST_JOB_SECONDS", 0.1)
         with pytest.raises(Refusal, match="was stopped"):
             outcome("third", time.sleep, 999)

@@ -70,10 +70,10 @@ def test_a_strategy_that_is_stuck_or_fails_holds_up_no_other(server):
     assert server.move(held, "fleet", layout="A1-A3 C1-C2")["game"]["turn"] == "yours"
 
 
-def test_a_lane_that_dies_is_started_again(server):
+def test_a_worker_that_dies_is_started_again(server):
     match = server.move(server.match(), "shot", square="A1")
-    for lane in psutil.Process(server.process.pid).children():
-        lane.kill()
+    for worker in psutil.Process(server.process.pid).children():
+        worker.kill()
     server.ask(f"/matches/{match['id']}/thoughts")
     assert len(server.move(match, "reply")["game"]["shots"]["theirs"]) == 1
 
@@ -82,12 +82,12 @@ def test_a_lane_that_dies_is_started_again(server):
 def test_a_stopped_server_leaves_nothing_running_and_its_game_goes_on(folder, how, status):
     with Server(folder) as server:
         match = server.move(server.match(), "shot", square="A1")
-        lanes = psutil.Process(server.process.pid).children(recursive=True)
+        workers = psutil.Process(server.process.pid).children(recursive=True)
         assert server.stop(how) == status
         deadline = time.monotonic() + 20
-        while (left := [each for each in lanes if _is_at_work(each)]) and time.monotonic() < deadline:
+        while (left := [each for each in workers if _is_at_work(each)]) and time.monotonic() < deadline:
             time.sleep(0.1)
-        assert lanes and not left
+        assert workers and not left
     with server:
         assert server.ok(f"/matches/{match['id']}") == match
         assert server.move(match, "reply")["game"]["turn"] == "yours"

@@ -9,7 +9,8 @@ from pipeline.cells import Cell
 from pipeline.run.opponent import Opponent
 from pipeline.run.trial import vet
 from sim.engine.past import PastGame
-from sim.engine.stepwise import Fleet
+from sim.game.match import Match, play
+from sim.game.referee import Fleet
 from sim.rules import AnsweredShot, Layout, Square
 
 
@@ -26,14 +27,12 @@ def get_ready(cell: Cell) -> None:
     """Compiles all that a match will need, so that no later move waits. With one seed, that is done once."""
     vet([cell])
     opponent = Opponent(cell)
-    game = PastGame(opponent.layout(), tuple(cell.rules.squares()))
+    game = PastGame(opponent.place(), tuple(cell.rules.squares()))
     if cell.series > 1:
-        opponent.remember(game, game)
-        opponent.layout()
+        opponent = Opponent(cell, [game], [game])
+        opponent.place()
     opponent.learned()
-    shooter = opponent.shooter()
-    square = shooter.aim()
-    shooter.hear(square, Fleet(cell.rules, game.layout).fire(square))
+    play(Match(Fleet(cell.rules, game.layout)), [opponent], 1)
 
 
 def _opponent(stance: Stance) -> Opponent:
@@ -42,15 +41,15 @@ def _opponent(stance: Stance) -> Opponent:
 
 
 def hide(stance: Stance) -> Layout:
-    return _opponent(stance).layout()
+    return _opponent(stance).place()
 
 
 def aim(stance: Stance, shots: tuple[AnsweredShot, ...]) -> Square:
-    return _opponent(stance).shooter(shots).aim()
+    return _opponent(stance).after(shots).shoot()
 
 
 def heat(stance: Stance, shots: tuple[AnsweredShot, ...]) -> dict[str, Any]:
-    return {"shades": shades(_opponent(stance).shooter(shots).heat(), shots)}
+    return {"shades": shades(_opponent(stance).after(shots).heat(), shots)}
 
 
 def lessons(stance: Stance) -> dict[str, Any]:

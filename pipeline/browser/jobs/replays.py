@@ -1,5 +1,6 @@
 """A stored game, played again, and another strategy on the same fleet."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -12,14 +13,15 @@ from pipeline.config.keys.settings import build_settings
 from pipeline.errors import BadInput
 from pipeline.parts import Part
 from pipeline.run import held_out, players
-from pipeline.run.opponent import caught_up
 from pipeline.run.recalling import Recalled
 from pipeline.run.session import Session
 from pipeline.run.trial import vet
 from sim.engine.past import Past
-from sim.engine.stepwise import Fleet
-from sim.plugins.live import AnyShooter
-from sim.rules import STRIDE, AnsweredShot
+from sim.game.match import Match, play
+from sim.game.player import Recorded
+from sim.game.referee import Fleet
+from sim.players.live import StrategyShooter
+from sim.rules import AnsweredShot
 
 MOST_SEARCHED = 100_000_000
 STORE_PATIENCE_SECONDS = 5
@@ -39,9 +41,12 @@ class _Hunt(NamedTuple):
     code: str
     """The fingerprint under which the game is stored."""
 
-    def shooter(self) -> AnyShooter:
+    def shooter(self, shots: Sequence[AnsweredShot] = ()) -> StrategyShooter:
+        """Returns this game's shooter, as it is after these shots."""
         strategy = held_out.strategy_for(self.cell, self.layout)
-        return strategy.shooter(players.shot_stream(self.cell), self.game, self.past)
+        shooter = strategy.shooter(players.shot_stream(self.cell), self.game, self.past)
+        shooter.catch_up(shots)
+        return shooter
 
 
 def _recalled(source: Source) -> Recalled:
@@ -55,8 +60,7 @@ def _stored(source: Source, game: int) -> tuple[_Hunt, list[AnsweredShot]]:
     recalled, rules = _recalled(source), source.cell.rules
     (((layouts, played),),) = recalled.again([recalled.pick(str(game), recalled.record.games)])
     fleet = Fleet(rules, rules.decode(layouts[0]))
-    for call in played.calls[0, : played.shots[0]].tolist():
-        fleet.fire(divmod(call, STRIDE))
+    play(Match(fleet), [Recorded(played.squares(0))])
     hunt = _Hunt(recalled.job.sides[0], game, layouts[0], recalled.past_of(game), recalled.record.code)
     return hunt, list(fleet.answers.items())
 
@@ -68,10 +72,8 @@ def _played(source: Source, game: int, other: Part | None) -> tuple[_Hunt, list[
         return hunt, shots
     hunt = hunt._replace(cell=replace(hunt.cell, strategy=other))
     vet([hunt.cell])
-    fleet, shooter = Fleet(hunt.cell.rules, hunt.cell.rules.decode(hunt.layout)), hunt.shooter()
-    while fleet.ships_afloat:
-        square = shooter.aim()
-        shooter.hear(square, fleet.fire(square))
+    fleet = Fleet(hunt.cell.rules, hunt.cell.rules.decode(hunt.layout))
+    play(Match(fleet), [hunt.shooter()])
     return hunt, list(fleet.answers.items())
 
 
@@ -99,8 +101,6 @@ def heat(source: Source, code: str, game: int, beside: Part | None, after: int) 
     if played[0][0].code != code:
         raise BadInput("This cell has been played again since your files changed. Press Replay to see the new game.")
     return [
-        shapes.shades(caught_up(hunt.shooter(), hunt.cell.strategy, shots[:after]).heat(), shots[:after])
-        if after < len(shots)
-        else None
+        shapes.shades(hunt.shooter(shots[:after]).heat(), shots[:after]) if after < len(shots) else None
         for hunt, shots in played
     ]

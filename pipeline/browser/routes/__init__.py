@@ -1,1 +1,1 @@
-"""What the pages can ask for, a module for each page. Nothing here waits on a strategy: that goes to a lane."""
+"""What the pages can ask for, a module for each page. Nothing here waits on a strategy: that goes to a worker."""

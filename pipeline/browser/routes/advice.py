@@ -10,8 +10,8 @@ from pipeline.browser import shapes
 from pipeline.browser.jobs import chances, opponents
 from pipeline.browser.refusals import Refusal
 from pipeline.browser.routes.reviews import COUNTING
-from pipeline.browser.site import Here, Id, Opening, Step, lane_of, readying
-from pipeline.browser.sittings import Game, Sitting
+from pipeline.browser.sessions import Game, Session
+from pipeline.browser.site import Here, Id, Opening, Step, readying, worker_of
 from pipeline.config.reader.shots import parse_shot
 from sim.rules import square_name
 
@@ -30,39 +30,39 @@ def begin(site: Here, new: Opening) -> dict[str, Any]:
 
 @router.get("/{id}")
 def show(site: Here, id: Id) -> dict[str, Any]:
-    return _shown(site.sitting(id, "advice"))
+    return _shown(site.session(id, "advice"))
 
 
 @router.get("/{id}/aim")
 def aim(site: Here, id: Id) -> dict[str, Any]:
-    if not (game := (sitting := site.sitting(id, "advice")).in_play):
+    if not (game := (session := site.session(id, "advice")).in_play):
         raise Refusal(409, "The fleet is sunk.")
-    cell = site.cell(sitting)
-    stance, meanwhile = opponents.Stance(cell), readying(sitting.strategy)
-    return {"square": site.lanes.result(lane_of(cell), meanwhile, opponents.aim, stance, game.shots["yours"])}
+    cell = site.cell(session)
+    stance, meanwhile = opponents.Stance(cell), readying(session.strategy)
+    return {"square": site.workers.result(worker_of(cell), meanwhile, opponents.aim, stance, game.shots["yours"])}
 
 
 @router.post("/{id}/answer")
 def hear(site: Here, id: Id, heard: Heard) -> dict[str, Any]:
-    if not (game := (sitting := site.sitting(id, "advice", heard.step)).in_play):
+    if not (game := (session := site.session(id, "advice", heard.step)).in_play):
         raise Refusal(409, "The fleet is sunk. Undo a shot, or start another game.")
-    rules, earlier = sitting.rules, game.shots["yours"]
+    rules, earlier = session.rules, game.shots["yours"]
     shots = (*earlier, parse_shot(f"{square_name(rules.parse_square(heard.square))} {heard.answer}", rules, earlier))
-    outlook = site.lanes.result("chances", COUNTING, chances.outlook, rules, shots, site.effort)
-    return _shown(site.shelf.advance(sitting.with_game(game.with_shots("yours", shots, is_over=outlook["over"]))))
+    outlook = site.workers.result("chances", COUNTING, chances.outlook, rules, shots, site.effort)
+    return _shown(site.collection.advance(session.with_game(game.with_shots("yours", shots, is_over=outlook["over"]))))
 
 
 @router.post("/{id}/undo")
 def undo(site: Here, id: Id, asked: Step) -> dict[str, Any]:
-    (game,) = (sitting := site.sitting(id, "advice", asked.step)).games
+    (game,) = (session := site.session(id, "advice", asked.step)).games
     if not (shots := game.shots["yours"]):
         raise Refusal(409, "There is no shot to take back.")
-    return _shown(site.shelf.advance(sitting.with_game(game.with_shots("yours", shots[:-1], is_over=False))))
+    return _shown(site.collection.advance(session.with_game(game.with_shots("yours", shots[:-1], is_over=False))))
 
 
-def _answers(sitting: Sitting) -> list[dict[str, str]]:
+def _answers(session: Session) -> list[dict[str, str]]:
     """Those that the rules let the other player give, as a button's label and as `parse_shot` reads them."""
-    rules, heard = sitting.rules, [answer for _, answer in sitting.games[0].shots["yours"]]
+    rules, heard = session.rules, [answer for _, answer in session.games[0].shots["yours"]]
     hits, sunk = Counter(each.ship for each in heard), {each.ship for each in heard if each.sunk}
     afloat = [ship for ship in range(len(rules.fleet)) if ship not in sunk]
     said: list[tuple[str, int | None]] = [("miss", None)]
@@ -80,11 +80,11 @@ def _answers(sitting: Sitting) -> list[dict[str, str]]:
     ]
 
 
-def _shown(sitting: Sitting) -> dict[str, Any]:
-    return sitting.model_dump(include={"id", "step", "rules_name"}) | {
-        "shooter": sitting.shooter,
-        "rules": shapes.of_rules(sitting.rules),
-        "shots": shapes.of_shots(sitting.rules, sitting.games[0].shots["yours"]),
-        "over": not sitting.in_play,
-        "answers": _answers(sitting),
+def _shown(session: Session) -> dict[str, Any]:
+    return session.model_dump(include={"id", "step", "rules_name"}) | {
+        "shooter": session.shooter,
+        "rules": shapes.of_rules(session.rules),
+        "shots": shapes.of_shots(session.rules, session.games[0].shots["yours"]),
+        "over": not session.in_play,
+        "answers": _answers(session),
     }

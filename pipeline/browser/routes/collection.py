@@ -7,8 +7,8 @@ from fastapi.responses import Response
 
 from pipeline.browser import exports
 from pipeline.browser.refusals import Refusal
+from pipeline.browser.sessions import Session
 from pipeline.browser.site import Here, Name
-from pipeline.browser.sittings import Sitting
 from pipeline.cells import typed_rules
 
 MOST_LISTED = 200
@@ -17,46 +17,46 @@ router = APIRouter(prefix="/collection")
 
 @router.get("")
 def listing(site: Here) -> dict[str, Any]:
-    sittings, faults = site.shelf.everything()
-    games = exports.finished(sittings)
-    unfinished = [each for each in sittings if len(each.finished) < each.length and each.step]
+    sessions, faults = site.collection.everything()
+    games = exports.finished(sessions)
+    unfinished = [each for each in sessions if len(each.finished) < each.length and each.step]
     return {
-        "folder": str(site.shelf.folder),
+        "folder": str(site.collection.folder),
         "faults": faults[:MOST_LISTED],
         "total": len(games),
         "games": [
-            _entry(sitting)
+            _entry(session)
             | {"order": order, "number": number, "ended": game.ended, "winner": game.winner}
             | {"shots": {side: len(shots) for side, shots in game.shots.items()}}
-            for order, sitting, number, game in games[::-1][:MOST_LISTED]
+            for order, session, number, game in games[::-1][:MOST_LISTED]
         ],
         "unfinished": [_entry(each) | {"finished": len(each.finished)} for each in unfinished[::-1][:MOST_LISTED]],
         "files": [
             {
                 "name": name,
-                "rules_name": own[-1].sitting.rules_name,
+                "rules_name": own[-1].session.rules_name,
                 "layouts": len(own),
                 "owned": sum(bool(each.owner) for each in own),
-                "command": exports.sweep_command(name, own[0].sitting.rules),
+                "command": exports.sweep_command(name, own[0].session.rules),
             }
             for name, own in exports.by_rules(games).items()
         ],
     }
 
 
-def _entry(sitting: Sitting) -> dict[str, Any]:
-    shown = sitting.model_dump(include={"id", "kind", "began", "player", "rules_name", "salvo", "length"})
-    return shown | {"shooter": sitting.shooter, "keys": typed_rules(sitting.rules)}
+def _entry(session: Session) -> dict[str, Any]:
+    shown = session.model_dump(include={"id", "kind", "began", "player", "rules_name", "salvo", "length"})
+    return shown | {"shooter": session.shooter, "keys": typed_rules(session.rules)}
 
 
 @router.get("/games.zip")
 def everything(site: Here) -> Response:
-    return exports.download("games.zip", exports.archive(exports.finished(site.shelf.everything()[0])))
+    return exports.download("games.zip", exports.archive(exports.finished(site.collection.everything()[0])))
 
 
 @router.get("/{name}")
 def layouts(site: Here, name: Name) -> Response:
     """The name is looked up among those that the listing gives, and never on disk."""
-    if not (games := exports.by_rules(exports.finished(site.shelf.everything()[0])).get(name)):
+    if not (games := exports.by_rules(exports.finished(site.collection.everything()[0])).get(name)):
         raise Refusal(404, "No finished game has those rules. Choose a file from the list.")
     return exports.download(name, exports.fleets_file(games))

@@ -9,10 +9,10 @@ from fastapi.responses import Response
 from pydantic import Field
 
 from pipeline.browser import shapes
+from pipeline.browser.collection import ID
 from pipeline.browser.exports import download, layouts_file
 from pipeline.browser.jobs import tryouts
 from pipeline.browser.refusals import Refusal
-from pipeline.browser.shelf import ID
 from pipeline.browser.site import Body, Here, LayoutText, Name, Site, readings_of, readying
 from pipeline.cells import typed_rules
 from sim.engine.layouts import dealt
@@ -35,7 +35,7 @@ class Table(Body):
     match: Annotated[str, Field(pattern=f"^{ID}$")] | None = None
 
     def played_under(self, site: Site) -> Rules:
-        return site.sitting(self.match, "match").rules if self.match else site.menu.rules(self.rules)
+        return site.session(self.match, "match").rules if self.match else site.menu.rules(self.rules)
 
 
 class Draft(Table):
@@ -64,8 +64,8 @@ def roll(site: Here, table: Table) -> dict[str, Any]:
 @router.get("/cost")
 def cost(site: Here, rules: Name, layout: LayoutText, strategy: Name) -> dict[str, Any]:
     cell = site.menu.cell(strategy, None, site.menu.rules(rules))
-    lane = ("tryouts", *readings_of(cell.strategy))
-    return site.lanes.result(lane, readying(strategy), tryouts.tried, cell, cell.rules.parse_layout(layout))
+    worker = ("tryouts", *readings_of(cell.strategy))
+    return site.workers.result(worker, readying(strategy), tryouts.tried, cell, cell.rules.parse_layout(layout))
 
 
 @router.get("/command")

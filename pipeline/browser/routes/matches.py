@@ -10,11 +10,13 @@ from pydantic import Field
 from pipeline.browser import shapes
 from pipeline.browser.jobs import opponents
 from pipeline.browser.refusals import Refusal
-from pipeline.browser.site import Here, Id, LayoutText, Name, Opening, Site, Step, lane_of, readying
-from pipeline.browser.sittings import SIDES, Game, Side, Sitting
+from pipeline.browser.sessions import SIDES, Game, Session, Side
+from pipeline.browser.site import Here, Id, LayoutText, Name, Opening, Site, Step, readying, worker_of
 from pipeline.errors import BadInput
 from sim.engine.past import PastGame
-from sim.engine.stepwise import Fleet, Match
+from sim.game.match import Match, play
+from sim.game.player import Recorded
+from sim.game.referee import Fleet
 from sim.rules import Square, layout_text
 
 LONGEST_MATCH = 100
@@ -43,112 +45,113 @@ def begin(site: Here, new: NewMatch) -> dict[str, Any]:
 
 @router.get("/{id}")
 def show(site: Here, id: Id) -> dict[str, Any]:
-    sitting = site.sitting(id, "match")
-    if len(sitting.finished) < sitting.length:
+    session = site.session(id, "match")
+    if len(session.finished) < session.length:
         with suppress(BadInput, Refusal):  # Whatever is wrong is said when the opponent is needed.
-            cell = site.cell(sitting)
-            site.lanes.begin(lane_of(cell), opponents.get_ready, replace(cell, seed=0))
-    return _shown(sitting)
+            cell = site.cell(session)
+            site.workers.begin(worker_of(cell), opponents.get_ready, replace(cell, seed=0))
+    return _shown(session)
 
 
 @router.post("/{id}/fleet")
-def set_sail(site: Here, id: Id, new: NewFleet) -> dict[str, Any]:
-    sitting = site.sitting(id, "match", new.step)
-    if sitting.in_play:
+def place_fleet(site: Here, id: Id, new: NewFleet) -> dict[str, Any]:
+    session = site.session(id, "match", new.step)
+    if session.in_play:
         raise Refusal(409, "The fleets are placed, and can't be moved until this game is over.")
-    if len(sitting.games) == sitting.length:
+    if len(session.games) == session.length:
         raise Refusal(409, "The match is over. Start another.")
-    yours, theirs = sitting.rules.parse_layout(new.layout), _ask(site, sitting, opponents.hide)
+    yours, theirs = session.rules.parse_layout(new.layout), _ask(site, session, opponents.hide)
     game = Game(fleets={"yours": layout_text(yours), "theirs": layout_text(theirs)}, by_hand=new.by_hand)
-    return _shown(site.shelf.advance(sitting.with_game(game, is_new=True)))
+    return _shown(site.collection.advance(session.with_game(game, is_new=True)))
 
 
 @router.post("/{id}/shot")
 def fire(site: Here, id: Id, shot: Shot) -> dict[str, Any]:
-    sitting = site.sitting(id, "match", shot.step)
-    return _fired(site, sitting, _at_turn(sitting, "yours"), sitting.rules.parse_square(shot.square))
+    session = site.session(id, "match", shot.step)
+    return _fired(site, session, _at_turn(session, "yours"), session.rules.parse_square(shot.square))
 
 
 @router.post("/{id}/reply")
 def reply(site: Here, id: Id, asked: Step) -> dict[str, Any]:
     """One shot of the opponent's."""
-    sitting = site.sitting(id, "match", asked.step)
-    match = _at_turn(sitting, "theirs")
-    return _fired(site, sitting, match, _ask(site, sitting, opponents.aim, sitting.games[-1].shots["theirs"]))
+    session = site.session(id, "match", asked.step)
+    match = _at_turn(session, "theirs")
+    return _fired(site, session, match, _ask(site, session, opponents.aim, session.games[-1].shots["theirs"]))
 
 
 @router.get("/{id}/thoughts")
 def thoughts(site: Here, id: Id) -> dict[str, Any]:
-    sitting = site.sitting(id, "match")
-    return _ask(site, sitting, opponents.heat, _in_play(sitting).shots["theirs"])
+    session = site.session(id, "match")
+    return _ask(site, session, opponents.heat, _in_play(session).shots["theirs"])
 
 
 @router.get("/{id}/lessons")
 def lessons(site: Here, id: Id) -> dict[str, Any]:
-    return _ask(site, site.sitting(id, "match"), opponents.lessons)
+    return _ask(site, site.session(id, "match"), opponents.lessons)
 
 
-def _ask(site: Site, sitting: Sitting, job: Any, *arguments: Any) -> Any:
+def _ask(site: Site, session: Session, job: Any, *arguments: Any) -> Any:
     """The opponent is told of finished games alone, and so never of the fleet that it is hunting."""
 
     def past(owner: Side, shooter: Side) -> tuple[PastGame, ...]:
         return tuple(
-            PastGame(sitting.rules.parse_layout(game.fleets[owner]), tuple(square for square, _ in game.shots[shooter]))
-            for game in sitting.finished
+            PastGame(session.rules.parse_layout(game.fleets[owner]), tuple(square for square, _ in game.shots[shooter]))
+            for game in session.finished
         )
 
-    stance = opponents.Stance(site.cell(sitting), past("yours", "theirs"), past("theirs", "yours"))
-    return site.lanes.result(lane_of(stance.cell), readying(sitting.strategy), job, stance, *arguments)
+    stance = opponents.Stance(site.cell(session), past("yours", "theirs"), past("theirs", "yours"))
+    return site.workers.result(worker_of(stance.cell), readying(session.strategy), job, stance, *arguments)
 
 
-def _in_play(sitting: Sitting) -> Game:
-    if not sitting.in_play:
-        raise Refusal(409, "This game is over." if sitting.games else "Place your fleet first.")
-    return sitting.in_play
+def _in_play(session: Session) -> Game:
+    if not session.in_play:
+        raise Refusal(409, "This game is over." if session.games else "Place your fleet first.")
+    return session.in_play
 
 
-def _refereed(sitting: Sitting) -> Match:
-    """The last game, taken through the referee from its start. The sides take turns to open."""
-    game, rules = sitting.games[-1], sitting.rules
-    match = Match(*(Fleet(rules, rules.parse_layout(game.fleets[side])) for side in SIDES), salvo=sitting.salvo)
-    match.player = (len(sitting.games) - 1) % 2
-    left = [list(reversed(game.shots[side])) for side in SIDES]
-    while left[match.player]:
-        match.fire(left[match.player].pop()[0])
+def _refereed(session: Session) -> Match:
+    """Plays the last game again, as far as it has gone. The sides take turns to open."""
+    game, rules = session.games[-1], session.rules
+    targets = [Fleet(rules, rules.parse_layout(game.fleets[side])) for side in reversed(SIDES)]
+    match = Match(*targets, salvo=session.salvo, first=(len(session.games) - 1) % 2)
+    shooters = [Recorded(square for square, _ in game.shots[side]) for side in SIDES]
+    play(match, shooters, sum(len(game.shots[side]) for side in SIDES))
     return match
 
 
-def _at_turn(sitting: Sitting, side: Side) -> Match:
-    _in_play(sitting)
-    if SIDES[(match := _refereed(sitting)).player] != side:
-        raise Refusal(409, "It is your turn." if side == "theirs" else f"It is {sitting.strategy}'s turn. Wait for it.")
+def _at_turn(session: Session, side: Side) -> Match:
+    _in_play(session)
+    if SIDES[(match := _refereed(session)).player] != side:
+        raise Refusal(409, "It is your turn." if side == "theirs" else f"It is {session.strategy}'s turn. Wait for it.")
     return match
 
 
-def _fired(site: Site, sitting: Sitting, match: Match, square: Square) -> dict[str, Any]:
-    side, game = SIDES[match.player], sitting.games[-1]
+def _fired(site: Site, session: Session, match: Match, square: Square) -> dict[str, Any]:
+    side, game = SIDES[match.player], session.games[-1]
     shots = (*game.shots[side], (square, match.fire(square)))
-    return _shown(site.shelf.advance(sitting.with_game(game.with_shots(side, shots, is_over=match.winner is not None))))
+    return _shown(
+        site.collection.advance(session.with_game(game.with_shots(side, shots, is_over=match.winner is not None)))
+    )
 
 
-def _shown(sitting: Sitting) -> dict[str, Any]:
+def _shown(session: Session) -> dict[str, Any]:
     """All that a page learns of a match."""
-    rules = sitting.rules
-    shown = sitting.model_dump(include={"id", "step", "player", "rules_name", "salvo", "length"})
-    shown |= {"shooter": sitting.shooter, "rules": shapes.of_rules(rules), "game": None}
+    rules = session.rules
+    shown = session.model_dump(include={"id", "step", "player", "rules_name", "salvo", "length"})
+    shown |= {"shooter": session.shooter, "rules": shapes.of_rules(rules), "game": None}
     shown["results"] = [
-        {"winner": each.winner, "shots": len(each.shots[each.winner])} for each in sitting.games if each.winner
+        {"winner": each.winner, "shots": len(each.shots[each.winner])} for each in session.games if each.winner
     ]
-    if sitting.games:
-        game, match = sitting.games[-1], _refereed(sitting)
+    if session.games:
+        game, match = session.games[-1], _refereed(session)
         known = SIDES if game.winner else SIDES[:1]
         shown["game"] = {
-            "number": len(sitting.games),
+            "number": len(session.games),
             "fleets": {side: shapes.of_layout(rules.parse_layout(game.fleets[side])) for side in known},
             "shots": {side: shapes.of_shots(rules, game.shots[side]) for side in SIDES},
             "by_hand": game.by_hand,
             "winner": game.winner,
             "turn": None if game.winner else SIDES[match.player],
-            "volley": [match.fired + 1, match.volley],
+            "volley": [match.turn.fired + 1, match.turn.size],
         }
     return shown

@@ -33,7 +33,7 @@ def whole_game(
     if cell.strategy.own or cell.placement.own:  # It may have been swept again since the page was loaded.
         site.menus.current(site.stock.versions(cell))
     source, other, meanwhile = _chosen(site, id, beside, exponent)
-    return site.lanes.result(_lane(source, other), meanwhile, replays.whole_game, source, game, other)
+    return site.workers.result(_worker(source, other), meanwhile, replays.whole_game, source, game, other)
 
 
 @router.get("/{id}/{game}/heat")
@@ -48,11 +48,11 @@ def heat(
 ) -> dict[str, Any]:
     source, other, meanwhile = _chosen(site, id, beside, exponent)
     return {
-        "shades": site.lanes.result(_lane(source, other), meanwhile, replays.heat, source, code, game, other, after)
+        "shades": site.workers.result(_worker(source, other), meanwhile, replays.heat, source, code, game, other, after)
     }
 
 
-def _lane(source: replays.Source, other: Part | None) -> tuple[str, ...]:
+def _worker(source: replays.Source, other: Part | None) -> tuple[str, ...]:
     return "replays", *readings_of(source.cell.strategy, source.cell.placement, other)
 
 

@@ -1,4 +1,4 @@
-"""One side's shots in one game of any sitting: the chances at each point and, once it is over, the grades."""
+"""One side's shots in one game of any session: the chances at each point and, once it is over, the grades."""
 
 from typing import Annotated, Any
 
@@ -9,8 +9,8 @@ from pipeline.browser import shapes
 from pipeline.browser.exports import download
 from pipeline.browser.jobs import chances
 from pipeline.browser.refusals import Refusal
+from pipeline.browser.sessions import Game, Session, Side
 from pipeline.browser.site import Here, Id
-from pipeline.browser.sittings import Game, Side, Sitting
 from pipeline.config.reader.shots import log_text
 
 COUNTING = "Counting the layouts."
@@ -18,20 +18,20 @@ Number = Annotated[int, Path(ge=1)]
 router = APIRouter(prefix="/games/{id}/{number}/{side}")
 
 
-def _game(sitting: Sitting, number: int, *, must_be_over: bool = True) -> Game:
-    if number > len(sitting.games):
+def _game(session: Session, number: int, *, must_be_over: bool = True) -> Game:
+    if number > len(session.games):
         raise Refusal(404, f"Game {number} has not been played.")
-    if must_be_over and not sitting.games[number - 1].winner:
+    if must_be_over and not session.games[number - 1].winner:
         raise Refusal(409, "This game is not over yet. Finish it first.")
-    return sitting.games[number - 1]
+    return session.games[number - 1]
 
 
 @router.get("")
 def show(site: Here, id: Id, number: Number, side: Side) -> dict[str, Any]:
-    game, rules = _game(sitting := site.shelf.read(id), number), sitting.rules
+    game, rules = _game(session := site.collection.read(id), number), session.rules
     target = game.fleets.get("theirs" if side == "yours" else "yours")
-    return sitting.model_dump(include={"kind", "player", "length"}) | {
-        "shooter": sitting.shooter,
+    return session.model_dump(include={"kind", "player", "length"}) | {
+        "shooter": session.shooter,
         "winner": game.winner,
         "rules": shapes.of_rules(rules),
         "fleet": shapes.of_layout(rules.parse_layout(target)) if target else [],
@@ -42,20 +42,20 @@ def show(site: Here, id: Id, number: Number, side: Side) -> dict[str, Any]:
 @router.get("/chances")
 def outlook(site: Here, id: Id, number: Number, side: Side, after: Annotated[int, Query(ge=0)]) -> dict[str, Any]:
     """From the answers alone, so it gives nothing away in a game that is still on."""
-    shots = _game(sitting := site.shelf.read(id), number, must_be_over=False).shots[side]
+    shots = _game(session := site.collection.read(id), number, must_be_over=False).shots[side]
     if after > len(shots):
         raise Refusal(409, f"Shot {after} has not been fired.")
-    return site.lanes.result("chances", COUNTING, chances.outlook, sitting.rules, shots[:after], site.effort)
+    return site.workers.result("chances", COUNTING, chances.outlook, session.rules, shots[:after], site.effort)
 
 
 @router.get("/grades")
 def grades(site: Here, id: Id, number: Number, side: Side) -> dict[str, Any]:
-    shots = _game(sitting := site.shelf.read(id), number).shots[side]
+    shots = _game(session := site.collection.read(id), number).shots[side]
     meanwhile = "Grading the shots. With a large fleet, each can take a second or two."
-    return site.lanes.result("grades", meanwhile, chances.graded, sitting.rules, shots, site.effort)
+    return site.workers.result("grades", meanwhile, chances.graded, session.rules, shots, site.effort)
 
 
 @router.get("/shots.csv")
 def shot_log(site: Here, id: Id, number: Number, side: Side) -> Response:
-    shots = _game(sitting := site.shelf.read(id), number).shots[side]
-    return download(f"{id[:6]}-{number}-{side}.csv", log_text(sitting.rules, shots).encode())
+    shots = _game(session := site.collection.read(id), number).shots[side]
+    return download(f"{id[:6]}-{number}-{side}.csv", log_text(session.rules, shots).encode())

@@ -15,7 +15,7 @@ from sim.rules import Rules
 def run(request: Request) -> None:
     cells = request.cells().jobs
     from pipeline.run import players
-    from sim.plugins import contract
+    from sim.players import contract
 
     def strategy(part: Part, seed: int, rules: Rules) -> None:
         contract.check_strategy(players.strategy_of(part, rules), seed)

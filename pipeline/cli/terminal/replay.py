@@ -13,14 +13,16 @@ from pipeline.config.reader.shots import spoken
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
 from pipeline.run import held_out, players
-from pipeline.run.games import Side
 from pipeline.run.recalling import Recalled
 from pipeline.run.session import Session
 from pipeline.support.activity import busy
 from pipeline.support.messages import counted
 from sim.engine.past import Past
-from sim.engine.stepwise import Fleet, Match
-from sim.rules import STRIDE, square_name
+from sim.engine.series import Side
+from sim.game.match import Match, moves, play
+from sim.game.player import Recorded
+from sim.game.referee import Fleet
+from sim.rules import square_name
 
 
 def replay(request: Request, job: Job, label: str) -> None:
@@ -61,12 +63,11 @@ def _solo(
     console.print(f"{LEGEND}, [ ] this shot. The heat map shows how much the shooter favours each cell, from 0 to 9.")
     shooter = held_out.strategy_for(cell, side[0][0]).shooter(players.shot_stream(cell), game, past)
     fleet = Fleet(rules, rules.decode(side[0][0]))
-    for shot in range(1, (only or shots) + 1):
-        before, heat = dict(fleet.answers), shooter.heat() if shot >= (only or 0) else None
-        square = shooter.aim()
-        shooter.hear(square, answer := fleet.fire(square))
-        if heat is None:
-            continue
+    match = Match(fleet)
+    play(match, [shooter], (only or 1) - 1)
+    for shot in range(only or 1, (only or shots) + 1):
+        before, heat = dict(fleet.answers), shooter.heat()
+        ((_, square, answer),) = play(match, [shooter], 1)
         console.print(f"\nShot {shot}: {square_name(square)}. {spoken(rules, answer)}")
         after = board(rules, fleet.answers, layout=fleet.layout, aim=square)
         show_boards(
@@ -83,33 +84,28 @@ def _duel(
     rules, names = duel.a.rules, [f"{name} ({side.strategy.name})" for name, side in zip("ab", duel.sides, strict=True)]
     starter = int(not duel.a_starts(game))
 
-    def moves() -> Iterator[tuple[int, tuple[int, int], list[Fleet]]]:
-        """Who fired, where, and the fleets that a and b fire at."""
-        targets, first = [Fleet(rules, rules.decode(layouts[0])) for layouts, _ in sides], starter
-        match = Match(targets[1 - first], targets[first], salvo=duel.salvo)
-        while match.winner is None:
-            player = match.player ^ first
-            square = divmod(int(sides[player][1].calls[0, len(targets[player].answers)]), STRIDE)
-            match.fire(square)
-            yield player, square, targets
+    def from_the_start() -> tuple[Match, list[Recorded]]:
+        targets = [Fleet(rules, rules.decode(layouts[0])) for layouts, _ in sides]
+        return Match(*targets, salvo=duel.salvo, first=starter), [Recorded(games.squares(0)) for _, games in sides]
 
-    *_, (winner, _, ended) = played = list(moves())
+    played = play(*from_the_start())
+    winner = played[-1].player
+    winners_shots = sum(move.player == winner for move in played)
     _check_shot(game, len(played), only)
     turns = ", in Salvo turns" if duel.salvo else ""
     console.print(
         f"Duel {game} of {label}{turns}. {names[starter]} starts, "
-        f"and {names[winner]} wins with {counted(len(ended[winner].answers), 'shot')}."
+        f"and {names[winner]} wins with {counted(winners_shots, 'shot')}."
     )
     console.print(f"{LEGEND}, [ ] this shot.")
-    for shot, (player, square, targets) in enumerate(moves(), 1):
+    match, shooters = from_the_start()
+    for shot, (player, square, answer) in enumerate(moves(match, shooters), 1):
         if only in (None, shot):
-            console.print(
-                f"\nShot {shot}: {names[player]} calls {square_name(square)}. "
-                f"{spoken(rules, targets[player].answers[square])}"
-            )
+            console.print(f"\nShot {shot}: {names[player]} calls {square_name(square)}. {spoken(rules, answer)}")
             aims = [square if side == player else None for side in (0, 1)]
             boards = (
-                board(rules, each.answers, layout=each.layout, aim=aim) for each, aim in zip(targets, aims, strict=True)
+                board(rules, each.answers, layout=each.layout, aim=aim)
+                for each, aim in zip(match.targets, aims, strict=True)
             )
             show_boards(console, [(f"The shots of {name}", each) for name, each in zip(names, boards, strict=True)])
             if shot < len(played):

@@ -70,7 +70,7 @@ class Inputs:
         self.rules_of: dict[Need, Rules] = {}
         """The rules under which each file of layouts was read."""
         self.own_parts: dict[Part, Part] = {}
-        self.visit = secrets.token_hex(8)
+        self.run_id = secrets.token_hex(8)
         """A new word for each command, so that users' code is loaded afresh."""
         self.left_out: dict[str, str] = {}
         """The place and the cause of each fault that the user chose to go on without."""

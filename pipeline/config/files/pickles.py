@@ -1,6 +1,6 @@
 """An object from a notebook as a file: a line of JSON, and then a pickle that holds its code and its data.
 
-The pickle holds neither the environment nor any secret. `sim.plugins.own.loading` puts those back.
+The pickle holds neither the environment nor any secret. `sim.players.own.loading` puts those back.
 """
 
 import hashlib

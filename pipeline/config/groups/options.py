@@ -1,5 +1,6 @@
 """One YAML file of a group, and the types and limits of its settings."""
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,7 +13,9 @@ from pipeline.config.keys.values import checked, plain, text_of
 from pipeline.errors import BadInput
 
 _PACKAGE = Path(__file__).resolve().parents[2]
-BUILT_IN = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
+# Ours is inside an installed package, and beside a checkout's. Ray puts a checkout's on its workers' search path.
+_PLACES = [Path(folder, "conf") for folder in (_PACKAGE, _PACKAGE.parent, *sys.path)]
+BUILT_IN = next((folder for folder in _PLACES if (folder / "config.yaml").is_file()), _PLACES[0])
 NOT_SETTINGS = ("description", "module", "file", "allowed")
 # A default of null gives no type, and this one of ours is a list.
 _LISTS_OF_OURS = {("sim.placements.avoid", "banned")}

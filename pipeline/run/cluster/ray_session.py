@@ -17,6 +17,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from pipeline.config.groups.options import BUILT_IN
 from pipeline.config.keys.settings import Cluster
 from pipeline.credentials import redact
 from pipeline.errors import BadInput, RunFailed
@@ -128,6 +129,8 @@ def _join(cluster: Cluster, folder: Path, stack: ExitStack) -> None:
     address = cluster_address(cluster)
     job = json.loads(os.environ.get("RAY_JOB_CONFIG_JSON_ENV_VAR", "{}")).get("runtime_env") or {}
     code = [str(PACKAGE_ROOT / package) for package in ("pipeline", "sim", "analysis")]
+    if BUILT_IN.parent == PACKAGE_ROOT:  # Users' code may call on a built-in strategy, whose defaults are there.
+        code.append(str(BUILT_IN))
     # Ray refuses to set again what a submitted job has set.
     runtime: dict[str, Any] = {"env_vars": dict.fromkeys(_ONE_THREAD.keys() - job.get("env_vars", {}), "1")}
     runtime |= {} if "py_modules" in job else {"py_modules": code}

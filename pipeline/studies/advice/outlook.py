@@ -113,7 +113,7 @@ def next_shot(cell: Cell, shots: Sequence[AnsweredShot]) -> Square:
     """Where the cell's strategy would fire, whoever fired these shots."""
 
     def aim() -> Square:
-        return Opponent(cell).shooter(shots).aim()
+        return Opponent(cell).after(shots).shoot()
 
     with busy(f"Getting {cell.strategy.name} ready"):
         return aim() if cell.strategy.own else interruptibly(aim)

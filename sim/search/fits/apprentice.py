@@ -35,11 +35,11 @@ class Apprentice:
         cls, sample: np.ndarray, outputs: int, unit: float, key: np.uint64, whitening: np.ndarray | None = None
     ) -> "Apprentice":
         """It starts by saying zero to everything. `sample` has rows of typical inputs."""
-        dice, inputs, spread = np.random.default_rng(key), sample.shape[1], sample.std(axis=0) + _LEAST_SPREAD
+        rng, inputs, spread = np.random.default_rng(key), sample.shape[1], sample.std(axis=0) + _LEAST_SPREAD
         layers = {
-            "first": dice.normal(0, inputs**-0.5, (inputs, WIDTH)),
+            "first": rng.normal(0, inputs**-0.5, (inputs, WIDTH)),
             "first_bias": np.zeros(WIDTH),
-            "second": dice.normal(0, (2 / WIDTH) ** 0.5, (WIDTH, WIDTH)),
+            "second": rng.normal(0, (2 / WIDTH) ** 0.5, (WIDTH, WIDTH)),
             "second_bias": np.zeros(WIDTH),
             "last": np.zeros((WIDTH, outputs)),
             "last_bias": np.zeros(outputs),

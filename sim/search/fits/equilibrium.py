@@ -14,7 +14,7 @@ import numpy as np
 
 from sim.engine.layouts import Sampler
 from sim.engine.rng import stream
-from sim.plugins.shooting import Strategy
+from sim.players.built_in import BuiltInStrategy
 from sim.rules import Rules
 from sim.search.fits import Mapper
 from sim.search.fits.classes import LENGTH, NAMES, RULES, classic_hider, to_logs, to_priors
@@ -53,7 +53,7 @@ def _layouts(policy: Policy, _: Rules) -> Sampler:
 def _measure(policy: Policy, key: np.uint64, games: int) -> np.ndarray:
     """Centred sums of products of each layout's counts (ships in each class, near pairs) and, last, its shots."""
     hider, layouts = classic_hider(), _layouts(policy, RULES)(stream(key, "layouts"), 0, games)
-    shooter = Strategy(posterior, RULES, {"weights": json.dumps({"named": policy.to_json()})})
+    shooter = BuiltInStrategy(posterior, RULES, {"weights": json.dumps({"named": policy.to_json()})})
     ships = hider.indices(layouts).T
     classes = np.array(hider.names)[:, None] == NAMES
     pairs = np.sum([hider.pairs[:-1, one, other] for one, other in combinations(ships, 2)], axis=0)

@@ -14,7 +14,7 @@ from scipy import sparse
 from scipy.sparse.linalg import lsqr
 
 from sim.engine.rng import stream
-from sim.plugins.shooting import Strategy
+from sim.players.built_in import BuiltInStrategy
 from sim.search.fits import Mapper
 from sim.search.fits.classes import END_GAP, LENGTH, NAMES, RULES, SIDE_GAP, classic_hider, to_logs, to_priors
 from sim.strategies import robust
@@ -70,7 +70,7 @@ def _try(
     affinity = np.exp(power * _pair_logs(vector) + liking * touches) * (classic_hider().pairs[-1] == 0)
     layouts = classic_hider().sampler_by_pairs(policy.priors, affinity.round(6))(stream(key, "layouts"), 0, games)
     fit = {"styles": [{"policy": policy.to_json(), "heeds_wrecks": True}], "neighbours": factors}
-    shots = Strategy(robust, RULES, {"weights": json.dumps(fit)}).play(layouts, key).shots
+    shots = BuiltInStrategy(robust, RULES, {"weights": json.dumps(fit)}).play(layouts, key).shots
     return classic_hider().indices(layouts).astype(np.int16), shots
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from sim.engine.layouts import dealt, random_indices
 from sim.engine.rng import stream
-from sim.plugins.shooting import Strategy
+from sim.players.built_in import BuiltInStrategy
 from sim.search.fits import Mapper
 from sim.search.fits.classes import END_GAP, LENGTH, NAMES, RULES, SIDE_GAP, to_logs, to_priors
 from sim.search.fits.equilibrium import fit_equilibrium
@@ -91,7 +91,7 @@ def _policy(vector: np.ndarray) -> Policy:
 
 
 def _shots(vector: np.ndarray, layouts: np.ndarray, key: np.uint64, first: int) -> np.ndarray:
-    shooter = Strategy(robust, RULES, {"weights": json.dumps({"shooter": _policy(vector).to_json()})})
+    shooter = BuiltInStrategy(robust, RULES, {"weights": json.dumps({"shooter": _policy(vector).to_json()})})
     return shooter.play(layouts, key, first).shots.astype(np.int64)
 
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from sim.compiling.records import new_record
 from sim.errors import SettingError
-from sim.plugins.fallback import Fallback
+from sim.players.fallback import Fallback
 from sim.rules import CLASSIC_FLEET, TOUCHING, Position, Rules
 from sim.strategies.belief.records import BASIC_FEATURES, FEATURES, GAP, MARGIN, PARAMS, STAGES, WIDEST_LATTICE, Params
 

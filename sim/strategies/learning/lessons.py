@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.plugins.remembering import Learned, Lesson
+from sim.players.remembering import Learned, Lesson
 from sim.rules import Rules
 from sim.strategies.belief.records import MARGIN
 from sim.strategies.learning import records

@@ -1,0 +1,51 @@
+"""What a match asks of a player, and what it tells them. A player is never shown the other side's layout."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol
+
+from sim.errors import SettingError
+from sim.rules import Answer, Layout, Square
+
+
+class Turn(NamedTuple):
+    size: int = 1
+    """The number of shots in this turn."""
+    fired: int = 0
+    """How many of them have been fired."""
+
+
+ONE_SHOT = Turn()
+
+
+class Shooter(Protocol):
+    """The half of a player that fires. A solo game needs no more."""
+
+    def shoot(self, turn: Turn = ONE_SHOT) -> Square:
+        """Returns the square to fire at next."""
+
+    def hear(self, square: Square, answer: Answer) -> None:
+        """Takes in the answer to this player's shot."""
+
+    def watch(self, square: Square, answer: Answer) -> None:
+        """Takes in a shot that the other side has fired. Most players have no use for it."""
+        return None
+
+
+class Player(Shooter, Protocol):
+    def place(self) -> Layout:
+        """Returns this player's own fleet."""
+
+
+class Recorded(Shooter):
+    """Fires the shots of a game that has been played already."""
+
+    def __init__(self, squares: Iterable[Square]) -> None:
+        self._squares = iter(squares)
+
+    def shoot(self, turn: Turn = ONE_SHOT) -> Square:
+        if (square := next(self._squares, None)) is None:
+            raise SettingError("The recorded shots run out before the game is over.")
+        return square
+
+    def hear(self, square: Square, answer: Answer) -> None:
+        """The answers can't change what was recorded."""

@@ -1,0 +1,35 @@
+"""The inside of a `Host`. It runs the functions that it is sent, until the process that started it ends."""
+
+import faulthandler
+import fcntl
+import os
+import signal
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+from sim.players.channel import Channel
+
+caller: Channel
+"""A function that is running can exchange messages with its caller through this."""
+
+
+def serve(connection: int, lifeline: int, stacks: int) -> None:
+    """The arguments are the descriptors of open files."""
+    global caller
+    for each in (connection, lifeline, stacks):
+        os.set_inheritable(each, False)
+    _end_when_closed(lifeline)
+    faulthandler.enable(stacks, all_threads=False)
+    faulthandler.register(signal.SIGUSR1, stacks)
+    caller = Channel(Connection(connection))
+    with suppress(EOFError, ConnectionError):
+        while caller.wait():
+            function, arguments = caller.receive()
+            caller.send(function(*arguments))
+
+
+def _end_when_closed(lifeline: int) -> None:
+    """Has the kernel send SIGIO when the other end closes. That ends a process, whatever it is stuck in."""
+    signal.signal(signal.SIGIO, signal.SIG_DFL)
+    fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)

@@ -1,0 +1,37 @@
+"""Plays some of a user's games again. A game must depend on its number alone, or results would depend on the tasks."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from sim.errors import PlayerError
+
+_ONE_IN = 64
+
+Again = Callable[[int], np.ndarray]
+"""Plays the first so many of some games again, and returns a row of shots, or a layout, for each."""
+
+
+class Replays:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._witness: tuple[np.ndarray, Again, np.ndarray] | None = None
+        self._unchecked = 0
+
+    def check(self, rows: np.ndarray, again: Again, numbers: np.ndarray) -> None:
+        """The earliest games since the last check are played again after the latest, so any drift in between shows."""
+        self._witness = self._witness or (rows[: max(len(numbers) // _ONE_IN, 1)].copy(), again, numbers)
+        self._unchecked += len(numbers)
+        if self._unchecked >= _ONE_IN:
+            (rows, again, numbers), self._witness, self._unchecked = self._witness, None, 0
+            self.compare(rows, again(len(rows)), numbers)
+
+    def compare(self, rows: np.ndarray, rows_again: np.ndarray, numbers: np.ndarray) -> None:
+        if not np.array_equal(rows, rows_again):
+            game = numbers[(rows != rows_again).any(axis=1).argmax()]
+            raise PlayerError(
+                f"{self._name} does not replay game {game}: it remembers earlier games, or has random numbers of its "
+                "own. Let a game change nothing that outlasts it, such as globals or what `prepare` returned, and "
+                "draw on the generator that you are given, or on `random` or `np.random`. "
+                "To learn within a series, take an argument `past`."
+            )

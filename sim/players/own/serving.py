@@ -1,0 +1,102 @@
+"""Answers the supervisor's requests, inside the host. Under `debug=true`, it does so in the supervisor's process."""
+
+import os
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, lru_cache, partial
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from sim.compiling.internals import around_compiling
+from sim.engine.rng import stream
+from sim.errors import PlayerError, SettingError
+from sim.own_code import OwnCode
+from sim.players import host_process
+from sim.players.own import generators, loading
+from sim.players.own.blame import blamed
+from sim.players.own.dependencies import Found, watcher_of
+from sim.players.own.hosted import Hosted
+from sim.players.own.hosted_placement import HostedPlacement
+from sim.players.own.hosted_strategy import HostedStrategy
+from sim.players.own.link import Link
+from sim.players.own.messages import Activity, Outcome, Subject
+
+
+class Surroundings(NamedTuple):
+    """A host outlasts a command, so it takes these from each new one."""
+
+    folder: str
+    search_path: list[str]
+    environment: dict[str, str]
+
+
+def serve(surroundings: Surroundings | None, subject: Subject, method: str, *arguments: Any) -> Outcome:
+    """Answers one request. This is the function that the supervisor has the host run."""
+    if surroundings:
+        with suppress(OSError):
+            os.chdir(surroundings.folder)
+        sys.path[:] = surroundings.search_path
+        os.environ.clear()
+        os.environ.update(surroundings.environment)
+    try:
+        return Outcome(_server().answer(subject, method, *arguments))
+    except (PlayerError, SettingError) as error:
+        return Outcome(fault=type(error)(str(error)))
+
+
+@cache
+def _server() -> "Server":
+    caller = host_process.caller
+
+    def ask(question: Any) -> Any:
+        caller.send(question)
+        caller.wait()
+        return caller.receive()
+
+    link = Link(caller.send, ask)
+    # Code is compiled when it is first called, which may be during a move, but that time is not the player's.
+    around_compiling(partial(link.during, Activity.COMPILING))
+    return Server(link)
+
+
+class Server:
+    def __init__(self, link: Link) -> None:
+        self.link = link
+        self._built = lru_cache(maxsize=6)(self._build)  # It keeps few, because each may hold a large model.
+        self._trial_copy = -1
+
+    def answer(self, subject: Subject, method: str, *arguments: Any) -> Any:
+        if method == "dependencies":
+            return self._dependencies(subject)
+        with watcher_of(subject.code).watching(subject.expected):
+            return getattr(self._built(subject), method)(*arguments)
+
+    def _dependencies(self, subject: Subject) -> Found:
+        """Finds what the code imports and reads as it loads, prepares and plays one game."""
+        code = replace(subject.code, copy=self._trial_copy)
+        watcher, on_loading = watcher_of(code), None
+        try:
+            with watcher.watching(None):
+                self._load(code)
+            on_loading = watcher.found()
+            with watcher.watching(None):
+                hosted = self._build(replace(subject, code=code))
+                with suppress(PlayerError):  # It need not cope with this layout, but only with those of its cells.
+                    hosted.play_trial()
+        finally:
+            # A copy that has kept something from these settings would not read it again for the next.
+            if (found := watcher.found()) != on_loading:
+                self._trial_copy -= 1
+        return found
+
+    def _load(self, code: OwnCode) -> ModuleType:
+        with self.link.during(Activity.PREPARING), blamed(code):
+            generators.seed(stream("loading"), 0)
+            return loading.load(code)
+
+    def _build(self, subject: Subject) -> Hosted:
+        module = self._load(subject.code)
+        with self.link.during(Activity.PREPARING), blamed(subject.code):
+            generators.seed(stream("preparing"), 0)
+            return (HostedStrategy if subject.is_strategy else HostedPlacement)(subject, module, self.link)
