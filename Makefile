@@ -1,7 +1,5 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# Ray has time limits of its own, which clusters that start at once on two cores can exceed.
-ONCE_MORE = (echo "Running what failed once more, alone."; $(BIN)/python -m pytest -q -m slow --last-failed --lfnf=none)
 
 .PHONY: sweep test test-slow lint setup lock
 
@@ -12,7 +10,7 @@ test: setup
 	$(BIN)/python -m pytest -q -n 2 --dist worksteal -m 'not slow'
 
 test-slow: setup  ## Needs SeaweedFS, Chromium, Slurm and the validators that .ci/run installs; skips what is missing.
-	$(BIN)/python -m pytest -q -n 3 --dist loadfile --no-loadscope-reorder -m slow || $(ONCE_MORE)
+	$(BIN)/python -m pytest -q -n 3 --dist loadfile --no-loadscope-reorder -m slow
 
 lint: setup
 	$(BIN)/ruff check .

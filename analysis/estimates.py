@@ -35,7 +35,7 @@ class Mean(NamedTuple):
 
     @classmethod
     def of(cls, values: ArrayLike) -> "Mean":
-        """Of independent values. Those that are nan are left out, and the error is nan below two."""
+        """Takes the mean of independent values, leaving out nan. The error is nan with fewer than two."""
         known = np.asarray(values, dtype=np.float64)
         known = known[~np.isnan(known)]
         se = float(known.std(ddof=1)) / math.sqrt(known.size) if known.size > 1 else math.nan
@@ -43,7 +43,7 @@ class Mean(NamedTuple):
 
     @classmethod
     def difference(cls, a: HasError, b: HasError) -> "Mean":
-        """Of independent means, with Welch's degrees of freedom."""
+        """Subtracts independent means, with Welch's degrees of freedom."""
         se = math.hypot(a.se, b.se)
         if math.isnan(se) or se == 0:
             return cls(a.mean - b.mean, se, math.inf)

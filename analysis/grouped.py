@@ -21,7 +21,7 @@ class Grouped(NamedTuple):
     games: NDArray[np.int64]
 
     def mean(self) -> Mean:
-        """With the error that `analysis.units` gives a mean of units. It is nan below two groups."""
+        """Returns the mean, with the error that `analysis.units` gives it. That is nan below two groups."""
         sums, games = self.sums[self.games > 0], self.games[self.games > 0]
         shares, mean = games / games.sum(), int(sums.sum()) / int(games.sum())
         if len(games) < 2:

@@ -19,14 +19,14 @@ FEWEST_GAMES_TO_RANK = 30
 
 
 class Rate(NamedTuple):
-    """With its 95% interval."""
+    """A rate, with its 95% interval."""
 
     value: float
     low: float = math.nan
     high: float = math.nan
 
     def less(self, other: "Rate") -> "Rate":
-        """Of independent rates, by squaring and adding their margins (Newcombe, 1998).
+        """Subtracts an independent rate, by squaring and adding the margins (Newcombe, 1998).
 
         >>> [round(each, 4) for each in Rate(0.8, *wilson(56, 70)).less(Rate(0.6, *wilson(48, 80)))]
         [0.2, 0.0524, 0.3339]

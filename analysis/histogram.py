@@ -86,7 +86,7 @@ class Histogram:
 
     @property
     def degrees_of_freedom(self) -> float:
-        """Of `se`."""
+        """The degrees of freedom of `se`."""
         return self.games - 1
 
     def margin(self, level: float = 0.95) -> float:
@@ -117,7 +117,7 @@ class Histogram:
 
 
 def aligned(a: Histogram, b: Histogram) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Both histograms' counts, padded to one length."""
+    """Returns both histograms' counts, padded to one length."""
     counts = np.zeros((2, max(a.counts.size, b.counts.size)), dtype=np.int64)
     counts[0, : a.counts.size] = a.counts
     counts[1, : b.counts.size] = b.counts

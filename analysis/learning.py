@@ -18,7 +18,7 @@ def tally_series(values: ArrayLike, numbers: NDArray[np.int64], length: int) -> 
 
 
 class LearningCurve(NamedTuple):
-    """From `tally_series`, of whole series.
+    """How results change through a series. It is made from `tally_series`, of whole series.
 
     >>> curve = LearningCurve(*tally_series([9, 5, 4, 7, 4, 4], np.arange(6), 3))
     >>> [each.mean for each in curve.means], curve.later_games, curve.change.mean, round(curve.change.se, 9)

@@ -102,7 +102,7 @@ def _are_good(points: Points, tested: Indices, margin: float) -> NDArray[np.bool
 
 
 def _worst_p_values(points: Points, averages: Floats, rivals: NDArray[np.bool_], margin: float) -> Floats:
-    """For each row of `averages`, the p-value against its being `margin` or more above the strongest of its rivals."""
+    """Tests each row of `averages` against being `margin` or more above the strongest of its rivals."""
     shared = points.covariances_with(averages)
     variances = np.einsum("ij,ij->i", shared, averages)[:, None] + points.variances - 2 * shared
     scores = (points.means + margin - (averages @ points.means)[:, None]) / standard_errors(variances)

@@ -161,7 +161,7 @@ class Points:
         return sums * self.variances if self.covariance is None else sums @ self.covariance
 
     def p_values(self, contrasts: Floats, bound: float = 0) -> Floats:
-        """For each row of weights that add up to 0, the p-value against its true sum being at most `bound`."""
+        """Tests each row of weights, which add up to 0, against its true sum being at most `bound`."""
         errors = standard_errors(np.einsum("ij,ij->i", self.covariances_with(contrasts), contrasts))
         scores = (contrasts @ (self.means - self.means.min()) - bound) / errors
         freedom = self.degrees_of_freedom.min()

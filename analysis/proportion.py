@@ -26,7 +26,7 @@ def wilson(successes: float, trials: float, level: float = 0.95) -> tuple[float,
 
 
 def share_interval(share: HasError, trials: int, level: float = 0.95) -> tuple[float, float]:
-    """For trials that are not independent: Wilson's, for as many independent trials as would give the same margin."""
+    """Returns Wilson's interval for as many independent trials as would give these dependent ones' margin."""
     if math.isnan(share.se):
         return math.nan, math.nan
     z = NormalDist().inv_cdf((1 + level) / 2)

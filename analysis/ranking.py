@@ -12,7 +12,7 @@ from analysis.verdicts import SIGNIFICANCE
 
 
 def ties(ranked: Sequence[Mean], tested: Mapping[tuple[int, int], bool]) -> Iterator[NDArray[np.intp]]:
-    """For each of some means, the indices of the others that it can't be told from.
+    """Returns, for each of some means, the indices of the others that it can't be told from.
 
     `tested` says whether some pairs differ. The others are judged as `analysis.verdicts.judge` would judge every pair,
     but a row at a time, because 10,000 cells have 50 million pairs.

@@ -35,7 +35,7 @@ def allow_for_scatter(points: Points) -> tuple[Points, Floats]:
 
 
 def _unexplained(points: Points, size: int) -> Floats:
-    """For each point, the sd of its `size` nearest points around a cubic, less the games' own noise."""
+    """Returns the sd of each point's `size` nearest points around a cubic, less the games' own noise."""
     x = points.logs
     neighbours = np.clip(np.arange(x.size) - size // 2, 0, x.size - size)[:, None] + np.arange(size)
     basis, _ = np.linalg.qr((x[neighbours] - x[:, None])[:, :, None] ** np.arange(_CUBIC_TERMS))

@@ -78,7 +78,7 @@ def _step_in(points: Points, near_side: int, far_side: int | None) -> int:
 
 
 def _fall_p_values(points: Points, starts: Indices, sizes: Indices) -> Floats:
-    """For each window, the p-value against the curve never falling in it. It is keenest for a fall that levels off."""
+    """Tests each window against the curve never falling in it. This is keenest for a fall that levels off."""
     left = 1 - (np.arange(len(points)) - starts[:, None] + 0.5) / sizes[:, None]
     weights = ((left > 0) & (left < 1)) * points.weights
     shape = left * left * left

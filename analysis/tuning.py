@@ -31,7 +31,7 @@ def is_log_spaced(values: ArrayLike) -> bool:
 
 
 def fit_setting(values: ArrayLike, means: ArrayLike, errors: ArrayLike, *, highest: bool, **options: Any) -> Optimum:
-    """As `fit_optimum`, on the grid's own scale, and for the `highest` mean if that is what is sought.
+    """Fits as `fit_optimum` does, on the grid's own scale, and for the `highest` mean if that is sought.
 
     >>> found = fit_setting([-2, 0, 2], [47, 45, 46], [0.01] * 3, highest=False)
     >>> round(found.exponent, 5), found.low, found.high
@@ -94,7 +94,7 @@ def minimax(means: Floats, shooters: Indices) -> int:
 
 
 def might_be_minimax(means: Floats, errors: Floats, degrees_of_freedom: float, shooters: Indices) -> NDArray[np.bool_]:
-    """With 95% confidence, the true `minimax` is among these. It rests on intervals that hold for all cells at once."""
+    """Marks the cells among which the true `minimax` is, with 95% confidence for all cells at once."""
     errors = np.sqrt(np.diag(errors)) if errors.ndim == 2 else errors
     margins = special.stdtrit(degrees_of_freedom, 1 - RATE / 2 / len(means)) * np.nan_to_num(errors, nan=math.inf)
     least, most = (_highest_of_each(means + sign * margins, shooters) for sign in (-1, 1))

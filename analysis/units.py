@@ -64,7 +64,7 @@ class UnitHistogram(Histogram):
         return self.groups @ np.arange(self.counts.size) / self.sizes
 
     def deviations(self, scores: ArrayLike) -> NDArray[np.float64]:
-        """For each group, a term whose squares sum to the variance of the mean of `scores[shots]`.
+        """Returns a term for each group. Their squares sum to the variance of the mean of `scores[shots]`.
 
         `scores` may have several columns. The terms are those of the bias-reduced cluster estimate (Bell and McCaffrey,
         2002), which for groups of one size is the usual error of their means. They are nan below two groups.
@@ -95,7 +95,7 @@ class UnitHistogram(Histogram):
 
 
 def aligned_groups(a: UnitHistogram, b: UnitHistogram) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Both histograms' groups, padded to one width."""
+    """Returns both histograms' groups, padded to one width."""
     width = max(a.counts.size, b.counts.size)
     first, second = (np.pad(each.groups, ((0, 0), (0, width - each.counts.size))) for each in (a, b))
     return first, second

@@ -1,7 +1,7 @@
 """What plain Python costs, beyond the user's own time: `python -m benchmarks.plain`.
 
 Each strategy fires along the rows, and does no more than that and fetch a part of the view. Times are those of whole
-tasks, with the layouts, the other process, the scoring and the replays. Each is the median of its rounds' ratios.
+tasks, with the layouts, the host, the referee and the replays. Each is the median of its rounds' ratios.
 """
 
 import tempfile
@@ -40,6 +40,7 @@ CASES = {
         f"A class that reads `view.{part}`": (_CLASS.format(asks=f"view.{part}"), "")
         for part in ("board", "history", "afloat", "rng")
     },
+    "A class that draws on `random`": ("import random\n" + _CLASS.format(asks="random.random()"), ""),
     "Functions, with `compiled: false`": (_FUNCTIONS.format(cell=_SCAN), "compiled: false"),
     "The same, calling `random_open_cell`": (_FUNCTIONS.format(cell="random_open_cell(view)"), "compiled: false"),
     "Functions, compiled": (_FUNCTIONS.format(cell=_SCAN), ""),

@@ -4,7 +4,6 @@ A *cell* is one point of a sweep's grid: a strategy against a placement, under o
 duel. A job says where its games are filed and which columns they have, so workers and the store treat both alike.
 """
 
-import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -54,12 +53,6 @@ def _ships(layout: str) -> str:
     return " ".join(sorted(layout.split()))
 
 
-def _with_one_scouting(keys: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        key: 1.0 if key.endswith("placement.scoutings") and value == math.inf else value for key, value in keys.items()
-    }
-
-
 @dataclass(frozen=True)
 class Cell:
     """One strategy against one placement. Game i depends on the cell's identity and on i alone."""
@@ -92,15 +85,8 @@ class Cell:
 
     @cached_property
     def shared_layouts(self) -> tuple[tuple[str, ...], ...]:
-        """Those that the strategy starts from and the placement plays, each in all the ways that they write it."""
+        """The layouts that the strategy starts from and the placement plays, each in all its spellings."""
         return _shared_layouts(self.strategy, self.placement)
-
-    @property
-    def earlier(self) -> "Cell | None":
-        """What an earlier release made of the same request, if that differs."""
-        if not (placement := self.placement.earlier):
-            return None
-        return replace(self, placement=placement, keys=_with_one_scouting(self.keys))
 
     def played_by(self, code: str) -> "Cell":
         return replace(self, strategy=replace(self.strategy, played_by=code), keys={**self.keys, "code": code})
@@ -182,14 +168,6 @@ class Duel:
     def units(self) -> Units:
         return self.a.units.joined(self.b.units)
 
-    @property
-    def earlier(self) -> "Duel | None":
-        if not (self.a.earlier or self.b.earlier):
-            return None
-        a, b = (replace(side.earlier or side, role="") for side in (self.a, self.b))
-        players = replace(a, placement=b.placement), replace(b, placement=a.placement)
-        return Duel.between(*players, self.salvo, _with_one_scouting(self.keys))
-
     def played_by(self, code: str) -> "Duel":
         return replace(self, a=self.a.played_by(code), keys={**self.keys, "code": code})
 
@@ -198,7 +176,7 @@ class Duel:
         return {"a": self.a.strategy.name, "b": self.b.strategy.name, "salvo": self.salvo}
 
     def a_starts(self, game: Any) -> Any:
-        """For a game's number, or an array of them. They take turns, and so they do at opening a series."""
+        """Takes a game's number, or an array of them. The players take turns to open a game, and a series too."""
         length = self.a.series
         return (game // length + game % length) % 2 == 0
 

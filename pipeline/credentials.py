@@ -124,7 +124,7 @@ def variable_for(name: str) -> str:
 
 
 def known_secrets() -> dict[str, str]:
-    """Those that are hidden wherever they stand, each with its variable."""
+    """Returns the secrets that are hidden wherever they stand, each with its variable."""
     known = {value: _variables[value] for value in list(_remembered) if _is_distinctive(value)}
     for name in filter(_kind_of, os.environ):
         value = os.environ.get(name, "")
@@ -156,7 +156,7 @@ def _spans(text: str, naming: re.Pattern[str], known: dict[str, str]) -> Iterato
 
 
 def _is_template(text: str) -> bool:
-    """As in f"https://{user}:{password}@host"."""
+    """Says whether it only marks a place for a secret, as in f"https://{user}:{password}@host"."""
     return bool(re.search(r"\{[\w.:\[\]'\"]*\}$|%s$|__secret_", text))
 
 
@@ -177,7 +177,7 @@ def hider(replacement: Callable[[str, str], str], naming: re.Pattern[str] = IN_A
 
 
 def redact(text: str) -> str:
-    """For people to read."""
+    """Masks the secrets in a text that people will read."""
     return hider(lambda variable, secret: MASK)(text)
 
 
@@ -204,7 +204,7 @@ def placeholder(variable: str, value: str) -> str:
 
 
 def with_placeholders(text: str, naming: re.Pattern[str] = IN_ARGUMENTS) -> str:
-    """For a rerun to read."""
+    """Replaces the secrets in a text with placeholders that a rerun can fill."""
     return hider(placeholder, naming)(text)
 
 

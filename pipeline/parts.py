@@ -28,6 +28,33 @@ class Dependencies:
 
 
 @dataclass(frozen=True)
+class Traits:
+    """What a built-in says of itself, under `traits` in its YAML file. The pipeline goes by these, and not by names."""
+
+    studied: str | None = None
+    """For an adversary, the setting that its study of the shooter decides. Giving that setting skips the study."""
+    study_name: str = "study"
+    """What findings call one study."""
+    in_series: str | None = None
+    """The placement that takes its place as a command's default when games come in series."""
+    learns: bool = False
+    """Whether it learns from the earlier games of a series."""
+    is_uniform: bool = False
+    is_worst_case: bool = False
+    """Whether it always plays the one layout that is hardest for the shooter."""
+    is_of_people: bool = False
+    """Whether it hides as people do, so that a report describes its habits."""
+    is_fitted: bool = False
+    """Whether `fit` can work out its weights."""
+    credit: str = ""
+    """What a report must say of the data behind it."""
+    lists: tuple[str, ...] = ()
+    """The settings that take a list, although their default is null."""
+    if_absent: tuple[tuple[str, Any], ...] = ()
+    """The settings that it can do without, each with the value that it then plays by."""
+
+
+@dataclass(frozen=True)
 class Part:
     """A strategy or a placement, with its settings."""
 
@@ -36,11 +63,11 @@ class Part:
     """One of our modules, or the path of a user's file."""
     settings: tuple[tuple[str, Any], ...] = ()
     own: OwnCode | None = None
-    """Unless it is ours."""
+    """The user's code. One of ours has none."""
     files: tuple[tuple[str, DataFile | tuple[DataFile, ...]], ...] = ()
     """What the settings that name data files stand for."""
     pickle: DataFile | None = None
-    """For an object from a notebook."""
+    """The file that holds an object from a notebook."""
     group: str = ""
     """For a user's code: whether it is a strategy or a placement."""
     secrets: tuple[tuple[str, Any], ...] = field(default=(), repr=False)
@@ -54,17 +81,15 @@ class Part:
     layout_names: tuple[str, ...] = field(default=(), repr=False, compare=False)
     layout_owners: tuple[str | None, ...] = field(default=(), repr=False, compare=False)
     units: Units = field(default=GAMES, repr=False, compare=False)
-    earlier: "Part | None" = field(default=None, repr=False, compare=False)
-    """What an earlier release made of the same request, if that differs."""
+    traits: Traits = field(default=Traits(), repr=False, compare=False)
     played_by: str | None = None
     """Tells apart a strategy's games by two versions of the code, where they are analysed side by side."""
     keep: int = 1
     """For a placement: the games of a series for which each fleet is kept."""
 
     @classmethod
-    def settled(cls, name: str, module: str, settled: Settled) -> "Part":
-        """One of ours."""
-        earlier = None if settled.earlier is None else cls.settled(name, module, Settled(settled.earlier))
+    def settled(cls, name: str, module: str, settled: Settled, traits: Traits) -> "Part":
+        """Makes one of ours."""
         settings = tuple(sorted(settled.settings.items()))
         return cls(
             name,
@@ -73,7 +98,7 @@ class Part:
             layout_names=settled.layout_names,
             layout_owners=settled.layout_owners,
             units=settled.units,
-            earlier=earlier,
+            traits=traits,
         )
 
     @property
@@ -82,7 +107,7 @@ class Part:
 
     @property
     def layouts(self) -> list[str]:
-        """Those from a file, which one of ours plays or starts from."""
+        """The layouts from a file, which one of ours plays or starts from."""
         return [] if self.own else (self.options.get("layouts") or "").splitlines()
 
     @property

@@ -74,7 +74,7 @@ def is_installed(path: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _has_packages(folder: str) -> bool:
-    """As one that `pip install --target` has filled."""
+    """Says whether a folder holds installed packages, as one that `pip install --target` has filled does."""
     return bool(glob(os.path.join(escape(folder), "*.dist-info", "RECORD")))
 
 

@@ -43,5 +43,3 @@ class Settled(NamedTuple):
     layout_owners: tuple[str | None, ...] = ()
     """For each layout, as `Files.owners` has it, or None where the file doesn't say."""
     units: Units = GAMES
-    earlier: dict[str, Any] | None = None
-    """The settings under which an earlier release stored the same request, if they differ."""

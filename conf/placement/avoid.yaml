@@ -10,3 +10,9 @@ allowed:
   scout_shots: {min: 1, max: 676}
   bans: {min: 0, max: 676}
   scoutings: {min: 1}
+traits:
+  studied: banned
+  study_name: scouting
+  in_series: watcher
+  lists: [banned]
+  if_absent: {scoutings: 1}

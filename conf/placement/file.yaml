@@ -16,3 +16,5 @@ allowed:
   letters: [rows, columns]
   split: [first]
   owner: [folder, file, layout]
+traits:
+  is_of_people: true

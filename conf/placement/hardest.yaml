@@ -6,3 +6,7 @@ layout: null  # Such as 'A1-A5 C1-C4 E1-E3 G1-G3 J9-J10'. Give it to skip the se
 allowed:
   restarts: {min: 1, max: 1000}
   effort: {min: 0.001, max: 1000}
+traits:
+  studied: layout
+  study_name: searched layout
+  is_worst_case: true

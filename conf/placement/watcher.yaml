@@ -5,3 +5,5 @@ bans: 10
 allowed:
   scout_shots: {min: 1, max: 676}
   bans: {min: 0, max: 676}
+traits:
+  learns: true

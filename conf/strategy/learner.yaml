@@ -13,3 +13,5 @@ allowed:
   x: [column, row]
   letters: [rows, columns]
   split: [first]
+traits:
+  learns: true

@@ -40,7 +40,7 @@ class Collection:
         raise Refusal(422, f"{path} is damaged or renamed. Put it back as it was, or delete it.")
 
     def everything(self) -> tuple[list[Session], list[str]]:
-        """Oldest first, and what is wrong with any that can't be read."""
+        """Returns the sessions, oldest first, and what is wrong with any that can't be read."""
         sessions, faults = [], []
         for id in self._ids():
             try:
@@ -56,7 +56,7 @@ class Collection:
             return self._write(session)
 
     def advance(self, session: Session) -> Session:
-        """Unless another request has taken the same step."""
+        """Saves a session's next step, unless another request has taken the same step."""
         with self._writing():
             if self.read(session.id).step != session.step - 1:
                 raise Refusal(409, STALE)

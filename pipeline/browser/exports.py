@@ -43,7 +43,7 @@ def finished(sessions: Iterable[Session]) -> list[Finished]:
 
 
 def by_rules(games: Iterable[Finished]) -> dict[str, list[Finished]]:
-    """Those with a person's fleet, by the name of their file. People hide differently under different rules."""
+    """Groups the games that have a person's fleet by file name. People hide differently under different rules."""
     groups: dict[Rules, list[Finished]] = {}
     for each in games:
         if each.game.fleets:

@@ -7,8 +7,8 @@ from pipeline.browser.menu import Menu
 from pipeline.cells import typed_rules
 from pipeline.config.groups.options import Option
 from pipeline.config.keys.values import plain
-from pipeline.config.stored import stored_rules
-from pipeline.config.variants import ADDED_LATER
+from pipeline.parts import Traits
+from pipeline.store.identities import stored_rules
 from pipeline.support.messages import counted
 from pipeline.support.spelling import show
 from sim.rules import Rules
@@ -27,7 +27,8 @@ def label(menu: Menu, identity: Mapping[str, Any]) -> str:
 def _part(part: Mapping[str, Any], options: Mapping[str, Option]) -> str:
     defaults = options[part["name"]].settings if part["name"] in options else {}
     usual = {key: show(plain(value)) for key, value in defaults.items() if key != "exponent"}
-    implied = {key: "1" for key in ADDED_LATER if key in usual and "banned" not in part["settings"]}
+    traits = options[part["name"]].traits if part["name"] in options else Traits()
+    implied = {} if traits.studied in part["settings"] else {key: show(value) for key, value in traits.if_absent}
     said = [
         counted(len(text.splitlines()), "layout") if key == "layouts" else f"{key}={text[:_LONGEST_VALUE]}"
         for key, text in (implied | part["settings"]).items()

@@ -14,12 +14,11 @@ from pipeline.cells import Cell
 from pipeline.config.files.inputs import Inputs, reading, resumed
 from pipeline.config.groups.options import Option
 from pipeline.config.groups.yaml_files import REQUIRED
-from pipeline.config.keys.effects import STAND_INS
 from pipeline.config.keys.values import Verbatim
 from pipeline.config.request import Request, read_request
-from pipeline.config.stored import stored_cell
 from pipeline.config.variants import rule_sets
 from pipeline.errors import BadInput
+from pipeline.store.identities import stored_cell
 from pipeline.support.messages import warn
 from sim.errors import SettingError
 from sim.rules import Rules
@@ -131,7 +130,7 @@ def _stamp(path: Path) -> tuple[int, int] | None:
 
 def _suits_a_person(option: Option) -> bool:
     """Nobody can be asked for a path here, nor be studied before the game."""
-    has_to_study = option.module in STAND_INS and option.settings.get(STAND_INS[option.module][0]) is None
+    has_to_study = option.traits.studied and option.settings.get(option.traits.studied) is None
     return REQUIRED not in option.settings.values() and not has_to_study
 
 

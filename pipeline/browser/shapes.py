@@ -20,7 +20,7 @@ def of_layout(layout: Layout) -> list[dict[str, Any]]:
 
 
 def of_shots(rules: Rules, shots: Iterable[AnsweredShot]) -> list[dict[str, Any]]:
-    """No more than was said aloud."""
+    """Describes shots for a page, with no more than was said aloud."""
     return [
         {"square": square, "mark": answer_fields(rules, answer)[0], "ship": answer.ship, "words": spoken(rules, answer)}
         for square, answer in shots

@@ -68,7 +68,7 @@ class Site:
         return self.collection.add(session)
 
     def session(self, id: str, kind: str, step: int | None = None) -> Session:
-        """With `step`, for a request that means to change it."""
+        """Reads a session. A request that means to change it gives the `step` that it follows."""
         if (session := self.collection.read(id)).kind != kind:
             raise Refusal(404, "That game belongs on another page. Collect lists them all.")
         if step not in (None, session.step):
@@ -96,7 +96,7 @@ def worker_of(cell: Cell) -> tuple[str, ...]:
 
 
 def readings_of(*parts: Part | None) -> set[str]:
-    """For a worker's name. Each reading of the user's files gets a new process, which has imported none of them yet."""
+    """Goes into a worker's name, so that each reading of the user's files gets a new process."""
     return {part.own.run_id for part in parts if part and part.own}
 
 

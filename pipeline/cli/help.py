@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Mapping
-from dataclasses import replace
 
 from pipeline.config.keys.commands import COMMANDS, GROUPS, Command
 from pipeline.config.keys.declaring import Topic
@@ -24,7 +23,7 @@ def _table(rows: Mapping[str, str], width: int) -> str:
 
 
 def _described(command: Command, key: str) -> str:
-    return (replace(KEYS[key], default=None) if key in command.defaults else KEYS[key]).described
+    return KEYS[key].described(with_default=key not in command.defaults)
 
 
 def help_text(name: str | None = None) -> str:

@@ -78,6 +78,6 @@ def guarded_messages() -> Iterator[None]:
 
 
 def read_line() -> str:
-    """From a terminal. It is empty once the input has ended."""
+    """Reads a line from a terminal. It is empty once the input has ended."""
     select.select([sys.stdin], [], [])  # Unlike reading, this gives way to Ctrl-C once polars is loaded.
     return sys.stdin.readline()

@@ -14,7 +14,7 @@ _JOB_FOLDERS = "working_dir_files"
 
 
 def destinations(request: Request) -> dict[str, Path]:
-    """By its key, each local place that would hold the only copy of some result, as an absolute path."""
+    """Returns, by its key, the absolute path of each local place that would hold the only copy of a result."""
     settings, keys = request.settings, COMMANDS[request.command].keys
     if settings.preview:
         return {}

@@ -8,8 +8,9 @@ from typing import Any, Generic, TypeVar
 
 from pipeline.cells import Cell, Duel, Job, in_whole_series
 from pipeline.config.groups.catalogue import Catalogue
-from pipeline.config.keys.settings import SEEDS, Settings
-from pipeline.config.keys.values import checked, text_of
+from pipeline.config.keys.declaring import checked
+from pipeline.config.keys.settings import KEYS, Settings
+from pipeline.config.keys.values import text_of
 from pipeline.config.series import check_series, series_lengths
 from pipeline.config.syntax.grammar import check_size
 from pipeline.config.syntax.overrides import Overrides, chosen, single
@@ -127,11 +128,11 @@ def _duels(catalogue: Catalogue, settings: Settings, grid: Overrides) -> list[Du
 
 
 def turns(grid: Overrides) -> list[bool]:
-    return [checked("salvo", salvo, False) for salvo in chosen("salvo", grid["salvo"], [])]
+    return [KEYS["salvo"].read("salvo", salvo) for salvo in chosen("salvo", grid["salvo"], [])]
 
 
 def seeds(grid: Overrides) -> list[int]:
-    return [checked("seed", seed, 0, SEEDS) for seed in chosen("seed", grid["seed"], [])]
+    return [KEYS["seed"].read("seed", seed) for seed in chosen("seed", grid["seed"], [])]
 
 
 def _cells(catalogue: Catalogue, settings: Settings, grid: Overrides) -> list[Cell]:

@@ -111,7 +111,7 @@ def _our_part(option: Option, settings: Mapping[str, Any], rules: Rules) -> Part
         companion = importlib.import_module(f"{module}_settings")
         files = _Files(inputs, option, rules, is_typed=isinstance(settings.get("path"), TypedPath))
         settled = companion.settle(rules, dict(settings), files)
-    return Part.settled(option.name, module, settled)
+    return Part.settled(option.name, module, settled, option.traits)
 
 
 @dataclass(frozen=True)

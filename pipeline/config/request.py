@@ -5,7 +5,7 @@ import re
 import shlex
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -24,7 +24,16 @@ from pipeline.config.objects import Objects
 from pipeline.config.series import series_lengths
 from pipeline.config.syntax.habits import MULTIRUN
 from pipeline.config.syntax.keywords import from_keywords, with_lists_decided
-from pipeline.config.syntax.overrides import Overrides, chosen, joined, parse, short_key, shortened, single, spelt
+from pipeline.config.syntax.overrides import (
+    Overrides,
+    as_arguments,
+    chosen,
+    joined,
+    parse,
+    short_key,
+    shortened,
+    single,
+)
 from pipeline.config.variants import takes_list
 from pipeline.credentials import redact
 from pipeline.errors import BadInput
@@ -50,11 +59,15 @@ class Request:
         return expand_cells(self.catalogue, self.settings, [grid | changes for grid in self.grids])
 
     def with_values(self, changes: Overrides) -> "Request":
-        """As if the user had given these keys of the model too."""
+        """Returns the request as it would be if the user had given these keys of the model too."""
         changes = shortened(changes)
         kept = [word for word in self.arguments if short_key(key_of(word)) not in changes]
-        grids, arguments = tuple(grid | changes for grid in self.grids), (*kept, *spelt(changes))
+        grids, arguments = tuple(grid | changes for grid in self.grids), (*kept, *as_arguments(changes))
         return replace(self, grids=grids, arguments=arguments, given=self.given | set(changes))
+
+    def always_has(self, key: str, group: str, name: str) -> bool:
+        """Says whether every grid gives this key a certain option of a group, among others or alone."""
+        return all(name in chosen(key, grid.get(key, []), self.catalogue.names(group)) for grid in self.grids)
 
     def cell(self) -> Cell:
         first, *others = self.cells().jobs
@@ -68,7 +81,7 @@ class Request:
         return expand_duels(self.catalogue, self.settings, self.grids)
 
     def stored_grid(self) -> Grid[Cell] | Grid[Duel]:
-        """For a command that reads either: the duels if a player or `salvo` was given, and otherwise the cells."""
+        """Returns the duels if a player or `salvo` was given, and otherwise the cells."""
         firsts = {key.partition(".")[0] for key in self.given}
         if not firsts & {"a", "b", "salvo"}:
             return self.cells()
@@ -86,7 +99,7 @@ class Request:
         return line
 
     def resolved(self) -> dict[str, Any]:
-        settings = asdict(self.settings)
+        settings = self.settings.model_dump()
         settings["cluster"]["address"] = (
             redact(f"address={self.settings.cluster.address or ''}").partition("=")[2] or None
         )
@@ -113,18 +126,19 @@ def read_request(command: str, arguments: Sequence[str], keywords: Mapping[str, 
     )
     given = frozenset([*common, *typed, *(key for grid in grids for key in grid)])
     merged = defaults | common | typed
-    if "avoid" in cast(list[str], defaults.get("placement", [])) and series_lengths(merged) != [1]:
-        defaults["placement"] = ["random", "watcher"]  # In series, the adversary watches instead of scouting.
+    if "placement" in defaults and series_lengths(merged) != [1]:
+        names = COMMANDS[command].defaults["placement"]
+        defaults["placement"] = [catalogue.option("placement", name).traits.in_series or name for name in names]
     settings = _settings(command, catalogue, merged, given)
 
-    usual: Overrides = {key: [catalogue.defaults.get(key, KEYS[key].default)] for key in ("seed", "salvo")}
+    usual: Overrides = {key: [KEYS[key].default] for key in ("seed", "salvo")}
     # The command line's baseline wins over those of the grids.
     own_baselines = [{} if baseline_of(typed) else _baseline_keys(grid) for grid in grids]
     expanded = tuple(
         _model(usual | defaults | common | grid | typed) | own for grid, own in zip(grids, own_baselines, strict=True)
     )
     return Request(
-        command, (*arguments, *spelt(from_python)), settings, catalogue, expanded, baseline_of(merged), given
+        command, (*arguments, *as_arguments(from_python)), settings, catalogue, expanded, baseline_of(merged), given
     )
 
 
@@ -142,7 +156,7 @@ def _settings(command: str, catalogue: Catalogue, overrides: Overrides, given: f
     name = single(overrides, "cluster")
     cluster = catalogue.option("cluster", usual if name is None else name).settings
     values = {key: chosen(key, overrides[key], []) for key in overrides if setting_of(key)}
-    settings = build_settings(catalogue.defaults | {"cluster": cluster}, values)
+    settings = build_settings({f"cluster.{key}": [value] for key, value in cluster.items()} | values)
     if settings.cluster.address and settings.cluster.kind == "local":
         raise BadInput("cluster.address is for a cluster that is already running. Add cluster=remote.")
     warn_of_idle_settings(command, settings, given, single(overrides, "cluster.kind") or cluster.get("kind", "local"))

@@ -32,7 +32,7 @@ def masked(option: Option, key: str, value: Any) -> Any:
 
 
 def revealed(value: Any, needed_by: str) -> Any:
-    """With each placeholder's secret, from the environment."""
+    """Replaces each placeholder with its secret, from the environment."""
 
     def secret(placeholder: re.Match[str]) -> str:
         if found := os.environ.get(placeholder[1]):

@@ -3,18 +3,16 @@
 from typing import Any
 
 from pipeline.cells import Cell
-from pipeline.config.keys.values import checked
+from pipeline.config.keys.settings import KEYS
 from pipeline.config.syntax.overrides import Overrides, chosen
 from pipeline.errors import BadInput
-from sim.units import LONGEST_SERIES
 
 KEEP = "keep"
 """Any placement takes this setting, unless it has one of its own by that name."""
 
 
 def lengths(name: str, values: Any) -> list[int]:
-    allowed = {"min": 1, "max": LONGEST_SERIES}
-    return list(dict.fromkeys(checked(name, each, 0, allowed) for each in chosen(name, values, [])))
+    return list(dict.fromkeys(KEYS["series"].read(name, each) for each in chosen(name, values, [])))
 
 
 def series_lengths(grid: Overrides) -> list[int]:
@@ -22,7 +20,7 @@ def series_lengths(grid: Overrides) -> list[int]:
 
 
 def check_series(cell: Cell) -> None:
-    """Of a cell as it is played: in a duel, one player's strategy against the other's placement."""
+    """Checks a cell as it is played. In a duel, that is one player's strategy against the other's placement."""
     name, keep = cell.placement.name, cell.placement.keep
     if keep > 1 and cell.series == 1:
         raise BadInput(f"placement.keep={keep} keeps a fleet for so many games of a series. Add series=20, say.")

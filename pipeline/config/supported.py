@@ -4,7 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from pipeline.config.groups.options import Option
-from pipeline.config.keys.values import checked, plain
+from pipeline.config.keys.declaring import checked
+from pipeline.config.keys.values import plain
 from pipeline.errors import BadInput, unknown
 from sim.rules import FEEDBACK, MAX_SIDE, TOUCHING, Rules
 

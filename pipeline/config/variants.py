@@ -23,8 +23,6 @@ from sim.errors import SettingError
 from sim.rules import Rules
 
 Variant = tuple[Option, dict[str, Any]]
-# A copy of our file from before a setting was added goes on without it.
-ADDED_LATER = ("scoutings",)
 
 
 def takes_list(catalogue: Catalogue, grids: Sequence[Overrides], key: str) -> bool:
@@ -39,7 +37,7 @@ def built_in_strategy(name: str, settings: Mapping[str, Any], rules: Rules) -> P
     """Returns one of our strategies, with its defaults for the settings that are not given."""
     grid: Overrides = {"strategy": [name], **{f"strategy.{key}": [value] for key, value in settings.items()}}
     (variant,) = variants_of(Catalogue(BUILT_IN, {}, {}), "strategy", grid)
-    return part_of("strategy", variant, rules, build_settings({}, {}))
+    return part_of("strategy", variant, rules, build_settings({}))
 
 
 def rule_sets(catalogue: Catalogue, grid: Overrides) -> dict[Rules, dict[str, Any]]:
@@ -69,7 +67,7 @@ def _lacking(option: Option, values: Mapping[str, Any]) -> list[str]:
     ours = option.built_in.settings if option.built_in else {}
     if any(default is None and values[key] is not None for key, default in ours.items()):
         return []
-    return [key for key in ours if key not in values and key not in ADDED_LATER]
+    return [key for key in ours if key not in values and key not in dict(option.traits.if_absent)]
 
 
 def keys_of_variant(group: str, variant: Variant) -> dict[str, Any]:

@@ -41,7 +41,7 @@ class _Notice:
 
 
 def note_fallbacks(cells: Iterable[Cell]) -> None:
-    """For games that have no report."""
+    """Prints the fallbacks of games that have no report."""
     for notice in _notices(cells):
         note(notice.sentence)
 

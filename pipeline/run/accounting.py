@@ -35,7 +35,7 @@ def account_of(cell: Cell, code: str, first_round: Mapping[str, Any], first: int
 
 
 def accounts(session: Session, stored: Mapping[Cell, Histogram]) -> dict[Cell, Account]:
-    """Of the very games that these histograms count."""
+    """Accounts for the very games that these histograms count."""
     totals = {cell: Account.empty(cell.rules, MOST_GROUPS) for cell in stored}
     costs = {cell.kind: cell for cell in stored}
     seconds = {kind: seconds_per_game(cell, session.code(cell)) for kind, cell in costs.items()}

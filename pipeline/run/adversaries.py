@@ -10,25 +10,20 @@ from pipeline.run.players import module_of, strategy_of
 from sim.engine.rng import stream
 
 
-def _studied(cell: Cell) -> str | None:
-    """The setting that a study would give."""
-    return None if cell.placement.own else getattr(module_of(cell.placement), "STUDIED", None)
-
-
 def needs_study(cell: Cell) -> bool:
-    setting = _studied(cell)
+    setting = cell.placement.traits.studied
     return setting is not None and cell.placement.options.get(setting) is None
 
 
 def given_decision(cell: Cell) -> str | None:
     """The setting with which the user took the place of the study, if they did."""
-    return None if needs_study(cell) else _studied(cell)
+    return None if needs_study(cell) else cell.placement.traits.studied
 
 
 def single_study(cell: Cell) -> str | None:
     """If all of a cell's games rest on one study, what that is called. Its luck is then not in the cell's error."""
     is_single = needs_study(cell) and cell.placement.units.are_games
-    return getattr(module_of(cell.placement), "STUDY_NAME", "study") if is_single else None
+    return cell.placement.traits.study_name if is_single else None
 
 
 def leads_needed(cell: Cell) -> int:
@@ -60,7 +55,7 @@ def study(cell: Cell, numbers: range, leads: Sequence[Any] = ()) -> list[Any]:
 
 def as_decision(cell: Cell, found: Sequence[Any]) -> Mapping[str, Any]:
     """A round's studies, in the form that is stored."""
-    return {module_of(cell.placement).STUDIED: found[0] if cell.placement.units.are_games else list(found)}
+    return {str(cell.placement.traits.studied): found[0] if cell.placement.units.are_games else list(found)}
 
 
 def decision_for(cell: Cell, game: int, first_round: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -6,7 +6,7 @@ import joblib
 
 
 def usable_cores() -> int:
-    """Those that `taskset`, a container's quota and a Slurm job all allow."""
+    """Counts the cores that `taskset`, a container's quota and a Slurm job all allow."""
     cores = joblib.cpu_count()
     # Not every site confines a job to the cores that it was given.
     allotted = os.environ.get("SLURM_CPUS_ON_NODE", "")

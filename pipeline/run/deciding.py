@@ -34,7 +34,7 @@ class Deciding:
     def tasks(
         self, job: Job, game: int, first_round: Decisions | None, then: Callable[[Decisions], None]
     ) -> Iterator[Task]:
-        """For the round that holds this game. `first_round` is None until that round has been decided."""
+        """Makes the tasks for the round that holds this game. `first_round` is None until that is decided."""
         sides = _Slots(len(job.sides), lambda decisions: then(tuple(decisions)))
         for side, cell in enumerate(job.sides):
             if first_round is not None and not adversaries.is_renewed(cell, game):

@@ -51,7 +51,7 @@ class Writers:
             self.write_here(function, arguments, done)
 
     def write_here(self, function: Callable[..., Any], arguments: tuple[Any, ...], done: Callable[[Any], None]) -> None:
-        self._queue.put_first([Task(function, (self.store, *arguments), done, is_errand=True)])
+        self._queue.put_first([Task(function, (self.store, *arguments), done, on_driver=True)])
 
 
 @dataclass(eq=False)

@@ -9,10 +9,11 @@ from pipeline.parts import Part
 from pipeline.run.adversaries import needs_study
 from pipeline.run.games import play_games
 from pipeline.run.players import module_of, sampler_of, strategy_of
+from pipeline.store.migrations import study_in_fingerprint
 from pipeline.support.spelling import digest
 from sim.engine.games import VERSION
 from sim.engine.rng import stream
-from sim.players.probing import change_in_study
+from sim.players.probing import probed
 from sim.rules import Rules
 
 _GAMES = 32
@@ -31,7 +32,8 @@ def _fingerprint(strategy: Part, placement: Part, rules: Rules, studies: bool) -
     parts = strategy, placement
     versions = [part.own.source if part.own else module_of(part).VERSION for part in parts]
     data = [each for part in parts if part.own for each in _dependencies(part, rules)]
-    return digest([VERSION, versions, played, *(change_in_study(module_of(placement)) if studies else []), *data])
+    study = study_in_fingerprint(placement.module, probed(module_of(placement))) if studies else []
+    return digest([VERSION, versions, played, *study, *data])
 
 
 def _dependencies(part: Part, rules: Rules) -> list[str]:

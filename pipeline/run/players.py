@@ -20,7 +20,7 @@ from sim.rules import Rules
 
 
 def module_of(part: Part) -> ModuleType:
-    """For one of ours. Users' code is never loaded here."""
+    """Imports the module of one of ours. Users' code is never loaded here."""
     return importlib.import_module(part.module)
 
 
@@ -53,14 +53,14 @@ def shot_stream(cell: Cell) -> np.uint64:
 
 
 def decided_sampler(cell: Cell, decision: Mapping[str, Any]) -> Sampler:
-    """For games of one round, given what the adversary decided for that round."""
+    """Returns the sampler for the games of one round, given what the adversary decided for that round."""
     if cell.placement.units.are_games or not decision:
         return sampler_of(cell.placement.with_options(decision), cell.rules)
     return module_of(cell.placement).sampler_in_turn(cell.rules, *decision.values())
 
 
 def layouts_of(cell: Cell, decision: Mapping[str, Any], first: int, games: int) -> np.ndarray:
-    """Unless the placement `watches`."""
+    """Draws the layouts of some games. It is not for a placement that `watches`."""
     sample, key = decided_sampler(cell, decision), layout_stream(cell)
     if cell.placement.keep == 1:
         return sample(key, first, games)
@@ -70,7 +70,7 @@ def layouts_of(cell: Cell, decision: Mapping[str, Any], first: int, games: int) 
 
 
 def drawing_games(cell: Cell, first: int, games: int) -> np.ndarray:
-    """For each game, the one for which its fleet was drawn."""
+    """Returns, for each game, the number of the game for which its fleet was drawn."""
     numbers = np.arange(first, first + games)
     return numbers - numbers % cell.series % cell.placement.keep
 
@@ -87,7 +87,7 @@ def watches(cell: Cell) -> bool:
 
 
 def hider_of(cell: Cell) -> Hider:
-    """For a placement that `watches`."""
+    """Returns the hider of a placement that `watches`."""
     if cell.placement.own:
         from pipeline.run import own_players
 

@@ -22,7 +22,7 @@ class Task:
     """Runs on the driver with the result. It may queue more tasks."""
     seconds: float | None = None
     """How long it should take, if that is known."""
-    is_errand: bool = False
+    on_driver: bool = False
     """Whether it is for the driver itself to run."""
     files: tuple[DataFile, ...] = ()
     """What the worker's machine must have first."""
@@ -85,7 +85,7 @@ def drain(pool: Pool, queue: TaskQueue, clock: Callable[[], float] = time.monoto
             awaited.add(task)
             pool.submit(task)
             sent += 1
-            if not task.is_errand:
+            if not task.on_driver:
                 stragglers.sent(task, task.seconds)
         if not awaited:
             return

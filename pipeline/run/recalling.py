@@ -14,6 +14,7 @@ from pipeline.run.session import Session
 from pipeline.store import shards
 from pipeline.store.cell_record import CellRecord
 from pipeline.store.history import stored_for
+from pipeline.store.migrations import earlier_form
 from pipeline.support.messages import note
 from sim.engine.past import Past
 from sim.engine.series import Side
@@ -31,10 +32,10 @@ class Recalled:
             record = session.store.record(session.folder(job))
             return record if record and record.games else None
 
-        if not record_of(job) and job.earlier and record_of(job.earlier):
+        if not record_of(job) and (earlier := earlier_form(job)) and record_of(earlier):
             played_by = stored_for(session.store, job)[0].played_by
             note(f"The running code has no games of {label}. This one was played by {played_by}.")
-            job = job.earlier
+            job = earlier
         if record := record_of(job):
             return cls(session, job, record)
         if others := session.other_code(job):
@@ -71,7 +72,7 @@ class Recalled:
                 yield found
 
     def past_of(self, game: int) -> Past:
-        """For a solo game, the earlier ones of its series."""
+        """Returns the earlier games of a solo game's series."""
         cell = self.job.sides[0]
         runs = [side for (side,) in self.again(range(game - game % cell.series, game))]
         if not runs:
@@ -91,7 +92,7 @@ class Recalled:
 
 
 def _lengths(columns: Columns) -> np.ndarray:
-    """Of a duel, the winner's shots."""
+    """Returns each game's shots. For a duel, those are the winner's."""
     return (
         columns["shots"] if "shots" in columns else np.where(columns["a_wins"], columns["a_shots"], columns["b_shots"])
     )

@@ -15,7 +15,7 @@ from pipeline.cells import Decisions, Job, files_of, in_whole_series
 from pipeline.errors import BadInput, RunFailed
 from pipeline.run import worker
 from pipeline.run.deciding import Deciding
-from pipeline.run.errands import WithErrands
+from pipeline.run.driver_tasks import WithDriverTasks
 from pipeline.run.filing import OpenCell, OpenShard, Writers
 from pipeline.run.pace import Pace, task_seconds
 from pipeline.run.pool import InlinePool, Pool, Task, TaskQueue, drain
@@ -59,7 +59,7 @@ class Scheduler:
         self._queue.put_first(self._first_tasks(job, survey) for job, survey in surveys.items())
         threads = self._writers.store.threads
         try:
-            with nullcontext(pool) if isinstance(pool, InlinePool) else closing(WithErrands(pool, threads)) as both:
+            with nullcontext(pool) if isinstance(pool, InlinePool) else closing(WithDriverTasks(pool, threads)) as both:
                 drain(both, self._queue)
         except (KeyboardInterrupt, RunFailed):
             self._rescue(threads)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
+from functools import partial
 from types import TracebackType
 from typing import Any, Self, TypeVar
 
@@ -12,17 +13,17 @@ from pipeline.cells import Cell, Columns, Decisions, Job
 from pipeline.config.grid import JobT
 from pipeline.config.keys.settings import Settings
 from pipeline.errors import BadInput, RunFailed
-from pipeline.run import rechecking, tallying
+from pipeline.run import adversaries, rechecking, tallying, worker
 from pipeline.run.cluster.ray_session import ray_pool
 from pipeline.run.pool import InlinePool, Pool, Task, TaskQueue, drain, run_all
 from pipeline.run.progress import Progress
 from pipeline.run.scheduler import Scheduler
 from pipeline.run.trial import Trials
-from pipeline.run.unsealed import check_decisions
 from pipeline.store import shards
 from pipeline.store.cell_record import CellRecord
 from pipeline.store.history import stored_for
 from pipeline.store.ledger import GamesUsed
+from pipeline.store.migrations import is_borne_out
 from pipeline.store.paths import code_folder, job_folder
 from pipeline.store.store import Store
 from pipeline.store.surveying import MOST_DAMAGE_NAMED, Survey
@@ -102,7 +103,7 @@ class Session:
         return code_folder(job, self.code(job))
 
     def survey(self, games: Mapping[JobT, int], *, tally: bool = False) -> dict[Job, Survey]:
-        """With `tally`, any games that had to be read are tallied too."""
+        """Finds what the store holds. With `tally`, any games that had to be read are tallied too."""
 
         def look(job: JobT) -> Survey:
             tallier = tallying.tally_for(job) if tally else None
@@ -115,11 +116,11 @@ class Session:
         self.try_out(stored)
         found = self.for_each(look, stored, "Checking the cells' stored games")
         for job in counting([job for job in found if self.may_play and not found[job].is_sealed], "Checking records"):
-            check_decisions(self.store, job, self.code(job), found[job])
+            self._check_unsealed(job, found[job])
         return {job: found.get(job) or Survey([(0, games[job])]) for job in games}
 
     def for_each(self, function: Callable[[Any], T], jobs: Collection[Any], what: str) -> dict[Any, T]:
-        """For work that waits on the store, and so is done in threads."""
+        """Does work that waits on the store, in threads."""
         return dict(zip(jobs, in_threads(function, jobs, self.store.threads, what), strict=True))
 
     def fill(self, games: Mapping[JobT, int], label: Callable[[Job], str]) -> None:
@@ -157,7 +158,7 @@ class Session:
                 drain(pool, TaskQueue(task for _, task in sized))
 
     def fill_if_able(self, games: Mapping[JobT, int], purpose: str, label: Callable[[Job], str]) -> dict[JobT, int]:
-        """For games that a study can do without. Returns those that the store now holds."""
+        """Fills in games that a study can do without. Returns those that the store now holds."""
         surveys = None if self.may_play else self.survey(games)
         held = {job: count for job, count in games.items() if surveys is None or surveys[job].is_whole}
         if held:
@@ -192,6 +193,20 @@ class Session:
             records = scheduler.run(pool, due)
         note(f"Played {counted(missing, 'game')} in {duration(time.monotonic() - began)} {pool.describe()}.")
         return records
+
+    def _check_unsealed(self, job: Job, survey: Survey) -> None:
+        """Unless a record's decisions give its games again, the survey is left to make them anew."""
+        folder = self.folder(job)
+        if not any(map(adversaries.needs_study, job.sides)):
+            is_sound = not any(survey.decisions or ())
+        elif not survey.damage and (record := self.store.record(folder)):
+            play = partial(worker.play, job, self.code(job), record.decisions, 0)
+            is_sound = is_borne_out(record, partial(self.store.read, folder), lambda games: play(games).columns)
+        else:
+            is_sound = False
+        if not is_sound:
+            fault = f"{self.store.record_path(folder)} is not borne out by its games"
+            survey.decisions, survey.damage = None, survey.damage or [fault]
 
     def _keep_tallies(self, job: Job, survey: Survey) -> None:
         with suppress(BadInput, RunFailed):  # A store that holds every game may be read-only.
@@ -228,7 +243,7 @@ class Session:
         return self.store.read(self.folder(job), games)
 
     def tallies(self, job: Job, games: int) -> Columns:
-        """Those that `tallying` makes, of the first so many games."""
+        """Returns the tallies that `tallying` makes, of the first so many games."""
         if (job, games) not in self._tallies:
             self._tallies[job, games] = self.store.tallies(self.folder(job), games, tallying.tally_for(job))
         return self._tallies[job, games].unpack()

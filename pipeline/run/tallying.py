@@ -55,7 +55,7 @@ def layouts_name(side: int) -> str:
 
 
 def _by_layout(cell: Cell, first: int, values: np.ndarray) -> np.ndarray:
-    """For each layout: its games, the sum of their values, and that of the squares."""
+    """Counts each layout's games, and sums their values and the squares of those."""
     layouts, numbers = len(cell.placement.layout_names), values.astype(np.float64)
     drawn_in = drawing_games(cell, first, len(values))
     start = int(drawn_in[0])

@@ -57,7 +57,7 @@ class Trials:
         return code
 
     def _vet(self, cell: Cell, part: Part) -> float:
-        """On the cell's own first games, so that a fault names the game in which a sweep would meet it."""
+        """Uses the cell's own first games, so that a fault names the game in which a sweep would meet it."""
         from pipeline.run import own_players
 
         seconds = _VETTING_SECONDS if len(self._vetted) < _MOST_VETTED_AT_LENGTH else 0
@@ -71,7 +71,7 @@ class Trials:
 
 
 def vet(cells: Iterable[Cell]) -> None:
-    """For games outside a sweep, where users' code meets the same guards."""
+    """Holds users' code to the same guards in games outside a sweep."""
     trials = Trials()
     for cell in cells:
         if any(part.own for part in parts_of(cell)):

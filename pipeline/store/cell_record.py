@@ -38,7 +38,7 @@ class CellRecord:
 
     @classmethod
     def parse(cls, folder: str, data: bytes | None) -> "CellRecord | None":
-        """None unless the record is whole, and belongs in this folder."""
+        """Returns None unless the record is whole, and belongs in this folder."""
         with suppress(ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
             fields = json.loads(data or b"")
             completed = [(first, stop) for first, stop in fields["completed"]]

@@ -22,10 +22,10 @@ class Files(Protocol):
         """Readers see the old content or the new. If another writer gets in between, the change is made afresh."""
 
     def delete(self, path: str) -> None:
-        """And any folders that it leaves empty. A file that is already gone is no fault."""
+        """Deletes a file, and any folders that it leaves empty. A file that is already gone is no fault."""
 
     def stamps(self, folder: str) -> dict[str, Stamp]:
-        """Of the files directly in a folder, by name."""
+        """Returns the stamps of the files directly in a folder, by name."""
 
     def find(self, folder: str) -> Iterator[str]:
         """The paths of the files at any depth below a folder."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from pipeline.cells import Job, parts_of
+from pipeline.store import migrations
 from pipeline.store.cell_record import CellRecord
 from pipeline.store.paths import job_folder
 from pipeline.store.store import Store
@@ -20,12 +21,8 @@ class Stored:
         return name in ("newest", self.record.code, *self.record.provenance.values())
 
     @property
-    def has_one_scouting(self) -> bool:
-        return self.job.units != self.asked.units
-
-    @property
     def keys_to_read(self) -> str:
-        return "placement.scoutings=1" if self.has_one_scouting else f"code={self.record.code}"
+        return migrations.keys_for(self.asked, self.job) or f"code={self.record.code}"
 
     @property
     def played_by(self) -> str:
@@ -33,8 +30,7 @@ class Stored:
         made = self.record.provenance
         version = f"version {made['version']} (commit {made['commit']})"
         if self.job != self.asked:
-            how = "with one scouting for each cell" if self.has_one_scouting else "under the banned cells as typed"
-            return f"{version}, {how}"
+            return f"{version}, {migrations.difference_in_words(self.asked, self.job)}"
         parts = [part for part in parts_of(self.job) if part.own]
         names = (name for part in parts for name in (part.module, *(file.name for file in part.data_files)))
         if not (own := " or ".join(dict.fromkeys(names))):
@@ -46,10 +42,10 @@ class Stored:
 
 
 def stored_for(store: Store, job: Job) -> list[Stored]:
-    """Oldest first, and an earlier release's form of the job before the job itself."""
+    """Lists them oldest first, and an earlier release's form of the job before the job itself."""
     return [
         Stored(job, form, record)
-        for form in filter(None, (job.earlier, job))
+        for form in filter(None, (migrations.earlier_form(job), job))
         for record in store.records(job_folder(form)).values()
         if record.completed
     ]

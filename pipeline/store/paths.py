@@ -8,7 +8,7 @@ from pipeline.support.spelling import show
 from sim.rules import Rules
 
 MARKER = "store.json"
-VISITS = ".visits"
+TOKENS = ".visits"
 RECORD = "cell.json"
 TALLIES = "tallies.json"
 NULL = "__HIVE_DEFAULT_PARTITION__"

@@ -8,7 +8,7 @@ from pipeline.support.spelling import show
 
 
 def keys_of_sides(identity: Mapping[str, Any]) -> list[dict[str, str]]:
-    """For a cell, or each side of a duel: every key's value, as it would be typed."""
+    """Returns every key's value, as it would be typed, for a cell or for each side of a duel."""
     return [_keys(identity[side]) for side in "ab"] if "a" in identity else [_keys(identity)]
 
 

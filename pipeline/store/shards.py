@@ -54,7 +54,7 @@ def encode(path: str, columns: Columns) -> bytes:
 
 
 def decode(path: str, data: bytes | None) -> Columns | None:
-    """None unless the file is whole."""
+    """Returns the columns, or None unless the file is whole."""
     if not data:
         return None
     try:

@@ -13,13 +13,13 @@ from pipeline.store import paths, ranges, shards, tallies
 from pipeline.store.cell_record import FORMAT, CellRecord
 from pipeline.store.files import Files
 from pipeline.store.folder import Folder
+from pipeline.store.migrations import upgrade_folder
 from pipeline.store.surveying import Survey, survey
 from pipeline.store.tallies import Span, Tallies, Tally, checksum, mark
-from pipeline.store.upgrading import upgrade_folder
 from pipeline.support.messages import note
 from pipeline.support.waiting import in_threads
 
-_VISITS_KEPT = 200
+_TOKENS_KEPT = 200
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Access:
     """How a worker opens the driver's store, and tells it from a copy or a namesake. It holds no secret."""
 
     location: str
-    visit: str
+    token: str
     options: Mapping[str, Any] = field(compare=False)
 
 
@@ -64,7 +64,7 @@ class Store:
     @classmethod
     def reached_by(cls, access: Access) -> "Store":
         store = cls(access.location, **access.options)
-        if access.visit.encode() not in (store._files.read(paths.VISITS) or b"").split():
+        if access.token.encode() not in (store._files.read(paths.TOKENS) or b"").split():
             raise BadInput(f"It doesn't share {access.location} with the driver.")
         return store
 
@@ -92,10 +92,10 @@ class Store:
 
     def invite(self) -> Access:
         """Leaves a new word in the store. A worker that can read it there has the very same store."""
-        visit = secrets.token_hex(8)
-        self._files.update(paths.VISITS, lambda old: b"\n".join([visit.encode(), *(old or b"").split()][:_VISITS_KEPT]))
+        token = secrets.token_hex(8)
+        self._files.update(paths.TOKENS, lambda old: b"\n".join([token.encode(), *(old or b"").split()][:_TOKENS_KEPT]))
         location, options = self._files.directions()
-        return Access(location, visit, options)
+        return Access(location, token, options)
 
     def record(self, folder: str) -> CellRecord | None:
         return CellRecord.parse(folder, self._files.read(f"{folder}/{paths.RECORD}"))
@@ -131,7 +131,7 @@ class Store:
             yield shards.head(columns, want)
 
     def tallies(self, folder: str, games: int, tally: Tally) -> Tallies:
-        """Of the first `games` games. Only games that no stored tallies stand for are read."""
+        """Tallies the first `games` games. Only games that no stored tallies stand for are read."""
         stored = tallies.decode(folder, self._files.read(f"{folder}/{paths.TALLIES}"))
         size = shards.SHARD_GAMES
         spans = [span for span in stored if span.stop == games or (span.stop < games and span.stop % size == 0)]

@@ -40,7 +40,7 @@ class Survey:
 
 
 def survey(files: Files, location: str, folder: str, games: int, tally: Tally | None, verify: bool) -> Survey:
-    """Of the shards that the first `games` games need. A damaged shard is due back in full."""
+    """Looks at the shards that the first `games` games need. A damaged shard is due back in full."""
     # The record is read first, so that another sweep's progress never looks like a loss.
     data = files.read(f"{folder}/{paths.RECORD}")
     record, found = CellRecord.parse(folder, data), Survey([])

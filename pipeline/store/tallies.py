@@ -76,7 +76,7 @@ class Span:
         return shards.holding(self.first, self.stop)
 
     def lies_within(self, other: "Span") -> bool:
-        """And is shorter."""
+        """Says whether it lies within the other, and is shorter."""
         is_inside = other.first <= self.first and self.stop <= other.stop
         return is_inside and self.stop - self.first < other.stop - other.first
 
@@ -133,7 +133,7 @@ def encode(folder: str, spans: Iterable[Span]) -> bytes:
 
 
 def decode(folder: str, data: bytes | None) -> list[Span]:
-    """In order. There are none unless the file is whole, and belongs in this folder."""
+    """Returns the spans in order. There are none unless the file is whole, and belongs in this folder."""
     with suppress(ValueError, TypeError, KeyError, RecursionError):
         fields = json.loads(data or b"")
         if fields["seal"] == _seal(folder, fields["spans"]):

@@ -42,7 +42,7 @@ def reporting() -> Iterator[None]:
 
 @contextmanager
 def busy(status: str | Status) -> Iterator[None]:
-    """Of several at once, the innermost speaks. It also serves as a decorator."""
+    """Says what is being done. Of several at once, the innermost speaks. It also serves as a decorator."""
     entry: Status = (lambda: f"{status}.") if isinstance(status, str) else status
     _statuses.append(entry)
     try:

@@ -46,7 +46,7 @@ class DataFile:
             yield from iter(lambda: file.read(_PIECE_BYTES), b"")
 
     def receive(self, pieces: Callable[[], Iterable[bytes]]) -> None:
-        """Unless this machine has it already. Of several processes that come at once, one fetches it."""
+        """Fetches a file, unless this machine has it. Of several processes that come at once, one does so."""
         if (path := self.path) == self.original:
             return
         try:

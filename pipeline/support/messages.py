@@ -20,7 +20,7 @@ def break_silence() -> None:
 
 
 def printable(text: str) -> str:
-    """Without the control characters that users' files may hold, and that a terminal would obey."""
+    """Takes out the control characters that users' files may hold, and that a terminal would obey."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)
 
 

@@ -1,6 +1,6 @@
 """Waits that Ctrl-C can break.
 
-Once polars is imported, a wait with no time limit resumes after Ctrl-C instead of ending. These wait in short spells.
+Once polars is imported, a wait with no time limit resumes after Ctrl-C instead of ending. So these poll.
 """
 
 import math
@@ -13,13 +13,13 @@ from typing import Any, TypeVar
 from pipeline.support.activity import counting
 
 T = TypeVar("T")
-_SPELL_SECONDS = 0.2
+_POLL_SECONDS = 0.2
 
 
 def finishes(future: Future[Any], seconds: float = math.inf) -> bool:
     deadline = time.monotonic() + seconds
     while not future.done() and (left := deadline - time.monotonic()) > 0:
-        wait([future], min(left, _SPELL_SECONDS))
+        wait([future], min(left, _POLL_SECONDS))
     return future.done()
 
 
@@ -38,7 +38,7 @@ def aside(function: Callable[[], T]) -> Future[T]:
 
 
 def interruptibly(function: Callable[[], T]) -> T:
-    """For work that Ctrl-C can't break, such as compiling. It is done beside the thread that hears that."""
+    """Does work that Ctrl-C can't break, such as compiling, beside the thread that hears Ctrl-C."""
     finishes(result := aside(function))
     return result.result()
 

@@ -75,7 +75,7 @@ def filled(_context: Any, like: Any, value: Any) -> Any:
 
 @intrinsic
 def in_odd_lanes(_context: Any, like: Any, value: Any) -> Any:
-    """And zero in the even ones."""
+    """Puts it in the odd lanes, and zero in the even ones."""
 
     def instructions(builder: Any, like: Any, value: Any) -> Any:
         return _as(_BYTE, builder, _repeat(builder, builder.shl(value, _LONG(8)), _as(_WORD, builder, like)))

@@ -13,7 +13,7 @@ widen = cast(Callable[[Any], int], np.int64)
 
 
 class Record:
-    """For annotations: one element of a structured array, which Numba passes as a bare pointer, like a C struct.
+    """Annotates one element of a structured array, which Numba passes as a bare pointer, like a C struct.
 
     Each kind of record has a subclass beside the list of its fields, so that mypy tells a `View` from a `Board`.
     """

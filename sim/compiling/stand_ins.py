@@ -27,7 +27,7 @@ class _StandIn:
 
 
 def stand_in(records: np.ndarray, *, read_only: bool = False) -> Any:
-    """For an array of one record. If it is read-only, its numbers are Python's, and compiled code can still write it.
+    """Wraps an array of one record. If that is read-only, its numbers are Python's, but kernels can write it.
 
     >>> counter = stand_in(records := np.zeros(1, [("shots", np.int64), ("rows", np.int8, 2)]))
     >>> counter.shots += 2

@@ -55,7 +55,7 @@ def count(rules: Rules, shots: Sequence[AnsweredShot], effort: float = 1.0, seed
 
 
 def first_impossible(rules: Rules, shots: Sequence[AnsweredShot], effort: float = 1.0) -> int:
-    """Given answers that no layout agrees with, how many of them it takes to show that. Zero if the fleet can't fit."""
+    """Returns how many of these answers it takes to show that no layout agrees. It is 0 if the fleet can't fit."""
 
     def is_ruled_out(number: int) -> bool:
         exact = count_exactly(list_options(rules, shots[:number])[0], _MOST_WORK * effort)

@@ -25,7 +25,7 @@ class _Found(NamedTuple):
 
 
 def count_exactly(options: Options, most_work: float) -> np.ndarray | None:
-    """For each option, the number of layouts that use it. None if that is too much work."""
+    """Counts the layouts that use each option. Returns None if that is too much work."""
     stack, ships = new_stack(options), len(options.first_word) - 1
     room = min(int(most_work / _LEAST_WORK_FOR_THREE) + 1, _MOST_LEAVES)
     leaves = np.empty((room, max(ships - _LAST_SHIPS, 0)), np.int32)

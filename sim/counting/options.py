@@ -63,7 +63,7 @@ def _as_bits(table: np.ndarray) -> np.ndarray:
 
 @lru_cache(maxsize=32)
 def _positions(rules: Rules, length: int) -> tuple[np.ndarray, np.ndarray]:
-    """For each position and square, whether a ship there covers it, and whether it denies it to the others."""
+    """Says, for each position and square, whether a ship there covers it, and whether it denies it to others."""
     positions = list(rules.positions(length))
     covers, claims = np.zeros((2, len(positions), rules.rows + 2, rules.columns + 2), np.bool_)
     for number, position in enumerate(positions):

@@ -42,7 +42,7 @@ def sample(options: Options, appeal: np.ndarray, effort: float, seed: int) -> tu
 
 @kernel
 def _share_out(options: Options, free: np.ndarray, shares: np.ndarray) -> None:
-    """For each word, one over the number of free options of its ship: a ship with few is likelier to use any one."""
+    """Gives each word one over its ship's free options, since a ship with few is likelier to use any one."""
     for ship in range(len(options.first_word) - 1):
         words, size = range(options.first_word[ship], options.first_word[ship + 1]), 0
         for word in words:

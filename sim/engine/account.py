@@ -49,7 +49,7 @@ class Account(NamedTuple):
 
 
 def ships_struck(rules: Rules, layouts: np.ndarray, calls: np.ndarray) -> np.ndarray:
-    """For each call, the number of the ship that it hit, or WATER."""
+    """Returns, for each call, the number of the ship that it hit, or WATER."""
     struck = np.full(calls.shape, WATER, np.int8)
     _strike(np.array(rules.fleet), layouts, calls, np.full(CELL_SLOTS, WATER, np.int8), struck)
     return struck

@@ -6,7 +6,7 @@ from sim.rules import STRIDE, Rules
 
 
 def covered(rules: Rules, layouts: np.ndarray) -> np.ndarray:
-    """For each layout, row and column: the number of the ship there, from 1, or 0 for water.
+    """Returns, for each layout, row and column, the number of the ship there, from 1, or 0 for water.
 
     >>> rules = Rules(rows=2, columns=3, fleet=(2, 2))
     >>> covered(rules, np.array([[position.code for position in rules.parse_layout("A1-A2 A3-B3")]])).tolist()

@@ -44,7 +44,7 @@ def dealt(rules: Rules, allows: Callable[[Position], bool] = lambda _: True, *, 
 
 @lru_cache(maxsize=256)
 def dealt_off(rules: Rules, squares: frozenset[Square]) -> "Dealing":
-    """As `dealt`, among the positions that keep off these squares. It is much quicker to set up."""
+    """Deals as `dealt` does, among the positions that keep off these squares. It is much quicker to set up."""
     banned = np.zeros(CELL_SLOTS, np.bool_)
     banned[[square_code(square) for square in squares]] = True
     allowed = {length: codes[~banned[covered].any(axis=1)] for length, (codes, covered) in _positions(rules).items()}
@@ -53,7 +53,7 @@ def dealt_off(rules: Rules, squares: frozenset[Square]) -> "Dealing":
 
 @lru_cache(maxsize=16)
 def _positions(rules: Rules) -> dict[int, tuple[np.ndarray, np.ndarray]]:
-    """For each length, every position's code, and the codes of its squares."""
+    """Returns, for each length, every position's code, and the codes of its squares."""
     positions = {length: list(rules.positions(length)) for length in set(rules.fleet)}
     return {
         length: (np.array([p.code for p in each]), np.array([list(map(square_code, p.squares)) for p in each]))
@@ -92,7 +92,7 @@ class Dealing:
 
 
 def dealt_around(rules: Rules, key: np.uint64, numbers: np.ndarray, bans: np.ndarray) -> np.ndarray:
-    """As `dealt_off`, for games that each have their own banned squares, in a row of `bans` that is padded with -1.
+    """Deals as `dealt_off` does, with each game's own banned squares in a row of `bans`, padded with -1.
 
     Where those leave too little room for the fleet, they are lifted one by one, from the last.
     """

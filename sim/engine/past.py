@@ -20,7 +20,7 @@ class PastGame(NamedTuple):
 
 @dataclass(frozen=True)
 class Past:
-    """Of some series that have all had the same number of games.
+    """The earlier games of some series that have all had the same number of them.
 
     >>> rules = Rules(rows=2, columns=3, fleet=(2,))
     >>> game = PastGame(rules.parse_layout("A1-A2"), ((1, 2), (0, 0), (0, 1)))
@@ -35,7 +35,7 @@ class Past:
 
     @classmethod
     def of(cls, rules: Rules, games: Sequence[PastGame] = ()) -> "Past":
-        """Of one series."""
+        """Makes the past of one series."""
         layouts = np.zeros((1, len(games), len(rules.fleet)), np.int16)
         calls = np.full((1, len(games), rules.cells), -1, np.int16)
         for number, (layout, shots) in enumerate(games):

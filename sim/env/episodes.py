@@ -61,7 +61,7 @@ class Episodes:
         return rewards, ends[0], ends[1]
 
     def _draw_more(self, count: int) -> None:
-        """For the first so many games in `_run_out`."""
+        """Draws more layouts for the first so many games in `_run_out`."""
         for index in range(count):
             self._draw(self._run_out[index])
 

@@ -19,7 +19,7 @@ _THE_ONE = np.arange(1)
 
 
 def spaces_of(rules: Rules) -> tuple[spaces.Box, spaces.Discrete]:
-    """Of observations, and of actions."""
+    """Returns the space of observations, and that of actions."""
     return spaces.Box(0, 1, observation_shape(rules), np.int8), spaces.Discrete(rules.cells)
 
 

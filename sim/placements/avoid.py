@@ -14,9 +14,6 @@ from sim.players.strategy import Strategy
 from sim.rules import STRIDE, Rules, square_name
 
 VERSION = 1
-STUDIED = "banned"
-STUDY_NAME = "scouting"
-FIRST_PROBE = "cfdd7e0798834a41"  # Never updated; see `sim.players.probing`.
 
 _BATCH = 20_000
 _USUAL_SHOTS = 45

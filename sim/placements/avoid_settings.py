@@ -19,7 +19,7 @@ def settle(rules: Rules, settings: dict[str, Any], files: Files) -> Settled:
     scoutings = _scoutings(settings.pop("scoutings", 1))
     if (typed := settings["banned"]) is not None:
         banned = tuple(map(square_name, sorted(banned_squares(rules, typed))))
-        return Settled(settings | {"banned": banned}, earlier=None if banned == typed else settings)
+        return Settled(settings | {"banned": banned})
     if rules.cells - settings["bans"] < sum(rules.fleet):
         raise SettingError(
             f"Banning {settings['bans']} of {rules.cells} cells leaves no layout for a fleet of {sum(rules.fleet)} "
@@ -28,7 +28,7 @@ def settle(rules: Rules, settings: dict[str, Any], files: Files) -> Settled:
     if scoutings == 1:
         return Settled(settings)
     if scoutings == math.inf:
-        return Settled(settings | {"scoutings": scoutings}, units=UNLIMITED, earlier=settings)
+        return Settled(settings | {"scoutings": scoutings}, units=UNLIMITED)
     return Settled(settings | {"scoutings": scoutings}, units=Units("scouting", int(scoutings), None))
 
 

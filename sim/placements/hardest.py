@@ -11,9 +11,6 @@ from sim.rules import Layout, Rules, layout_text
 from sim.search.adversary import climb, hardest_of
 
 VERSION = 1
-STUDIED = "layout"
-STUDY_NAME = "searched layout"
-FIRST_PROBE = "378dad32f473aa93"  # Never updated; see `sim.players.probing`.
 
 _GAMES_PER_RESTART = 200_000
 

@@ -32,7 +32,7 @@ def hider(rules: Rules, *, scout_shots: int, bans: int) -> Hider:
 
 
 def most_called(calls: np.ndarray, count: int) -> np.ndarray:
-    """For each series, up to so many squares, padded with -1. Ties go to those called sooner, then to the top left."""
+    """Lists up to so many squares for each series, padded with -1. Ties go to the sooner, then the top left."""
     series, games, shots = calls.shape
     # One call outweighs any difference in how soon the others came.
     worth = np.broadcast_to(games * shots + shots - np.arange(shots), calls.shape)

@@ -4,9 +4,9 @@ Its module has `sampler(rules)`, which returns a `Sampler`, or else `allows(rule
 placed as under `random`, among the positions that it allows. Each is also given the placement's settings by name.
 
 An *adversary* looks at the shooter before it hides. It has `study(strategy, key, leads)`, which returns the value of
-the setting that `STUDIED` names, and is skipped if the user gives that setting. If it also has `lead(strategy, key)`,
-that is run `restarts` times first, in parallel, to give the `leads`. `study_games()` is what all that costs, in whole
-games, and `STUDY_NAME` is what findings call one study. One whose settings give it several `Units` is studied once for
+the setting that its trait `studied` names, and is skipped if the user gives that setting. If it also has
+`lead(strategy, key)`, that is run `restarts` times first, in parallel, to give the `leads`. `study_games()` is what all
+that costs, in whole games. One whose settings give it several `Units` is studied once for
 each, and has `sampler_in_turn(rules, studies)`. `sim.players.probing` explains `probe`.
 
 One that looks at the earlier games of a series also has `hider(rules)`, which returns a `Hider`. Its sampler then gives

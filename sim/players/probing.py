@@ -1,8 +1,7 @@
 """Notices a change to how an adversary studies a shooter, which a few fixed games would not show.
 
 The adversary's `probe(shooter, key)` makes small studies of a stand-in, whose results are a hash of what it is asked to
-play. `FIRST_PROBE` is what that gave in the first release, and is never updated: a result that differs goes into the
-fingerprint, so that earlier games keep theirs for as long as nothing changes.
+play. A digest of what those find goes into the fingerprint.
 """
 
 import hashlib
@@ -29,9 +28,6 @@ class _StandIn:
 
 
 @cache
-def change_in_study(module: ModuleType) -> list[str]:
-    """Nothing, unless the module has a probe whose result is no longer the first."""
-    if not hasattr(module, "FIRST_PROBE"):
-        return []
-    found = hashlib.sha256(repr(module.probe(_StandIn(), stream("probe"))).encode()).hexdigest()[:16]
-    return [] if found == module.FIRST_PROBE else [found]
+def probed(module: ModuleType) -> str:
+    """Returns a digest of what an adversary's probe finds."""
+    return hashlib.sha256(repr(module.probe(_StandIn(), stream("probe"))).encode()).hexdigest()[:16]

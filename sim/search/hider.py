@@ -15,7 +15,7 @@ _SWEEPS = 12
 
 
 def near_pairs(rules: Rules, positions: Sequence[Position]) -> np.ndarray:
-    """For each distance in NEAR, and then for none, how many pairs of cells of two positions lie that far apart."""
+    """Counts the pairs of cells of two positions that lie each distance in NEAR apart, and then the rest."""
     squares = np.array(rules.squares())
     covers = np.zeros((len(positions), rules.cells), np.float32)
     for index, position in enumerate(positions):
@@ -42,7 +42,7 @@ class Hider:
         self._index[self._lengths, self._codes] = np.arange(len(self.positions))
 
     def indices(self, layouts: np.ndarray) -> np.ndarray:
-        """From position codes to indices into `positions`."""
+        """Turns position codes into indices into `positions`."""
         return self._index[list(self.rules.fleet), layouts]
 
     def sampler(self, priors: Priors, near: Sequence[float]) -> Sampler:
@@ -52,7 +52,7 @@ class Hider:
         return self.sampler_by_pairs(priors, affinity)
 
     def sampler_by_pairs(self, priors: Priors, affinity: np.ndarray) -> Sampler:
-        """With a factor for each pair of `positions`, which is zero where they clash."""
+        """Makes a sampler with a factor for each pair of `positions`, which is zero where they clash."""
         weights = np.array([priors.get(name, 1.0) for name in self.names])
         first_option = np.searchsorted(self._lengths, self.rules.fleet)
         options = np.bincount(self._lengths)[list(self.rules.fleet)]

@@ -92,7 +92,7 @@ def _score_named(view: View, state: Record, ships: int) -> None:
 
 @kernel
 def _most_covered(open_cells: int, wounds: int, length: int) -> tuple[int, int]:
-    """For a ship that lies along a line with these wounds: the most positions that cover one cell, and such cells."""
+    """Finds the most positions that cover one cell, and such cells, for a ship along a line with these wounds."""
     low, high = lowest_bit(wounds), highest_bit(wounds)
     first = max(high - length + 1, low - room_before(open_cells, low))
     last = min(low, high + room_after(open_cells, high) - length + 1)

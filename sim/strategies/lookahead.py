@@ -95,7 +95,7 @@ def choose(view: View, sight: Sight, plan: Plan) -> SquareCode:
 
 
 def heat(view: View, sight: Sight, plan: Plan) -> np.ndarray:
-    """As `posterior`'s, but that the listed cells, which stay on top, differ by their merits."""
+    """Returns `posterior`'s heat map, except that the listed cells, which stay on top, differ by their merits."""
     scores, listed = shooter.heat(view, sight["beliefs"], plan["belief"]), int(sight["listed"])
     squares, merits = np.divmod(sight["spot"][:listed] - MARGIN, plan["belief"]["stride"]), sight["merit"][:listed]
     scores[squares] = scores[squares].min() + merits - merits.min()

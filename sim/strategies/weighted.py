@@ -61,7 +61,7 @@ def shortcut(rules: Rules, params: Params) -> express.Loop | None:
 
 @kernel
 def _finish(game: express.Game, tables: Tables) -> None:
-    """As `finishing_shot` does under `axis`."""
+    """Finishes ships as `finishing_shot` does under `axis`."""
     game.hits = game.wounds = oldest = 0
     express.wounds(game, game.cell, tables)
     while game.wounds:

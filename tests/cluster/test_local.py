@@ -96,7 +96,7 @@ def work(folder):
             time.sleep(0.01)
         print("ended", file=log)
 
-with ray_pool(Cluster("local", 1, None, 300, None, "auto")) as pool:
+with ray_pool(Cluster(workers=1)) as pool:
     task = Task(work, (here := pathlib.Path.cwd(),), print)
     for _ in range(3):
         pool.submit(task)
@@ -125,7 +125,7 @@ from pipeline.run.pool import run_all
 def look():
     return Path("~/file").expanduser().read_text(), boto3.Session().available_profiles
 
-with ray_pool(Cluster("local", None, None, 300, None, "auto")) as pool:
+with ray_pool(Cluster()) as pool:
     print(pool.cores, *run_all(pool, look, [()]))
 """
 

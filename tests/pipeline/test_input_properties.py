@@ -16,7 +16,7 @@ from pipeline.config.reader.patterns import read_pattern
 from pipeline.config.request import read_request
 from pipeline.config.syntax.grammar import sweep_values
 from pipeline.config.syntax.keywords import from_keywords
-from pipeline.config.syntax.overrides import parse, spelt
+from pipeline.config.syntax.overrides import as_arguments, parse
 from pipeline.errors import BadInput, translated
 from pipeline.studies.sweep.family import family
 from sim.errors import SettingError
@@ -118,7 +118,7 @@ def test_spelt_values_read_back(rng, scale):
             "placement.path": [junk(rng) for _ in range(rng.randint(1, 2))],
             "store": [junk(rng)],
         }
-        back = parse(spelt(overrides))
+        back = parse(as_arguments(overrides))
         assert repr({key: plain(back[key]) for key in back}) == repr({key: plain(overrides[key]) for key in overrides})
 
 
@@ -131,7 +131,7 @@ def test_a_path_object_is_never_read_as_a_sweep():
 
 def test_a_spelt_path_with_a_comma_reads_back_where_the_file_is_absent(folder):
     Path("a,b.csv").touch()
-    words = spelt({"placement.path": ["a,b.csv"]})
+    words = as_arguments({"placement.path": ["a,b.csv"]})
     Path("a,b.csv").unlink()
     assert parse(words) == {"placement.path": ["a,b.csv"]}
 

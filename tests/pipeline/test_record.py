@@ -3,7 +3,6 @@
 import json
 import shutil
 from contextlib import chdir
-from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -358,7 +357,7 @@ def test_a_name_and_tags_reach_the_run_even_when_given_later(command, folder):
 
 @pytest.mark.parametrize("name", ["a b:c/d-é.1", "a+b", "a//b", "/a", "a/", "..a", "a/../b", ".", "x" * 250, "x" * 251])
 def test_tags_are_refused_as_mlflow_refuses_them(folder, name):
-    tracking = replace(read_request("ui", []).settings.tracking, tags={name: "text"})
+    tracking = read_request("ui", []).settings.tracking.model_copy(update={"tags": {name: "text"}})
     try:
         _validate_tag(name, "text")
     except MlflowException:

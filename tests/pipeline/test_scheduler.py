@@ -75,7 +75,7 @@ def fill(location, pool, task_games=17, workers="write"):
     """The progress that was reported, and each cell's decisions, games and tallies."""
     codes = {cell: fingerprint(cell) for cell in read_request("sweep", GRID).cells().jobs}
     store, folders = Store(location), {cell: code_folder(cell, code) for cell, code in codes.items()}
-    access = {"write": store.invite(), "are elsewhere": replace(store.invite(), visit="0"), "may not": None}[workers]
+    access = {"write": store.invite(), "are elsewhere": replace(store.invite(), token="0"), "may not": None}[workers]
     progress = Progress(len(codes) * GAMES)
     surveys = {cell: store.survey(folder, GAMES) for cell, folder in folders.items()}
     Scheduler(store, codes, progress, task_games, access).run(pool, surveys)

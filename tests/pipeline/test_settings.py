@@ -17,9 +17,9 @@ from tests.support import PIPELINE, ROOT
 def test_one_line_gives_a_new_setting_its_default_its_check_and_its_help(tmp_path):
     for package in ("analysis", "conf", "pipeline", "sim"):
         shutil.copytree(ROOT / package, tmp_path / package)
-    source, head = tmp_path / "pipeline/config/keys/settings.py", "class Settings:\n"
-    line = '    knots: int = setting(12, "of the fleet", {"min": 1, "max": 40}, Topic.TESTS)\n'
-    source.write_text(source.read_text().replace(head, head + line))
+    source, head = tmp_path / "pipeline/config/keys/settings.py", "    topic = Topic.TESTS\n    compare"
+    line = '    knots: int = Field(12, ge=1, le=40, description="of the fleet")\n'
+    source.write_text(source.read_text().replace(head, line + head))
 
     def said(*words):
         done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)

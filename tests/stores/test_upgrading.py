@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 import pipeline
-from pipeline.store import shards, upgrading
+from pipeline.store import migrations, shards
 from pipeline.store.cell_record import FORMAT
 from tests.support import QUICK, ROOT, stored_games
 
@@ -68,7 +68,7 @@ def test_tallies_outlast_the_upgrade(monkeypatch):
 def test_an_upgrade_that_was_cut_short_is_taken_up_and_a_cell_is_topped_up(command, monkeypatch):
     pipeline.sweep(*IN_FORMAT_2, "games=150", "store=new")
     copy_store(2)
-    before, upgrade = contents(), upgrading.upgrade_folder
+    before, upgrade = contents(), migrations.upgrade_folder
 
     def interrupted(files, folder):
         if "placement=random" in folder:

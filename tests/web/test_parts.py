@@ -15,8 +15,8 @@ from pipeline.browser import workers
 from pipeline.browser.collection import Collection
 from pipeline.browser.refusals import Refusal, Waiting
 from pipeline.config.request import read_request
-from pipeline.config.stored import stored_cell
 from pipeline.errors import BadInput
+from pipeline.store.identities import stored_cell
 from pipeline.store.store import Store
 from tests.support import ROOT
 

@@ -50,7 +50,7 @@ class _Hunt(NamedTuple):
 
 
 def _recalled(source: Source) -> Recalled:
-    settings = build_settings({}, {"store": [source.store], "cluster.patience": [STORE_PATIENCE_SECONDS]})
+    settings = build_settings({"store": [source.store], "cluster.patience": [STORE_PATIENCE_SECONDS]})
     return Recalled.of(Session(settings), source.cell, source.label)
 
 
@@ -96,7 +96,7 @@ def whole_game(source: Source, wanted: str, beside: Part | None) -> dict[str, An
 
 
 def heat(source: Source, code: str, game: int, beside: Part | None, after: int) -> list[Any]:
-    """For each shooter that has more to fire after so many shots, in the game that was shown with this `code`."""
+    """Returns each shooter's heat map after so many shots, in the game that was shown with this `code`."""
     played = [_played(source, game, other) for other in dict.fromkeys([None, beside])]
     if played[0][0].code != code:
         raise BadInput("This cell has been played again since your files changed. Press Replay to see the new game.")

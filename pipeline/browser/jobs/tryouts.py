@@ -42,7 +42,7 @@ def _seconds_per_game(cell: Cell) -> float:
 
 @lru_cache(maxsize=64)
 def _on_others(cell: Cell) -> tuple[list[Mean], str | None]:
-    """Or why there are none."""
+    """Returns its mean on each of some random layouts, or else the reason why there are none."""
     games = int(_SECONDS_ON_OTHERS / _seconds_per_game(cell))
     if (count := min(games // _FEWEST_ON_EACH, MOST_LAYOUTS)) < FEWEST_LAYOUTS:
         return [], "It plays too slowly to be tried on random layouts here."

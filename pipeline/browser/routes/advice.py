@@ -61,7 +61,7 @@ def undo(site: Here, id: Id, asked: Step) -> dict[str, Any]:
 
 
 def _answers(session: Session) -> list[dict[str, str]]:
-    """Those that the rules let the other player give, as a button's label and as `parse_shot` reads them."""
+    """Returns the answers that the rules allow, each as a button's label and as `parse_shot` reads it."""
     rules, heard = session.rules, [answer for _, answer in session.games[0].shots["yours"]]
     hits, sunk = Counter(each.ship for each in heard), {each.ship for each in heard if each.sunk}
     afloat = [ship for ship in range(len(rules.fleet)) if ship not in sunk]

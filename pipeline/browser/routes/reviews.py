@@ -41,7 +41,7 @@ def show(site: Here, id: Id, number: Number, side: Side) -> dict[str, Any]:
 
 @router.get("/chances")
 def outlook(site: Here, id: Id, number: Number, side: Side, after: Annotated[int, Query(ge=0)]) -> dict[str, Any]:
-    """From the answers alone, so it gives nothing away in a game that is still on."""
+    """Works from the answers alone, so it gives nothing away in a game that is still on."""
     shots = _game(session := site.collection.read(id), number, must_be_over=False).shots[side]
     if after > len(shots):
         raise Refusal(409, f"Shot {after} has not been fired.")

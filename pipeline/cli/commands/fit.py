@@ -3,6 +3,8 @@
 import importlib
 import json
 
+from pipeline.config.groups.catalogue import Catalogue
+from pipeline.config.groups.options import BUILT_IN
 from pipeline.config.request import Request
 from pipeline.errors import BadInput, RunFailed
 from pipeline.output.preflight import check_room
@@ -10,17 +12,15 @@ from pipeline.output.records.ownership import MANIFEST, checksum
 from pipeline.output.records.writing import citation, with_record
 from pipeline.support.activity import busy
 
-_FITTED = ("posterior", "lookahead", "robust")
-
 
 def run(request: Request) -> None:
     cell = request.cell()
     group, package = ("placement", "placements") if "placement" in request.given else ("strategy", "strategies")
     if {"placement", "strategy"} <= request.given:
         raise BadInput("`fit` fits one thing at a time. Give a strategy or a placement.")
-    if (name := getattr(cell, group).name) not in (_FITTED if group == "strategy" else ("human",)):
-        choices = ", ".join(f"strategy={each}" for each in _FITTED)
-        raise BadInput(f"{name} has no weights to fit. Give {choices} or placement=human.")
+    name = getattr(cell, group).name
+    if not getattr(cell, group).traits.is_fitted or request.catalogue.option(group, name).is_own:
+        raise BadInput(f"{name} has no weights to fit. Give one of these: {', '.join(_fitted())}.")
     # Weights have a manifest of their own, so that no other run in the folder takes them for stale.
     file, manifest = f"{name}.json", f"{name}.{MANIFEST}"
     check_room(request, [file], manifest)
@@ -37,3 +37,9 @@ def run(request: Request) -> None:
     print(f"They are for the 10x10 board. To play with them, put that file in place of sim/{package}/weights/{file}.")
     if diverted:
         raise RunFailed(diverted)
+
+
+def _fitted() -> list[str]:
+    ours = Catalogue(BUILT_IN, {}, {})
+    options = [(group, name) for group in ("strategy", "placement") for name in ours.names(group)]
+    return [f"{group}={name}" for group, name in options if ours.option(group, name).traits.is_fitted]

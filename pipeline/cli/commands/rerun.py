@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 from pipeline.config.arguments import key_of, without
 from pipeline.config.files.inputs import POSITION, REGRESS_BASELINE, Inputs, reading
 from pipeline.config.request import Request, read_request
-from pipeline.config.syntax.overrides import chosen
 from pipeline.errors import BadInput, RunFailed
 from pipeline.output import tracking
 from pipeline.output.preflight import RESULTS, check_destinations
 from pipeline.output.records.reading import Record, read_record
 from pipeline.output.records.writing import NOT_REPEATED
+from pipeline.store.migrations import as_analysed
 from pipeline.support.messages import note
 from pipeline.support.paths import user_path
 
@@ -99,37 +99,25 @@ def _recorded_request(record: Record, scratch: Path, own: Request) -> Request:
     if record.command == "regress":
         if REGRESS_BASELINE not in record.needs:
             raise BadInput("The folder has no copy of the baseline that `regress` judged against.")
-        regress = replace(regress, baseline=str(scratch / record.needs[REGRESS_BASELINE]))
+        regress = regress.model_copy(update={"baseline": str(scratch / record.needs[REGRESS_BASELINE])})
     now = own.settings
-    settings = replace(
-        then.settings,
-        store=now.store if "store" in own.given else str(scratch / "games"),
-        cluster=replace(now.cluster, kind="inline") if then.settings.debug else now.cluster,
-        out=now.out,
-        tracking=now.tracking,
-        figures=now.figures if "figures" in own.given else then.settings.figures,
-        tables=now.tables if "tables" in own.given else then.settings.tables,
-        time_limit=now.time_limit if "time_limit" in own.given else then.settings.time_limit,
-        regress=regress,
-        code=None,
-    )
+    changes: dict[str, object] = {
+        key: getattr(now, key) for key in ("figures", "tables", "time_limit") if key in own.given
+    }
+    changes |= {
+        "store": now.store if "store" in own.given else str(scratch / "games"),
+        "cluster": now.cluster.model_copy(update={"kind": "inline"}) if then.settings.debug else now.cluster,
+        "out": now.out,
+        "tracking": now.tracking,
+        "regress": regress,
+        "code": None,
+    }
+    settings = then.settings.model_copy(update=changes)
     given_now = without(own.arguments, "from", "cluster")
     arguments = (*without(words, "code", *map(key_of, given_now)), *given_now)
     # `analyze` is a sweep that may not play, and a rerun must.
     again = replace(then, command=record.command.replace("analyze", "sweep"), arguments=arguments, settings=settings)
-    used = [cell for cell in record.cells if "scouting" in (cell.get("played_by") or "")]
-    return _scouting_once(again) if used else again
-
-
-def _scouting_once(request: Request) -> Request:
-    """`analyze` may have used stored games of format 1, in which each cell against `avoid` had one scouting."""
-    catalogue = request.catalogue
-    if request.settings.narrow.rounds:
-        return request
-    for key in ("placement", "a.placement", "b.placement"):
-        if all("avoid" in chosen(key, grid.get(key, []), catalogue.names("placement")) for grid in request.grids):
-            request = request.with_values({f"{key}.scoutings": [1]})
-    return request
+    return as_analysed(again, record.cells)
 
 
 @contextmanager

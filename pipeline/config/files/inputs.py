@@ -203,7 +203,7 @@ _current: ContextVar[Inputs | None] = ContextVar("inputs", default=None)
 
 
 def current_inputs() -> Inputs:
-    """Those of the running command. Outside one, nothing is kept."""
+    """Returns the inputs of the running command. Outside one, nothing is kept."""
     return _current.get() or Inputs()
 
 
@@ -216,7 +216,7 @@ def reading(inputs: Inputs) -> Iterator[None]:
 
 @contextmanager
 def resumed(inputs: Inputs) -> Iterator[None]:
-    """For another thread of the same command."""
+    """Lets another thread of the same command use these inputs."""
     token = _current.set(inputs)
     try:
         yield

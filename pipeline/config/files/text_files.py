@@ -27,7 +27,7 @@ def read_text_file(path: Path, form: str) -> str:
 
 
 def decoded(data: bytes) -> str | None:
-    """None unless it is text. A drawing is no prose, so how messy a reading looks counts for nothing."""
+    """Returns None unless it is text. A drawing is no prose, so how messy a reading looks counts for nothing."""
     readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
     texts = [str(each) for each in sorted(readings, key=lambda each: each.encoding == "cp1252")]
     return texts[0] if texts and "\0" not in texts[0] else None

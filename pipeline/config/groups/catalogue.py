@@ -7,17 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from pipeline.config.groups.composing import composed
 from pipeline.config.groups.experiments import experiment_content, without_choices
 from pipeline.config.groups.options import BUILT_IN, NOT_SETTINGS, Option
-from pipeline.config.groups.yaml_files import (
-    REQUIRED,
-    Document,
-    interpolated,
-    layers,
-    merged,
-    parse_document,
-    read_document,
-)
+from pipeline.config.groups.yaml_files import REQUIRED, Document, interpolated, parse_document, read_document
 from pipeline.config.keys.settings import SETTINGS
 from pipeline.config.keys.values import text_of
 from pipeline.errors import BadInput, unknown
@@ -45,8 +38,7 @@ class Catalogue:
             self._documents[f"{path.parent.name}/{path.name}"] = parse_document(path, self.unwritten[path].decode())
             self.own_files.add(path)
         root = read_document(BUILT_IN / "config.yaml")
-        self.defaults = root.content
-        self._choices = merged(*(entry for entry in root.defaults if isinstance(entry, dict)))
+        self._choices = {key: each[key] for each in root.defaults if isinstance(each, dict) for key in each}
         if edited := self._namesake("config.yaml"):
             warn(
                 f"{edited} is not read. Give the keys that you changed on the command line, or put them in "
@@ -93,18 +85,17 @@ class Catalogue:
             (folder / file for folder in self._folders if os.path.isfile(folder / file)), self.own_folder / file
         )
         if group == "experiment":
-            parts = layers(file, path, lambda part: without_choices(self._document(part)))
+            root, documents = composed(group, name, path, lambda part: without_choices(self._document(part)))
             originals = {each.path: each for each in self._documents.values() if each}
-            return Option(name, path, experiment_content(path, [(originals[each.path], at) for each, at in parts]))
-        contents = [content for _, content in layers(file, path, self._document)]
-        root = merged(*contents)
+            return Option(name, path, experiment_content(path, root, [originals[each.path] for each in documents]))
+        root, documents = composed(group, name, path, self._document)
         for key in sorted(root.keys() - {group}):
             warn(f"In {path}, `{key}` has no effect, since the file's package or `defaults` puts it outside {group}.")
         root.pop("hydra", None)
         content = interpolated(root, path).get(group) or {}
         if not isinstance(content, dict) or not isinstance(content.get("allowed", {}), dict):
             raise BadInput(f"{path} must hold `key: value` lines, and so must its `allowed` section.")
-        first = merged(*(each[group] for each in reversed(contents) if isinstance(each.get(group), dict)))
+        first = {key: value for each in reversed(documents) for key, value in each.content.items() if value != REQUIRED}
         return Option(name, path, content, inherited=first, secrets=self._secrets if path in self.unwritten else {})
 
     def _document(self, name: str) -> Document | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.config.groups.options import Option
-from pipeline.config.groups.yaml_files import Document, Layer, interpolated, merged
+from pipeline.config.groups.yaml_files import Document, interpolated, overlaid
 from pipeline.config.keys.checks import check_keys
 from pipeline.config.keys.settings import setting_of
 from pipeline.config.keys.values import Verbatim, dotted_items, text_of
@@ -37,11 +37,11 @@ def without_choices(document: Document | None) -> Document | None:
     return replace(document, defaults=[entry for entry in document.defaults if not _choices(entry)])
 
 
-def experiment_content(path: Path, parts: Sequence[Layer]) -> dict[str, Any]:
-    root = merged(*(content for _, content in parts))
-    own_last = sorted((document for document, _ in parts), key=lambda document: document.path == path)
-    choices = merged(*(_choices(entry) for document in own_last for entry in document.defaults))
-    # Hydra's own keys are set apart first, since they often hold a `${now:...}` that only Hydra can resolve.
+def experiment_content(path: Path, root: dict[str, Any], documents: Sequence[Document]) -> dict[str, Any]:
+    """`root` is what Hydra has composed of these documents."""
+    entries = [entry for document in documents for entry in document.defaults]
+    choices = {group: name for entry in entries for group, name in _choices(entry).items()}
+    # Hydra's own keys are set apart first, since they often hold a `${hydra.job.name}` that only its runs can resolve.
     inner = dict(root["experiment"]) if isinstance(root.get("experiment"), dict) else {}
     hydras = {"hydra": root.pop("hydra", {})}, {"hydra": inner.pop("hydra", {})}
     of_hydra = dict(item for each in hydras for item in dotted_items(each))
@@ -55,7 +55,7 @@ def experiment_content(path: Path, parts: Sequence[Layer]) -> dict[str, Any]:
     root = interpolated(root | {"hydra": sweeps}, path)
     added = {_SWEEPS: root.pop("hydra"), _CHOICES: {group: name for group, name in choices.items() if name is not None}}
     inner = root.pop("experiment") if isinstance(root.get("experiment"), dict) else {}
-    return merged(root, inner) | {key: value for key, value in added.items() if value}
+    return (overlaid(root, inner) if root else inner) | {key: value for key, value in added.items() if value}
 
 
 def command_of(option: Option) -> str | None:

@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.config.groups.yaml_files import REQUIRED
-from pipeline.config.keys.values import checked, plain, text_of
+from pipeline.config.keys.declaring import checked
+from pipeline.config.keys.values import plain, text_of
 from pipeline.errors import BadInput
+from pipeline.parts import Traits
 
 _PACKAGE = Path(__file__).resolve().parents[2]
 # Ours is inside an installed package, and beside a checkout's. Ray puts a checkout's on its workers' search path.
-_PLACES = [Path(folder, "conf") for folder in (_PACKAGE, _PACKAGE.parent, *sys.path)]
+_PLACES = [folder / "conf" for folder in (_PACKAGE, _PACKAGE.parent, *map(Path, sys.path))]
 BUILT_IN = next((folder for folder in _PLACES if (folder / "config.yaml").is_file()), _PLACES[0])
 NOT_SETTINGS = ("description", "module", "file", "allowed")
-# A default of null gives no type, and this one of ours is a list.
-_LISTS_OF_OURS = {("sim.placements.avoid", "banned")}
 
 
 @dataclass(frozen=True)
@@ -39,14 +39,26 @@ class Option:
 
     @cached_property
     def declared(self) -> dict[str, Any]:
-        """`compiled`, `files`, `secrets` and `supports`. In any but their documented forms, they are just settings."""
+        """The keys that say something of the code. In any but their documented forms, they are just settings."""
         compiled, supports = plain(self.content.get("compiled")), self.content.get("supports")
         declared: dict[str, Any] = {"compiled": compiled} if isinstance(compiled, bool) else {}
         for key in ("files", "secrets"):
             names = [self.content[key]] if isinstance(self.content.get(key), str) else self.content.get(key)
             if isinstance(names, list) and (not names or any(text_of(each) in self.content for each in names)):
                 declared[key] = list(map(text_of, names))
+        if "module" in self.content and isinstance(self.content.get("traits"), dict):
+            declared["traits"] = self.content["traits"]
         return declared | ({"supports": supports} if isinstance(supports, dict) else {})
+
+    @cached_property
+    def traits(self) -> Traits:
+        """A user's file has those of the built-in that it runs, if it runs one."""
+        if self.is_own:
+            return self.built_in.traits if self.built_in else Traits()
+        stated = self.content.get("traits", {})
+        return Traits(
+            **{key: plain([*each.items()] if isinstance(each, dict) else each) for key, each in stated.items()}
+        )
 
     @property
     def description(self) -> str:
@@ -81,13 +93,13 @@ class Option:
         return None if own == REQUIRED else plain(own)
 
     def takes_list(self, key: str) -> bool:
-        return key in self.settings and (isinstance(self.like(key), tuple) or (self.module, key) in _LISTS_OF_OURS)
+        return key in self.settings and (isinstance(self.like(key), tuple) or key in self.traits.lists)
 
     def allowed(self, key: str) -> Any:
         """This file's list of choices, or its mapping with `min` and `max`, in the setting's type."""
         stated, like = self.content.get("allowed", {}).get(key), self.like(key)
         where = f"In {self.path}, allowed.{key}"
-        if isinstance(stated, list):
+        if isinstance(stated, list) and stated:
             return [_as_choice(choice, like) for choice in stated]
         if not isinstance(stated, dict) or isinstance(like, bool | str | tuple):
             return None

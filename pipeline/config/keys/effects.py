@@ -9,12 +9,6 @@ from pipeline.support.messages import warn
 
 _TRACKING = ("tracking.uri", "tracking.experiment", "tracking.name", "tracking.tags.*")
 _TESTS = ("baseline.*", "redraws")
-# For each module of ours, the setting that stands in for others when it is given.
-STAND_INS = {
-    "sim.placements.avoid": ("banned", ("scout_games", "scout_shots", "bans", "scoutings")),
-    "sim.placements.hardest": ("layout", ("restarts", "effort")),
-}
-_LEARNERS = ("sim.strategies.learner", "sim.placements.watcher")
 
 
 def warn_if_given(given: Collection[str], keys: Iterable[str], reason: str) -> None:
@@ -80,16 +74,18 @@ def _idle(command: str, settings: Settings, cluster: str) -> Iterator[tuple[Coll
 
 def warn_of_stood_in(cells: Iterable[Cell], given: Collection[str], prefix: str = "") -> None:
     """Warns of an adversary's settings when every cell that has them is told what it would have decided."""
-    placements = {cell.placement for cell in cells}
-    for module, (decision, settings) in STAND_INS.items():
-        decided = [each.options.get(decision) is not None for each in placements if each.module == module]
-        if decided and all(decided):
-            keys = [f"{prefix}placement.{setting}" for setting in settings]
+    placements = list(dict.fromkeys(cell.placement for cell in cells))
+    for module in dict.fromkeys(each.module for each in placements if each.traits.studied):
+        alike = [each for each in placements if each.module == module]
+        decision = str(alike[0].traits.studied)
+        if all(each.options.get(decision) is not None for each in alike):
+            others = {*alike[0].options, *dict(alike[0].traits.if_absent)} - {decision}
+            keys = [f"{prefix}placement.{setting}" for setting in sorted(others)]
             warn_if_given(given, keys, f"on where the ships go, since {prefix}placement.{decision} is given")
 
 
 def warn_of_no_series(cells: Iterable[Cell], given: Collection[str]) -> None:
     """`given` is checked, so that `series=1` says that this is meant."""
     parts = [part for cell in cells for part in (cell.strategy, cell.placement)] if "series" not in given else []
-    for name in dict.fromkeys(part.name for part in parts if part.module in _LEARNERS and not part.layouts):
+    for name in dict.fromkeys(part.name for part in parts if part.traits.learns and not part.layouts):
         warn(f"{name} has nothing to learn from, since each game stands alone. Add series=20, say.")

@@ -4,17 +4,15 @@ A parser can't know whether `1.10` is a number or a name. So it hands over its g
 and the key's type decides.
 
 >>> value = written(1.1, "1.10")
->>> checked("exponent", value, 0.0), checked("strategy", value, ""), checked("paired", "False", True)
+>>> as_type(value, float), as_type(value, str), as_type("False", bool)
 (1.1, '1.10', False)
 """
 
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
-from pipeline.errors import BadInput, unknown
 from pipeline.support.spelling import show
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -52,7 +50,7 @@ class TypedPath(str):
 
 
 def written(guess: Any, text: str) -> Any:
-    """A parser's guess at what a bare word means, which remembers the word."""
+    """Returns a parser's guess at what a bare word means, in a form that remembers the word."""
     if isinstance(guess, bool):
         return guess if text == show(guess) else _Truth(text)
     if not isinstance(guess, int | float):
@@ -63,7 +61,7 @@ def written(guess: Any, text: str) -> Any:
 
 
 def plain(value: Any) -> Any:
-    """The parser's guess, in Python's own types, with lists as tuples."""
+    """Returns the parser's guess, in Python's own types, with lists as tuples."""
     if isinstance(value, list | tuple):
         return tuple(map(plain, value))
     if isinstance(value, _Truth):
@@ -76,14 +74,14 @@ def plain(value: Any) -> Any:
 
 
 def text_of(value: Any) -> str:
-    """A value as it was written, or else as it would be."""
+    """Returns a value as it was written, or else as it would be."""
     if isinstance(value, list | tuple):
         return f"[{','.join(map(text_of, value))}]"
     return str(value) if isinstance(value, float) else show(value)
 
 
 def dotted_items(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """The values of nested mappings, each under its dotted key."""
+    """Yields the values of nested mappings, each under its dotted key."""
     for key, value in tree.items():
         if isinstance(value, Mapping):
             yield from dotted_items(value, f"{prefix}{key}.")
@@ -91,55 +89,40 @@ def dotted_items(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[st
             yield prefix + key, value
 
 
-def checked(key: str, value: Any, like: Any, allowed: Any = None) -> Any:
-    """`value` in the type of `like`. `allowed` is a list of choices, or a mapping with `min` and `max`."""
-    limits = allowed if isinstance(allowed, Mapping) else {}
-    if _holds_mapping(value):
-        raise BadInput(f"{key} can't be a mapping. Give a number, a word or a list.")
-    if isinstance(like, bool):
-        if text_of(value).lower() not in _TRUTHS:
-            raise BadInput(f"{key} is '{text_of(value)}'. Give true or false.")
-        value = _TRUTHS[text_of(value).lower()]
-    elif isinstance(like, int | float):
-        value = _number(key, value, whole=isinstance(like, int), limits=limits)
-    elif isinstance(like, list | tuple):
-        if not isinstance(value, list | tuple):
-            raise BadInput(f"{key} is '{text_of(value)}'. Give a list in brackets, such as '{key}={show(like)}'.")
-    elif isinstance(like, str):
-        value = text_of(value)
-    elif limits and value is not None:
-        value = _number(key, value, whole=isinstance(value, int), limits=limits)
-    if isinstance(allowed, list) and plain(value) not in plain(allowed):
-        raise unknown(key, text_of(value), map(show, allowed))
-    return plain(value)
+def holds_mapping(value: Any) -> bool:
+    return isinstance(value, Mapping) or (isinstance(value, list | tuple) and any(map(holds_mapping, value)))
 
 
-def _holds_mapping(value: Any) -> bool:
-    return isinstance(value, Mapping) or (isinstance(value, list | tuple) and any(map(_holds_mapping, value)))
+def as_type(value: Any, kind: Any) -> Any:
+    """Reads the manual's spellings of a truth, a number or a text. What is none of that kind comes back as text."""
+    if kind is bool:
+        return _TRUTHS.get(text_of(value).lower(), text_of(value))
+    if kind in (int, float):
+        number = _number(value, whole=kind is int)
+        return text_of(value) if number is None else number
+    return text_of(value) if kind is str else plain(value)
+
+
+def _number(value: Any, *, whole: bool) -> float | None:
+    if isinstance(value, bool):
+        return None
+    if whole and isinstance(value, Roundable):
+        return round(value)
+    try:
+        digits = _digits(value) if isinstance(value, str) else value
+        number = float(digits) + 0.0  # Adding turns -0 into 0.
+    except (TypeError, ValueError, ArithmeticError):
+        return None
+    if not whole:
+        return None if math.isnan(number) else number
+    if not number.is_integer():
+        return None
+    # This goes by the digits, since a float would round a long seed to another one.
+    exact = Decimal(int(digits) if isinstance(digits, int) else str(digits).replace("_", ""))
+    return int(exact) if exact == int(exact) else None
 
 
 def _digits(text: str) -> str | int:
     """YAML allows hexadecimal and binary, and an underscore after any digit, so the other routes do too."""
     text = text.replace("_", "") if text.lstrip("+-")[:1].isdigit() else text
     return int(text, 0) if text.lstrip("+-").startswith(("0x", "0b")) else text
-
-
-def _number(key: str, value: Any, *, whole: bool, limits: Mapping[str, float]) -> float:
-    low, high = limits.get("min", -math.inf), limits.get("max", math.inf)
-    number: Any = math.nan
-    value = round(value) if whole and isinstance(value, Roundable) else value
-    if not isinstance(value, bool):
-        with suppress(TypeError, ValueError, ArithmeticError):
-            digits = _digits(value) if isinstance(value, str) else value
-            number = float(digits) + 0.0  # Adding turns -0 into 0.
-            if whole and number.is_integer():
-                # From the digits, since a float would round a long seed to another one.
-                exact = Decimal(int(digits) if isinstance(digits, int) else str(digits).replace("_", ""))
-                number = int(exact) if exact == int(exact) else math.nan
-    if not low <= number <= high or (whole and not isinstance(number, int)):
-        if low == -math.inf:
-            span = "" if high == math.inf else f" up to {high:,}"
-        else:
-            span = f" from {low:,}" + (" up" if high == math.inf else f" to {high:,}")
-        raise BadInput(f"{key} is '{text_of(value)}'. Give a {'whole number' if whole else 'number'}{span}.")
-    return number

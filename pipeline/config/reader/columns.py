@@ -54,7 +54,7 @@ class Form(NamedTuple):
 
     @property
     def is_one_place(self) -> bool:
-        """As for a shot, a list of squares, or one square of a ship."""
+        """Whether it gives one place only, as for a shot, a list of squares, or one square of a ship."""
         return not (self.end or self.direction)
 
 
@@ -111,7 +111,7 @@ def _word_and_player(text: str) -> tuple[str, str] | None:
 
 
 def headers_in(cells: Sequence[str], *, is_spaced: bool) -> list[Header]:
-    """Those of the tables that begin on this row, from left to right."""
+    """Returns the headers of the tables that begin on this row, from left to right."""
     known = [(at, *found) for at, cell in enumerate(cells) if cell and (found := _word_and_player(cell))]
     if not {"x", "y"} <= {word for _, word, _ in known}:  # Alone, an x is a mark.
         known = [each for each in known if each[1] != "x"]
@@ -130,7 +130,7 @@ def headers_in(cells: Sequence[str], *, is_spaced: bool) -> list[Header]:
 
 
 def _header(cells: Sequence[str], words: dict[str, int], player: str = "") -> Header | None:
-    """None unless these words say where a ship or a shot is."""
+    """Returns None unless these words say where a ship or a shot is."""
     columns: dict[str, int] = {}
     for word in filter(words.__contains__, _RANKED):
         columns.setdefault(_RANKED[word], words[word])

@@ -55,7 +55,7 @@ def _rows(value: Any, path: str, rules: Rules) -> Iterator[tuple[str, list[str]]
 
 
 def _is_record(value: Any) -> bool:
-    """As a ship or a shot is, and a person with a list of those is not."""
+    """Says whether it is a single thing, as a ship or a shot is, and a person with a list of those is not."""
     return isinstance(value, dict) and _NOBODYS_NAME.isdisjoint(
         plain(key) for key in value if isinstance(value[key], list | dict)
     )

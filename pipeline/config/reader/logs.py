@@ -117,7 +117,7 @@ def _shots(sheet: Sheet, rows: list[Row], naming: Naming) -> list[AnsweredShot] 
 
 
 def _answer(row: Row) -> str:
-    """In words, also where columns say true or false, or where `sunk` names a ship."""
+    """Returns the answer in words, also where columns say true or false, or where `sunk` names a ship."""
     answer, hit, sunk = (TRUTHS.get(plain(row.get(role)), row.get(role)) for role in ANSWERS)
     words = ["hit" if each is True else "miss" if each is False else each for each in (answer, hit)]
     ship = sunk if isinstance(sunk, str) and plain(sunk) not in WATER else row.get("ship")

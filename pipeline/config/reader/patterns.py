@@ -32,7 +32,7 @@ def read_pattern(name: str, content: bytes, rules: Rules, corner: str | None) ->
 
 
 def _without_titles(sheet: Sheet, rules: Rules) -> dict[int, list[str]]:
-    """By their numbers. A title opens with a word. So may a row with a slip in it, which must stay, to be refused."""
+    """Leaves out titles. Those open with a word, but so may a row with a slip, which stays to be refused."""
     rows = {at: list(map(folded, row)) for at, row in enumerate(sheet.rows) if row and not is_remark(row)}
     if not sheet.is_text:  # A workbook goes on beyond its last filled cell.
         width = max(map(len, sheet.rows)) + rules.columns

@@ -46,7 +46,7 @@ def spoken(rules: Rules, answer: Answer) -> str:
 
 
 def words_of(text: str) -> list[str]:
-    """Those before any remark."""
+    """Returns the words that come before any remark."""
     text = re.sub(r"\s#(?!\d).*", "", unicodedata.normalize("NFKC", text))
     return re.findall(r"[^\W\d_]+|\d+(?:\.\d+)?", text.casefold())
 

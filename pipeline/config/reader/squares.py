@@ -85,7 +85,7 @@ class Naming(NamedTuple):
         return (letter, number) if self.letters == "rows" else (number, letter)
 
     def square(self, field: Callable[[str], str], roles: Sequence[str]) -> Square:
-        """From one column of names, or from two of numbers."""
+        """Reads a square from one column of names, or from two of numbers."""
         if len(roles) == 1:
             return self.named(field(roles[0]))
         down, across = reversed(roles) if roles[1].endswith("x") and self.x == "row" else roles

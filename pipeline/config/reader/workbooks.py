@@ -19,7 +19,7 @@ _WHITE = ("rgb FFFFFF 0.0", "theme 0 0.0", "indexed 1 0.0", "indexed 9 0.0", "in
 
 
 def workbook_sheets(content: bytes) -> list[Sheet]:
-    """Those that are not empty."""
+    """Reads the sheets that are not empty."""
     try:
         needs_more = _check_parts(content)
         import openpyxl
@@ -79,7 +79,7 @@ def _add_merged_cells(sheet: Sheet, valueless: list[Place], page: Any) -> None:
 
 
 def _sheets(book: Any) -> Iterator[tuple[Sheet, list[Place]]]:
-    """Each with the cells that are there but have no value."""
+    """Reads each sheet, with the cells that are there but have no value."""
     fields_left = MOST_FIELDS
     looks: dict[tuple[int, ...], tuple[str, bool]] = {}
     for page in book.worksheets:

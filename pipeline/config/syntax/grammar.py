@@ -1,4 +1,7 @@
-"""Reads the right side of `key=value` with Hydra's sweep grammar, and closes the gaps in it.
+"""Reads the right side of `key=value`.
+
+Hydra's override parser reads each value. The step before it splits the text at its commas, so that each value keeps its
+spelling and ranges can be mixed with lists. It also reads `1..4` and `logrange`, and sorts and shuffles.
 
 >>> sweep_values("exponent", "sort(range(10,45,10),reverse=true)"), sweep_values("exponent", "1..3,inf")
 ([40, 30, 20, 10], [1, 2, 3, inf])
@@ -8,24 +11,24 @@ import math
 import random
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from hydra.core.override_parser.overrides_parser import create_functions
-from hydra.core.override_parser.overrides_visitor import HydraErrorListener, HydraOverrideVisitor
+from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import ChoiceSweep, Glob, IntervalSweep, Quote, QuotedString, RangeSweep, Sweep
 from hydra.errors import HydraException
-from hydra.grammar.gen.OverrideLexer import CommonTokenStream, InputStream, OverrideLexer  # type: ignore[attr-defined]
-from hydra.grammar.gen.OverrideParser import OverrideParser
 
 from pipeline.config.keys.values import Roundable, plain, text_of, written
 from pipeline.errors import BadInput
 
 MAX_CELLS = 10_000
 
-_hydras_functions = cache(create_functions)
+_TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\\.|.""", re.DOTALL)
+"""A quoted text, an escaped character, or any other character."""
+_CALL = re.compile(r"(\w+)\s*\((.*)\)", re.DOTALL)
+_parser = cache(OverridesParser.create)
 
 
 @dataclass(frozen=True)
@@ -48,87 +51,100 @@ def quoted(text: str) -> str:
 def sweep_values(key: str, text: str) -> list[Any] | Wildcard:
     argument = f"{key}={text}"
     try:
-        value = _Reader(argument).visit(_tree(text))
-    except (HydraException, RecursionError, ValueError) as error:
-        if isinstance(error.__cause__, BadInput):
-            raise error.__cause__ from None
-        if re.fullmatch(r"\w[\w.-]*(,\w[\w.-]*)*", text):  # Hydra's grammar has no letters beyond ASCII.
-            return [each for word in text.split(",") for each in _word(argument, word)]
+        items = _split(text)
+        call = _CALL.fullmatch(items[0])
+        if call and call[1] == "glob" and len(items) == 1:
+            return Wildcard(text, _glob(argument, call[2]).filter)
+        return [value for item in items for value in _values(argument, item)]
+    except BadInput:
+        raise
+    except (HydraException, RecursionError, TypeError, ValueError, IndexError):
         raise BadInput(
             f"Can't read '{argument}'. Give a value, a list such as 1,2,inf or 1..4,inf, or one of "
             "range(1,101), logrange(1,100,9) and glob(*), quoted for the shell."
         ) from None
-    return Wildcard(text, value.filter) if isinstance(value, Glob) else _members(argument, value)
 
 
-def _word(argument: str, word: str) -> list[Any]:
-    try:
-        return _members(argument, _Reader(argument).visit(_tree(word)))
-    except (HydraException, ValueError):
-        return [word]
+def _split(text: str) -> list[str]:
+    """Splits at the commas that are outside quotes and brackets."""
+    items, depth = [""], 0
+    for token in _TOKEN.findall(text):
+        if token == "," and depth == 0:
+            items.append("")
+            continue
+        if token in ("(", "[", "{"):
+            depth += 1
+        elif token in (")", "]", "}"):
+            depth -= 1
+        items[-1] += token
+    return [item.strip() for item in items] if text.strip() else []
 
 
-def _tree(text: str) -> Any:
-    lexer = OverrideLexer(InputStream(f"key={text}"))
-    parser = OverrideParser(CommonTokenStream(lexer))
-    for stage in (lexer, parser):
-        stage.removeErrorListeners()
-        stage.addErrorListener(HydraErrorListener())
-    return parser.override().value()
+def _values(argument: str, item: str) -> list[Any]:
+    """Returns the values that one item between commas stands for."""
+    if ends := re.fullmatch(r"(-?\d+)\.\.(-?\d+)", item):
+        return _range(argument, int(ends[1]), int(ends[2]) + 1, 1)
+    if not item.isascii() and re.fullmatch(r"\w[\w.-]*", item):  # Hydra's grammar has no letters beyond ASCII.
+        return [item]
+    call = _CALL.fullmatch(item)
+    if call and call[1] in ("choice", "logrange", "shuffle", "sort"):
+        return _called(argument, call[1], *_arguments(argument, call[2]))
+    if not item or (call and re.search(r"\b(sort|shuffle)\s*\(", call[2])):
+        raise ValueError(item)
+    parsed = _parser().parse_override(f"key={item}").value()
+    return _members(argument, parsed if isinstance(parsed, Sweep) else _as_written(parsed, item))
 
 
-class _Reader(HydraOverrideVisitor):
-    """Hydra's reader, which here keeps each word's spelling, knows `1..4`, and sorts and shuffles by itself."""
-
-    def __init__(self, argument: str) -> None:
-        super().__init__(self)
-        self._argument = argument
-
-    def visitPrimitive(self, ctx: Any) -> Any:
-        guess, text = super().visitPrimitive(ctx), ctx.getText().strip()
-        if isinstance(guess, QuotedString):
-            return guess.text
-        is_in_list = isinstance(ctx.parentCtx.parentCtx, OverrideParser.ListContainerContext)
-        if not is_in_list and (ends := re.fullmatch(r"(-?\d+)\.\.(-?\d+)", text)):
-            return RangeSweep(start=int(ends[1]), stop=int(ends[2]) + 1)
-        return written(guess, text)
-
-    def eval(self, call: Any) -> Any:
-        if call.name == "logrange":
-            return ChoiceSweep(list=_log_range(self._argument, *plain(call.args), **call.kwargs))
-        if call.name == "glob":
-            call = replace(
-                call, args=_texts(call.args), kwargs={name: _texts(each) for name, each in call.kwargs.items()}
-            )
-        elif call.name == "choice" and any(isinstance(each, RangeSweep) for each in call.args):
-            return ChoiceSweep(list=call.args)
-        elif call.name in ("sort", "shuffle"):
-            # Hydra reverses a range by moving its ends, which gives other values unless the step divides the span.
-            args = call.args
-            if any(isinstance(each, Sweep) for each in args):
-                args = [self._listed(ChoiceSweep(list=args))]
-            kwargs = {name: self._listed(each) for name, each in call.kwargs.items()}
-            call = replace(call, args=args, kwargs=kwargs)
-        if call.name != "shuffle":
-            return _hydras_functions().eval(call)
-        # Seeded, since the first value is the baseline, and a command must give the same result again.
-        (subject,) = [ChoiceSweep(list=call.args)] if len(call.args) > 1 else [*call.args, *call.kwargs.values()]
-        items = (
-            subject.list if isinstance(subject, ChoiceSweep) else subject if isinstance(subject, list) else [subject]
-        )
-        items = random.Random(0).sample(items, len(items))
-        return items if isinstance(subject, list) else ChoiceSweep(list=items)
-
-    def _listed(self, value: Any) -> Any:
-        if isinstance(value, Sweep):
-            return ChoiceSweep(list=_members(self._argument, value))
-        return value if isinstance(value, list) else plain(value)
-
-
-def _texts(value: Any) -> Any:
+def _as_written(value: Any, text: str) -> Any:
+    """Gives each number and truth in a value the text that it was parsed from."""
+    if _CALL.fullmatch(text):
+        return value
     if isinstance(value, list):
-        return list(map(_texts, value))
-    return value if value is None else text_of(value)
+        return [_as_written(each, part) for each, part in zip(value, _split(text[1:-1]), strict=True)]
+    if isinstance(value, dict):
+        parts = [part.partition(":")[2].strip() for part in _split(text[1:-1])]
+        return {key: _as_written(each, part) for (key, each), part in zip(value.items(), parts, strict=True)}
+    return written(value, text)
+
+
+def _arguments(argument: str, text: str) -> tuple[list[Any], dict[str, list[Any]]]:
+    """Returns the values of a call's plain arguments, and those of each named one."""
+    values, named = [], {}
+    for item in _split(text):
+        if keyword := re.fullmatch(r"(\w+)\s*=\s*(.*)", item, re.DOTALL):
+            named[keyword[1]] = _values(argument, keyword[2])
+        else:
+            values += _values(argument, item)
+    return values, named
+
+
+def _called(argument: str, function: str, values: list[Any], named: dict[str, list[Any]]) -> list[Any]:
+    if function == "logrange":
+        return _log_range(argument, *plain(values), **named)
+    values += named.pop("list", []) + named.pop("sweep", [])
+    (reverse,) = plain(named.pop("reverse", [False])) if function == "sort" else [False]
+    if named or not values or not isinstance(reverse, bool):
+        raise ValueError(function)
+    if function == "choice":
+        return values
+    is_one_list = len(values) == 1 and isinstance(values[0], list)
+    items = values[0] if is_one_list else values
+    if function == "sort":  # Hydra reverses a range by moving its ends, which can give other values.
+        ordered = sorted(items, key=plain, reverse=reverse)
+    else:  # This is seeded, since the first value is the baseline, and a command must give the same result again.
+        ordered = random.Random(0).sample(items, len(items))
+    return [ordered] if is_one_list else ordered
+
+
+def _glob(argument: str, text: str) -> Glob:
+    """Patterns are names, so `1.10` among them is text."""
+    values, named = _arguments(argument, text)
+    given = dict(zip(("include", "exclude")[: len(values)], values, strict=True))
+    given |= {name: value for name, (value,) in named.items() if value is not None}
+    patterns = {name: list(map(text_of, each if isinstance(each, list) else [each])) for name, each in given.items()}
+    if "include" not in patterns:
+        raise ValueError(text)
+    return Glob(**patterns)
 
 
 def _members(argument: str, value: Any) -> list[Any]:
@@ -166,7 +182,7 @@ def _range(argument: str, *limits: Any) -> list[Any]:
 
 
 def _log_range(argument: str, *limits: Any, **named: Any) -> list[Any]:
-    """So many values from one end to the other, in equal ratios, each with as few digits as tell them apart.
+    """Returns so many values from end to end, in equal ratios, with as few digits as tell them apart.
 
     >>> plain(_log_range("", 1, 100, 5))
     (1.0, 3.16, 10.0, 31.6, 100.0)

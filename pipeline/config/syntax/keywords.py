@@ -60,7 +60,7 @@ def with_lists_decided(overrides: Overrides, takes_list: Callable[[str], bool]) 
 
 
 def _native(key: str, value: Any) -> Any:
-    """In Python's own types, where it came in NumPy's, as a path or as any other collection."""
+    """Turns NumPy's values, paths and any other collections into Python's own types."""
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, os.PathLike | bytes):
         value = Verbatim(os.fsdecode(value))

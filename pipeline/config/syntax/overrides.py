@@ -85,7 +85,7 @@ def read_text(key: str, text: str) -> list[Any] | Wildcard:
     check_text(text, key)
     if not text.strip():
         raise BadInput(f"'{key}=' has no value. Give one, or leave the key out.")
-    is_verbatim = any(each.verbatim and each.answers_to(name, key) for name, each in KEYS.items())
+    is_verbatim = any(each.is_verbatim and each.answers_to(name, key) for name, each in KEYS.items())
     is_path = key.endswith(".path") and (os.path.exists(text) or "," not in text)
     return [_unquoted(text)] if is_path or is_verbatim else sweep_values(key, text)
 
@@ -96,18 +96,18 @@ def _unquoted(text: str) -> str | None:
     return None if text == "null" else text
 
 
-def spelt(overrides: Overrides) -> list[str]:
+def as_arguments(overrides: Overrides) -> list[str]:
     """The arguments that give these very values.
 
-    >>> spelt({"strategy": ["density", "1.10"], "strategy.note": ["a,b"], "rules.fleet": [[3, 2]], "out": ["null"]})
-    ["strategy=density,'1.10'", "strategy.note='a,b'", 'rules.fleet=[3,2]', "out='null'"]
+    >>> as_arguments({"strategy": ["x", "1.10"], "strategy.note": ["a,b"], "rules.fleet": [[3, 2]], "out": ["null"]})
+    ["strategy=x,'1.10'", "strategy.note='a,b'", 'rules.fleet=[3,2]', "out='null'"]
     """
     return [
-        f"{key}={each.text if isinstance(each, Wildcard) else _spelt(key, each)}" for key, each in overrides.items()
+        f"{key}={each.text if isinstance(each, Wildcard) else _as_text(key, each)}" for key, each in overrides.items()
     ]
 
 
-def _spelt(key: str, values: list[Any]) -> str:
+def _as_text(key: str, values: list[Any]) -> str:
     bare = ",".join(map(text_of, values))
     spellings = [bare, ",".join(map(_safely, values)), f"'{bare}'"]
     if key.endswith(".path") and any("," in text_of(value) for value in values):

@@ -101,7 +101,7 @@ def _part(part: Part, texts: dict[str, str]) -> dict[str, Any]:
 
 
 def _value(value: Any, texts: dict[str, str]) -> Any:
-    """As strict JSON. A long text, such as a file's layouts, stands once in `texts`, however many cells have it."""
+    """Returns strict JSON. A long text, such as a file's layouts, stands once in `texts` for all cells."""
     if isinstance(value, Mapping):
         return {key: _value(each, texts) for key, each in value.items()}
     if isinstance(value, list | tuple):

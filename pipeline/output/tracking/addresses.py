@@ -27,7 +27,7 @@ def engine_uri(uri: str) -> str:
 
 
 def runs_link(base: str, experiment_id: str) -> str:
-    """To the parent runs, which alone have this tag. By itself the UI opens on its view for language models."""
+    """Links to the parent runs, which alone have this tag. The UI would open on its view for language models."""
     query = urlencode(
         {"workflowType": "machine_learning", "searchFilter": "tags.`battleship.version` LIKE '%'"}, quote_via=quote
     )

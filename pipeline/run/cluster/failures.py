@@ -43,5 +43,5 @@ def keeping_details(ray_folder: Path) -> Iterator[None]:
             kept = Path(tempfile.mkdtemp(prefix="battleship-failure-"))
             (kept / "worker.txt").write_text(redact(failure.details))
             message += f" The details are in {kept}."
-            shutil.copytree(ray_folder / "session_latest" / "logs", kept / "logs")
+            shutil.copytree(ray_folder / "ray" / "session_latest" / "logs", kept / "logs")
         raise RunFailed(message) from None

@@ -12,8 +12,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, chdir, contextmanager, suppress
-from functools import cache
+from contextlib import ExitStack, chdir, contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +24,7 @@ from pipeline.run.cluster.address import cluster_address, why_not_joined
 from pipeline.run.cluster.census import Census
 from pipeline.run.cluster.failures import keeping_details
 from pipeline.run.cluster.interrupts import kept_interruptible
+from pipeline.run.cluster.notices import WithoutNotices
 from pipeline.run.cores import usable_cores
 from pipeline.run.pool import Pool
 from pipeline.support.environment import temporary_environment
@@ -42,7 +42,7 @@ _ONE_THREAD = {"NUMBA_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "POLARS_MA
 _SHUTDOWN_SECONDS = 15
 # A node gives its helpers 15 seconds to start, and a ray:// server's process for a client sometimes dies at birth.
 _PASSING_FAULTS = re.compile("timed out during startup|ZombieProcess|Starting Ray client server failed")
-_LONGEST_SOCKET_FOLDER = 25  # Ray adds some 70 characters, and a socket's path may have about 100.
+_LONGEST_SOCKET_FOLDER = 21  # Ray adds some 75 characters, and a socket's path may have about 100.
 
 
 def private_environment(home: Path) -> dict[str, str]:
@@ -95,15 +95,14 @@ def _start_local(cluster: Cluster, folder: Path, stack: ExitStack) -> None:
     workers = cluster.workers or usable_cores()
     # Only Ray's own processes need the private home. Workers run users' code, which must find the user's files.
     runtime = {"env_vars": {"HOME": os.path.expanduser("~")}}
-    with temporary_environment(private_environment(folder) | {"PYTHONPATH": search_path}):
+    with temporary_environment(private_environment(folder) | {"PYTHONPATH": search_path, "RAY_TMPDIR": str(folder)}):
         import ray
 
-        from pipeline.run.cluster import internals
+        from pipeline.run.cluster import loopback
 
         if ray.is_initialized():
             raise BadInput("This process is already connected to Ray. Use that cluster with cluster=remote.")
-        stack.enter_context(internals.held_to_loopback())
-        stack.enter_context(internals.without_helpers())
+        stack.enter_context(loopback.held_to_loopback())
         try:
             _init(
                 folder,
@@ -114,7 +113,6 @@ def _start_local(cluster: Cluster, folder: Path, stack: ExitStack) -> None:
                 include_dashboard=False,
                 object_store_memory=max(workers, 25) * 8_000_000,
                 runtime_env=runtime,
-                **internals.files_in(folder),
             )
         except Exception as error:
             raise RunFailed(f"Ray did not start: {error}. To play without it, add cluster=inline.") from None
@@ -143,11 +141,10 @@ def _join(cluster: Cluster, folder: Path, stack: ExitStack) -> None:
 def _init(folder: Path, stack: ExitStack, **options: Any) -> None:
     import ray
 
-    from pipeline.run.cluster import internals
+    from pipeline.run.cluster import loopback
 
-    internals.forget_token()
-    note_once = cache(note)
-    stack.enter_context(internals.notices_to(lambda text: note_once(f"Ray says: {_first_sentence(text)}.")))
+    loopback.forget_token()
+    stack.enter_context(redirect_stdout(WithoutNotices(sys.stdout)))
     stack.callback(_shut_down)
     # Workers import from the driver's working folder, where a user's analysis.py would hide our package.
     with chdir(folder):
@@ -159,10 +156,6 @@ def _init(folder: Path, stack: ExitStack, **options: Any) -> None:
             note("Ray did not come up. Trying once more.")
             _shut_down()
             ray.init(logging_level=logging.ERROR, log_to_driver=False, **options)
-
-
-def _first_sentence(text: str) -> str:
-    return redact(" ".join(text.split()).partition(". ")[0].removesuffix("."))
 
 
 def _shut_down() -> None:

@@ -88,7 +88,7 @@ def percent(chance: float) -> str:
 
 
 def whole_percent(chance: float) -> str:
-    """For a square of a board, in up to three characters."""
+    """Writes a chance in up to three characters, for a square of a board."""
     return "<1" if 0 < chance < 0.01 else ">99" if 0.99 < chance < 1 else f"{100 * chance:.0f}"
 
 

@@ -43,7 +43,7 @@ class Pairing:
         return cls(job, _player(grid, job, "a"), _player(grid, job, "b"), grid.label(job, others), results, a_wins)
 
     def turned(self) -> "Pairing":
-        """From b's side. Only what a meeting needs is turned."""
+        """Returns it as b sees it. Only what a meeting needs is turned."""
         ends = {
             "a_wins": "a_wins",
             "low": "high",
@@ -60,7 +60,7 @@ class Pairing:
 
 
 def meetings(pairings: Iterable[Pairing]) -> list[Pairing]:
-    """In the order, and from the side, in which each first comes."""
+    """Lists the meetings in the order, and from the side, in which each first comes."""
     found: dict[tuple[str, frozenset[str]], list[Pairing]] = {}
     for each in pairings:
         same = found.setdefault((each.table, frozenset((each.a, each.b))), [])
@@ -75,7 +75,7 @@ def judged(met: Sequence[Pairing]) -> list[Pairing]:
 
 
 def averaged(shares: Sequence[Mean], weights: Sequence[float]) -> Mean:
-    """Of independent shares."""
+    """Averages independent shares."""
     means, errors, freedom = np.array(shares).T
     parts = np.array(weights) / sum(weights)
     return Mean(float(parts @ means), float(np.linalg.norm(parts * errors)), float(freedom.min()))

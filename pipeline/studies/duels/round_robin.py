@@ -43,7 +43,7 @@ class Standings:
 
 
 def standings(met: Iterable[Pairing]) -> list[Standings]:
-    """For each table at which more than two players met. The meetings must have been `judged`."""
+    """Ranks the players of each table at which more than two met. The meetings must have been `judged`."""
     tables: dict[str, dict[str, list[Pairing]]] = {}
     for each in (each for each in met if each.a != each.b):
         for side in (each, each.turned()):

@@ -52,7 +52,7 @@ class Parts:
 
     @property
     def measures(self) -> dict[str, Grouped]:
-        """By their names in the tables."""
+        """Returns the measures by their names in the tables."""
         return {
             "mean": self.sinking(self.ships),
             "hunting_misses": self._column(account.HUNTING_MISSES),

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 import polars as pl
 
@@ -23,6 +24,7 @@ from pipeline.output.results import Results
 from pipeline.output.tables import frame, histogram_table, key_values, statistics
 from pipeline.run.fingerprint import fingerprint
 from pipeline.run.session import Session
+from pipeline.store.migrations import earlier_form
 from pipeline.studies.nightly import baseline as baselines
 from pipeline.studies.nightly.baseline import Baseline, Entry
 from pipeline.studies.nightly.speed import relative_speed
@@ -104,7 +106,7 @@ def _held_to(cell: Cell, decision: Mapping[str, str]) -> Cell:
     """Where the baseline rests on one decision, a new one would move the mean by several standard errors."""
     if not decision:
         return cell
-    single = cell if cell.placement.units.are_games else cell.earlier or cell
+    single = cell if cell.placement.units.are_games else cast(Cell, earlier_form(cell) or cell)
     return replace(single, placement=single.placement.with_options(decision))
 
 

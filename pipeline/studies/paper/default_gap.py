@@ -10,7 +10,7 @@ from pipeline.studies.paper.verdicts import AGREEMENT, Verdict, within
 
 
 def gaps(evidence: Evidence) -> dict[str, Estimate]:
-    """For each reading, its mean less the paper's."""
+    """Returns each reading's mean less the paper's."""
     readings = evidence.design.default_readings
     return {name: evidence.mean(cell) - published.DEFAULT.mean for name, cell in readings.items()}
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
-from pipeline.config.keys.settings import SEEDS, SETTINGS
+from pipeline.config.keys.settings import MAX_SEED, SETTINGS
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
 from pipeline.studies.paper import published
@@ -133,7 +133,7 @@ class _Plan:
 
     def seed(self, repeat: int) -> _Keys:
         """Repeats lie far apart, so that runs with neighbouring seeds share no games."""
-        return {"seed": (self._seed + repeat * _SEEDS_APART) % (SEEDS["max"] + 1)}
+        return {"seed": (self._seed + repeat * _SEEDS_APART) % (MAX_SEED + 1)}
 
     def scouted_once(self, repeats: int) -> dict[float, list[Cell]]:
         against = [_AVOID | {"placement.scoutings": 1} | self.seed(repeat) for repeat in range(repeats)]
@@ -160,7 +160,7 @@ def design_for(request: Request) -> Design:
         raise BadInput(f"games={size} is too few for an interval. `reproduce` needs at least games={LEAST_GAMES}.")
     plan, scale = _Plan(request, size), min(size / published.GAMES, 1)
     repeats = max(round(_MOST_REPEATS * math.sqrt(scale)), _LEAST_REPEATS)
-    searching = {"placement": "hardest", "placement.effort": max(scale, SETTINGS["effort"].allowed["min"])}
+    searching = {"placement": "hardest", "placement.effort": max(scale, SETTINGS["effort"].low)}
     density, uniform = {"strategy": "density"}, {"placement": "uniform"}
     return Design(
         size=size,

@@ -25,7 +25,7 @@ class Estimate:
         return cls(value, value - margin, value + margin)
 
     def __sub__(self, other: "Estimate | float") -> "Estimate":
-        """For independent estimates, whose margins add in quadrature."""
+        """Subtracts an independent estimate. Their margins add in quadrature."""
         other = other if isinstance(other, Estimate) else Estimate(other, other, other)
         value = self.value - other.value
         below = math.hypot(self.value - self.low, other.high - other.value)
@@ -51,7 +51,7 @@ def sd_of(histogram: Histogram) -> Estimate:
 
 
 def quantile_of(histogram: Histogram, share: float) -> Estimate:
-    """From the order statistics on either side."""
+    """Estimates a quantile, with a margin from the order statistics on either side."""
     margin = Z * math.sqrt(share * (1 - share) / histogram.games)
     return Estimate(*(histogram.quantile(min(max(share + step, 0), 1)) for step in (0, -margin, margin)))
 

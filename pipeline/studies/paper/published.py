@@ -15,7 +15,7 @@ MAX = math.inf
 
 
 class Statistics(NamedTuple):
-    """None where the paper gives no figure."""
+    """A field is None where the paper gives no figure."""
 
     mean: float
     sd: float | None

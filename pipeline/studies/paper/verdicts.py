@@ -85,7 +85,7 @@ def pins(low: float | None, high: float | None, claimed: float, neighbours: tupl
 
 
 def needs_full_size(verdict: Verdict, full_size: bool, unless: Verdict | None = None) -> Verdict:
-    """For evidence, such as an extreme or a search, that a smaller run biases. `unless` is safe at any size."""
+    """Is for evidence, such as an extreme or a search, that a smaller run biases. `unless` is safe at any size."""
     return verdict if full_size or verdict == unless else Verdict.UNTOLD
 
 
@@ -102,7 +102,7 @@ def reconstruction_rule(*, name_alone: bool = False) -> str:
 
 
 def across_readings(verdicts: Iterable[Verdict]) -> Verdict:
-    """For a claim that is judged under each reading of the text."""
+    """Gives the verdict on a claim that is judged under each reading of the text."""
     found = set(verdicts)
     if {Verdict.HOLDS, Verdict.FAILS} <= found:
         return Verdict.DEPENDS

@@ -36,7 +36,7 @@ def perfect_play(request: Request, all_rules: Sequence[Rules], grid: Grid[Cell] 
         solutions = dict(zip(all_rules, solved, strict=True))
         histograms = play(session, grid) if grid else {}
         layouts = {
-            cell: session.decisions(cell)[0]["layout"] for cell in histograms if cell.placement.name == "hardest"
+            cell: session.decisions(cell)[0]["layout"] for cell in histograms if cell.placement.traits.is_worst_case
         }
     tables = {"solve": frame([naming.as_keys(rules) | _columns(found) for rules, found in solutions.items()])}
     findings = [line for rules, found in solutions.items() for line in _findings(rules, found)]

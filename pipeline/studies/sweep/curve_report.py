@@ -47,7 +47,7 @@ def _chosen_curves(fits: Sequence[FittedCurve], plot: Plotted) -> list[figures.C
 
 
 def curve_section(fits: Sequence[FittedCurve], plot: Plotted) -> Section:
-    """For curves along one setting."""
+    """Makes the section for the curves along one setting."""
     key, name, curves = fits[0].key, fits[0].curve.axis.name, _chosen_curves(fits, plot)
     suffix = "" if key == "exponent" else "-" + re.sub(r"\W+", "-", key, flags=re.ASCII)
     caption = f"Mean shots against {'the exponent' if key == 'exponent' else name}, with 95% intervals"

@@ -80,7 +80,7 @@ class Along(NamedTuple):
 
 
 def all_curves(grid: Grid[Cell]) -> list[Along]:
-    """Those over exponents, however short, and then those over any other setting that has three values or more."""
+    """Lists the curves over exponents, however short, and then over any other setting with three values or more."""
     found = [Along("exponent", cells) for cells in curves(grid.jobs)]
     for key in (key for key in numeric_keys(grid) if key != "exponent"):
         having = sorted((cell for cell in grid.jobs if is_number(cell.keys.get(key))), key=lambda cell: cell.keys[key])

@@ -26,15 +26,10 @@ _MEASURES = {
 }
 _UNKNOWN = Rate(math.nan)
 _NUMBERS = ("rate", "low", "high", "uniform", "difference", "difference_low", "difference_high")
-_ON_HUMAN = (
-    "The placement human covers each square as often as people did in 56,837 games, which cliambrown recorded and "
-    "published as cliambrown/battleship-data, under the MIT licence. Those data have no whole layouts, so it knows "
-    "nothing of touching: its rates of touching are not people's."
-)
 
 
-def _is_human(habit: Habit) -> bool:
-    return habit.cell.placement.module == "sim.placements.human"
+def _credits(habits: Habits) -> list[str]:
+    return list(dict.fromkeys(filter(None, (habit.cell.placement.traits.credit for habit in habits.found))))
 
 
 def _usual(habit: Habit, measure: str) -> Rate:
@@ -83,9 +78,9 @@ def metrics(habits: Habits) -> dict[str, float | None]:
 
 
 def findings(habits: Habits) -> list[str]:
-    """For people's layouts alone. Those of other placements are as they were designed."""
+    """Speaks of people's layouts alone. Those of other placements are as they were designed."""
     found = [_finding(habit) for habit in habits.found if habit.cell.placement.layout_names]
-    return found + ([_ON_HUMAN] if any(map(_is_human, habits.found)) else [])
+    return found + _credits(habits)
 
 
 def _finding(habit: Habit) -> str:
@@ -118,7 +113,7 @@ def _where_ships_lie(habits: Habits) -> Section:
     is_one_game = (
         len({(each.cell.rules.size, each.cell.rules.fleet, each.cell.rules.touching) for each in habits.found}) == 1
     )
-    if first.uniform and is_one_game and all(each.cell.placement.name != "uniform" for each in habits.found):
+    if first.uniform and is_one_game and all(not each.cell.placement.traits.is_uniform for each in habits.found):
         boards["uniform, to compare"] = first.uniform
     maps = {title: figures.Board(spread.shares) for title, spread in boards.items()}
     caption = "The share of layouts that cover each square. A map of few layouts is patchy by chance alone."
@@ -135,8 +130,7 @@ def _where_ships_lie(habits: Habits) -> Section:
         f"people who drew its layouts, from one layout each, and they take {FEWEST_TO_JUDGE} people. Other placements, "
         "and uniform, are measured on a sample. The intervals are not corrected for their number.",
     ]
-    if any(map(_is_human, habits.found)):
-        texts.append(_ON_HUMAN)
+    texts += _credits(habits)
     if any(each.uniform is None for each in habits.found):
         texts.append("Where uniform is missing, the fleet is too crowded to draw enough of its layouts.")
     if habits.unshown:

@@ -27,8 +27,6 @@ from sim.rules import Rules, layout_text
 
 MOST_PLACEMENTS = 8
 _FILE = "sim.placements.file"
-_OF_PEOPLE = (_FILE, "sim.placements.human", "sim.placements.apart")
-"""Without one of these, a sweep is about its shooters, and spends no time on habits unless it is asked to."""
 _LAYOUTS, _SLOW_LAYOUTS, _RANKED_LAYOUTS, _EACH_END = 50_000, 2_000, 100, 3
 _FEWEST_SERIES = 20
 _UNIFORM_SAMPLES = ((200_000, 20), (_SLOW_LAYOUTS, 10_000))
@@ -36,7 +34,7 @@ _UNIFORM_SAMPLES = ((200_000, 20), (_SLOW_LAYOUTS, 10_000))
 
 
 class Spread(NamedTuple):
-    """Of some layouts."""
+    """Where the ships of some layouts lie."""
 
     layouts: int
     shares: np.ndarray
@@ -73,8 +71,9 @@ class Habits(NamedTuple):
 
 
 def habits(session: Session, grid: Grid[Cell], histograms: Mapping[Cell, Histogram]) -> Habits:
+    """Without a placement that hides as people do, a sweep is about its shooters, and this is done only if asked."""
     asked = session.settings.habits
-    if asked is False or not (asked or any(cell.placement.module in _OF_PEOPLE for cell in grid.jobs)):
+    if asked is False or not (asked or any(cell.placement.traits.is_of_people for cell in grid.jobs)):
         return Habits()
     # Games that other code played may have had other layouts than this code would draw.
     borrowed = session.borrowed
@@ -106,7 +105,7 @@ def _spread(session: Session, cell: Cell, played: int) -> Spread:
     rules, placement = cell.rules, cell.placement
     if placement.layout_names:
         return _of_file(rules, placement)
-    if _is_one_layout(cell):
+    if cell.placement.traits.is_worst_case:
         return _described(rules, [(placement.options | dict(session.decisions(cell)[0]))["layout"]])
     layouts = _drawn(session, cell, _LAYOUTS, played)
     units = cell.units if watches(cell) else placement.units
@@ -123,13 +122,9 @@ def _of_file(rules: Rules, placement: Part) -> Spread:
 
 
 def _described(rules: Rules, texts: Sequence[str]) -> Spread:
-    """With no intervals."""
+    """Describes these very layouts, and so gives no intervals."""
     spread = _of_layouts(rules, encode([rules.parse_layout(text) for text in texts]))
     return spread._replace(rates={name: Rate(rate.value) for name, rate in spread.rates.items()})
-
-
-def _is_one_layout(cell: Cell) -> bool:
-    return cell.placement.module == "sim.placements.hardest"
 
 
 def _drawn(session: Session, cell: Cell, count: int, played: int) -> np.ndarray:
@@ -165,7 +160,7 @@ def _played_on_samples(session: Session, grid: Grid[Cell], played: Mapping[Cell,
     samples: dict[Cell, Cell] = {}
     for cell, games in played.items():
         count = min(_RANKED_LAYOUTS, games // (2 * FEWEST_GAMES_TO_RANK))
-        if count > 1 and not cell.placement.layout_names and not _is_one_layout(cell):
+        if count > 1 and not cell.placement.layout_names and not cell.placement.traits.is_worst_case:
             texts = sorted({layout_text(cell.rules.decode(each)) for each in _drawn(session, cell, count, games)})
             numbers = tuple(str(number + 1) for number in range(len(texts)))
             listed = Part(cell.placement.name, _FILE, (("layouts", "\n".join(texts)),), layout_names=numbers)

@@ -28,7 +28,7 @@ class LayoutResults(NamedTuple):
 
 
 def people_of(placement: Part) -> np.ndarray:
-    """For each layout, the index of the one that stands for the person who drew it, or NOBODY.
+    """Returns, for each layout, the index of the one that stands for the person who drew it, or NOBODY.
 
     A layout with no stated owner is one person's. A copy of a layout is no new evidence, so it goes with the original.
     A person's first layout by name stands for them, since the placement's own order follows where the ships lie.
@@ -48,7 +48,7 @@ def people_of(placement: Part) -> np.ndarray:
 
 
 def by_layout(session: Session, job: Job, played: int, side: int = 0) -> LayoutResults:
-    """Of the job's main outcome, in the first so many games, by the layout that this side fired at."""
+    """Sums up the job's main outcome, in the first so many games, by the layout that this side fired at."""
     games, sums, squares = session.tallies(job, played)[layouts_name(side)].astype(np.float64)
     people = people_of(job.sides[side].placement)
     owned = people != NOBODY

@@ -143,7 +143,7 @@ def curve_label(grid: Grid[Cell], cell: Cell, along: str) -> str:
 
 
 def covariance_of(session: Session, cells: Sequence[Cell], histograms: Mapping[Cell, Histogram]) -> np.ndarray | None:
-    """Of the means, if the cells shared their boards and are few enough."""
+    """Returns the covariance of the means, if the cells shared their boards and are few enough."""
     if not cells[0].paired or len(cells) > MOST_PAIRED:
         return None
     covariance = covariance_of_means(session, cells, min(histograms[cell].games for cell in cells))
@@ -167,7 +167,7 @@ def fit_curve(
     covariance: np.ndarray | None = None,
     key: str = "exponent",
 ) -> FittedCurve:
-    """For results by the value of a setting, of cells that are otherwise like this one."""
+    """Fits the results by the value of a setting, of cells that are otherwise like this one."""
     values = np.array(list(points))
     means, errors = np.array([(each.mean, each.se) for each in points.values()]).T
     has_too_few_games = min(each.games for each in points.values()) < FEWEST_GAMES_TO_FIT

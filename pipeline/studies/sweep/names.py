@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
-from pipeline.config.keys.values import checked
+from pipeline.config.keys.declaring import checked
 from pipeline.errors import BadInput, unknown
 from pipeline.support.spelling import show
 
@@ -60,7 +60,7 @@ def has_value(cell: Cell, key: str, value: object) -> bool:
 
 
 def plotted(grid: Grid[Cell], plot: Mapping[str, str]) -> dict[str, list[Cell]]:
-    """For each label under the key `plot`, the cells that it stands for."""
+    """Returns the cells that each label under the key `plot` stands for."""
     chosen = {}
     for label, text in plot.items():
         terms = [term.partition("=") for term in text.split()]

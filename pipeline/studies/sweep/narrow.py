@@ -12,7 +12,7 @@ from analysis.optimum import next_exponents
 from analysis.verdicts import judge
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
-from pipeline.config.keys.settings import SEEDS
+from pipeline.config.keys.settings import MAX_SEED
 from pipeline.config.request import Request
 from pipeline.config.syntax.overrides import Overrides
 from pipeline.errors import BadInput
@@ -39,7 +39,7 @@ _Points = dict[float, Histogram]
 def round_grid(request: Request, first: Cell, exponents: Sequence[float], number: int) -> Grid[Cell]:
     """Each round has a seed of its own, and each of its cells plays `games` games for each of its scoutings."""
     count = request.settings.narrow.scoutings
-    seed = ((first.seed + 1) * _SEEDS_PER_RUN + number) % (SEEDS["max"] + 1)
+    seed = ((first.seed + 1) * _SEEDS_PER_RUN + number) % (MAX_SEED + 1)
     changes: Overrides = {"exponent": list(exponents), "seed": [seed]}
     grid = request.cells(changes | ({"placement.scoutings": [count]} if "placement.scoutings" in first.keys else {}))
     return replace(grid, shares=dict.fromkeys(grid.jobs, count))

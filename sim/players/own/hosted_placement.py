@@ -27,8 +27,6 @@ class HostedPlacement(Hosted):
         super().__init__(subject, module, link)
         name = self._code.name
         forms = [form for form in ("sampler", "allows", "place") if hasattr(module, form)]
-        if hasattr(module, "STUDIED"):
-            raise PlayerError(f"{name} has STUDIED, but only built-in placements can study the shooter.")
         if not forms:
             raise PlayerError(f"{name} has neither `allows(rules, position)` nor `place(rules, rng)`. Add one.")
         self._remembers = takes_past(getattr(module, forms[0]), self._settings)

@@ -100,7 +100,7 @@ class OwnModules:
         return spec
 
     def _folder_spec(self, name: str, found: ModuleSpec | None) -> ModuleSpec:
-        """For a package that is a folder with no __init__.py."""
+        """Describes a package that is a folder with no __init__.py."""
         self._names.add(name)
         spec = ModuleSpec(name, None, is_package=True)
         spec.submodule_search_locations = list(found.submodule_search_locations or ()) if found else []

@@ -157,7 +157,7 @@ def _unpacked_shot(packed: int) -> Shot:
 
 @kernel
 def _packed_shot(views: np.ndarray, number: int) -> int:
-    """From the highest bits down: the ship plus one, the answer, the square, and whether it is the last. Or -1."""
+    """Packs, from high to low, the ship plus one, the answer, the square and whether it is last. None is -1."""
     view = views[0]
     if number >= view.shots:
         return -1

@@ -52,7 +52,7 @@ class Apprentice:
 
     @classmethod
     def mean_of(cls, copies: Sequence["Apprentice"]) -> "Apprentice":
-        """Of copies that have each learned a little from games of their own."""
+        """Averages copies that have each learned a little from games of their own."""
         means: dict[str, Any] = {
             part: {name: np.mean([getattr(copy, part)[name] for copy in copies], axis=0) for name in copies[0].layers}
             for part in ("layers", "drift", "energy")
@@ -68,7 +68,7 @@ class Apprentice:
         return outputs * self.unit, (centred, first, second)
 
     def slopes(self, working: tuple[np.ndarray, ...], errors: np.ndarray) -> Layers:
-        """Of the loss, by weight, given its slope by each output."""
+        """Returns the slope of the loss by each weight, given its slope by each output."""
         (centred, first, second), errors = working, errors.astype(np.float32) * self.unit
         at_second = errors @ self.layers["last"].T * (second > 0)
         at_first = at_second @ self.layers["second"].T * (first > 0)

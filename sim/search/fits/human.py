@@ -40,7 +40,7 @@ def _factors(logs: np.ndarray) -> list[list[int]]:
 
 
 def _covered_together(factors: list[list[int]], key: np.uint64, layouts: int) -> np.ndarray:
-    """For each two squares, the number of layouts that cover both."""
+    """Counts, for each two squares, the layouts that cover both."""
     boards = covered(_RULES, favouring(_RULES, factors)(key, 0, layouts)).reshape(layouts, -1)
     ships = (boards > 0).astype(np.float32)
     return (ships.T @ ships).astype(np.int64)

@@ -73,13 +73,13 @@ def _in_phase(choices: Choices, phase: str) -> Choices:
 
 
 def _summed_by_shot(choices: Choices, values: np.ndarray) -> np.ndarray:
-    """For each row, the sum over the rows of its shot."""
+    """Returns, for each row, the sum over the rows of its shot."""
     starts = np.flatnonzero(np.diff(choices.shot, prepend=-1))
     return np.repeat(np.add.reduceat(values, starts), np.diff(starts, append=len(values)), axis=0)
 
 
 def _whitening(choices: Choices) -> np.ndarray:
-    """For the ways in which the cells on offer differ, which are small beside those in which positions do."""
+    """Whitens the ways in which the cells on offer differ, which are small beside those in which positions do."""
     odds = choices.odds[:, None].astype(float)
     differences = choices.inputs - _summed_by_shot(choices, choices.inputs * odds)
     covariance = differences.T @ (differences * odds) / odds.sum()
@@ -106,7 +106,7 @@ def _train(team: Team, key: np.uint64, steps: int, games: int, critic_rate: floa
 
 
 def _criticise(critic: Apprentice, shots: Shots, rate: float) -> np.ndarray:
-    """For each shot, how many more were still needed than the critic expected, luck apart. Then it learns from that."""
+    """Finds how many more shots each one needed than the critic expected, luck apart, and learns from that."""
     opinions, working = critic.think(shots.position)
     luck = (opinions[:, 1:] * shots.surprises).sum(axis=1, dtype=float)
     to_come = np.append(np.cumsum((1 - luck)[::-1])[::-1], 0)

@@ -30,7 +30,7 @@ _RIDGE, _FINE_SCALE = 45.0, 2.5
 
 @cache
 def _classes() -> np.ndarray:
-    """Of each position, as an index into NAMES."""
+    """Returns each position's class, as an index into NAMES."""
     return np.array([NAMES.index(name) for name in classic_hider().names])
 
 
@@ -75,7 +75,7 @@ def _try(
 
 
 def _design(layouts: np.ndarray, size: int) -> sparse.csr_array:
-    """For each layout, how often each parameter applies."""
+    """Counts how often each parameter applies in each layout."""
     ordered = [_codings()[:, one, other] for one, other in permutations(layouts.T, 2)]
     columns = np.vstack([_classes()[layouts.T], *ordered]).T
     starts = np.arange(0, columns.size + 1, columns.shape[1])

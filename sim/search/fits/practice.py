@@ -30,7 +30,7 @@ _CANDIDATES = [("count", np.int64), ("spot", np.int64, SPOTS), ("odds", np.float
 
 
 def practise(rules: Rules, policy: Policy, layouts: np.ndarray, key: np.uint64, temperature: float) -> np.ndarray:
-    """For each stage, the sums of products of the regression's columns."""
+    """Returns, for each stage, the sums of products of the regression's columns."""
     params = policy.params(rules)
     params.features = len(FEATURES)  # Those that have no weight yet may earn one.
     records = new_record(BOARD), new_view(rules), new_record(STATE_FIELDS), params

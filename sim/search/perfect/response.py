@@ -56,7 +56,7 @@ class BestResponse:
         self._answers: dict[tuple[int, int], list[int]] = {}
 
     def misses(self, weights: Sequence[int] | None = None) -> list[int]:
-        """Those on each layout, in a best plan. Weights are above zero, and alike under the board's symmetries."""
+        """Returns a best plan's misses on each layout. Weights are above zero, and alike under symmetries."""
         self._weigh = _weigher(weights) if weights else int.bit_count
         self._steps = steps_for_a_state(self._rules, self._layouts)
         self._steps += self._rules.cells * (4 + self._layouts / 8 * _STEPS_TO_WEIGH_A_BYTE) if weights else 0
@@ -85,7 +85,7 @@ class BestResponse:
         return [state for state in (*states, (layouts & ~self._covering[square], hits)) if state[0] & state[0] - 1]
 
     def _weights(self, layouts: int) -> list[int]:
-        """Of the layouts that cover each square."""
+        """Sums the weights of the layouts that cover each square."""
         self._work.spend(self._steps)
         return [self._weigh(layouts & covering) for covering in self._covering]
 

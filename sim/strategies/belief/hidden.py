@@ -69,7 +69,7 @@ def sum_crowd(state: Beliefs, params: Params) -> None:
 
 @inner
 def _free_of_others(state: Beliefs, params: Params, kind: int, at: int) -> Floats:
-    """For each cell, a stand-in for the chance that no other hidden ship is in the way of one of this kind."""
+    """Estimates, for each cell, the chance that no other hidden ship is in the way of one of this kind."""
     others = load(state.crowd, at) - load(state.cover[kind], at) * min(state.hidden[kind], np.float32(1))
     return larger(1 - others * params.crowding, LEAST_FREE)
 

@@ -58,7 +58,7 @@ def pairs() -> Pairs:
 
 
 def fill_table(table: np.ndarray, factors: Sequence[float]) -> None:
-    """From a factor for each class of pairs."""
+    """Fills the table from a factor for each class of pairs."""
     slots = pairs().slots
     table[(*(each[:, None] for each in slots), *slots)] = np.array(factors)[pairs().classes]
 
@@ -79,7 +79,7 @@ def _wreck(view: View, ship: int) -> PositionCode:
 
 @inner
 def expect_neighbours(view: View, state: Beliefs, params: Params, table: np.ndarray, ship: int) -> None:
-    """Of a ship that has just sunk."""
+    """Changes what is expected around a ship that has just sunk."""
     position = widen(_wreck(view, ship))
     line = line_of(position)
     first = spot_of(params, cell_on(line, offset_of(position))) - MARGIN

@@ -68,7 +68,7 @@ class Policy:
 
 
 def weight_table(columns: dict[str, Any]) -> np.ndarray:
-    """From a weight, or a weight for each stage, by feature. Features that are left out weigh nothing."""
+    """Takes each feature's weight, or its weight for each stage. Features that are left out weigh nothing."""
     weights = np.zeros((STAGES, len(FEATURES)))
     for name, column in columns.items():
         weights[:, FEATURES.index(name)] = column
@@ -106,7 +106,7 @@ def _classes(rules: Rules) -> tuple[list[str], tuple[np.ndarray, ...]]:
 
 
 def departure_from_classic(rules: Rules) -> str | None:
-    """In words, the first way in which these rules differ from those that priors are fitted for."""
+    """Puts in words the first way in which these rules differ from those that priors are fitted for."""
     if rules.size != "10x10":
         return f"on the {rules.size} board"
     if sorted(rules.fleet) != sorted(CLASSIC_FLEET):

@@ -17,7 +17,7 @@ _MOST_LAST_POSITIONS = 32
 
 @inner
 def slot_of(cases: Cases, spot: int) -> int:
-    """Or -1, if no case covers the spot."""
+    """Returns a spot's slot, or -1 if no case covers it."""
     slot = widen(cases.slot_at[spot])
     return slot if slot < cases.slots and cases.spot[slot] == spot else -1
 

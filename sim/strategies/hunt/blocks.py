@@ -82,7 +82,7 @@ def add_up(hunter: Hunter, tables: Tables) -> None:
 
 @kernel
 def _rank_of(hunter: Hunter, block: int, ticket: int) -> np.uint64:
-    """Given a ticket within that block."""
+    """Takes a ticket within that block, and returns its rank."""
     totals = (2 * block + 1) * _GROUPS
     group = count_at_most(_load_groups(hunter.before, totals), ticket)
     ticket -= hunter.before[np.uint64(totals - 1 + group)]

@@ -71,7 +71,7 @@ def count_all(hunter: Hunter, tables: LineTables, open_cells: np.ndarray, rows: 
 
 @kernel
 def count_after_miss(hunter: Hunter, tables: LineTables, cell: SquareCode, in_row: int, in_column: int) -> None:
-    """Given the cells that are still open in its row and its column."""
+    """Updates the counts after a miss, given the cells that are still open in its row and its column."""
     row, column, table = row_of(cell), column_of(cell), tables.counts
     across = hunter.fleet_state + in_row * TABLE_LANES
     down = hunter.fleet_state + tables.column_step + in_column * TABLE_LANES

@@ -11,12 +11,12 @@ _BACKLOG_FOR_A_THREAD = 4
 _GLANCE_SECONDS = 0.02
 
 
-class WithErrands:
+class WithDriverTasks:
     def __init__(self, pool: Pool, threads: int) -> None:
         self._pool, self._threads = pool, threads
         self._waiting: SimpleQueue[Task | None] = SimpleQueue()
         self._finished: SimpleQueue[tuple[Task, Any, BaseException | None]] = SimpleQueue()
-        self._errands, self._is_closed = 0, False
+        self._unfinished, self._is_closed = 0, False
         for _ in range(threads):  # They can be left behind, because the store may have gone away.
             threading.Thread(target=self._work, daemon=True).start()
 
@@ -39,15 +39,15 @@ class WithErrands:
     @property
     def room(self) -> int:
         # Games that wait to be written fill the driver's memory, so no more are played until they are.
-        return self._pool.room if self._errands < _BACKLOG_FOR_A_THREAD * self._threads else 0
+        return self._pool.room if self._unfinished < _BACKLOG_FOR_A_THREAD * self._threads else 0
 
     @property
     def busy(self) -> bool:
-        return self._pool.busy or self._errands > 0
+        return self._pool.busy or self._unfinished > 0
 
     def submit(self, task: Task) -> None:
-        if task.is_errand:
-            self._errands += 1
+        if task.on_driver:
+            self._unfinished += 1
             self._waiting.put(task)
         else:
             self._pool.submit(task)
@@ -57,14 +57,14 @@ class WithErrands:
 
     def collect(self, seconds: float) -> Iterator[tuple[Task, Any]]:
         if self._pool.busy:
-            yield from self._pool.collect(min(seconds, _GLANCE_SECONDS) if self._errands else seconds)
+            yield from self._pool.collect(min(seconds, _GLANCE_SECONDS) if self._unfinished else seconds)
             seconds = 0
-        while self._errands:
+        while self._unfinished:
             try:
                 task, result, error = self._finished.get(timeout=seconds)
             except Empty:
                 return
-            self._errands, seconds = self._errands - 1, 0
+            self._unfinished, seconds = self._unfinished - 1, 0
             if error:
                 raise error
             yield task, result

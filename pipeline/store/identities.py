@@ -13,9 +13,10 @@ from pipeline.config.request import Request
 from pipeline.config.secret_settings import masked, revealed
 from pipeline.config.series import KEEP
 from pipeline.config.syntax.overrides import read_text
-from pipeline.config.variants import ADDED_LATER, as_typed
+from pipeline.config.variants import as_typed
 from pipeline.errors import BadInput
 from pipeline.parts import Part
+from pipeline.store.migrations import earlier_placement
 from pipeline.support.spelling import digest, show
 from sim.errors import SettingError
 from sim.rules import Rules
@@ -32,9 +33,8 @@ def stored_cell(request: Request, identity: Mapping[str, Any]) -> Cell:
     except (BadInput, SettingError) as error:
         raise BadInput(f"This cell needs the files that it was played with. {error}") from None
     cell = Cell(parts[0], parts[1], rules, identity["seed"], identity["paired"], series=identity.get("series", 1))
-    for form in filter(None, (cell, cell.earlier)):
-        if form.id == digest(identity):
-            return form
+    if cell.id == digest(identity):
+        return cell
     raise BadInput("This cell's settings no longer suit its files. Use the command `replay`, with the sweep's keys.")
 
 
@@ -44,10 +44,12 @@ def _part(request: Request, group: str, stored: Mapping[str, Any], rules: Rules)
     # Layouts are stored in place of the path that they came from.
     layouts = {"layouts": texts.pop("layouts")} if option.module and "layouts" in texts else {}
     if layouts and group == "placement":
-        return Part(option.name, str(option.module), tuple(layouts.items()), keep=keep)
-    values = {key: None for key in option.settings if key not in ADDED_LATER or not option.module}
+        return Part(option.name, str(option.module), tuple(layouts.items()), traits=option.traits, keep=keep)
+    values = {key: None for key in option.settings if key not in dict(option.traits.if_absent)}
     values |= {key: _value(option, key, text) for key, text in texts.items()}
-    return replace(build_part(option, values, rules, request.settings).with_options(layouts), keep=keep)
+    part = replace(build_part(option, values, rules, request.settings).with_options(layouts), keep=keep)
+    keys = {f"{group}.{key}": value for key, value in values.items()}
+    return part if part.identity == stored else earlier_placement(part, keys)
 
 
 def _value(option: Option, key: str, text: str) -> Any:
