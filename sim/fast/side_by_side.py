@@ -11,11 +11,13 @@ from sim.compiling.records import widen
 from sim.engine.games import Games
 from sim.engine.referee import BOARD, Board, is_legal, set_up
 from sim.engine.rng import game_key
-from sim.engine.view import HIT, MISS, NAMED, SILENT, SUNK, UNKNOWN, begin, hear, new_views
+from sim.engine.view import HIT, MISS, NAMED, SILENT, SUNK, UNKNOWN, VIEW, begin, hear, new_views
 from sim.rules import Rules, SquareCode
 
 OVER = -1
 """Takes the place of an answer once a game has ended."""
+_READINGS_START = VIEW.fields["readings"][1]  # type: ignore[index]
+"""The last and largest field of a view is working space, which `begin` resets."""
 _FIRED_AT = 255
 """Takes the place of a square's occupant."""
 
@@ -97,10 +99,13 @@ class Views:
     """What the shooter knows of up to `room` games at a time."""
 
     def __init__(self, rules: Rules, room: int) -> None:
-        self._blank_view, self.records = new_views(rules), new_views(rules, room)
+        self.records = new_views(rules, room)
+        self._bytes = self.records.view(np.uint8).reshape(room, -1)[:, :_READINGS_START]
+        self._blank = self._bytes[0].copy()
 
     def begin(self, key: np.uint64, numbers: np.ndarray) -> None:
-        _begin(self.records, self._blank_view, key, numbers)
+        self._bytes[: len(numbers)] = self._blank  # Nothing is left of the last game, nor of what a shooter wrote.
+        _begin(self.records, key, numbers)
         self.squares = np.zeros(len(numbers), np.int64)
         """The shooter writes each game's next shot here."""
         self._in_play = np.arange(len(numbers))
@@ -114,9 +119,8 @@ class Views:
 
 
 @kernel
-def _begin(views: np.ndarray, blank_view: np.ndarray, key: np.uint64, numbers: np.ndarray) -> None:
+def _begin(views: np.ndarray, key: np.uint64, numbers: np.ndarray) -> None:
     for game in range(len(numbers)):
-        views[game] = blank_view[0]  # Nothing is left of the last game, nor of what a shooter wrote to its view.
         begin(views[game], np.uint64(game_key(key, numbers[game])))
 
 

@@ -3,21 +3,24 @@
 import os
 import pickle
 import select
+import socket
 import time
-from multiprocessing.connection import Connection
 from typing import Any
 
 _QUICK_SECONDS = 0.0003
+_LENGTH_BYTES = 8
 
 
 class Channel:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: socket.socket) -> None:
         self._connection, self._poller = connection, select.poll()
         self._poller.register(connection, select.POLLIN)
         self._was_quick = False
+        connection.setblocking(True)  # Whatever default timeout the process has.
 
     def send(self, message: Any) -> None:
-        self._connection.send_bytes(pickle.dumps(message))
+        content = pickle.dumps(message)
+        self._connection.sendall(len(content).to_bytes(_LENGTH_BYTES) + content)
 
     def wait(self, seconds: float | None = None) -> bool:
         """Says whether a message has come within so many seconds.
@@ -36,7 +39,15 @@ class Channel:
 
     def receive(self) -> Any:
         """Raises EOFError if the other end is closed."""
-        return pickle.loads(self._connection.recv_bytes())
+        return pickle.loads(self._read(int.from_bytes(self._read(_LENGTH_BYTES))))
+
+    def _read(self, size: int) -> bytes:
+        content = b""
+        while len(content) < size:
+            if not (more := self._connection.recv(size - len(content), socket.MSG_WAITALL)):
+                raise EOFError
+            content += more
+        return content
 
     def close(self) -> None:
         self._connection.close()

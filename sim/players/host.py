@@ -5,6 +5,7 @@ Users' code runs in one, and so do the opponents of `web`. `host_process` is the
 
 import os
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -48,7 +49,7 @@ class Host:
     """Starts the process, which ends with this one at the latest."""
 
     def __init__(self) -> None:
-        ours, theirs = Pipe()
+        ours, theirs = socket.socketpair()
         their_lifeline, self._lifeline = Pipe(duplex=False)
         self._channel = Channel(ours)
         self._stacks = tempfile.TemporaryFile()  # noqa: SIM115

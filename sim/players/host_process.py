@@ -4,8 +4,8 @@ import faulthandler
 import fcntl
 import os
 import signal
+import socket
 from contextlib import suppress
-from multiprocessing.connection import Connection
 
 from sim.players.channel import Channel
 
@@ -21,7 +21,7 @@ def serve(connection: int, lifeline: int, stacks: int) -> None:
     _end_when_closed(lifeline)
     faulthandler.enable(stacks, all_threads=False)
     faulthandler.register(signal.SIGUSR1, stacks)
-    caller = Channel(Connection(connection))
+    caller = Channel(socket.socket(fileno=connection))
     with suppress(EOFError, ConnectionError):
         while caller.wait():
             function, arguments = caller.receive()

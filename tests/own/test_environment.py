@@ -46,7 +46,7 @@ def test_observations_follow_the_answers_and_are_those_that_a_strategy_sees(feed
             wreck = tuple(zip(*fleet.layout[answer.ship].squares, strict=True))
             expected[2][wreck], expected[3][wreck], expected[4 + answer.ship] = 0, 1, 0
         assert np.array_equal(observation[1:], expected[1:])
-        assert np.array_equal(observation, PlainView(rules, env._episodes.records["known"].copy()).observation)
+        assert np.array_equal(observation, PlainView(rules, env._episodes.records["known"].copy(), None).observation)
         assert env.action_masks().sum() == 30 - len(fleet.answers)
         assert (reward, terminated, truncated) == (-1, not fleet.ships_afloat, False)
         if terminated:

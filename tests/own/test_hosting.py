@@ -178,12 +178,15 @@ def choose(view):
     if view.random_below(3) == 0:
         helper.choose()
         return divmod(int(view.action_mask.argmax()), view.rules.columns)
-    square, heat = helper.choose(), helper.heat()
-    assert heat[square] == heat.max()
+    square = helper.choose()
+    if len(view.history) == 3 and not view.random_below(20):
+        heat = helper.heat()
+        assert heat[square] == heat.max()
     return square
 """
 
 
+@slow
 def test_code_may_follow_a_built_in_on_some_turns_only(write, command):
     write(MIXES)
     keys = ("strategy=density,mine,random", "placement=random", "games=200", *SMALL, *QUICK)

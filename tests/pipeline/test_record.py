@@ -19,7 +19,7 @@ from pipeline.output.setup import setup
 from pipeline.output.tracking.names import check_names
 from pipeline.run.fingerprint import _fingerprint
 from pipeline.run.session import Session
-from sim.engine import game
+from sim.engine.games import VERSION
 from sim.rules import Rules
 from tests.support import QUICK, ROOT, run_process
 
@@ -222,7 +222,7 @@ def test_an_edited_table_differs(first):
 @pytest.mark.slow
 def test_games_of_other_code_are_named_as_the_cause(command, monkeypatch, request):
     assert command("sweep", *SMALL, "out=first", *QUICK).status == 0
-    monkeypatch.setattr(game, "VERSION", game.VERSION + 1)
+    monkeypatch.setattr("pipeline.run.fingerprint.VERSION", VERSION + 1)
     _fingerprint.cache_clear()
     request.addfinalizer(_fingerprint.cache_clear)
     assert command("analyze", *SMALL, "out=borrowed", *QUICK).status == 0

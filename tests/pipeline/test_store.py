@@ -14,7 +14,7 @@ from pipeline.store import shards
 from pipeline.store.cell_record import FORMAT
 from pipeline.store.store import Store
 from pipeline.store.tallies import Tallies
-from sim.engine import game
+from sim.engine.games import VERSION
 from tests.support import QUICK, ROOT, stored_games
 
 pytestmark = pytest.mark.usefixtures("no_figures")
@@ -148,7 +148,7 @@ def test_boards_of_over_255_cells_keep_their_long_games(command):
 
 def test_games_of_other_code_are_never_pooled_but_stay_readable(command, monkeypatch, request):
     sweep(command, *FAST, "games=100")
-    monkeypatch.setattr(game, "VERSION", game.VERSION + 1)
+    monkeypatch.setattr("pipeline.run.fingerprint.VERSION", VERSION + 1)
     _fingerprint.cache_clear()
     request.addfinalizer(_fingerprint.cache_clear)
     status, _, err = command("replay", *FAST)

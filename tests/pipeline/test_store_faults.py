@@ -9,7 +9,7 @@ import pytest
 import pipeline
 from pipeline.run.fingerprint import _fingerprint
 from pipeline.store.cell_record import FORMAT
-from sim.engine import game
+from sim.engine.games import VERSION
 from tests.support import QUICK, ROOT, stored_games
 
 pytestmark = pytest.mark.usefixtures("folder", "no_figures")
@@ -78,7 +78,7 @@ def test_old_and_new_code_side_by_side(command, monkeypatch, request):
     keys = ("placement=random", "games=500", *QUICK)
     old = pipeline.sweep("strategy=checkerboard", *keys).summary["code"].item()
     old_duel = pipeline.duel("games=50", *QUICK)
-    monkeypatch.setattr(game, "VERSION", game.VERSION + 1)
+    monkeypatch.setattr("pipeline.run.fingerprint.VERSION", VERSION + 1)
     _fingerprint.cache_clear()
     request.addfinalizer(_fingerprint.cache_clear)
     new, other = pipeline.sweep("strategy=checkerboard,density", *keys).summary["code"]

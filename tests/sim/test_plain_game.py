@@ -178,7 +178,8 @@ def test_a_rule_that_no_kernel_knows_is_played_by_the_plain_match(folder, no_fig
         return Turn(size + match.targets[0].rules.head_start if fired == so_far else size, so_far)
 
     monkeypatch.setattr(Match, "turn", property(turn))
-    monkeypatch.setattr("pipeline.config.variants.Rules", WithAHeadStart)
+    for module in ("pipeline.config.variants", "pipeline.studies.sweep.runs", "pipeline.cells"):
+        monkeypatch.setattr(f"{module}.Rules", WithAHeadStart)
     settings = asdict(WithAHeadStart(6, 6, (3, 2), head_start=36)) | {"fleet": [3, 2]}
     write_own("rules", "unfair", "", "\n".join(f"{key}: {value}" for key, value in settings.items()))
     assert (fast.knows(WithAHeadStart()), fast.knows(WithAHeadStart(head_start=1))) == (True, False)

@@ -6,7 +6,6 @@ read them, through a config source, and with a number in place of each value. Th
 
 import threading
 import warnings
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -30,8 +29,6 @@ Finder = Callable[[str], Document | None]
 _SCHEME = "battleship"
 _HYDRA_SECTION = "hydra (set aside)"
 """A file's `hydra` section goes by this name, so that Hydra doesn't take it for its own settings."""
-_MOST_LOOKUPS = 200
-"""Hydra would follow a circle of `defaults` until the stack ran out."""
 _LOCK = threading.Lock()
 
 
@@ -46,12 +43,14 @@ def composed(group: str, name: str, path: Path, find: Finder) -> Composed:
     document = find(f"{group}/{name}.yaml")
     if document and document.defaults == [] and document.package is None:
         return Composed({group: document.content}, [document])  # There is nothing to compose.
-    files = _Files(group, path, find)
+    files = _Files(group, find)
     try:
         with _LOCK, _hydra_reading(files), warnings.catch_warnings(action="ignore"):
             config = hydra.compose(overrides=[f"hydra.searchpath=[{_SCHEME}://]", f"+{group}={quoted(f'{name}.yaml')}"])
     except BadInput:
         raise
+    except RecursionError:
+        raise BadInput(f"{path} builds on itself. Take that out of a `defaults` list.") from None
     except Exception as error:  # Hydra and OmegaConf each have errors of their own.
         raise BadInput(f"Can't read {path}: {cause_of(error)}. Mend its `defaults` list or its header.") from None
     return Composed(files.with_values(OmegaConf.to_container(config)), list(reversed(files.read.values())))
@@ -60,16 +59,12 @@ def composed(group: str, name: str, path: Path, find: Finder) -> Composed:
 class _Files:
     """The files of one composition, as Hydra is to see them."""
 
-    def __init__(self, group: str, path: Path, find: Finder) -> None:
-        self.group, self._path, self._find = group, path, find
-        self._lookups: Counter[str] = Counter()
+    def __init__(self, group: str, find: Finder) -> None:
+        self.group, self._find = group, find
         self._values: list[Any] = []
         self.read: dict[Path, Document] = {}
 
     def find(self, name: str) -> Document | None:
-        self._lookups[name] += 1
-        if self._lookups[name] > _MOST_LOOKUPS:
-            raise BadInput(f"{self._path} builds on itself, through {name}. Take that out of a `defaults` list.")
         return None if name.startswith("hydra/") else self._find(name)
 
     def for_hydra(self, document: Document) -> dict[str, Any]:

@@ -39,10 +39,11 @@ class _Loader(yaml.SafeLoader):
         return node.value if is_sexagesimal else written(guess, node.value)
 
     def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
-        keys = [key.value for key, _ in node.value if key.id == "scalar" and key.value != "<<"]
-        for key in keys:
-            if keys.count(key) > 1:
-                raise yaml.MarkedYAMLError(problem=f"found duplicate key {key}", problem_mark=node.start_mark)
+        seen = set()
+        for key in (key for key, _ in node.value if key.id == "scalar" and key.value != "<<"):
+            if key.value in seen:
+                raise yaml.MarkedYAMLError(problem=f"found duplicate key {key.value}", problem_mark=key.start_mark)
+            seen.add(key.value)
         return {text_of(key): value for key, value in super().construct_mapping(node, deep).items()}
 
 
