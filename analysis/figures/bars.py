@@ -49,7 +49,7 @@ def interval_figure(
     """A panel under each title, with its rows from the top in the order given. `zero` gets a line."""
     labels = [_labels([bar.label for bar in bars]) for bars in panels.values()]
     heights = [len(each) * _row_height(each) + 0.1 for each in labels]
-    figure = blank_figure(sum(heights) + 0.62 * len(panels) + 0.3 + 0.2 * is_narrow())
+    figure = blank_figure(sum(heights) + 0.62 * len(panels) + (0.5 if is_narrow() else 0.3))
     all_axes = figure.subplots(len(panels), squeeze=False, height_ratios=heights)[:, 0]
     for axes, (title, bars), own in zip(all_axes, panels.items(), labels, strict=True):
         tidy(axes)

@@ -186,7 +186,8 @@ def _plain_axis(axes: Axes, grid: Floats) -> tuple[float, float]:
         for tick in locator.tick_values(least, most + gap / 1e6)
         if least - gap / 4 <= tick <= most + gap / 4
     }
-    left, right = least - gap * (grid < least).any(), most + gap * (grid > most).any()
+    left = least - gap if (grid < least).any() else least
+    right = most + gap if (grid > most).any() else most
     ticks |= {place: label for place, label in ((left, "-∞"), (right, "∞")) if not least <= place <= most}
     axes.set_xticks(list(ticks), list(ticks.values()))
     axes.set_xlim(left - gap * 0.3, right + gap * 0.3)

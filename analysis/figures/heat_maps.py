@@ -46,7 +46,8 @@ def heat_map_figure(heat: HeatMap) -> Figure:
         axes.text(column, row, f"{means[row, column]:.2f}", ha="center", va="center_baseline", fontsize=8, color=ink)
     _outline(axes, inside)
     star = {"marker": "*", "linestyle": "", "markersize": 10, "markerfacecolor": "white", "color": INK}
-    axes.plot(columns[heat.winner[0]], rows[heat.winner[1]] + 0.3 * has_numbers, **star)  # type: ignore[arg-type]
+    lift = 0.3 if has_numbers else 0  # This keeps the star off the number.
+    axes.plot(columns[heat.winner[0]], rows[heat.winner[1]] + lift, **star)  # type: ignore[arg-type]
     colour_bar = figure.colorbar(mesh, label="Mean shots")
     colour_bar.ax.tick_params(labelsize=8.5)
     colour_bar.ax.ticklabel_format(useOffset=False)

@@ -20,7 +20,7 @@ def decided(a: Games, b: Games, a_starts: np.ndarray, *, salvo: bool) -> list[Ga
     else:
         a_wins = np.where(a_starts, a.shots <= b.shots, a.shots < b.shots)
         winner_started = a_wins == a_starts
-        losers_shots = np.where(a_wins, a.shots, b.shots) - winner_started
+        losers_shots = np.where(a_wins, a.shots, b.shots) - np.where(winner_started, 1, 0)
     return [
         replace(games, won=won, fired=np.where(won, games.shots, losers_shots))
         for games, won in ((a, a_wins), (b, ~a_wins))

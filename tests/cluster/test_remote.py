@@ -33,7 +33,7 @@ def choose(view, state, params):
         random_open_cell(view)
     return random_open_cell(view)
 """
-_OWN_GRID = ("strategy=mine,weighted", "placement=random", "games=3000", "redraws=100")
+_OWN_GRID = ("strategy=mine,borrows,weighted", "placement=random", "games=1000", "redraws=100")
 
 
 @pytest.fixture(scope="module")
@@ -101,6 +101,8 @@ def test_two_nodes_without_the_checkout_store_the_same_games(cluster, remote, co
         probe.wait_for(lambda: "No module named 'sim'" in probe.err, "the import failed")
     _write_strategy(folder, differs=False)
     (folder / "analysis.py").write_text("raise SystemExit('this is not the package')")
+    (folder / "conf/strategy/borrows.yaml").write_text("")
+    (folder / "conf/strategy/borrows.py").write_text("def choose(view):\n    return view.built_in('weighted').choose()")
 
     done = remote("sweep", *_OWN_GRID, "cluster.task_games=7", "tracking.enabled=false").finish()
     assert done.status == 0
@@ -109,7 +111,7 @@ def test_two_nodes_without_the_checkout_store_the_same_games(cluster, remote, co
     assert len(imports) == 2
     assert all("runtime_resources/py_modules_files" in path for path in imports.values())
     assert command("sweep", *_OWN_GRID, *QUICK, "store=here").status == 0
-    assert len(stored_games(STORE)) == 2
+    assert len(stored_games(STORE)) == 3
     assert stored_games(STORE) == stored_games("here")
 
 

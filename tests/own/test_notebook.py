@@ -8,7 +8,9 @@ from functools import partial
 import pytest
 
 import pipeline
-from sim.api import Position
+from sim.api import PlainView, Position
+from sim.own_code import OwnCode
+from sim.players.own.loading import load
 from tests.support import QUICK
 
 SMALL = ("rules.rows=4", "rules.columns=4", "rules.fleet=[2]", "games=60", "redraws=100", *QUICK)
@@ -117,3 +119,9 @@ def density(view):
 def test_refusals(keys, message):
     with pytest.raises(pipeline.BadInput, match=message):
         pipeline.sweep(*SMALL, **keys)
+
+
+def test_a_stored_pickle_finds_a_public_name_that_has_moved(folder):
+    """Release 1.1 wrote this module's name for an annotation `view: PlainView`."""
+    (folder / "old.pickle").write_bytes(b"{}\n(dVwanted\ncsim.plugins.own.plain_view\nPlainView\ns.")
+    assert load(OwnCode("old", "digest", pickle=str(folder / "old.pickle"))).wanted is PlainView

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from dataclasses import dataclass, replace
 
+import hydra
 import pytest
 
 from pipeline.config.keys.settings import SETTINGS
@@ -72,3 +73,20 @@ def test_a_call_leaves_no_lasting_side_effects(tmp_path, cluster):
     clean = {name: value for name, value in os.environ.items() if not name.startswith(("MLFLOW_", "RAY_"))}
     done = subprocess.run([sys.executable, "-c", _NOTEBOOK % cluster], cwd=tmp_path, env=clean, capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
+
+
+def test_a_caller_s_own_hydra_is_left_as_it_was(folder):
+    (folder / "theirs/strategy").mkdir(parents=True)
+    (folder / "theirs/main.yaml").write_text("depth: 3")
+    (folder / "theirs/strategy/checkerboard.yaml").write_text("module: not.ours")
+    with hydra.initialize_config_dir(str(folder / "theirs"), version_base="1.2"):
+        strategy = read_request("replay", ["strategy=hunt_target"]).cell().strategy  # It builds on checkerboard.
+        assert (strategy.module, strategy.options["grid"]) == ("sim.strategies.pattern", "all")
+        assert (hydra.compose("main").depth, str(hydra.version.getbase())) == (3, "1.2")
+
+
+def test_a_file_that_builds_on_a_built_in_has_its_traits(folder):
+    (folder / "conf/placement").mkdir(parents=True)
+    (folder / "conf/placement/mine.yaml").write_text("defaults: [avoid, _self_]\nbans: 3")
+    placement = read_request("replay", ["placement=mine"]).cell().placement
+    assert (placement.traits.studied, "traits" in placement.options) == ("banned", False)

@@ -1,5 +1,7 @@
 import os
 import re
+import signal
+from functools import partial
 
 import pexpect
 import pytest
@@ -13,7 +15,9 @@ pytestmark = pytest.mark.usefixtures("no_figures")
 def terminal(folder, *arguments):
     program, *rest = PIPELINE
     environment = os.environ | {"TERM": "xterm-256color"}
-    return pexpect.spawn(program, [*rest, *arguments], cwd=folder, env=environment, encoding="utf-8", timeout=200)
+    hang_up = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # Under nohup, it would be ignored.
+    options = {"cwd": folder, "env": environment, "preexec_fn": hang_up}
+    return pexpect.spawn(program, [*rest, *arguments], encoding="utf-8", timeout=200, **options)
 
 
 @pytest.mark.parametrize(("pick", "choose"), [("longest", max), ("shortest", min), ("17", lambda games: games[17])])

@@ -135,7 +135,7 @@ class OwnStrategy(StandIn, Strategy):
         A fault counts as that too. If it is the code's own, it comes back when its game is played alone.
         """
         try:
-            games = self._side_by_side(subject, group)
+            games = once_more_if_killed(partial(self._side_by_side, subject, group))
             if self._proved_games >= _PROVING_GAMES or self._proved_seconds >= _PROVING_SECONDS:
                 return games
             for rows in _doubling(len(group)):
