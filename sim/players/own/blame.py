@@ -68,7 +68,7 @@ def _explain_compiling(error: BaseException, code: OwnCode) -> str:
     """Numba's own message runs to many lines, mostly about our loop."""
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     lines = re.findall(rf'{re.escape(code.name.rpartition("/")[2])}(?:", line | \()(\d+)', text)
-    if not lines and "or_" in text:
+    if not lines and re.search(r"\bor_\b", text):
         return f"{code.name} does not compile: {NOT_A_CELL}"
     causes = [line.strip() for line in text.splitlines() if line.strip() and not line.startswith("Failed in")] or [text]
     cause = " ".join(causes[:2]) if causes[0].endswith(":") else causes[0]
