@@ -71,7 +71,7 @@ class Setting:
         """
         limits = allowed if isinstance(allowed, Mapping) else {}
         choices = plain(allowed) if isinstance(allowed, list) else ()
-        kind = Any if example is None else type(plain(example))
+        kind: Any = Any if example is None else type(plain(example))
         return _made(kind, choices, limits.get("min"), limits.get("max"))
 
     def answers_to(self, name: str, key: str) -> bool:
@@ -96,7 +96,8 @@ class Setting:
 
     @cached_property
     def _validator(self) -> TypeAdapter[Any]:
-        return TypeAdapter(Annotated[self._item, Field(ge=self.low, le=self.high)])
+        limited: Any = Annotated[self._item, Field(ge=self.low, le=self.high)]
+        return TypeAdapter(limited)
 
     def _refusal(self, name: str, text: str) -> BadInput:
         if self._type is bool:
@@ -122,7 +123,7 @@ def _item_type(annotation: Any) -> Any:
 
 @lru_cache(maxsize=1024, typed=True)
 def _made(kind: Any, choices: tuple[Any, ...], low: float | None, high: float | None) -> Setting:
-    annotation = Literal[choices] if choices else kind
+    annotation: Any = Literal[choices] if choices else kind
     model = create_model("Yaml", __base__=Section, value=(annotation, Field(None, ge=low, le=high)))
     return Setting(model.model_fields["value"], kind=kind)
 
