@@ -7,15 +7,13 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from pipeline.credentials import redact
-from pipeline.output.tracking.addresses import engine_uri
+from pipeline.output.tracking.addresses import database_path, engine_uri
 from pipeline.support.environment import temporary_environment
 
 QUIET = {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
 _DEFAULTS = {
     "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
     "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",
-    # A pooled connection would go on using a file that has since been moved or deleted.
-    "MLFLOW_SQLALCHEMYSTORE_POOLCLASS": "NullPool",
 }
 
 
@@ -36,7 +34,29 @@ def connected(uri: str) -> Iterator[Any]:
         stack.callback(own.setLevel, own.level)
         for logger in (*loggers, own):
             logger.setLevel(logging.CRITICAL)
+        if database_path(uri):
+            stack.enter_context(_closing_connections(engine_uri(uri)))
         yield mlflow.MlflowClient(engine_uri(uri))
+
+
+@contextmanager
+def _closing_connections(address: str) -> Iterator[None]:
+    """MLflow keeps its connections open, and would go on using a file that has since been moved or deleted."""
+    from sqlalchemy import Connection, Engine, event, make_url
+
+    url, engines = make_url(address), set[Engine]()
+
+    def remember(connection: Connection) -> None:
+        if connection.engine.url == url:
+            engines.add(connection.engine)
+
+    event.listen(Engine, "engine_connect", remember)
+    try:
+        yield
+    finally:
+        event.remove(Engine, "engine_connect", remember)
+        for engine in engines:
+            engine.dispose()
 
 
 def brief(error: BaseException | str) -> str:
