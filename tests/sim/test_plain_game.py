@@ -188,6 +188,6 @@ def test_a_rule_that_no_kernel_knows_is_played_by_the_plain_match(folder, no_fig
     table = pipeline.duel(*keys, "games=40", *QUICK).tables["duel"]
     assert (table["first_mover_wins"].item(), table["a_wins"].item()) == (1, 0.5)
     assert "b (random) starts, and b (random) wins" in command("replay", *keys, "game=1").out
-    for words in ("sweep placement.scout_games=3 placement.bans=2", "explain placement=uniform", "exploit effort=0.001"):
+    for words in ("sweep placement.scout_games=3 placement.bans=2", "explain placement=random", "exploit effort=0.001"):
         assert command(*words.split(), "rules=unfair", "games=30", *QUICK).status == 0, words
     assert "can't play under" in command("solve", "rules=unfair", *QUICK).err
