@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -6,6 +7,8 @@ from pipeline.cli import main
 from pipeline.output import tracking
 from pipeline.run.cluster import ray_session
 from tests.support import Finished
+
+gc.set_threshold(100_000)  # As `python -m pipeline` does.
 
 # No test may reach a developer's own servers, nor anything beyond loopback.
 for name in list(os.environ):

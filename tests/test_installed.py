@@ -37,7 +37,9 @@ def shrunk(line):
 
 def shrunk_in_one_process(lines):
     """Starting Python for each, and painting figures that other tests look at, would take most of the time."""
-    program = f"""from pipeline.cli import main
+    program = f"""import gc
+gc.set_threshold(100_000)
+from pipeline.cli import main
 from pipeline.output import drawing
 drawing.render = drawing._narrow = lambda *_: b''
 for words in {list(map(shrunk, lines))!r}:
