@@ -23,7 +23,7 @@ def installed(tmp_path_factory):
 def shrunk(line):
     """The command's arguments, with few games and no Ray."""
     words = shlex.split(line, comments=True)
-    command = words[3]
+    command = "sweep" if words[3] == "-m" else words[3]
     small = {"games": "300", "cluster": "inline", "tracking.enabled": "false"} if command in PLAYING else {}
     small |= {"effort": "0.002", "cluster": "inline"} if command in ("fit", "exploit") else {}
     small |= {"regress.baseline": "baseline.json", "regress.update": "true"} if command == "regress" else {}

@@ -1,5 +1,7 @@
 """What a user's code can rely on in its host, and what it can't find there."""
 
+import mmap
+
 import numpy as np
 import psutil
 import pytest
@@ -35,13 +37,15 @@ def place(rules, rng):
 
 
 def memory_of(pid):
-    """Yields each stretch of a process's memory that it can write to."""
+    """Yields each stretch of a process's memory that it can write to, less the blank pages among other blank ones."""
     with open(f"/proc/{pid}/mem", "rb", buffering=0) as memory:
         for region in psutil.Process(pid).memory_maps(grouped=False):
             if "w" in region.perms and region.rss:
                 start, stop = (int(end, 16) for end in region.addr.split("-"))
                 memory.seek(start)
-                yield memory.read(stop - start)
+                pages = np.frombuffer(memory.read(stop - start), np.uint64).reshape(-1, mmap.PAGESIZE // 8)
+                is_near_data = np.convolve(pages.any(axis=1), [1, 1, 1])[1:-1] > 0
+                yield pages[is_near_data].tobytes()
 
 
 def layouts_found(group, layouts, rules):
