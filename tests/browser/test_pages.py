@@ -55,6 +55,11 @@ class User:
         self.fits()
         self.hand.press(target)
 
+    def submit(self):
+        """Presses Start, and waits until the page that it opens has replaced the form."""
+        with self.page.expect_navigation():
+            self.press("Start")
+
     def field(self, label):
         return self.page.get_by_label(label, exact=True)
 
@@ -82,7 +87,7 @@ class User:
     def advice(self):
         self.go("Advise")
         self.hand.choose(self.field("Adviser"), "random")
-        self.press("Start")
+        self.submit()
         expect(self.status).to_contain_text("Shot 1: call")
 
     def button(self, name):
@@ -99,7 +104,7 @@ class User:
         self.go("Play")
         for label, value in choices.items():
             self.hand.choose(self.field(label), value)
-        self.press("Start")
+        self.submit()
         self.press("Roll a fleet")
         self.press("Start the game")
 
@@ -157,7 +162,7 @@ def test_a_match_is_played_reviewed_and_collected(user, command, folder):
     hand.type(user.field("Games"), "2")
     expect(user.field("Opponent")).to_have_value("learner")
     hand.choose(user.field("Rules"), "pond")
-    user.press("Start")
+    user.submit()
     draw_pond_fleet(user)
     page.reload()
     user.press("Start the game")
@@ -208,7 +213,7 @@ def test_advice_is_followed_corrected_and_undone(user):
     page, hand, ships = user.page, user.hand, {"Ship 1": {"B2", "B3", "B4"}, "Ship 2": {"D6", "E6"}}
     user.go("Advise")
     hand.choose(user.field("Rules"), "pond")
-    user.press("Start")
+    user.submit()
     expect(user.status).to_contain_text("Shot 1: call")
     hand.press(user.square("A1"))
     user.press("Sunk: Ship 1")
