@@ -2,7 +2,6 @@
 
 import faulthandler
 import fcntl
-import gc
 import os
 import signal
 import socket
@@ -17,7 +16,6 @@ caller: Channel
 def serve(connection: int, lifeline: int, stacks: int) -> None:
     """The arguments are the descriptors of open files."""
     global caller
-    gc.set_threshold(100_000)  # Importing and compiling make many objects that last, so collecting often is wasted.
     for each in (connection, lifeline, stacks):
         os.set_inheritable(each, False)
     _end_when_closed(lifeline)

@@ -225,3 +225,28 @@ def test_asking_for_a_built_in_wrongly(write, command, call, message):
     write(f"def choose(view):\n    return view.built_in({call}).choose()")
     status, _, err = command("sweep", "strategy=mine", "placement=random", "games=9", *QUICK)
     assert (status, message in err, "mine.py" in err) == (2, True, True), err
+
+
+LEAVES_CYCLES = f"""
+import weakref
+
+class Node:
+    def __init__(self):
+        self.parent = self
+
+def choose(view):
+    first = weakref.ref(Node())
+    for _ in range(20_000):
+        Node()
+    if first() is not None:
+        raise MemoryError("Nodes that nothing refers to are piling up.")
+    return {OPEN}[0]
+"""
+
+
+def test_what_a_search_leaves_behind_is_soon_freed(write):
+    """The nodes of a search tree refer to each other, and may each hold a large array."""
+    write(LEAVES_CYCLES)
+    cell = cell_of("strategy=mine", "placement=random", "rules.rows=2", "rules.columns=2", "rules.fleet=[2]")
+    (game,) = played(cell, 0, 1)[0]
+    assert 2 <= len(game.shots) <= 4
