@@ -5,9 +5,12 @@ import re
 import signal
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import pipeline
+from sim.errors import PlayerError
+from sim.players.own.replays import Replays
 from tests.cluster.processes import Tree
 from tests.support import PIPELINE, QUICK, run_process, stored_games
 
@@ -127,6 +130,19 @@ def test_faulty_code_is_refused_and_nothing_of_it_is_stored(write, command, case
     assert (status, out) == (2, "")
     assert re.search(rf"error: .*mine\.py.*{re.escape(message)}", err)
     assert not stored_games("results/games")
+
+
+def test_a_change_between_two_checks_is_noticed():
+    """Games that are played only to be thrown away may be the very ones in which the code changes."""
+    replays, numbers, square = Replays("mine"), np.arange(100), 0
+
+    def play(games):
+        return np.full((games, 1), square)
+
+    replays.check(play(100), play, numbers)
+    square = 1
+    with pytest.raises(PlayerError, match="does not replay game 0"):
+        replays.check(play(100), play, numbers + 100)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Plays some of a user's games again. A game must depend on its number alone, or results would depend on the tasks."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,19 +13,33 @@ Again = Callable[[int], np.ndarray]
 """Plays the first so many of some games again, and returns a row of shots, or a layout, for each."""
 
 
+class _Witness(NamedTuple):
+    """Some games as they were first played."""
+
+    rows: np.ndarray
+    again: Again
+    numbers: np.ndarray
+
+
 class Replays:
     def __init__(self, name: str) -> None:
         self._name = name
-        self._witness: tuple[np.ndarray, Again, np.ndarray] | None = None
+        self._first: _Witness | None = None
+        self._earliest: _Witness | None = None
         self._unchecked = 0
 
     def check(self, rows: np.ndarray, again: Again, numbers: np.ndarray) -> None:
-        """The earliest games since the last check are played again after the latest, so any drift in between shows."""
-        self._witness = self._witness or (rows[: max(len(numbers) // _ONE_IN, 1)].copy(), again, numbers)
+        """The earliest games since the last check are played again after the latest, so any drift in between shows.
+
+        So is the very first game. Code may change between two checks, in games that are played only to be thrown away.
+        """
+        self._first = self._first or _Witness(rows[:1].copy(), again, numbers)
+        self._earliest = self._earliest or _Witness(rows[: max(len(numbers) // _ONE_IN, 1)].copy(), again, numbers)
         self._unchecked += len(numbers)
         if self._unchecked >= _ONE_IN:
-            (rows, again, numbers), self._witness, self._unchecked = self._witness, None, 0
-            self.compare(rows, again(len(rows)), numbers)
+            witnesses, self._earliest, self._unchecked = (self._earliest, self._first), None, 0
+            for each in witnesses:
+                self.compare(each.rows, each.again(len(each.rows)), each.numbers)
 
     def compare(self, rows: np.ndarray, rows_again: np.ndarray, numbers: np.ndarray) -> None:
         if not np.array_equal(rows, rows_again):
