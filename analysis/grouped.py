@@ -17,17 +17,21 @@ class Grouped(NamedTuple):
     (2.0, 1.0, 1.0)
     """
 
-    sums: NDArray[np.int64]
+    sums: NDArray[np.int64] | NDArray[np.float64]
     games: NDArray[np.int64]
 
     def mean(self) -> Mean:
         """Returns the mean, with the error that `analysis.units` gives it. That is nan below two groups."""
+        shares, mean = self.games / self.games.sum(), self.sums.sum().item() / self.games.sum().item()
+        freedom = max(round(1 / float(shares @ shares) - 1, 9), 1)
+        return Mean(mean, float(np.linalg.norm(self.deviations())), freedom)
+
+    def deviations(self) -> NDArray[np.float64]:
+        """Returns a term for each group that has games. Their squares add up to the variance of the mean."""
         sums, games = self.sums[self.games > 0], self.games[self.games > 0]
-        shares, mean = games / games.sum(), int(sums.sum()) / int(games.sum())
         if len(games) < 2:
-            return Mean(mean, math.nan, 1)
-        se = float(np.linalg.norm((sums - games * mean) / games.sum() / np.sqrt(1 - shares)))
-        return Mean(mean, se, max(round(1 / float(shares @ shares) - 1, 9), 1))
+            return np.full(len(games), math.nan)
+        return (sums - games * (sums.sum() / games.sum())) / games.sum() / np.sqrt(1 - games / games.sum())
 
     def less(self, other: "Grouped", *, paired: bool) -> Mean:
         """Paired ones have the same games in each group."""

@@ -1,7 +1,7 @@
 """Gets a cell's games, tallies and record into the store: by workers where they can reach it, or else by the driver."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -10,9 +10,11 @@ from pipeline.cells import Columns, Job
 from pipeline.run import tallying, worker, writing
 from pipeline.run.pool import Task, TaskQueue
 from pipeline.run.writing import Unwritten
-from pipeline.store import shards
+from pipeline.store import ranges, shards
 from pipeline.store.cell_record import CellRecord
+from pipeline.store.luck import Piece
 from pipeline.store.paths import code_folder
+from pipeline.store.ranges import Ranges
 from pipeline.store.store import Access, Encoded, Store
 from pipeline.store.tallies import Span
 from pipeline.store.timings import Timings, added
@@ -74,13 +76,15 @@ class OpenShard:
 class OpenCell:
     """A cell that is being added to. It keeps whatever is not yet safely stored, so that `rescue` can store it."""
 
-    def __init__(self, job: Job, record: CellRecord, missing: int, writers: Writers, closed: Callable[[], None]):
+    def __init__(self, job: Job, record: CellRecord, gaps: Ranges, writers: Writers, closed: Callable[[], None]):
         self.job, self.record = job, record
-        self._missing, self._writers, self._closed = missing, writers, closed
+        self._missing, self._end = ranges.size(gaps), gaps[-1][1]
+        self._writers, self._closed = writers, closed
         self._folder, self._tally = code_folder(job, record.code), tallying.tally_for(job)
         self._shards: set[OpenShard] = set()
         self._unwritten: dict[int, Encoded] = {}
         self._unrecorded: list[Span] = []
+        self._luck: list[Piece] = []
         self._recorded_at, self._is_recording = time.monotonic(), False
 
     def take_shards(self, receipt: worker.Receipt) -> None:
@@ -89,20 +93,21 @@ class OpenCell:
             self._stored([span], shard.stop - shard.first)
 
         self._writers.heard(receipt.why_unwritten)
-        self._time(receipt.timings)
+        self._take_extras(receipt.timings, receipt.luck)
         for shard in receipt.unwritten:
             self._unwritten[shard.first] = shard
             self._writers.write_here(Store.put, (self._folder, shard, self._tally), partial(written, shard))
         self._stored(receipt.spans, receipt.games - sum(shard.stop - shard.first for shard in receipt.unwritten))
 
     def take_piece(self, shard: OpenShard, first: int, played: worker.Played) -> None:
-        self._time(played.timings)
+        self._take_extras(played.timings, played.luck)
         self._shards.add(shard)
         shard.pieces[first] = played.columns
         self._save_if_due(shard)
 
-    def _time(self, timings: Timings) -> None:
+    def _take_extras(self, timings: Timings, luck: Sequence[Piece]) -> None:
         self.record = replace(self.record, timings=added(self.record.timings, timings))
+        self._luck += [replace(piece, is_end=piece.stop == self._end) for piece in luck]
 
     def _save_if_due(self, shard: OpenShard) -> None:
         def saved(span: Span) -> None:
@@ -126,14 +131,14 @@ class OpenCell:
 
     def _record_if_due(self) -> None:
         def recorded(_: None) -> None:
-            del self._unrecorded[: len(spans)]
+            del self._unrecorded[: len(spans)], self._luck[: len(luck)]
             self._recorded_at, self._is_recording = time.monotonic(), False
             self._record_if_due() if self._missing or self._unrecorded else self._closed()
 
         is_late = len(self._unrecorded) >= _RECORD_SPANS or time.monotonic() - self._recorded_at > _RECORD_SECONDS
         if self._unrecorded and not self._is_recording and (is_late or not self._missing):
-            spans, self._is_recording = list(self._unrecorded), True
-            self._writers.write(Store.note, (self.job, self.record, spans), recorded)
+            spans, luck, self._is_recording = list(self._unrecorded), list(self._luck), True
+            self._writers.write(Store.note, (self.job, self.record, spans, luck), recorded)
 
     def rescue(self) -> None:
         """Stores, from the driver and at once, all that has come back."""
@@ -141,4 +146,4 @@ class OpenCell:
         spans += [store.put(self._folder, shard, self._tally) for shard in self._unwritten.values()]
         spans += [store.extend(*self._extension(shard)) for shard in self._shards if shard.saved in shard.pieces]
         if spans:
-            store.note(self.job, self.record, spans)
+            store.note(self.job, self.record, spans, self._luck)

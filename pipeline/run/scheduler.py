@@ -42,8 +42,13 @@ class Scheduler:
         task_games: int | None = None,
         access: Access | None = None,
         costs: Mapping[object, float] | None = None,
+        adjusts: bool = False,
     ) -> None:
-        """Workers that are given `access` write to the store if they can. `costs` are first guesses for `Pace`."""
+        """Workers that are given `access` write to the store if they can. `costs` are first guesses for `Pace`.
+
+        With `adjusts`, the games' luck is stored too.
+        """
+        self._adjusts = adjusts
         self._codes, self._progress, self._task_games = codes, progress, task_games
         self._queue, self._pace = TaskQueue(), Pace(lambda: self._pool.cores, costs)
         self._writers = Writers(store, access, self._queue)
@@ -96,7 +101,7 @@ class Scheduler:
 
         self._records[job] = record
         if survey.gaps:
-            cell = OpenCell(job, record, survey.missing, self._writers, closed)
+            cell = OpenCell(job, record, survey.gaps, self._writers, closed)
             self._open[job] = cell
             self._queue.put_first(self._gap_tasks(cell, *gap) for gap in survey.gaps)
 
@@ -132,7 +137,7 @@ class Scheduler:
             count, limit = max(round(target / seconds), 1), _OVERRUN * target
         until = min(first + count * size, stop)
         self._unsent -= until - first
-        arguments = (job, cell.record.code, cell.record.decisions, first, until, limit, self._writers.access)
+        arguments = (job, cell.record.code, cell.record.decisions, first, until, limit, self._writers.access, self._adjusts)
         expected = seconds and seconds * len(shards.holding(first, until))
         received = partial(self._received, cell, first, until)
         return until, Task(worker.play_shards, arguments, received, expected, files=files_of(job))
@@ -161,6 +166,6 @@ class Scheduler:
             fit = in_whole_series(cell.job, first + max(fit, 1)) - first  # The next would play a cut series again.
             games = min(self._task_games or fit, shard.stop - first)
             self._unsent -= games
-            arguments = (cell.job, cell.record.code, decisions, first, games)
+            arguments = (cell.job, cell.record.code, decisions, first, games, self._adjusts)
             yield Task(worker.play, arguments, partial(played, first), cost and cost * games, files=files_of(cell.job))
             first += games

@@ -35,12 +35,13 @@ from sim.units import Units
 
 T = TypeVar("T")
 _MOST_LISTED = 10
-_SECONDS_WITHOUT_RAY = 15
+SECONDS_WITHOUT_RAY = 15
 
 
 class Session:
-    def __init__(self, settings: Settings, *, may_play: bool = True) -> None:
-        self.settings, self.may_play = settings, may_play
+    def __init__(self, settings: Settings, *, may_play: bool = True, adjusts: bool = False) -> None:
+        """With `adjusts`, the luck of new games is stored with them, for `pipeline.run.adjusting` to take out."""
+        self.settings, self.may_play, self.adjusts = settings, may_play, adjusts
         self.store = Store(settings.store, settings.cluster.patience)
         self._codes: dict[Job, str] = {}
         self._played_by: dict[Job, str | None] = {}
@@ -154,7 +155,7 @@ class Session:
                 "something that its fingerprint doesn't cover."
             )
             with busy("Checking stored games"):
-                pool = InlinePool() if seconds < _SECONDS_WITHOUT_RAY else self.pool
+                pool = InlinePool() if seconds < SECONDS_WITHOUT_RAY else self.pool
                 drain(pool, TaskQueue(task for _, task in sized))
 
     def fill_if_able(self, games: Mapping[JobT, int], purpose: str, label: Callable[[Job], str]) -> dict[JobT, int]:
@@ -189,7 +190,8 @@ class Session:
         missing, pool, began = sum(survey.missing for survey in due.values()), self.pool, time.monotonic()
         note(f"Playing {counted(missing, 'game')} in {counted(len(due), 'cell')}.")
         with Progress(missing) as progress:
-            scheduler = Scheduler(self.store, self._codes, progress, cluster.task_games, access, self._trials.costs)
+            costs = self._trials.costs
+            scheduler = Scheduler(self.store, self._codes, progress, cluster.task_games, access, costs, self.adjusts)
             records = scheduler.run(pool, due)
         note(f"Played {counted(missing, 'game')} in {duration(time.monotonic() - began)} {pool.describe()}.")
         return records

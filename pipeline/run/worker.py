@@ -2,6 +2,7 @@
 
 import socket
 import time
+from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import partial
@@ -14,8 +15,10 @@ from pipeline.errors import RunFailed
 from pipeline.run import adversaries, tallying
 from pipeline.run.fingerprint import fingerprint
 from pipeline.run.games import play_games
+from pipeline.run.luck import play_with_luck, why_unknown
 from pipeline.run.writing import Unwritten, write
-from pipeline.store import shards, tallies
+from pipeline.store import luck, shards, tallies
+from pipeline.store.luck import Piece
 from pipeline.store.paths import code_folder
 from pipeline.store.store import Access, Encoded, Store
 from pipeline.store.tallies import Span
@@ -28,6 +31,7 @@ class Played:
     columns: Columns
     seconds: float
     timings: Timings = ()
+    luck: tuple[Piece, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,7 @@ class Receipt:
     """Of playing alone."""
     timings: Timings = ()
     spans: list[Span] = field(default_factory=list)
+    luck: list[Piece] = field(default_factory=list)
     unwritten: list[Encoded] = field(default_factory=list)
     why_unwritten: Unwritten | None = None
 
@@ -68,16 +73,27 @@ def study(job: Job, code: str, cell: Cell, numbers: range, leads: list[Any]) -> 
     return Studied(adversaries.study(cell, numbers, leads), time.perf_counter() - began)
 
 
-def play(job: Job, code: str, decisions: Decisions, first: int, games: int) -> Played:
+def play(job: Job, code: str, decisions: Decisions, first: int, games: int, adjusts: bool = False) -> Played:
+    """With `adjusts`, the games' luck is tallied too, if it can be."""
     verify(job, code)
     began = time.perf_counter()
-    results = [each for _, each in play_games(job, decisions, first, games)]
+    if adjusts and isinstance(job, Cell) and not why_unknown(job, decisions[0]):
+        played, piece = play_with_luck(job, decisions[0], first, games)
+        results, pieces = [played], [piece]
+    else:
+        results, pieces = [each for _, each in play_games(job, decisions, first, games)], []
     timings = tuple(Timing(each.seconds, int(each.shots.sum(dtype=np.int64))) for each in results)
-    return Played(job.columns(*results), time.perf_counter() - began, timings)
+    return Played(job.columns(*results), time.perf_counter() - began, timings, tuple(pieces))
+
+
+def measure_luck(cell: Cell, code: str, first_round: Mapping[str, Any], first: int, stop: int) -> Piece:
+    """Plays stored games again for their luck. They lie within one shard."""
+    verify(cell, code)
+    return play_with_luck(cell, adversaries.decision_for(cell, first, first_round), first, stop - first)[1]
 
 
 def play_shards(
-    job: Job, code: str, first_round: Decisions, first: int, stop: int, seconds: float, access: Access | None
+    job: Job, code: str, first_round: Decisions, first: int, stop: int, seconds: float, access: Access | None, adjusts: bool = False
 ) -> Receipt:
     """Plays, encodes, tallies and stores whole shards. It starts no further one that would end after `seconds`."""
     verify(job, code)
@@ -98,17 +114,18 @@ def play_shards(
         decisions = tuple(
             adversaries.decision_for(cell, start, own) for cell, own in zip(job.sides, first_round, strict=True)
         )
-        played = play(job, code, decisions, start, min(shards.SHARD_GAMES, stop - start))
+        played = play(job, code, decisions, start, min(shards.SHARD_GAMES, stop - start), adjusts)
         receipt.games += shards.rows(played.columns)
         receipt.seconds += played.seconds
         receipt.timings = added(receipt.timings, played.timings)
+        receipt.luck += played.luck
         shard = Encoded.of(folder, start, played.columns, tally)
         _await(keeping)
         keeping = aside(partial(keep, shard))  # The next shard is played while the store takes its time.
         if (time.monotonic() - began) / count * (count + 1) > seconds:
             break
     _await(keeping)
-    receipt.spans = tallies.merged(receipt.spans)
+    receipt.spans, receipt.luck = tallies.merged(receipt.spans), luck.merged(receipt.luck)
     return receipt
 
 

@@ -11,6 +11,7 @@ MARKER = "store.json"
 TOKENS = ".visits"
 RECORD = "cell.json"
 TALLIES = "tallies.json"
+LUCK = "luck.json"
 NULL = "__HIVE_DEFAULT_PARTITION__"
 OURS = re.compile(r"(.*/cell=c\w+/code=f\w+)/(?:cell\.json|games-\d{6}\.parquet|(?:duels|confirmations)-\d{6}\.parq)")
 _MAIN_TABLE = "games"

@@ -9,10 +9,11 @@ from typing import Any
 
 from pipeline.cells import Columns, Job
 from pipeline.errors import BadInput, RunFailed
-from pipeline.store import paths, ranges, shards, tallies
+from pipeline.store import luck, paths, ranges, shards, tallies
 from pipeline.store.cell_record import FORMAT, CellRecord
 from pipeline.store.files import Files
 from pipeline.store.folder import Folder
+from pipeline.store.luck import Piece
 from pipeline.store.migrations import upgrade_folder
 from pipeline.store.surveying import Survey, survey
 from pipeline.store.tallies import Span, Tallies, Tally, checksum, mark
@@ -178,8 +179,8 @@ class Store:
         stamp, shard = self._files.update(path, change, likely_new=not offset), outcomes[-1]
         return Span(start, shard.stop, mark([(number, stamp)]), mark([(number, checksum(shard.data))]), shard.tallies)
 
-    def note(self, job: Job, news: CellRecord, spans: Sequence[Span] = ()) -> None:
-        """Writes a job's record, or adds to it these decisions and completed games, with their spans."""
+    def note(self, job: Job, news: CellRecord, spans: Sequence[Span] = (), pieces: Sequence[Piece] = ()) -> None:
+        """Writes a job's record, or adds to it these decisions and completed games, with their spans and their luck."""
         folder = paths.code_folder(job, news.code)
         completed = [(span.first, span.stop) for span in spans]
 
@@ -189,12 +190,14 @@ class Store:
         self._files.update(f"{folder}/{paths.RECORD}", noted, likely_new=not (completed or news.completed))
         if spans:
             self.keep_spans(folder, spans)
+        if pieces:
+            self.keep_luck(folder, pieces)
 
     def delete(self, folder: str) -> None:
         """Our files alone. The record goes last, so that a deletion that was cut short can be asked for again."""
         numbers = paths.by_shard(folder, self._files.stamps(folder))
-        own = [f"{folder}/{paths.TALLIES}", *(paths.shard_path(folder, number) for number in numbers)]
-        for path in (*own, f"{folder}/{paths.RECORD}"):
+        shard_paths = [paths.shard_path(folder, number) for number in numbers]
+        for path in (f"{folder}/{paths.LUCK}", f"{folder}/{paths.TALLIES}", *shard_paths, f"{folder}/{paths.RECORD}"):
             self._files.delete(path)
 
     def keep_spans(self, folder: str, spans: Sequence[Span], stale: Sequence[Span] = ()) -> None:
@@ -203,3 +206,12 @@ class Store:
             return tallies.encode(folder, tallies.merged([*old, *spans]))
 
         self._files.update(f"{folder}/{paths.TALLIES}", kept)
+
+    def luck(self, folder: str) -> list[Piece]:
+        return luck.decode(folder, self._files.read(f"{folder}/{paths.LUCK}"))
+
+    def keep_luck(self, folder: str, pieces: Sequence[Piece]) -> None:
+        def kept(data: bytes | None) -> bytes:
+            return luck.encode(folder, luck.merged([*luck.decode(folder, data), *pieces]))
+
+        self._files.update(f"{folder}/{paths.LUCK}", kept)

@@ -36,7 +36,10 @@ class Tallies:
     @classmethod
     def of(cls, counts: Columns) -> "Tallies":
         buffer = io.BytesIO()
-        narrow = {name: each.astype(np.min_scalar_type(int(each.max()))) for name, each in counts.items()}
+        narrow = {
+            name: each if each.min() < 0 else each.astype(np.min_scalar_type(int(each.max())))
+            for name, each in counts.items()
+        }
         np.savez_compressed(buffer, allow_pickle=False, **narrow)
         return cls(buffer.getvalue())
 

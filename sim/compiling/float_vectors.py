@@ -1,4 +1,4 @@
-"""32 floats as one value, with `+ - * /`. Each lane is rounded as IEEE 754 says, so all processors agree."""
+"""32 floats as one value, or 16, with `+ - * /`. Each lane is rounded as IEEE 754 says, so all processors agree."""
 
 import operator
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from sim.compiling.internals import call
 from sim.compiling.vectors import INDEX, Vector, address, pieces, repeat, zeros
 
 WIDTH = 32
-_LANES = Vector(WIDTH, types.float32)
+_LANES, _HALF = Vector(WIDTH, types.float32), Vector(WIDTH // 2, types.float32)
 
 Floats = Any
 """For annotations: such a vector, which exists in compiled code only."""
@@ -20,11 +20,12 @@ Floats = Any
 
 def _vectors(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
     """The arguments, with any plain number copied to every lane."""
+    vector = _HALF if _HALF in signature.args else _LANES
 
     def widened(value: Any, kind: Any) -> Any:
-        return repeat(builder, context.cast(builder, value, kind, types.float32), WIDTH)
+        return repeat(builder, context.cast(builder, value, kind, types.float32), vector.lanes)
 
-    return [value if kind == _LANES else widened(value, kind) for value, kind in zip(args, signature.args, strict=True)]
+    return [value if kind == vector else widened(value, kind) for value, kind in zip(args, signature.args, strict=True)]
 
 
 def _lanewise(operation: Callable[..., Any]) -> Callable[..., Any]:
@@ -32,7 +33,10 @@ def _lanewise(operation: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _define(symbol: Any, operation: Callable[..., Any]) -> None:
-    type_callable(symbol)(lambda _context: lambda left, right: _LANES if _LANES in (left, right) else None)
+    def result(left: Any, right: Any) -> Vector | None:
+        return next((vector for vector in (_LANES, _HALF) if vector in (left, right)), None)
+
+    type_callable(symbol)(lambda _context: result)
     for pair in ((Vector, Vector), (Vector, types.Number), (types.Number, Vector)):
         lower_builtin(symbol, *pair)(_lanewise(operation))
 
@@ -54,22 +58,28 @@ def _folded(builder: Any, vector: Any, operation: Callable[..., Any]) -> Any:
     return builder.extract_element(vector, INDEX(0))
 
 
-def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return address(context, builder, signature.args[0], args[0], _LANES, args[1])
+def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.load(address(context, builder, signature.args[0], args[0], signature.return_type, args[1]), align=4)
 
 
 @intrinsic
 def load(_context: Any, field: Any, at: Any) -> Any:
     """`field[at : at + WIDTH]`, unchecked."""
-    return _LANES(field, types.int64), lambda c, builder, s, args: builder.load(_address(c, builder, s, args), align=4)
+    return _LANES(field, types.int64), _load
+
+
+@intrinsic
+def load_half(_context: Any, field: Any, at: Any) -> Any:
+    """Loads half as many. Such a vector takes `+ - * /` and `store`, and nothing else."""
+    return _HALF(field, types.int64), _load
 
 
 @intrinsic
 def store(_context: Any, field: Any, at: Any, lanes: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[2], _address(context, builder, signature, args), align=4)
+        builder.store(args[2], address(context, builder, field, args[0], lanes, args[1]), align=4)
 
-    return types.void(field, types.int64, _LANES), build
+    return types.void(field, types.int64, lanes), build
 
 
 @intrinsic

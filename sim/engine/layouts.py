@@ -1,6 +1,7 @@
 """Draws layouts. A batch of layouts is an array of position codes: a row for each game, a column for each ship."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, cast
 
@@ -62,7 +63,10 @@ def _positions(rules: Rules) -> dict[int, tuple[np.ndarray, np.ndarray]]:
 
 
 class Dealing:
-    """A `Sampler`, given the codes of the positions that a ship of each length may take."""
+    """A `Sampler`, given the codes of the positions that a ship of each length may take.
+
+    Each code is a *ticket*. With `uniform`, a position may have several, and is then that much likelier.
+    """
 
     def __init__(self, rules: Rules, allowed: Mapping[int, Any], uniform: bool) -> None:
         options = np.array([len(allowed[length]) for length in rules.fleet])
@@ -74,14 +78,14 @@ class Dealing:
         positions = np.zeros((len(rules.fleet), options.max()), np.int16)
         for ship, length in enumerate(rules.fleet):
             positions[ship, : options[ship]] = allowed[length]
-        self._rules, self.ships = rules, len(rules.fleet)
+        self.rules, self.ships, self.is_uniform = rules, len(rules.fleet), uniform
         self.fleet = (positions, options, np.array(rules.fleet), TOUCHING.index(rules.touching), uniform)
         self(np.uint64(0), 0, _TRIAL_LAYOUTS, tries=MOST_TRIES)
 
     def __call__(
         self, key: np.uint64, first: int, games: int, step: int = 1, tries: int = 100 * MOST_TRIES
     ) -> np.ndarray:
-        rules, layouts = self._rules, np.empty((games, self.ships), np.int16)
+        rules, layouts = self.rules, np.empty((games, self.ships), np.int16)
         if not _deal(new_record(_DEALER), *self.fleet, key, first, step, tries * games, layouts):
             raise SettingError(
                 f"The fleet {list(rules.fleet)} is too crowded to draw on a {rules.size} board with "
@@ -89,6 +93,19 @@ class Dealing:
                 "Use a larger board, a smaller fleet or fewer banned cells."
             )
         return layouts
+
+    def tickets(self, ship: int) -> np.ndarray:
+        positions, options, *_ = self.fleet
+        return positions[ship, : options[ship]]
+
+    @property
+    def dealings(self) -> Sequence["Dealing"]:
+        return (self,)
+
+
+def dealings_of(sampler: Sampler) -> Sequence[Dealing]:
+    """Returns the dealings that a sampler takes in turn. There are none if the chances of its layouts are not known."""
+    return getattr(sampler, "dealings", ())
 
 
 def dealt_around(rules: Rules, key: np.uint64, numbers: np.ndarray, bans: np.ndarray) -> np.ndarray:
@@ -102,18 +119,19 @@ def dealt_around(rules: Rules, key: np.uint64, numbers: np.ndarray, bans: np.nda
     return layouts
 
 
-def in_turn(dealings: Sequence[Dealing]) -> Sampler:
-    """Game i has the layout that it would have from `dealings[i % len(dealings)]` alone."""
+@dataclass(frozen=True)
+class InTurn:
+    """A `Sampler`. Game i has the layout that it would have from `dealings[i % len(dealings)]` alone."""
 
-    def sample(key: np.uint64, first: int, games: int) -> np.ndarray:
-        step = len(dealings)
-        layouts = np.empty((games, dealings[0].ships), np.int16)
+    dealings: Sequence[Dealing]
+
+    def __call__(self, key: np.uint64, first: int, games: int) -> np.ndarray:
+        step = len(self.dealings)
+        layouts = np.empty((games, self.dealings[0].ships), np.int16)
         for offset in range(min(step, games)):
             own = layouts[offset::step]
-            own[:] = dealings[(first + offset) % step](key, first + offset, len(own), step)
+            own[:] = self.dealings[(first + offset) % step](key, first + offset, len(own), step)
         return layouts
-
-    return sample
 
 
 def listed(layouts: np.ndarray) -> Sampler:

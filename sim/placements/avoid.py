@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from sim.engine.bits import CELL_SLOTS
-from sim.engine.layouts import Dealing, Sampler, dealt, dealt_off, in_turn
+from sim.engine.layouts import Dealing, InTurn, Sampler, dealt, dealt_off
 from sim.engine.rng import stream
 from sim.errors import SettingError
 from sim.placements.avoid_settings import UNLIMITED, banned_squares
@@ -48,7 +48,7 @@ def sampler(rules: Rules, *, banned: str | Sequence[str] | None, **_: Any) -> Sa
 
 
 def sampler_in_turn(rules: Rules, studies: Sequence[str]) -> Sampler:
-    return in_turn([_keeping_off(rules, banned) for banned in studies])
+    return InTurn([_keeping_off(rules, banned) for banned in studies])
 
 
 def _keeping_off(rules: Rules, banned: str | Sequence[str]) -> Dealing:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine.layouts import encode
+from sim.engine.layouts import Dealing, encode
 from sim.engine.past import Past, PastGame
 from sim.engine.rng import stream
 from sim.errors import PlayerError, SettingError
@@ -38,6 +38,10 @@ class HostedPlacement(Hosted):
 
     def play_trial(self) -> None:
         self.place(stream("trial", "layouts"), np.arange(1), None)
+
+    def dealings(self) -> tuple[Dealing, ...]:
+        """Returns our own dealing, if that is what draws the layouts, as it is for code that has `allows`."""
+        return (self._sample,) if type(self._sample) is Dealing else ()
 
     def place(self, key: np.uint64, numbers: np.ndarray, past: Past | None) -> tuple[np.ndarray, Effort]:
         """Returns a layout for each game. With `past`, each has a series of its own. Without, they are consecutive."""

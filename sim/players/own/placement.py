@@ -1,7 +1,10 @@
 """The stand-in for a user's placement."""
 
+from functools import cached_property
+
 import numpy as np
 
+from sim.engine.layouts import Dealing
 from sim.engine.past import Past
 from sim.errors import PlayerError
 from sim.fast.legal_layouts import first_illegal
@@ -17,6 +20,10 @@ class OwnPlacement(StandIn):
         for rows in batches(games):
             layouts[rows] = self.hide(key, numbers[rows], None)
         return layouts
+
+    @cached_property
+    def dealings(self) -> tuple[Dealing, ...]:
+        return self._ask(self._subject, "dealings")
 
     def hide(self, key: np.uint64, numbers: np.ndarray, past: Past | None) -> np.ndarray:
         def first_layouts(games: int) -> np.ndarray:
