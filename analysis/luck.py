@@ -43,11 +43,13 @@ def adjust(played: Histogram, sums: NDArray[np.int64], products: NDArray[np.int6
     groups = Grouped(np.einsum("gi,gi->g", sums, length_less_luck[np.arange(len(sums)) % FOLDS]), sums[:, 0])
     mean, se, freedom = groups.mean()
     if abs(mean - played.mean) * games > _MOST_LUCK * math.sqrt(sum_of_squares(luck)) + 1e-6:
-        return Result.as_played(played, "the shooter is luckier or unluckier than chance allows, as if it saw the fleet")
+        return Result.as_played(
+            played, "the shooter is luckier or unluckier than chance allows, as if it saw the fleet"
+        )
     sd = math.sqrt(max(sum_of_squares(length_less_luck) - games * mean**2, 0) / (games - 1))
     if played.units == games:
         se, freedom = sd / math.sqrt(games), games - 1
-    # Each fold's games help to fit the others' weights. That ties the folds together, which no spread within them shows.
+    # Each fold helps to fit the others' weights. That ties the folds together, which no spread within them shows.
     spent = np.mean([share for _, share in fits])
     se *= math.sqrt((1 + 2 * spent) / (1 + spent))
     return Result(mean, se, freedom, sd, games, played.units, is_adjusted=True, groups=groups)

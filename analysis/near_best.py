@@ -45,10 +45,7 @@ def as_good_on_any_curve(points: Points, margin: float) -> tuple[int, int] | Non
 
 def ends_on_any_curve(points: Points) -> Ends:
     """The points just outside all that might be the best, however many valleys the curve has."""
-    best = int(np.argmin(points.means + 3 * standard_errors(points.variances)))
-    others = np.delete(np.arange(len(points)), best)
-    contenders = np.append(others[points.p_values_above(others, best) >= ANNOUNCEMENT_RATE / others.size], best)
-    return _around(contenders, len(points))
+    return _around(np.flatnonzero(_level_with_best(points, ANNOUNCEMENT_RATE / (len(points) - 1))), len(points))
 
 
 def with_far_rivals(points: Points, ends: Ends, sure: Ends) -> Ends:
@@ -64,8 +61,18 @@ def with_far_rivals(points: Points, ends: Ends, sure: Ends) -> Ends:
     if not far.size:
         return ends
     rivals = far[points.p_values(np.eye(len(points))[far] - average) >= _RIVAL_RATE]
-    contenders = np.append(places[inside], rivals)
-    return _around(contenders, len(points))
+    return _around(np.append(places[inside], rivals), len(points))
+
+
+def contenders(points: Points, sure: Ends) -> NDArray[np.bool_]:
+    """The points that might be the best: all between the sure ends, and any other that is not surely higher."""
+    return _level_with_best(points, ANNOUNCEMENT_RATE) | _inside(np.arange(len(points)), sure)
+
+
+def _level_with_best(points: Points, rate: float) -> NDArray[np.bool_]:
+    """The point that is most surely low, and those that a test at this rate does not show to be higher."""
+    best = int(np.argmin(points.means + 3 * standard_errors(points.variances)))
+    return points.p_values_above(np.arange(len(points)), best) >= rate
 
 
 def _inside(places: Indices, ends: Ends) -> NDArray[np.bool_]:
@@ -74,8 +81,8 @@ def _inside(places: Indices, ends: Ends) -> NDArray[np.bool_]:
     return (low < places) & (places < high)
 
 
-def _around(contenders: Indices, count: int) -> Ends:
-    low, high = int(contenders.min()) - 1, int(contenders.max()) + 1
+def _around(places: Indices, count: int) -> Ends:
+    low, high = int(places.min()) - 1, int(places.max()) + 1
     return Ends(low if low >= 0 else None, high if high < count else None)
 
 

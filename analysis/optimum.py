@@ -12,9 +12,10 @@ from typing import Literal
 import numpy as np
 from numpy.polynomial import Polynomial
 from numpy.typing import ArrayLike
-from scipy import special
+from scipy import ndimage, special
 
-from analysis.near_best import as_good, as_good_on_any_curve, ends_on_any_curve, with_far_rivals
+from analysis.forecast import Forecast, forecast
+from analysis.near_best import as_good, as_good_on_any_curve, contenders, ends_on_any_curve, with_far_rivals
 from analysis.points import Floats, Indices, Points, unlog
 from analysis.scatter import allow_for_scatter
 from analysis.slopes import closer_ends, sure_ends
@@ -57,6 +58,17 @@ class Optimum:
     good_high: float | None = None
     margin: float = 0.1
     one_valley: bool = True
+    contenders: tuple[float, ...] = ()  # the exponents tried that are not surely worse than the best
+    forecast: Forecast | None = None  # where no optimum is named, what it would take
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether one exponent is left, or else there is no valley to close in on and all that are left are as good."""
+        if len(self.contenders) == 1:
+            return True
+        if self.status == "interior" or self.good_low is None or self.good_high is None:
+            return False
+        return all(self.good_low <= each <= self.good_high for each in self.contenders)
 
     def bounds(self, show: Callable[[float], str] = "{:g}".format) -> str:
         """Where the minimum lies, in words. It is empty if that is not known.
@@ -76,14 +88,16 @@ def fit_optimum(
     means: ArrayLike,
     errors: ArrayLike,
     *,
-    degrees_of_freedom: float = math.inf,
+    degrees_of_freedom: ArrayLike = math.inf,
+    games: ArrayLike = 1,
     scouted: bool = False,
     margin: float = 0.1,
 ) -> Optimum:
     """Locate the minimum, with an interval of at least 95%, and the exponents within `margin` shots of the best.
 
     `errors` holds the means' standard errors, or their covariance matrix if the cells shared boards, as estimated with
-    `degrees_of_freedom`. `scouted` says that each point also has scatter of its own, which `errors` leaves out.
+    `degrees_of_freedom` from so many `games`. Each of those is one number, or one for each point.
+    `scouted` says that each point also has scatter of its own, which `errors` leaves out.
     Exponents 0 and inf count like any other, except that no parabola is fitted through them.
 
     >>> found = fit_optimum([10, 20, 40], [47, 45, 46], [0.01, 0.01, 0.01], margin=1.5)
@@ -93,11 +107,11 @@ def fit_optimum(
     >>> found.status, found.exponent, found.low, found.good_low, found.good_high
     ('edge', None, 40.0, inf, inf)
     """
-    if not degrees_of_freedom > 0:
-        raise ValueError(f"degrees_of_freedom must be above 0, not {degrees_of_freedom}")
+    if not np.all(np.asarray(degrees_of_freedom) > 0):
+        raise ValueError(f"degrees_of_freedom must be above 0, not {degrees_of_freedom!r}")
     if not 0 <= margin < math.inf:
         raise ValueError(f"margin must be a number of shots, 0 or more, not {margin}")
-    given = Points.of(exponents, means, errors, degrees_of_freedom)
+    given = Points.of(exponents, means, errors, degrees_of_freedom, games)
     found = Optimum("too_few_points", paper_parabola=paper_parabola(exponents, means), margin=margin)
     # A point without an error might be the best, so nothing can be said of the others.
     if len(given) < np.size(means) or np.unique(given.logs).size < 2:
@@ -122,10 +136,12 @@ def fit_optimum(
     lowest = _smoothed_minimum(coarse, between)
     if scatter is not None:
         found = replace(found, scatter=float(scatter[np.argmin(np.abs(given.logs - coarse.logs[lowest]))]))
-    if low is None and high is None:
-        return replace(found, status="flat")
+    is_open = contenders(coarse, sure)
+    runs = np.diff(starts, append=len(points))
+    found = replace(found, contenders=tuple(points.exponents[np.repeat(is_open, runs)].tolist()))
     if sure.cross or low is None or high is None or low == 0 or high == math.inf:
-        return replace(found, status="edge")
+        ahead = None if sure.cross else forecast(coarse.only(ndimage.binary_dilation(is_open)), margin)
+        return replace(found, status="flat" if low is None and high is None else "edge", forecast=ahead)
     found = replace(found, status="interior")
     if (valley := _valley(coarse, lowest, low, high)) is None:
         lowest = int(between[np.argmin(coarse.means[between])])

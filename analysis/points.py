@@ -28,11 +28,19 @@ class Points:
     variances: Floats
     weights: Floats
     degrees_of_freedom: Floats  # of each variance
+    games: Floats  # behind each mean
     covariance: Floats | None  # None for independent means
     estimated_together: bool  # from the same units, so that a sum of variances gains no degrees of freedom
 
     @classmethod
-    def of(cls, exponents: ArrayLike, means: ArrayLike, errors: ArrayLike, degrees_of_freedom: float) -> Self:
+    def of(
+        cls,
+        exponents: ArrayLike,
+        means: ArrayLike,
+        errors: ArrayLike,
+        degrees_of_freedom: ArrayLike,
+        games: ArrayLike = 1,
+    ) -> Self:
         """The points that have an exponent from 0 to inf, a mean and an error."""
         grid, y, given = (np.asarray(values, dtype=np.float64) for values in (exponents, means, errors))
         if grid.ndim != 1 or y.shape != grid.shape or given.shape not in (grid.shape, grid.shape * 2):
@@ -50,9 +58,9 @@ class Points:
             if not np.isfinite(covariance).all():
                 raise ValueError("the covariance matrix lacks a number for two means whose variances it has")
             np.fill_diagonal(covariance, variances)
-        weights = _weights(variances, degrees_of_freedom)
-        freedom = np.full(usable.size, float(degrees_of_freedom))
-        return cls(grid[usable], y[usable], variances, weights, freedom, covariance, estimated_together=paired)
+        freedom, sizes = (np.full(grid.shape, each, np.float64)[usable] for each in (degrees_of_freedom, games))
+        weights = _weights(variances, freedom, sizes)
+        return cls(grid[usable], y[usable], variances, weights, freedom, sizes, covariance, estimated_together=paired)
 
     def __len__(self) -> int:
         return self.exponents.size
@@ -79,6 +87,7 @@ class Points:
             variances=self.variances[kept],
             weights=self.weights[kept],
             degrees_of_freedom=self.degrees_of_freedom[kept],
+            games=self.games[kept],
             covariance=None if self.covariance is None else self.covariance[np.ix_(kept, kept)],
         )
 
@@ -100,7 +109,7 @@ class Points:
         """
         if self.covariance is not None or np.isinf(self.degrees_of_freedom).all():
             return self
-        return replace(self, variances=np.maximum(self.variances, _usual(self.variances)))
+        return replace(self, variances=np.maximum(self.variances, _usual(self.variances, self.games)))
 
     def mirrored(self) -> Self:
         """These points from last to first, which turns each question about a rise into one about a fall."""
@@ -111,6 +120,7 @@ class Points:
             variances=self.variances[::-1],
             weights=self.weights[::-1],
             degrees_of_freedom=self.degrees_of_freedom[::-1],
+            games=self.games[::-1],
             covariance=None if self.covariance is None else np.ascontiguousarray(self.covariance[::-1, ::-1]),
         )
 
@@ -153,6 +163,7 @@ class Points:
             variances=variances,
             weights=weights,
             degrees_of_freedom=freedom,
+            games=np.maximum.reduceat(self.games, starts),
             covariance=covariance,
         )
 
@@ -192,16 +203,20 @@ def unlog(logs: Floats) -> Floats:
     return np.exp(np.minimum(logs, np.nextafter(math.log(np.finfo(np.float64).max), 0)))
 
 
-def _usual(variances: Floats) -> Floats:
-    return ndimage.median_filter(variances, _NEIGHBOURS, mode="reflect")
+def _usual(variances: Floats, games: Floats) -> Floats:
+    """The median around each point, among those that have played about as many games."""
+    usual, sizes = np.empty_like(variances), np.log2(games).round()
+    for size in np.unique(sizes):
+        usual[sizes == size] = ndimage.median_filter(variances[sizes == size], _NEIGHBOURS, mode="reflect")
+    return usual
 
 
-def _weights(variances: Floats, degrees_of_freedom: float) -> Floats:
+def _weights(variances: Floats, freedom: Floats, games: Floats) -> Floats:
     """Each point's precision. An estimated variance counts as its neighbours' does, as far as chance allows.
 
     Weights taken from each point's own estimate would favour those that came out too small, and overstate precision.
     """
-    if math.isfinite(degrees_of_freedom) and variances.size:
-        most, least = np.maximum(special.chdtri(degrees_of_freedom, [0.001, 0.999]) / degrees_of_freedom, ROUNDING)
-        variances = np.clip(_usual(variances), variances / most, variances / least)
+    if np.isfinite(freedom).all():
+        most, least = np.maximum(special.chdtri(freedom, [[0.001], [0.999]]) / freedom, ROUNDING)
+        variances = np.clip(_usual(variances, games), variances / most, variances / least)
     return 1 / (variances + ROUNDING**2)

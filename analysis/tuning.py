@@ -64,6 +64,7 @@ def fit_setting(values: ArrayLike, means: ArrayLike, errors: ArrayLike, *, highe
         mean=None if found.mean is None else sign * found.mean,
         fitted=found.fitted and (outer(found.fitted[0]), sign * found.fitted[1]),
         paper_parabola=None,
+        contenders=tuple(tried.get(each, each) for each in found.contenders),
     )
 
 

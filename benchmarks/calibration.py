@@ -13,7 +13,9 @@ from analysis.verdicts import SIGNIFICANCE
 from pipeline.cells import Cell
 from pipeline.config.request import read_request
 from pipeline.run import players
+from pipeline.run.adjusting import results_of
 from pipeline.run.session import Session
+from pipeline.studies.sweep.allocator import Allocator
 from pipeline.studies.sweep.comparing import Comparing
 from pipeline.studies.sweep.family import Pair
 from pipeline.studies.sweep.measure import measure
@@ -45,8 +47,11 @@ def equal_cells(keys: Sequence[str], sizes: Sequence[int], trials: int) -> Itera
         session.fill(grid.games(max(sizes)), grid.label)
     for games in sizes:
         results = session.histograms(grid.games(games))
-        comparing = Comparing(session, results, request.settings.redraws)
-        found = [comparing.compare(a, b) for a, b in zip(grid.jobs[::2], grid.jobs[1::2], strict=True)]
+        comparing = Comparing(session, results, results_of(session, results))
+        found = [
+            comparing.compare(a, b, request.settings.redraws)
+            for a, b in zip(grid.jobs[::2], grid.jobs[1::2], strict=True)
+        ]
         rejections = [
             (f.ks_p <= SIGNIFICANCE, f.randomization_p <= SIGNIFICANCE, not f.low <= 0 <= f.high) for f in found
         ]
@@ -73,9 +78,10 @@ def classes(strategies: str, people: str, count: int, games: int, truth_games: i
         for number in range(count):
             _hand_in(everyone.jobs[0], number)
             grid = request.cells({"placement": ["file"], "placement.path": [f"class-{number}.csv"]})
-            session.fill(grid.games(games), grid.label)
+            played = Allocator(session, grid.label)
+            played.play(grid.games(games))
             pairs = [Pair(grid.jobs[0], grid.jobs[1], "baseline")]
-            (test,) = measure(session, grid, session.histograms(grid.games(games)), pairs, []).tests
+            (test,) = measure(played, grid, pairs, []).tests
             assert test.by_layout
             intervals = test.by_layout.interval, (test.comparison.low, test.comparison.high)
             covered.append([low <= a.mean - b.mean <= high for low, high in intervals])

@@ -18,7 +18,7 @@ from pipeline.config.groups.experiments import read_experiment
 from pipeline.config.keys.checks import check_keys
 from pipeline.config.keys.commands import COMMANDS
 from pipeline.config.keys.effects import warn_of_idle_settings
-from pipeline.config.keys.settings import KEYS, Settings, build_settings, setting_of
+from pipeline.config.keys.settings import GAMES_UNTIL_DECIDED, KEYS, MAX_GAMES, Settings, build_settings, setting_of
 from pipeline.config.keys.values import text_of
 from pipeline.config.objects import Objects
 from pipeline.config.series import series_lengths
@@ -52,6 +52,13 @@ class Request:
     given: frozenset[str]
     """The keys that the user or the experiment set, each by its short name."""
     began: float = field(default_factory=time.time, compare=False)
+
+    @property
+    def cap(self) -> int:
+        """The most games that a cell may play for `precision` or `until`."""
+        if "games" in self.given:
+            return self.settings.games
+        return GAMES_UNTIL_DECIDED if self.settings.until and not self.settings.precision else MAX_GAMES
 
     def cells(self, changes: Overrides | None = None) -> Grid[Cell]:
         """The grid, with these values in place of the user's."""

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from analysis.histogram import Histogram
+from analysis.results import Result
 from pipeline.cells import Job
 from pipeline.support.spelling import show
 
@@ -26,6 +27,21 @@ def statistics(histogram: Histogram) -> dict[str, float]:
     spread = {"games": histogram.games, "mean": histogram.mean, "sd": histogram.sd, "se": histogram.se}
     quartiles = {name: histogram.quantile(share) for name, share in (("q1", 0.25), ("median", 0.5), ("q3", 0.75))}
     return spread | {"min": histogram.min} | quartiles | {"max": histogram.max}
+
+
+def adjusted_values(result: Result) -> dict[str, float]:
+    """They are nan, and so empty in a table, where the luck is not taken out."""
+    mean, se = (result.mean, result.se) if result.is_adjusted else (math.nan, math.nan)
+    return {"adjusted_mean": mean, "adjusted_se": se}
+
+
+def both_means(played: Histogram, result: Result) -> dict[str, float]:
+    return {"mean": played.mean, "se": played.se, **adjusted_values(result)}
+
+
+def reported_means() -> list[pl.Expr]:
+    """Selects, from a table that has `both_means`, the one mean and error that a reader is shown."""
+    return [pl.coalesce(f"adjusted_{name}", name).alias(name) for name in ("mean", "se")]
 
 
 def histogram_table(histograms: Mapping[str, Histogram]) -> pl.DataFrame:

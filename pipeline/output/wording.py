@@ -4,12 +4,18 @@ import math
 import re
 from typing import Any
 
+from analysis.sequential import is_decided
 from analysis.verdicts import Verdict
 from pipeline.support.spelling import show
 
 VERDICT_RULE = (
     "A verdict names a difference when its interval leaves out a tie, which is 0 shots or 50% of duels. These "
     "intervals are widened by Holm's correction, so that the chance of any false difference among them is at most 5%."
+)
+RULE_AT_ANY_TIME = (
+    "A verdict names a difference when its interval leaves out 0. Play stopped as verdicts were reached, so these "
+    "intervals are widened: the chance that any of them ever missed its true value is at most 5%. The p-values make no "
+    "allowance for that stopping, and decide nothing."
 )
 
 _HEADINGS = {
@@ -36,6 +42,7 @@ _HEADINGS = {
     "b": "second",
 }
 GLOSSARY = {
+    "adjusted": "With the luck of each shot measured and taken out. The true mean is the same, and the error smaller.",
     "cell": (
         "One point of the grid: a strategy against a placement, with their settings. A place on the board is a square."
     ),
@@ -109,8 +116,13 @@ def evidence(verdict: Verdict, decimals: int = 2, *, is_share: bool = False) -> 
     return f"{value}, 95% interval {interval}{correction}"
 
 
-def relation(verdict: Verdict) -> str:
-    """The verdict on a difference in shots, to stand between the names of the first and the second."""
+def relation(verdict: Verdict, margin: float | None = None) -> str:
+    """The verdict on a difference in shots, to stand between the names of the first and the second.
+
+    Give a `margin` only if the family's intervals all hold together, since Holm's don't.
+    """
+    if margin and not verdict.sign and is_decided(verdict, margin):
+        return f"is within {show(margin)} shots of"
     if not verdict.is_judged:
         return "has too little data to be judged against"
     return {-1: "takes fewer shots than", 0: "can't be told from", 1: "takes more shots than"}[verdict.sign]

@@ -4,6 +4,8 @@ import math
 import time
 from collections.abc import Callable, Collection, Mapping
 
+from analysis.histogram import Histogram
+from analysis.luck import adjust
 from pipeline.cells import Cell, Job, in_whole_series
 from pipeline.config.files.inputs import current_inputs
 from pipeline.config.grid import JobT
@@ -25,7 +27,9 @@ _MOST_TRIED = 200
 """Trying a cell shows up faulty settings. A sweep tries them all."""
 
 
-def preview(settings: Settings, games: Mapping[JobT, int], label: Callable[[Job], str]) -> None:
+def preview(
+    settings: Settings, games: Mapping[JobT, int], label: Callable[[Job], str], *, adjusts: bool = False
+) -> None:
     session = Session(settings)
     session.try_out(list(games)[:: math.ceil(len(games) / _MOST_TRIED)])
     surveys = session.survey(games)
@@ -40,7 +44,7 @@ def preview(settings: Settings, games: Mapping[JobT, int], label: Callable[[Job]
         print(f"{wanted:>14,} {survey.missing:>14,}  {label(job)}")
         if survey.missing:
             if job.kind not in costs:
-                costs[job.kind] = seconds_per_game(job, session.code(job))
+                costs[job.kind] = seconds_per_game(job, session.code(job), adjusts)
             study = sum(_studies(side, survey) * adversaries.study_games(side) for side in job.sides)
             seconds += (survey.missing + study) * costs[job.kind]
             results += survey.missing * len(job.sides)
@@ -68,11 +72,13 @@ def _studies(cell: Cell, survey: Survey) -> int:
     return ((survey.decisions is None) + renewals) * cell.units.at_once
 
 
-def games_for_precision(cells: Collection[Cell], precision: float) -> dict[Cell, int]:
+def games_for_precision(cells: Collection[Cell], precision: float, adjusts: bool) -> dict[Cell, int]:
     """A rough figure, from the spread of a few games."""
 
     def spread(cell: Cell) -> float:
-        return float(worker.play(cell, fingerprint(cell), ({},), 0, _TRIAL_GAMES).columns["shots"].std())
+        played = worker.play(cell, fingerprint(cell), ({},), 0, _TRIAL_GAMES, adjusts)
+        results = Histogram.of(played.columns["shots"])
+        return adjust(results, **played.luck[0].tallies.unpack()).sd if played.luck else results.sd
 
     return {
         cell: in_whole_series(cell, min(max(round((spread(cell) / precision) ** 2), _TRIAL_GAMES), MAX_GAMES))
@@ -80,11 +86,11 @@ def games_for_precision(cells: Collection[Cell], precision: float) -> dict[Cell,
     }
 
 
-def seconds_per_game(job: Job, code: str) -> float:
+def seconds_per_game(job: Job, code: str, adjusts: bool = False) -> float:
     games = job.sides[0].series
     while True:
         began = time.perf_counter()
-        worker.play(job, code, tuple({} for _ in job.sides), 0, games)
+        worker.play(job, code, tuple({} for _ in job.sides), 0, games, adjusts)
         if (seconds := time.perf_counter() - began) > _TRIAL_SECONDS and games > job.sides[0].series:
             return seconds / games
         games *= 4

@@ -137,7 +137,16 @@ class Scheduler:
             count, limit = max(round(target / seconds), 1), _OVERRUN * target
         until = min(first + count * size, stop)
         self._unsent -= until - first
-        arguments = (job, cell.record.code, cell.record.decisions, first, until, limit, self._writers.access, self._adjusts)
+        arguments = (
+            job,
+            cell.record.code,
+            cell.record.decisions,
+            first,
+            until,
+            limit,
+            self._writers.access,
+            self._adjusts,
+        )
         expected = seconds and seconds * len(shards.holding(first, until))
         received = partial(self._received, cell, first, until)
         return until, Task(worker.play_shards, arguments, received, expected, files=files_of(job))

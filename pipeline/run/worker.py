@@ -93,7 +93,14 @@ def measure_luck(cell: Cell, code: str, first_round: Mapping[str, Any], first: i
 
 
 def play_shards(
-    job: Job, code: str, first_round: Decisions, first: int, stop: int, seconds: float, access: Access | None, adjusts: bool = False
+    job: Job,
+    code: str,
+    first_round: Decisions,
+    first: int,
+    stop: int,
+    seconds: float,
+    access: Access | None,
+    adjusts: bool = False,
 ) -> Receipt:
     """Plays, encodes, tallies and stores whole shards. It starts no further one that would end after `seconds`."""
     verify(job, code)

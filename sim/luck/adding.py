@@ -1,4 +1,4 @@
-"""Adds up games' lengths and terms as whole numbers, so that the totals don't depend on how the games were shared out."""
+"""Adds up games' lengths and terms as whole numbers, so that no total depends on how the games were shared out."""
 
 import numpy as np
 

@@ -177,7 +177,14 @@ def _measure(
 
 @kernel
 def _follow_ship(
-    work: Work, fleet: Fleet, factors: Factors, ship: int, position: PositionCode, calls: np.ndarray, positions: int, all_stealth: int
+    work: Work,
+    fleet: Fleet,
+    factors: Factors,
+    ship: int,
+    position: PositionCode,
+    calls: np.ndarray,
+    positions: int,
+    all_stealth: int,
 ) -> Floats:
     """Returns one ship's part of the terms. `open` holds its positions before the first shot."""
     windows, first_hit = fleet.windows[ship], work.first_hit[ship]

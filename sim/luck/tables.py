@@ -52,7 +52,7 @@ def factors(rules: Rules) -> Factors:
     surprises = is_hit - on / positions.clip(1)
     # With no position on the square there is no surprise, and the clipping only keeps the factors finite.
     of_surprise = surprises[..., None] * table("on", on.clip(1)) * table("off", (positions - on).clip(0))
-    return Factors(*map(_in_rows, (of_ship, of_surprise, table("shot", np.arange(rules.cells)))), most)
+    return Factors(_in_rows(of_ship), _in_rows(of_surprise), _in_rows(table("shot", np.arange(rules.cells))), most)
 
 
 def _in_rows(table: np.ndarray) -> np.ndarray:

@@ -1,7 +1,7 @@
 """The terms of a game's luck. Each has a mean of zero, whoever the shooter is.
 
-Take one ship, and suppose that the others' places are known. Before a shot, `on` of the positions that are still open to
-it cover that square, and `off` don't. If all are equally likely, the shot's *surprise* for that ship is
+Take one ship, and suppose that the others' places are known. Before a shot, `on` of the positions that are still open
+to it cover that square, and `off` don't. If all are equally likely, the shot's *surprise* for that ship is
 
     (1 if it hits the ship, and otherwise 0) - on / (on + off).
 
@@ -19,7 +19,7 @@ class Powers(NamedTuple):
     """A term's surprises are multiplied by each of these, raised to a power. Every power is a multiple of a half."""
 
     share: float = 0
-    """A rough chance that this ship is the last to be found: its `stealth`, over that of itself and the unfound ships."""
+    """A rough chance that this ship is found last: its `stealth`, over that of itself and the other unfound ships."""
     off: float = 0
     on: float = 0
     shot: float = 0

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from pipeline.config.arguments import key_of, without
 from pipeline.config.files.inputs import POSITION, REGRESS_BASELINE, Inputs, reading
+from pipeline.config.keys.commands import COMMANDS
 from pipeline.config.request import Request, read_request
 from pipeline.errors import BadInput, RunFailed
 from pipeline.output import tracking
@@ -92,6 +93,8 @@ def _unpacked(record: Record, scratch: Path) -> Inputs:
 def _recorded_request(record: Record, scratch: Path, own: Request) -> Request:
     """What was asked then, with the cluster and the places that are asked for now."""
     words = without(record.arguments, *NOT_REPEATED)
+    if not record.knows_luck and "adjust" in COMMANDS[record.command].keys:
+        words = [*words, "adjust=false"]
     then = read_request(record.command, [*words, f"conf={scratch / record.conf}"])
     if then.settings.preview or then.settings.regress.update:
         raise BadInput(f"The command that {record.folder} records makes no tables. Get a whole copy of the folder.")

@@ -25,7 +25,7 @@ def run(request: Request) -> "Results | None":
     plotted(grid, settings.plot)
     if settings.narrow.rounds:
         _check_narrowing(request, grid)
-    _warn_of_idle_keys(request, grid, has_pairs=bool(pairs), has_curves=longest > 1)
+    _warn_of_idle_keys(request, grid, has_pairs=bool(pairs), longest_curve=longest)
     if settings.preview:
         _preview(request, grid)
         return None
@@ -38,11 +38,17 @@ def run(request: Request) -> "Results | None":
     return sweep(request, grid, pairs)
 
 
-def _warn_of_idle_keys(request: Request, grid: Grid[Cell], *, has_pairs: bool, has_curves: bool) -> None:
+def _warn_of_idle_keys(request: Request, grid: Grid[Cell], *, has_pairs: bool, longest_curve: int) -> None:
     settings, given = request.settings, request.given
+    has_curves, has_optimum = longest_curve > 1, longest_curve > 2
     warn_of_stood_in(grid.jobs, given)
     warn_of_no_series(grid.jobs, given)
-    if not has_curves:
+    if settings.until and not (has_pairs or has_optimum):
+        raise BadInput(
+            "until=decided has nothing to decide, since this grid has no comparison and no curve. "
+            "Add a second strategy or a third exponent, or give precision= to measure one cell."
+        )
+    if not (has_curves or settings.until):
         warn_if_given(given, ["margin"], "unless a numeric setting is swept")
     if settings.compare == "neighbours" and has_pairs and max(map(len, curves(grid.jobs)), default=0) < 2:
         warn_if_given(given, ["compare"], "as neighbours, unless several exponents are swept")
@@ -56,8 +62,10 @@ def _check_narrowing(request: Request, grid: Grid[Cell]) -> None:
         raise BadInput(
             "Narrowing follows one curve. Sweep three or more exponents, and give every other key one value."
         )
-    if request.settings.paired or request.settings.precision:
-        raise BadInput("Narrowing sets its own precision, from independent seeds. Leave out paired and precision.")
+    if request.settings.paired or request.settings.precision or request.settings.until:
+        raise BadInput(
+            "Narrowing sets its own precision, from independent seeds. Leave out paired, precision and until."
+        )
     if request.settings.games * request.settings.narrow.scoutings > MAX_GAMES:
         raise BadInput(f"A cell has `games` times `narrow.scoutings` games, and the limit is {MAX_GAMES:,}. Lower one.")
     warn_if_given(request.given, ["placement.scoutings"], "with narrow.rounds. Give narrow.scoutings")
@@ -74,8 +82,12 @@ def _preview(request: Request, grid: Grid[Cell]) -> None:
         print(f"This is the first of {settings.narrow.rounds} rounds. Later ones choose their own exponents.")
     games = grid.games(settings.games)
     if settings.precision:
-        needed = games_for_precision(grid.jobs, settings.precision)
-        games = {cell: min(needed[cell], games[cell]) for cell in games} if "games" in request.given else needed
-    preview(settings, games, grid.label)
+        needed = games_for_precision(grid.jobs, settings.precision, settings.adjust)
+        games = {cell: min(needed[cell], request.cap) for cell in games}
+    elif settings.until:
+        games = dict.fromkeys(games, request.cap)
+    if settings.until:
+        print("until=decided stops each cell once its questions are decided, so this is not what it will play.")
+    preview(settings, games, grid.label, adjusts=settings.adjust)
     if count := len(landscapes(grid)):
         print(f"Confirming the winners adds up to {2 * count:,} cells, which depend on the results.")

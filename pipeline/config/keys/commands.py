@@ -10,7 +10,7 @@ from pipeline.config.keys.settings import KEYS
 _MODEL, _CODE = (Topic.MODEL,), (Topic.OWN_WORK,)
 _ONE_GAME = ("strategy", "exponent", "placement", "rules", "seed")
 _RUN = (Topic.RUN, Topic.OUTPUT, Topic.OWN_WORK)
-_SWEEP = (*_MODEL, *_RUN, Topic.TESTS, "experiment", "narrow", "habits")
+_SWEEP = (*_MODEL, *_RUN, Topic.TESTS, "experiment", "adjust", "until", "narrow", "habits")
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ COMMANDS = {
     "solve": Command(
         "Work out the least possible mean on a small board, or the game's value, and how far any strategy is from it.",
         "rules.rows=4 rules.columns=4 'rules.fleet=[3,2]' strategy=density,posterior",
-        ("strategy", "exponent", "rules", "seed", "experiment", "minimax", "effort", *_RUN),
+        ("strategy", "exponent", "rules", "seed", "experiment", "minimax", "effort", "adjust", *_RUN),
     ),
     "advise": Command(
         "Give each square's exact chance and a strategy's next shot, at a real board or from a file; or grade a game.",

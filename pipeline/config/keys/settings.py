@@ -17,6 +17,7 @@ from pipeline.support.spelling import show
 from sim.units import LONGEST_SERIES
 
 MAX_GAMES = 10_000_000_000
+GAMES_UNTIL_DECIDED = 2_000_000
 MAX_SEED = 2**63 - 1
 _WEEK = 604_800
 
@@ -79,10 +80,13 @@ class Comparing(Section):
         default=None,
         ge=0.0001,
         le=100,
-        description="play each cell until its standard error is this small; games, if given, is then a cap",
+        description="play each cell until its reported standard error is this small; games, if given, is then a cap",
     )
     margin: float = Field(
-        default=0.1, ge=0.001, le=100, description="in shots: a value this near the best counts as being as good"
+        default=0.1,
+        ge=0.001,
+        le=100,
+        description="in shots: means that are this near count as being as good as each other",
     )
     plot: NamedTexts = Field(default={}, description="what figures show, each as 'plot.LABEL=KEY=VALUE KEY=VALUE'")
 
@@ -115,6 +119,12 @@ class OfSomeCommands(Section):
     habits: bool | None = Field(
         default=None,
         description="true to show where any placement's ships lie, and its hardest layouts; by default for people's",
+    )
+    adjust: bool = Field(default=True, description="false for the means as played, without taking the luck out")
+    until: Literal["decided"] | None = Field(
+        default=None,
+        description="decided, to play on only where a comparison or an optimum is still open; "
+        f"games is then a cap for each cell ({GAMES_UNTIL_DECIDED:,})",
     )
     narrow: Narrow = Narrow()
     regress: Regress = Regress()

@@ -35,6 +35,8 @@ class Record:
     """The copies that were not made, because of a secret. Each has its original's path from the working folder."""
     edited: Sequence[str]
     """The files that are no longer as they were written."""
+    knows_luck: bool
+    """False if it was made before means were adjusted for luck."""
 
 
 @busy("Reading the record")
@@ -100,6 +102,7 @@ def _record(folder: Path, config: dict[str, Any], *, is_edited: bool) -> Record:
         needs=needs,
         withheld=withheld,
         edited=([MANIFEST] if is_edited else []) + changed,
+        knows_luck="adjust" in config,
     )
 
 

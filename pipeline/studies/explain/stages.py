@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
-from pipeline.config.keys.settings import MAX_GAMES
 from pipeline.config.request import Request
 from pipeline.output.publish import publish
 from pipeline.output.report import Report, TrackedRun
@@ -25,11 +24,11 @@ _MOST_IN_PARENT = 50
 def explain(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) -> Results:
     settings = request.settings
     with Session(settings) as session:
-        histograms = play(session, grid, settings.games if "games" in request.given else MAX_GAMES)
-        parts = {cell: Parts(cell, account) for cell, account in accounts(session, histograms).items()}
+        played = play(request, session, grid)
+        parts = {cell: Parts(cell, account) for cell, account in accounts(session, played.histograms).items()}
     with busy("Making the tables and the findings"):
         differences = tables.differences_of(parts, pairs)
-        chosen = chosen_series(grid, histograms, names.plotted(grid, settings.plot))
+        chosen = chosen_series(grid, played.results, names.plotted(grid, settings.plot))
         title = f"Explanation of {', '.join(grid.swept) or grid.label(grid.jobs[0])}"
         metrics = {
             f"{name}.{runs.lasting_name(cell, 'strategy', 'placement')}": each.mean().mean

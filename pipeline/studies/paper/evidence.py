@@ -13,8 +13,10 @@ from pipeline.run.session import Session
 from pipeline.studies.paper import published
 from pipeline.studies.paper.design import Design
 from pipeline.studies.paper.estimates import Estimate, mean_of
+from pipeline.studies.sweep.allocator import Allocator
 from pipeline.studies.sweep.family import Along
-from pipeline.studies.sweep.measure import FittedCurve, Measurements, PairTest, measure
+from pipeline.studies.sweep.fitting import FittedCurve
+from pipeline.studies.sweep.measure import Measurements, PairTest, measure
 from pipeline.support.activity import busy
 from sim.engine.rng import stream
 from sim.placements.avoid import opening_calls
@@ -67,9 +69,10 @@ class Evidence:
 
 
 def gather(session: Session, design: Design) -> Evidence:
-    session.fill(design.games, design.grid.label)
+    played = Allocator(session, design.grid.label)
+    played.play(design.games)
     curves = [Along("exponent", list(each.values())) for each in (design.weighted, design.avoided)]
-    measured = measure(session, design.grid, session.histograms(design.games), design.pairs, curves)
+    measured = measure(played, design.grid, design.pairs, curves)
     fits = [
         replace(fit, details={}, curve=replace(fit.curve, label=f"weighted against {fit.cells[0].placement.name}"))
         for fit in measured.fits

@@ -9,15 +9,16 @@ import polars as pl
 
 from analysis import figures
 from analysis.estimates import Mean
-from analysis.histogram import Histogram
+from analysis.results import Result
 from analysis.verdicts import Verdict, judge
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
 from pipeline.output.report import Picture, Section, Table
-from pipeline.output.tables import frame, key_values
+from pipeline.output.tables import both_means, frame, key_values, reported_means
 from pipeline.output.wording import VERDICT_RULE, evidence
 from pipeline.studies.perfect import naming
-from pipeline.studies.sweep import names, runs
+from pipeline.studies.sweep import luck_report, names, runs
+from pipeline.studies.sweep.allocator import Allocator
 from sim.rules import Rules
 from sim.search.perfect import Solution
 
@@ -29,22 +30,22 @@ class Gaps:
         self,
         grid: Grid[Cell],
         solutions: Mapping[Rules, Solution],
-        histograms: Mapping[Cell, Histogram],
+        played: Allocator,
         layouts: Mapping[Cell, str],
     ) -> None:
         """`layouts` has the one that was found for each cell against `hardest`. The others are against `uniform`."""
-        self._grid = grid
+        self._grid, self._played = grid, played
         self._keys = [key for key in grid.columns if key.partition(".")[0] in ("strategy", "exponent", "seed")]
         searched = {(cell.strategy, cell.rules, cell.seed): cell for cell in layouts}
         self._hardest = {cell: searched.get((cell.strategy, cell.rules, cell.seed)) for cell in grid.jobs}
         self._rows: dict[Cell, dict[str, Any]] = {}
         gaps: dict[Cell, Mean] = {}
         for cell in (cell for cell in grid.jobs if cell not in layouts):
-            found, games = solutions[cell.rules], histograms[cell]
-            row: dict[str, Any] = {"mean": games.mean, "se": games.se, "gap": games.mean - float(found.mean)}
+            found, games = solutions[cell.rules], played.results[cell]
+            row: dict[str, Any] = both_means(played.histograms[cell], games) | {"gap": games.mean - float(found.mean)}
             gaps[cell] = _gap(games, row["gap"])
             if found.value and (hardest := self._hardest[cell]):
-                worst = histograms[hardest]
+                worst = played.results[hardest]
                 row |= {"worst_case": worst.mean, "worst_case_se": worst.se}
                 row |= {"worst_case_gap": worst.mean - float(found.value), "layout": layouts[hardest]}
                 gaps[hardest] = _gap(worst, row["worst_case_gap"])
@@ -62,14 +63,15 @@ class Gaps:
         lines = []
         for cell, row in self._rows.items():
             who = f"{naming.in_words(cell.rules)}: {self._grid.label(cell, self._keys)}"
-            line = f"{who} takes {row['mean']:.3f} shots, {_compared(self._verdicts[cell], 'the least mean')}."
+            mean = self._played.results[cell].mean
+            line = f"{who} takes {mean:.3f} shots, {_compared(self._verdicts[cell], 'the least mean')}."
             if "layout" in row and (hardest := self._hardest[cell]):
                 line += (
                     f" On {row['layout']}, the hardest layout found for it, it takes {row['worst_case']:.3f}, "
                     f"{_compared(self._verdicts[hardest], 'the value')}."
                 )
             lines.append(line)
-        return lines
+        return lines + luck_report.findings(self._played.histograms, self._played.results)
 
     def metrics(self) -> dict[str, float]:
         return {
@@ -97,12 +99,13 @@ class Gaps:
         shown = self.table.select(
             pl.Series("strategy", list(labels.values())),
             pl.Series("rules", [naming.in_words(cell.rules) for cell in labels]),
-            *("gap", "worst_case_gap", "worst_case", "layout", "mean", "se") if worst else ("gap", "mean", "se"),
+            *("gap", "worst_case_gap", "worst_case", "layout") if worst else ("gap",),
+            *reported_means(),
         )
         return Section("Strategies", [*pictures, Table("gaps", shown, lead=5 if worst else None), VERDICT_RULE])
 
 
-def _gap(results: Histogram, gap: float) -> Mean:
+def _gap(results: Result, gap: float) -> Mean:
     return Mean(gap, results.se, results.degrees_of_freedom).resting_on(results.units)
 
 

@@ -28,15 +28,17 @@ from sim.search.perfect import Solution, solve
 def perfect_play(request: Request, all_rules: Sequence[Rules], grid: Grid[Cell] | None) -> Results:
     settings = request.settings
     note(f"Solving {counted(len(all_rules), 'rule set')}.")
-    with Session(settings) as session:
+    with Session(settings, adjusts=settings.adjust) as session:
         arguments = [(rules, settings.effort, settings.minimax) for rules in all_rules]
         # One rule set is one task, and not worth starting Ray for.
         with busy("Still solving"):
             solved = session.run(solve, arguments) if len(arguments) > 1 else [solve(*arguments[0])]
         solutions = dict(zip(all_rules, solved, strict=True))
-        histograms = play(session, grid) if grid else {}
+        played = play(request, session, grid) if grid else None
         layouts = {
-            cell: session.decisions(cell)[0]["layout"] for cell in histograms if cell.placement.traits.is_worst_case
+            cell: session.decisions(cell)[0]["layout"]
+            for cell in (grid.jobs if grid else ())
+            if cell.placement.traits.is_worst_case
         }
     tables = {"solve": frame([naming.as_keys(rules) | _columns(found) for rules, found in solutions.items()])}
     findings = [line for rules, found in solutions.items() for line in _findings(rules, found)]
@@ -46,8 +48,8 @@ def perfect_play(request: Request, all_rules: Sequence[Rules], grid: Grid[Cell] 
         tables["hider"] = hiding.table(solutions)
         sections.append(hiding.section(solutions))
         metrics |= {f"value.{rules_name(rules)}": _columns(found)["value"] for rules, found in solutions.items()}
-    if grid:
-        gaps = Gaps(grid, solutions, histograms, layouts)
+    if grid and played:
+        gaps = Gaps(grid, solutions, played, layouts)
         tables["gaps"], findings, metrics = gaps.table, findings + gaps.findings(), metrics | gaps.metrics()
         sections.insert(0, gaps.section())
     children = [

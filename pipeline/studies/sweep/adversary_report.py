@@ -83,9 +83,9 @@ def frontier_section(measured: Measurements) -> Section | None:
     longest = max((fit.cells for fit in measured.fits if len(fit.cells) > 2), key=len, default=())
     on_curve = {cell.strategy for cell in longest}
     for group in grouped(measured.grid.jobs, lambda cell: cell.strategy):
-        usual = [measured.histograms[cell].mean for cell in group if cell.placement.traits.is_uniform]
+        usual = [measured.results[cell].mean for cell in group if cell.placement.traits.is_uniform]
         worst = [
-            measured.histograms[cell].mean
+            measured.results[cell].mean
             for cell in group
             if cell.placement.traits.is_worst_case and adversaries.needs_study(cell)
         ]

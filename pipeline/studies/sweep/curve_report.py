@@ -9,7 +9,7 @@ from analysis import figures
 from pipeline.output.report import Picture, Section, Table
 from pipeline.output.tables import frame
 from pipeline.studies.sweep import names
-from pipeline.studies.sweep.measure import FittedCurve
+from pipeline.studies.sweep.fitting import FittedCurve
 from pipeline.studies.sweep.plotting import Plotted, spread_out
 from pipeline.support.spelling import show
 

@@ -1,35 +1,26 @@
 """From stored games to a sweep's statistics."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from statistics import mode
 from typing import Any
 
-import numpy as np
-
 from analysis.comparison import Comparison, holm, redraws_for
 from analysis.estimates import Mean
-from analysis.figures import Axis, Curve
 from analysis.histogram import Histogram
-from analysis.optimum import Optimum, fit_optimum
-from analysis.tuning import fit_setting, is_log_spaced
+from analysis.results import Result
+from analysis.sequential import judge_at_any_time
 from analysis.verdicts import UNJUDGED, Verdict, judge
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
-from pipeline.run import adversaries
-from pipeline.run.session import Session
+from pipeline.studies.sweep.allocator import Allocator
 from pipeline.studies.sweep.comparing import Comparing
-from pipeline.studies.sweep.family import MOST_PAIRED, Along, Pair
+from pipeline.studies.sweep.family import Along, Pair
+from pipeline.studies.sweep.fitting import FittedCurve, fit_along
 from pipeline.studies.sweep.layouts import LayoutResults, by_layout
-from pipeline.studies.sweep.names import setting_name
-from pipeline.studies.sweep.pairing import covariance_of_means
 from pipeline.support.activity import busy, counting
 from pipeline.support.environment import temporary_environment
-
-FEWEST_GAMES_TO_FIT = 30
-"""With fewer, a mean is too far from normal, and its error too often 0 by luck."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +29,8 @@ class PairTest:
     comparison: Comparison
     ks_p_holm: float
     randomization_p_holm: float
+    adjusted: Mean | None = None
+    """The difference with the luck taken out, if it is out of either mean."""
     verdict: Verdict = UNJUDGED
     """On the difference of the means. Every sentence and ranking takes it from here."""
     by_layout: Mean | None = None
@@ -48,25 +41,19 @@ class PairTest:
 
 
 @dataclass(frozen=True)
-class FittedCurve:
-    cells: Sequence[Cell]
-    curve: Curve
-    details: Mapping[str, object] = field(default_factory=dict)
-    """The swept keys that tell it from other curves of the same strategy and placement."""
-    key: str = "exponent"
-    """The setting along which it runs."""
-
-
-@dataclass(frozen=True)
 class Measurements:
     grid: Grid[Cell]
     histograms: Mapping[Cell, Histogram]
+    results: Mapping[Cell, Result]
+    """The means that the report gives."""
     decisions: Mapping[Cell, Mapping[str, Any]]
     codes: Mapping[Cell, str]
     tests: Sequence[PairTest]
     fits: Sequence[FittedCurve]
     redraws: int
     layouts: Mapping[Cell, LayoutResults] = field(default_factory=dict)
+    margin: float | None = None
+    """With `until=decided`, the difference within which a comparison needs no winner."""
 
     def decided(self, cell: Cell) -> dict[str, str]:
         """What a cell's adversary decided. Of a round of scoutings, this is the commonest result."""
@@ -74,51 +61,54 @@ class Measurements:
 
 
 @busy("Working out the statistics")
-def measure(
-    session: Session,
-    grid: Grid[Cell],
-    histograms: Mapping[Cell, Histogram],
-    pairs: Sequence[Pair],
-    curves: Sequence[Along],
-) -> Measurements:
-    redraws = redraws_for(len(pairs), session.settings.redraws) if pairs else session.settings.redraws
-    comparisons = _compared(Comparing(session, histograms, redraws), pairs)
-    adjusted = holm([each.ks_p for each in comparisons]), holm([each.randomization_p for each in comparisons])
-    units = [min(histograms[pair.a].units, histograms[pair.b].units) for pair in pairs]
-    verdicts = judge([each.difference.resting_on(count) for each, count in zip(comparisons, units, strict=True)])
-    tests = [
-        PairTest(*each) for each in zip(pairs, comparisons, *(p.tolist() for p in adjusted), verdicts, strict=True)
+def measure(played: Allocator, grid: Grid[Cell], pairs: Sequence[Pair], curves: Sequence[Along]) -> Measurements:
+    session, settings, histograms, results = played.session, played.session.settings, played.histograms, played.results
+    redraws = redraws_for(len(pairs), settings.redraws) if pairs else settings.redraws
+    comparing = Comparing(session, histograms, results)
+    comparisons = _compared(comparing, pairs, redraws)
+    corrected = holm([each.ks_p for each in comparisons]), holm([each.randomization_p for each in comparisons])
+    differences = [comparing.difference(pair.a, pair.b) for pair in pairs]
+    verdicts = judge_at_any_time(differences, settings.margin) if settings.until else judge(differences)
+    adjusted = [
+        difference if results[pair.a].is_adjusted or results[pair.b].is_adjusted else None
+        for pair, difference in zip(pairs, differences, strict=True)
     ]
+    columns = pairs, comparisons, *(p.tolist() for p in corrected), adjusted, verdicts
+    tests = [PairTest(*each) for each in zip(*columns, strict=True)]
     on_layouts = counting([cell for cell in grid.jobs if cell.placement.layout_names], "Tallying cells by layout")
     layouts = {cell: by_layout(session, cell, histograms[cell].games) for cell in on_layouts}
     return Measurements(
         grid,
         histograms,
+        results,
         decisions={cell: session.decisions(cell)[0] for cell in grid.jobs},
         codes={cell: session.code(cell) for cell in grid.jobs},
-        tests=_with_layouts_as_units(tests, histograms, layouts),
-        fits=[_fit(session, grid, curve, histograms) for curve in counting(curves, "Fitting curves")],
+        tests=_with_layouts_as_units(tests, results, layouts),
+        fits=[
+            fit_along(session, grid, curve, results, settings.margin) for curve in counting(curves, "Fitting curves")
+        ],
         redraws=redraws,
         layouts=layouts,
+        margin=settings.margin if settings.until else None,
     )
 
 
-def _compared(comparing: Comparing, pairs: Sequence[Pair]) -> list[Comparison]:
+def _compared(comparing: Comparing, pairs: Sequence[Pair], redraws: int) -> list[Comparison]:
     with temporary_environment({}):  # The import sets a variable.
         from threadpoolctl import threadpool_limits
     with threadpool_limits(1, "blas"):  # On matrices this small, more threads spend their time waiting for each other.
-        return [comparing.compare(pair.a, pair.b) for pair in counting(pairs, "Testing pairs of cells")]
+        return [comparing.compare(pair.a, pair.b, redraws) for pair in counting(pairs, "Testing pairs of cells")]
 
 
 def _with_layouts_as_units(
-    tests: Sequence[PairTest], histograms: Mapping[Cell, Histogram], layouts: Mapping[Cell, LayoutResults]
+    tests: Sequence[PairTest], results: Mapping[Cell, Result], layouts: Mapping[Cell, LayoutResults]
 ) -> list[PairTest]:
     def difference(a: Cell, b: Cell) -> Mean:
         if max(a.series, b.series) > 1:
             return Mean(math.nan, math.nan, 1)
         if a.placement.options.get("layouts") == b.placement.options.get("layouts"):
             return Mean.of(layouts[a].people - layouts[b].people)
-        return Mean.difference(*(Mean.of(layouts[c].people) if c in layouts else histograms[c] for c in (a, b)))
+        return Mean.difference(*(Mean.of(layouts[c].people) if c in layouts else results[c] for c in (a, b)))
 
     pairs = (test.pair for test in tests)
     found = {pair: difference(pair.a, pair.b) for pair in pairs if pair.a in layouts or pair.b in layouts}
@@ -130,58 +120,3 @@ def _with_layouts_as_units(
         else test
         for test in tests
     ]
-
-
-def curve_details(grid: Grid[Cell], cell: Cell, along: str) -> dict[str, object]:
-    others = (key for key in grid.swept if key not in ("strategy", "placement", along))
-    return {key: cell.keys[key] for key in others if cell.keys.get(key) is not None}
-
-
-def curve_label(grid: Grid[Cell], cell: Cell, along: str) -> str:
-    others = grid.label(cell, curve_details(grid, cell, along))
-    return f"{cell.strategy.name} against {cell.placement.name}" + (f" ({others})" if others else "")
-
-
-def covariance_of(session: Session, cells: Sequence[Cell], histograms: Mapping[Cell, Histogram]) -> np.ndarray | None:
-    """Returns the covariance of the means, if the cells shared their boards and are few enough."""
-    if not cells[0].paired or len(cells) > MOST_PAIRED:
-        return None
-    covariance = covariance_of_means(session, cells, min(histograms[cell].games for cell in cells))
-    # Scoutings are never shared, so they add to each cell's own variance and to nothing else.
-    np.fill_diagonal(covariance, np.fmax(np.diag(covariance), [histograms[cell].se ** 2 for cell in cells]))
-    return covariance
-
-
-def _fit(session: Session, grid: Grid[Cell], curve: Along, histograms: Mapping[Cell, Histogram]) -> FittedCurve:
-    key, cells = curve
-    points = {float(cell.keys[key]): histograms[cell] for cell in cells}
-    covariance = covariance_of(session, cells, histograms)
-    return replace(fit_curve(grid, cells[0], points, session.settings.margin, covariance, key), cells=cells)
-
-
-def fit_curve(
-    grid: Grid[Cell],
-    like: Cell,
-    points: Mapping[float, Histogram],
-    margin: float,
-    covariance: np.ndarray | None = None,
-    key: str = "exponent",
-) -> FittedCurve:
-    """Fits the results by the value of a setting, of cells that are otherwise like this one."""
-    values = np.array(list(points))
-    means, errors = np.array([(each.mean, each.se) for each in points.values()]).T
-    has_too_few_games = min(each.games for each in points.values()) < FEWEST_GAMES_TO_FIT
-    freedom, is_hiders = np.array([each.degrees_of_freedom for each in points.values()]), key.startswith("placement.")
-    is_exponent = key == "exponent" and values.min() >= 0  # A user's own `exponent` may be negative.
-    fit: Callable[..., Optimum] = fit_optimum if is_exponent else partial(fit_setting, highest=is_hiders)
-    optimum = fit(
-        values,
-        means,
-        (errors if covariance is None else covariance) * (math.nan if has_too_few_games else 1),
-        degrees_of_freedom=max(float(freedom.min()), 1),
-        margin=margin,
-        scouted=adversaries.single_study(like) is not None,
-    )
-    axis = Axis(setting_name(key), is_exponent or is_log_spaced(values), is_hiders)
-    curve = Curve(curve_label(grid, like, key), values, means, errors, optimum, freedom, axis)
-    return FittedCurve([like], curve, curve_details(grid, like, key), key)

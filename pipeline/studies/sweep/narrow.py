@@ -1,14 +1,16 @@
 """Closes in on the best exponent, spending games where they tell most, then confirms it on fresh ones."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
+from operator import add
 
 import polars as pl
 
 from analysis.estimates import Mean
-from analysis.histogram import Histogram
 from analysis.optimum import next_exponents
+from analysis.results import Result, pooled
 from analysis.verdicts import judge
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
@@ -19,12 +21,14 @@ from pipeline.errors import BadInput
 from pipeline.output.publish import publish
 from pipeline.output.report import Report, Section, Table, TrackedRun
 from pipeline.output.results import Results
+from pipeline.output.tables import both_means, frame, reported_means
 from pipeline.output.wording import evidence, relation
 from pipeline.run.choosing import as_stored
 from pipeline.run.session import Session
-from pipeline.studies.sweep import runs, tables
+from pipeline.studies.sweep import luck_report, runs, tables
+from pipeline.studies.sweep.allocator import Allocator
 from pipeline.studies.sweep.curve_report import curve_section
-from pipeline.studies.sweep.measure import FittedCurve, fit_curve
+from pipeline.studies.sweep.fitting import FittedCurve, fit_curve
 from pipeline.studies.sweep.words import optimum_sentence, rounded_optimum, scope_of, shots
 from pipeline.support.activity import busy
 from pipeline.support.messages import counted, note, plural
@@ -33,7 +37,8 @@ from pipeline.support.spelling import show
 EXPONENTS_PER_ROUND = 8
 _SEEDS_PER_RUN = 100_000
 
-_Points = dict[float, Histogram]
+_Points = dict[float, list[Cell]]
+"""For each exponent, its cell in each round that played it."""
 
 
 def round_grid(request: Request, first: Cell, exponents: Sequence[float], number: int) -> Grid[Cell]:
@@ -51,40 +56,51 @@ def narrow(request: Request, grid: Grid[Cell]) -> Results:
     finite = [exponent for exponent in exponents if 0 < exponent < math.inf]
     points: _Points = {}
     fresh: _Points = {}
-    with Session(settings, may_play=request.command != "analyze") as session:
+    with Session(settings, may_play=request.command != "analyze", adjusts=settings.adjust) as session:
+        played = Allocator(session, grid.label)
 
         def play(chosen: Sequence[float], number: int, into: _Points) -> Cell:
             cells = as_stored(session, round_grid(request, first, chosen, number))
             if "code" in cells.swept or len(cells.jobs) > len(set(chosen)):
                 raise BadInput("Narrowing follows one curve. Give code= one value.")
-            session.fill(games := cells.games(settings.games), cells.label)
-            for cell, results in session.histograms(games).items():
-                exponent = cell.exponent or 0.0
-                into[exponent] = into[exponent] + results if exponent in into else results
+            played.label = cells.label
+            played.play(cells.games(settings.games))
+            for cell in cells.jobs:
+                into.setdefault(cell.exponent or 0.0, []).append(cell)
             return cells.jobs[0]
 
         for number in range(settings.narrow.rounds):
             like = play(exponents, number, points)
             with busy("Fitting the curve"):
-                fit = fit_curve(grid, like, dict(sorted(points.items())), settings.margin)
+                fit = fit_curve(grid, like, dict(sorted(_results(played, points).items())), settings.margin)
             note(f"Round {number + 1} of {settings.narrow.rounds}: {optimum_sentence(fit)}")
             exponents = next_exponents(fit.curve.optimum, min(finite), max(finite), EXPONENTS_PER_ROUND)
         found = fit.curve.optimum
         if found.exponent and found.low and found.high:
             play(list(dict.fromkeys([rounded_optimum(fit), found.low, found.high])), settings.narrow.rounds, fresh)
-    return publish(request, _report(grid, fit, points, fresh, session))
+    return publish(request, _report(grid, fit, points, fresh, played))
 
 
-def _table(points: _Points, like: Cell) -> pl.DataFrame:
-    rows = [
-        (exponent, None if like.units.are_games else each.units, each.games, each.mean, each.se)
-        for exponent, each in points.items()
-    ]
-    schema = {"exponent": pl.Float64, "scoutings": pl.Int64, "games": pl.Int64, "mean": pl.Float64, "se": pl.Float64}
-    return pl.DataFrame(rows, schema, orient="row")
+def _results(played: Allocator, points: _Points) -> dict[float, Result]:
+    return {exponent: pooled([played.results[cell] for cell in cells]) for exponent, cells in points.items()}
 
 
-def _confirmation(fresh: _Points, like: Cell) -> list[str]:
+def _table(played: Allocator, points: _Points) -> pl.DataFrame:
+    rows = []
+    for exponent, result in _results(played, points).items():
+        as_played = reduce(add, (played.histograms[cell] for cell in points[exponent]))
+        scoutings = None if points[exponent][0].units.are_games else result.units
+        rows.append(
+            {"exponent": exponent, "scoutings": scoutings, "games": result.games} | both_means(as_played, result)
+        )
+    return frame(rows, scoutings=pl.Int64)
+
+
+def _shown(name: str, table: pl.DataFrame) -> Table:
+    return Table(name, table.select("exponent", "scoutings", "games", *reported_means()))
+
+
+def _confirmation(fresh: Mapping[float, Result], like: Cell) -> list[str]:
     (exponent, best), *ends = fresh.items()
     start = f"On fresh games{scope_of(like)},"
     verdicts = judge([Mean.difference(each, best).resting_on(min(each.units, best.units)) for _, each in ends])
@@ -96,23 +112,25 @@ def _confirmation(fresh: _Points, like: Cell) -> list[str]:
 
 
 @busy("Making the tables and the findings")
-def _report(grid: Grid[Cell], fit: FittedCurve, points: _Points, fresh: _Points, session: Session) -> Report:
-    like, used = fit.cells[0], session.used
-    found = {"optimum": tables.optimum_table(grid.columns, [fit]), "curve": _table(points, like).sort("exponent")}
+def _report(grid: Grid[Cell], fit: FittedCurve, points: _Points, fresh: _Points, played: Allocator) -> Report:
+    like, used = fit.cells[0], played.session.used
+    found = {"optimum": tables.optimum_table(grid.columns, [fit]), "curve": _table(played, points).sort("exponent")}
     findings = [
         f"{counted(sum(each.games for each in used), 'game')} in {counted(len(used), 'cell')}.",
         optimum_sentence(fit),
     ]
     method = f"An exponent's rounds are pooled, and its error counts {plural(like.units.name)}."
-    sections = [curve_section([fit], {}), Section("Every exponent", [method, Table("curve", found["curve"])])]
+    sections = [curve_section([fit], {}), Section("Every exponent", [method, _shown("curve", found["curve"])])]
     if fresh:
-        found["confirmation"] = _table(fresh, like)
-        findings += _confirmation(fresh, like)
+        found["confirmation"] = _table(played, fresh)
+        findings += _confirmation(_results(played, fresh), like)
         sections.append(
             Section(
-                "Confirmation", ["These games played no part in the fit.", Table("confirmation", found["confirmation"])]
+                "Confirmation",
+                ["These games played no part in the fit.", _shown("confirmation", found["confirmation"])],
             )
         )
+    findings += luck_report.findings(played.histograms, played.results)
     title = f"Narrowing in on the best exponent: {fit.curve.label}"
     children = [
         TrackedRun(f"exponent={show(row['exponent'])}", {"exponent": row["exponent"]}, row)

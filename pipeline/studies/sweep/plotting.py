@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from analysis.histogram import Histogram
+from analysis.results import Result
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
 from pipeline.studies.sweep import names
@@ -22,11 +22,11 @@ def spread_out(items: Sequence[T], count: int) -> list[T]:
     return [items[index] for index in indices]
 
 
-def chosen_series(grid: Grid[Cell], histograms: Mapping[Cell, Histogram], plot: Plotted) -> tuple[dict[str, Cell], str]:
+def chosen_series(grid: Grid[Cell], results: Mapping[Cell, Result], plot: Plotted) -> tuple[dict[str, Cell], str]:
     """The cells for a figure with a line each, by label, and what its caption must add."""
 
     def best(cells: Sequence[Cell]) -> Cell:
-        return min(cells, key=lambda cell: histograms[cell].mean)
+        return min(cells, key=lambda cell: results[cell].mean)
 
     if plot:
         labels = {

@@ -1,5 +1,6 @@
 """The shooters in order against each opponent, with those that can't be told apart."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -7,7 +8,6 @@ from functools import partial
 import polars as pl
 
 from analysis import figures
-from analysis.estimates import Mean
 from analysis.ranking import ties
 from pipeline.cells import Cell
 from pipeline.output.report import Picture, Section, Table
@@ -19,7 +19,7 @@ from pipeline.studies.sweep.measure import Measurements
 _MOST_OPPONENTS, _MOST_DRAWN, _MOST_NAMED = 8, 20, 2
 _METHOD = (
     "Each interval is that of one mean, so two may overlap although their difference is sure. A pair that is among the "
-    "tests below has that test's verdict. Any other is judged by the same rule, with Holm's correction for all the "
+    "tests below has that test's verdict. Any other is judged by the same rule, with a correction for all the "
     "pairs against its opponent. The lowest of many means is a little too low by luck, so confirm a winner with "
     "another seed."
 )
@@ -45,13 +45,13 @@ def rankings(measured: Measurements) -> list[list[Place]]:
         verdicts.setdefault(test.pair.a, {})[test.pair.b] = test.verdict.sign != 0
     found = []
     for group in same_opponent(measured.grid.jobs):
-        cells = sorted(group, key=lambda cell: measured.histograms[cell].mean)
+        cells = sorted(group, key=lambda cell: measured.results[cell].mean)
         at = {cell: index for index, cell in enumerate(cells)}
         tested = {(at[a], at[b]): differ for a in cells for b, differ in verdicts.get(a, {}).items() if b in at}
-        results = [measured.histograms[cell] for cell in cells]
-        means = [Mean(each.mean, each.se, each.degrees_of_freedom).resting_on(each.units) for each in results]
+        results = [measured.results[cell] for cell in cells]
+        means = [each.estimate.resting_on(each.units) for each in results]
         places = []
-        for index, tied in enumerate(ties(means, tested)):
+        for index, tied in enumerate(ties(means, tested, measured.margin)):
             span = int(tied.min(initial=index)) + 1, int(tied.max(initial=index)) + 1
             some = [cells[other] for other in tied[:_MOST_NAMED]]
             places.append(Place(cells[index], index + 1, len(tied), *span, some, index + 1 in tied))
@@ -62,15 +62,17 @@ def rankings(measured: Measurements) -> list[list[Place]]:
 def table(measured: Measurements, ranked: Sequence[Sequence[Place]]) -> pl.DataFrame:
     rows = []
     for place in (place for places in ranked for place in places):
-        results = measured.histograms[place.cell]
+        played, result = measured.histograms[place.cell], measured.results[place.cell]
+        adjusted = (result.mean, *result.estimate.interval) if result.is_adjusted else (math.nan,) * 3
         rows.append(
             {
                 "cell": measured.grid.label(place.cell),
                 "against": words.opponent(measured, place.cell),
                 "rank": place.rank,
             }
-            | {"mean": results.mean, "low": results.mean - results.margin(), "high": results.mean + results.margin()}
+            | {"mean": played.mean, "low": played.mean - played.margin(), "high": played.mean + played.margin()}
             | {"tied": place.tied, "best_rank": place.best_rank, "worst_rank": place.worst_rank}
+            | dict(zip(("adjusted_mean", "adjusted_low", "adjusted_high"), adjusted, strict=True))
         )
     return frame(rows)
 
@@ -112,15 +114,15 @@ def section(measured: Measurements, ranked: Sequence[Sequence[Place]], *, is_dra
 
 
 def _bar(measured: Measurements, place: Place) -> figures.Bar:
-    results, label = measured.histograms[place.cell], names.shooter(measured.grid, place.cell)
+    results, label = measured.results[place.cell].estimate, names.shooter(measured.grid, place.cell)
     return figures.Bar(label, results.mean, results.margin(), joins_next=place.ties_next)
 
 
 def _row(measured: Measurements, place: Place) -> dict[str, object]:
-    results, grid = measured.histograms[place.cell], measured.grid
+    results, grid = measured.results[place.cell].estimate, measured.grid
     tied = "; ".join(names.shooter(grid, cell) for cell in place.some_tied) or "none"
     if place.tied > _MOST_NAMED:
         tied = f"{place.tied:,} others, ranked {place.best_rank:,} to {place.worst_rank:,}"
-    interval = interval_text(results.mean - results.margin(), results.mean + results.margin())
+    interval = interval_text(*results.interval)
     row = {"strategy": names.shooter(grid, place.cell), "rank": place.rank, "mean shots": results.mean}
     return row | {"95% interval": interval, "can't be told from": tied}

@@ -12,17 +12,21 @@ import polars as pl
 
 from analysis import figures, tuning
 from analysis.estimates import Mean
-from analysis.histogram import Histogram
+from analysis.results import Result
 from analysis.verdicts import UNJUDGED, Verdict, judge
 from pipeline.cells import Cell, Confirmation
 from pipeline.config.grid import Grid
 from pipeline.output.report import Picture, Section, Table
-from pipeline.output.tables import frame, key_values
+from pipeline.output.tables import both_means, frame, key_values, reported_means
 from pipeline.output.wording import evidence, relation, verdict_figures
+from pipeline.run.adjusting import results_of
 from pipeline.run.session import Session
 from pipeline.studies.sweep import names, words
+from pipeline.studies.sweep.allocator import Allocator
 from pipeline.studies.sweep.family import Landscape, landscapes
-from pipeline.studies.sweep.measure import FEWEST_GAMES_TO_FIT, covariance_of
+from pipeline.studies.sweep.fitting import FEWEST_GAMES_TO_FIT
+from pipeline.studies.sweep.measure import Measurements
+from pipeline.studies.sweep.pairing import errors_of
 from pipeline.support.spelling import show
 
 _MOST_MAPS = 6
@@ -42,7 +46,7 @@ class Region:
     winner: Cell
     runner_up: Cell | None
     goal: str
-    fresh: Mapping[Cell, Histogram] = field(default_factory=dict)
+    fresh: Mapping[Cell, Result] = field(default_factory=dict)
     verdict: Verdict = UNJUDGED
     """On `lead`."""
 
@@ -54,17 +58,18 @@ class Region:
         return Mean.difference(self.fresh[self.winner], self.fresh[self.runner_up])
 
 
-def regions(session: Session, grid: Grid[Cell], histograms: Mapping[Cell, Histogram]) -> list[Region]:
-    found = [_region(session, each, histograms) for each in landscapes(grid)]
+def regions(played: Allocator, grid: Grid[Cell]) -> list[Region]:
+    session = played.session
+    found = [_region(session, each, played.results) for each in landscapes(grid)]
     finalists = [[cell for cell in (each.winner, each.runner_up) if cell] for each in found]
     # Games that other code played can't be confirmed by this code's.
     borrowed = session.borrowed
     own = (cell for cells in finalists for cell in cells if cell not in borrowed)
-    games: dict[Cell, int] = {Confirmation.of(cell): histograms[cell].games for cell in own}
+    games: dict[Cell, int] = {Confirmation.of(cell): played.games(cell) for cell in own}
     games = session.fill_if_able(
         games, "Confirming the best settings on fresh games.", lambda job: f"{grid.label(job)}, on fresh games"
     )
-    fresh = session.histograms(games)
+    fresh = results_of(session, session.histograms(games))
     found = [
         replace(region, fresh={cell: fresh[Confirmation.of(cell)] for cell in cells})
         if all(Confirmation.of(cell) in fresh for cell in cells)
@@ -80,14 +85,11 @@ def regions(session: Session, grid: Grid[Cell], histograms: Mapping[Cell, Histog
     return [replace(region, verdict=verdicts.get(index, UNJUDGED)) for index, region in enumerate(found)]
 
 
-def _region(session: Session, landscape: Landscape, histograms: Mapping[Cell, Histogram]) -> Region:
+def _region(session: Session, landscape: Landscape, results: Mapping[Cell, Result]) -> Region:
     keys, cells = landscape
-    results = [histograms[cell] for cell in cells]
-    means, errors = np.array([(each.mean, each.se) for each in results]).T
-    covariance = covariance_of(session, cells, histograms)
-    errors = errors if covariance is None else covariance
-    errors = errors * (math.nan if min(each.games for each in results) < FEWEST_GAMES_TO_FIT else 1)
-    freedom = max(min(each.degrees_of_freedom for each in results), 1)
+    means, (errors, each_freedom) = np.array([results[cell].mean for cell in cells]), errors_of(session, cells, results)
+    errors = errors * (math.nan if min(results[cell].games for cell in cells) < FEWEST_GAMES_TO_FIT else 1)
+    freedom = max(float(each_freedom.min()), 1)
     sides = {key.startswith("placement.") for key in keys}
     runner_up = None
     if len(sides) == 2:
@@ -137,10 +139,12 @@ def finding(grid: Grid[Cell], region: Region) -> str:
     return " ".join(sentences)
 
 
-def tables(grid: Grid[Cell], found: Sequence[Region], histograms: Mapping[Cell, Histogram]) -> dict[str, pl.DataFrame]:
+def tables(measured: Measurements, found: Sequence[Region]) -> dict[str, pl.DataFrame]:
+    grid = measured.grid
+
     def row(cell: Cell) -> dict[str, Any]:
         keys = {"cell": grid.label(cell), **key_values(cell, grid.columns)}
-        return keys | {"mean": histograms[cell].mean, "se": histograms[cell].se}
+        return keys | both_means(measured.histograms[cell], measured.results[cell])
 
     def winner(region: Region) -> dict[str, Any]:
         fresh, lead = region.fresh.get(region.winner), region.lead
@@ -160,7 +164,7 @@ def tables(grid: Grid[Cell], found: Sequence[Region], histograms: Mapping[Cell, 
     return {"winner": frame(list(map(winner, found))), "region": frame(cells)}
 
 
-def _map(region: Region, across: str, up: str, histograms: Mapping[Cell, Histogram]) -> figures.HeatMap:
+def _map(region: Region, across: str, up: str, results: Mapping[Cell, Result]) -> figures.HeatMap:
     """The slice through the winner."""
     held = [key for key in region.keys if key not in (across, up)]
     cells = [cell for cell in region.cells if all(cell.keys[key] == region.winner.keys[key] for key in held)]
@@ -169,13 +173,13 @@ def _map(region: Region, across: str, up: str, histograms: Mapping[Cell, Histogr
     def place(cell: Cell) -> tuple[float, float]:
         return cell.keys[across], cell.keys[up]
 
-    means = {place(cell): histograms[cell].mean for cell in cells}
+    means = {place(cell): results[cell].mean for cell in cells}
     axes = names.setting_name(across), names.setting_name(up)
     return figures.HeatMap(*axes, means, [place(cell) for cell in cells if cell in inside], place(region.winner))
 
 
 def section(
-    grid: Grid[Cell], found: Sequence[Region], histograms: Mapping[Cell, Histogram], winners: pl.DataFrame
+    grid: Grid[Cell], found: Sequence[Region], results: Mapping[Cell, Result], winners: pl.DataFrame
 ) -> Section:
     pictures = []
     views = ((region, pair) for region in found for pair in combinations(region.keys, 2))
@@ -184,13 +188,14 @@ def section(
         caption = f"Mean shots for {_subject(grid, region)}"
         if held:
             caption += f", at the winner's {' and '.join(held)}"
-        figure = partial(figures.heat_map_figure, _map(region, *pair, histograms))
+        figure = partial(figures.heat_map_figure, _map(region, *pair, results))
         pictures.append(Picture(f"heat-map-{number}", figure, f"{caption}."))
     shown = winners.select(
         pl.Series("cells compared", [_subject(grid, each) for each in found]),
         pl.Series("winner", [_place(each, each.winner) for each in found]),
         pl.Series("region", [_extent(each) for each in found]),
-        *("mean", "fresh_mean", "fresh_se", "goal", "cells", "in_region", "fresh_difference"),
+        reported_means()[0],
+        *("fresh_mean", "fresh_se", "goal", "cells", "in_region", "fresh_difference"),
         pl.Series("its 95% interval", [verdict_figures(each.verdict, 3)[1] for each in found]),
     )
     return Section("The best settings", [*pictures, _METHOD, Table("winner", shown, lead=6)])

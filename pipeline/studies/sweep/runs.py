@@ -12,11 +12,12 @@ from pipeline.cells import Cell
 from pipeline.config.grid import Grid
 from pipeline.config.keys.settings import Settings
 from pipeline.output.report import TrackedRun
-from pipeline.output.tables import statistics
+from pipeline.output.tables import adjusted_values, statistics
 from pipeline.output.timing import microseconds
 from pipeline.store.ledger import GamesUsed
-from pipeline.studies.sweep.measure import FittedCurve, Measurements
-from pipeline.studies.sweep.tables import comparison_values, fit_values, layout_values, unit_values
+from pipeline.studies.sweep.fitting import FittedCurve
+from pipeline.studies.sweep.measure import Measurements
+from pipeline.studies.sweep.tables import adjusted_difference, comparison_values, fit_values, layout_values, unit_values
 from pipeline.support.spelling import show
 from sim.rules import Rules
 
@@ -49,13 +50,13 @@ def shared_params(grid: Grid[Cell], settings: Settings) -> dict[str, object]:
         key: value for key, value in grid.jobs[0].keys.items() if all(cell.keys.get(key) == value for cell in grid.jobs)
     }
     params = shared | {"cells": len(grid.jobs), "paired": settings.paired, "precision": settings.precision}
-    return params | {"games": None if settings.precision else settings.games}
+    return params | {"games": None if settings.precision or settings.until else settings.games, "until": settings.until}
 
 
 def best_means(measured: Measurements) -> dict[str, float | None]:
     """The lowest mean against each opponent."""
     best: dict[str, float] = {}
-    for cell, results in measured.histograms.items():
+    for cell, results in measured.results.items():
         name = f"best_mean.{lasting_name(cell, 'placement')}"
         best[name] = min(results.mean, best.get(name, math.inf))
     return dict(islice(best.items(), _MOST_NAMED))
@@ -89,7 +90,8 @@ def _by_step(points: Mapping[float, float], scale: int) -> dict[int, float]:
 
 def child_runs(measured: Measurements, used: Sequence[GamesUsed]) -> list[TrackedRun]:
     metrics: dict[Cell, dict[str, float | None]] = {
-        cell: {**statistics(histogram), "exponent": cell.exponent} for cell, histogram in measured.histograms.items()
+        cell: {**statistics(histogram), **adjusted_values(measured.results[cell]), "exponent": cell.exponent}
+        for cell, histogram in measured.histograms.items()
     }
     for each in (each for each in used if each.timings and each.job in metrics):
         metrics[each.job.sides[0]]["microseconds_per_move"] = microseconds(each.timings[0])
@@ -97,7 +99,8 @@ def child_runs(measured: Measurements, used: Sequence[GamesUsed]) -> list[Tracke
     for test in measured.tests:
         if (prefix := prefixes.get(test.pair.kind)) is not None:
             metrics[test.pair.a] |= {
-                prefix + name: value for name, value in (comparison_values(test) | layout_values(test)).items()
+                prefix + name: value
+                for name, value in (comparison_values(test) | adjusted_difference(test) | layout_values(test)).items()
             }
     return [
         TrackedRun(

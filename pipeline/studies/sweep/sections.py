@@ -10,14 +10,16 @@ from analysis import figures
 from analysis.comparison import format_p
 from analysis.tails import P_FLOOR
 from pipeline.output.report import Picture, Section, Table
-from pipeline.output.wording import VERDICT_RULE, relation, verdict_figures
+from pipeline.output.tables import reported_means
+from pipeline.output.wording import RULE_AT_ANY_TIME, VERDICT_RULE, relation, verdict_figures
 from pipeline.run import adversaries
-from pipeline.studies.sweep import names, ranking
+from pipeline.studies.sweep import luck_report, names, ranking
 from pipeline.studies.sweep.adversary_report import decisions_section, frontier_section
 from pipeline.studies.sweep.curve_report import curve_section
-from pipeline.studies.sweep.measure import FittedCurve, Measurements, PairTest
+from pipeline.studies.sweep.fitting import FittedCurve
+from pipeline.studies.sweep.measure import Measurements, PairTest
 from pipeline.studies.sweep.plotting import Plotted, chosen_series
-from pipeline.studies.sweep.tables import VERDICT_COLUMNS
+from pipeline.studies.sweep.tables import ADJUSTED_COLUMNS, VERDICT_COLUMNS
 from pipeline.support.messages import counted
 
 
@@ -50,7 +52,7 @@ def _by_setting(fits: Sequence[FittedCurve]) -> list[list[FittedCurve]]:
 
 
 def _distributions(measured: Measurements, plot: Plotted) -> Section:
-    cells, more = chosen_series(measured.grid, measured.histograms, plot)
+    cells, more = chosen_series(measured.grid, measured.results, plot)
     series = {label: measured.histograms[cell] for label, cell in cells.items()}
     pictures = [
         Picture("histograms", partial(figures.histogram_figure, series), f"The share of games of each length.{more}"),
@@ -78,23 +80,26 @@ def _tests(measured: Measurements, table: pl.DataFrame) -> Section:
     shown = table.drop("kind", "redraws", "first_mover_wins").with_columns(
         pl.Series("a", [names.full(grid, test.pair.a) for test in tests]),
         pl.Series("b", [names.full(grid, test.pair.b) for test in tests]),
-        pl.Series("verdict", [relation(test.verdict) for test in tests]),
+        pl.Series("verdict", [relation(test.verdict, measured.margin) for test in tests]),
+        pl.Series("mean_difference", [test.verdict.value for test in tests]),
         pl.Series("95% interval", [verdict_figures(test.verdict, 3)[1] for test in tests]),
         pl.Series("about", [_about(measured, test) for test in tests]),
         *(pl.Series(name, list(map(format_p, table[name].fill_null(np.nan), each))) for name, each in floors.items()),
         pl.col("tally_difference", "tally_noise").round().cast(pl.Int64),
     )
     form = "paired, since the cells share their boards" if measured.grid.jobs[0].paired else "for independent samples"
+    rule = RULE_AT_ANY_TIME if measured.margin else VERDICT_RULE
     text = (
-        f"A difference is the first less the second, in shots, with its 95% interval from Student's t. {VERDICT_RULE} "
-        f"Two further tests are given, {form}: Kolmogorov-Smirnov, valid under ties, and randomization of the means, "
-        f"with {measured.redraws:,} redraws. Their corrected p-values allow for all {family:,} pairs. "
+        f"A difference is the first less the second, in shots, with its 95% interval from Student's t. {rule} "
+        f"Two further tests are given, of the games as played and {form}: Kolmogorov-Smirnov, valid under ties, and "
+        f"randomization of the means, with {measured.redraws:,} redraws. "
+        f"Their corrected p-values allow for all {family:,} pairs. "
         "The win probability is that of the first beating the second in a duel, averaged over who starts. The tally "
         "difference is the paper's sum of absolute differences, beside what noise alone would give."
     )
     layouts = "The layouts columns have the person as the unit, and so are about the people who drew them."
     lead = ["a", "verdict", "b", "mean_difference", "95% interval", "about"]
-    shown = shown.select(*lead, pl.exclude(*lead, "low", "high", *VERDICT_COLUMNS))
+    shown = shown.select(*lead, pl.exclude(*lead, "low", "high", *VERDICT_COLUMNS, *ADJUSTED_COLUMNS))
     return Section("Tests", [text, *([layouts] if measured.layouts else []), Table("tests", shown, lead=len(lead))])
 
 
@@ -114,9 +119,9 @@ def _cells(measured: Measurements, summary: pl.DataFrame) -> Section:
     sides = (
         pl.Series(side.__name__, [side(grid, cell) for cell in grid.jobs]) for side in (names.shooter, names.opponent)
     )
-    shown = summary.select(
-        *sides,
-        *lead,
-        *(name for name in summary.columns if name not in ("cell", "id", "code", "strategy", "placement", *lead)),
-    )
-    return Section("Every cell", [Table("cells", shown, lead=2 + len(lead))])
+    hidden = ("cell", "id", "code", "strategy", "placement", "adjusted_mean", "adjusted_se", *lead)
+    is_adjusted = any(each.is_adjusted for each in measured.results.values())
+    as_played = [pl.col("mean").alias("mean as played")] if is_adjusted else []
+    shown = summary.select(*sides, *reported_means(), *lead[2:], *as_played, pl.exclude(hidden))
+    table = Table("cells", shown, lead=2 + len(lead))
+    return Section("Every cell", [table, luck_report.METHOD] if is_adjusted else [table])

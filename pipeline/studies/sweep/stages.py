@@ -6,7 +6,6 @@ from functools import partial
 
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
-from pipeline.config.keys.settings import MAX_GAMES
 from pipeline.config.request import Request
 from pipeline.output.publish import publish
 from pipeline.output.report import Report
@@ -14,7 +13,7 @@ from pipeline.output.results import Results
 from pipeline.run.choosing import as_stored
 from pipeline.run.session import Session
 from pipeline.studies.learning import with_learning
-from pipeline.studies.sweep import habit_report, habits, names, ranking, regions, runs, tables, words
+from pipeline.studies.sweep import habit_report, habits, luck_report, names, ranking, regions, runs, tables, words
 from pipeline.studies.sweep.family import Pair, all_curves, family
 from pipeline.studies.sweep.measure import Measurements, measure
 from pipeline.studies.sweep.playing import play
@@ -28,15 +27,15 @@ def sweep(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) -> Results:
 
 def play_and_measure(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) -> tuple[Measurements, Report]:
     settings = request.settings
-    with Session(settings, may_play=request.command != "analyze") as session:
+    with Session(settings, may_play=request.command != "analyze", adjusts=settings.adjust) as session:
         if (stored := as_stored(session, grid)) is not grid:
             grid, pairs = stored, family(stored, settings.compare, request.baseline)
-        histograms = play(session, grid, settings.games if "games" in request.given else MAX_GAMES)
+        played = play(request, session, grid, pairs)
         with busy("Looking for the best settings"):
-            best = regions.regions(session, grid, histograms)
-        placements = habits.habits(session, grid, histograms)
-    measured = measure(session, grid, histograms, pairs, all_curves(grid))
-    games, report = {cell: histograms[cell].games for cell in grid.jobs}, _report(session, measured, best, placements)
+            best = regions.regions(played, grid)
+        placements = habits.habits(session, grid, played.histograms)
+    measured = measure(played, grid, pairs, all_curves(grid))
+    games, report = {cell: played.games(cell) for cell in grid.jobs}, _report(session, measured, best, placements)
     return measured, with_learning(report, session, games, grid.label, partial(names.meeting, grid))
 
 
@@ -45,17 +44,21 @@ def _report(
     session: Session, measured: Measurements, best: Sequence[regions.Region], placements: habits.Habits
 ) -> Report:
     settings, grid, ranked = session.settings, measured.grid, ranking.rankings(measured)
-    found = tables.tables(measured) | regions.tables(grid, best, measured.histograms)
+    found = tables.tables(measured) | regions.tables(measured, best)
     found |= {"ranking": ranking.table(measured, ranked)} if len(grid.jobs) > 1 else {}
     found |= habit_report.tables(placements)
     title = f"Sweep of {', '.join(grid.swept)}" if grid.swept else grid.label(grid.jobs[0])
     params = runs.shared_params(grid, settings)
     run = runs.parent_run(title, [fit for fit in measured.fits if len(fit.cells) > 1], params)
     baselines = dict.fromkeys(test.pair.b for test in measured.tests if test.pair.kind == "baseline")
-    on_regions = [regions.section(grid, best, measured.histograms, found["winner"])] if best else []
+    on_regions = [regions.section(grid, best, measured.results, found["winner"])] if best else []
     return Report(
         title,
-        [*words.findings(measured, [regions.finding(grid, each) for each in best]), *habit_report.findings(placements)],
+        [
+            *words.findings(measured, [regions.finding(grid, each) for each in best]),
+            *habit_report.findings(placements),
+            *luck_report.findings(measured.histograms, measured.results),
+        ],
         found,
         [
             *on_regions,

@@ -7,13 +7,15 @@ import polars as pl
 
 from analysis.histogram import Histogram
 from pipeline.cells import Cell
-from pipeline.output.tables import frame, histogram_table, key_values, statistics
-from pipeline.studies.sweep.measure import FittedCurve, Measurements, PairTest
+from pipeline.output.tables import adjusted_values, frame, histogram_table, key_values, statistics
+from pipeline.studies.sweep.fitting import FittedCurve
+from pipeline.studies.sweep.measure import Measurements, PairTest
 
 _TEST_COLUMNS = (
     *("mean_difference", "low", "high", "ks_d", "ks_p", "ks_p_holm", "randomization_p", "randomization_p_holm"),
     *("win_probability", "first_mover_wins", "tally_difference", "tally_noise"),
 )
+ADJUSTED_COLUMNS = ("adjusted_difference", "adjusted_low", "adjusted_high")
 VERDICT_COLUMNS = ("holm_low", "holm_high")
 LAYOUT_COLUMNS = ("layouts_low", "layouts_high", "layouts_p", "layouts_p_holm")
 _FIT_COLUMNS = ("exponent", "low", "high", "paper_parabola", "mean", "scatter", "good_low", "good_high", "margin")
@@ -22,6 +24,12 @@ _FIT_COLUMNS = ("exponent", "low", "high", "paper_parabola", "mean", "scatter", 
 def comparison_values(test: PairTest) -> dict[str, float]:
     values = vars(test.comparison) | {"ks_p_holm": test.ks_p_holm, "randomization_p_holm": test.randomization_p_holm}
     return {column: values[column] for column in _TEST_COLUMNS}
+
+
+def adjusted_difference(test: PairTest) -> dict[str, float]:
+    if not (found := test.adjusted):
+        return {}
+    return dict(zip(ADJUSTED_COLUMNS, (found.mean, *found.interval), strict=True))
 
 
 def layout_values(test: PairTest) -> dict[str, float]:
@@ -63,11 +71,12 @@ def tables(measured: Measurements) -> dict[str, pl.DataFrame]:
         {"cell": labels[cell], **key_values(cell, grid.columns), **statistics(measured.histograms[cell])}
         | {"id": f"c{cell.id}", "code": measured.codes[cell], **measured.decided(cell)}
         | unit_values(cell, measured.histograms[cell])
+        | adjusted_values(measured.results[cell])
         for cell in grid.jobs
     ]
     comparisons = [
         {"a": labels[test.pair.a], "b": labels[test.pair.b], **comparison_values(test), "kind": test.pair.kind}
-        | {"redraws": measured.redraws, **layout_values(test)}
+        | {"redraws": measured.redraws, **layout_values(test), **adjusted_difference(test)}
         | dict(zip(VERDICT_COLUMNS, (test.verdict.low, test.verdict.high), strict=True))
         for test in measured.tests
     ]
@@ -78,7 +87,7 @@ def tables(measured: Measurements) -> dict[str, pl.DataFrame]:
         "kind": pl.String,
         "redraws": pl.Int64,
         **dict.fromkeys(LAYOUT_COLUMNS if measured.layouts else (), pl.Float64),
-        **dict.fromkeys(VERDICT_COLUMNS, pl.Float64),
+        **dict.fromkeys((*VERDICT_COLUMNS, *ADJUSTED_COLUMNS), pl.Float64),
     }
     return {
         "summary": frame(summary, exponent=pl.Float64),

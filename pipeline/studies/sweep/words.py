@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from analysis.estimates import FEWEST_UNITS, Mean
-from analysis.histogram import Histogram
-from analysis.units import UnitHistogram
+from analysis.results import Result
+from analysis.sequential import is_decided
 from pipeline.cells import Cell
 from pipeline.output.wording import evidence, relation
 from pipeline.run import adversaries
 from pipeline.studies.sweep.family import same_opponent
+from pipeline.studies.sweep.fitting import FEWEST_GAMES_TO_FIT, FittedCurve
 from pipeline.studies.sweep.layouts import IN_SERIES, too_few_layouts
-from pipeline.studies.sweep.measure import FEWEST_GAMES_TO_FIT, FittedCurve, Measurements, PairTest
+from pipeline.studies.sweep.measure import Measurements, PairTest
 from pipeline.studies.sweep.names import OPPONENT_KEYS, SHOOTER_KEYS
 from pipeline.support.messages import counted, plural
 from pipeline.support.spelling import show
@@ -21,10 +22,10 @@ from pipeline.support.spelling import show
 _MOST_VERDICTS = 6
 
 
-def shots(histogram: Histogram, unit: str = "unit", decimals: int = 2) -> str:
-    over = f", over {counted(histogram.units, unit)}" if isinstance(histogram, UnitHistogram) else ""
-    error = "" if math.isnan(histogram.se) else f" (standard error {histogram.se:.2g}{over})"
-    return f"{histogram.mean:.{decimals}f} shots{error}"
+def shots(result: Result, unit: str, decimals: int = 2) -> str:
+    over = "" if unit == "game" else f", over {counted(result.units, unit)}"
+    error = "" if math.isnan(result.se) else f" (standard error {result.se:.2g}{over})"
+    return f"{result.mean:.{3 if 0 < result.se < 0.01 else decimals}f} shots{error}"
 
 
 def _side(measured: Measurements, cell: Cell, group: str) -> str:
@@ -48,7 +49,7 @@ def opponent(measured: Measurements, cell: Cell) -> str:
 
 def optimum_sentence(fit: FittedCurve) -> str:
     scope = scope_of(fit.cells[0], "exponent" if fit.key == "exponent" else "value")
-    return f"{fit.curve.label}{scope}: {_where_the_best_is(fit)}{_as_good(fit)}"
+    return f"{fit.curve.label}{scope}: {_where_the_best_is(fit)}{_as_good(fit)}{_forecast(fit)}"
 
 
 def _where_the_best_is(fit: FittedCurve) -> str:
@@ -90,6 +91,19 @@ def _as_good(fit: FittedCurve) -> str:
     return f" {which} within {show(found.margin)} shots of {best}, with 95% confidence."
 
 
+def _forecast(fit: FittedCurve) -> str:
+    """Says what it would take to name an optimum, where more games alone could."""
+    found, cell = fit.curve.optimum, fit.cells[0]
+    has_fixed_scoutings = adversaries.single_study(cell) or not cell.units.round_games
+    if found.status not in ("edge", "flat") or not found.one_valley or has_fixed_scoutings:
+        return ""
+    if not found.forecast:
+        return " More games are unlikely to name an optimum among these values."
+    games, depth = (float(f"{each:.1g}") for each in (found.forecast.games, found.forecast.depth))
+    shape = f"peak {show(depth)} shots high" if fit.curve.axis.seeks_highest else f"valley {show(depth)} shots deep"
+    return f" If there is a {shape}, about {games:,.0f} games in each cell would name its optimum."
+
+
 def scope_of(cell: Cell, each: str = "exponent") -> str:
     """A clause for a finding about several cells, where it would otherwise claim too much."""
     if study := adversaries.single_study(cell):
@@ -103,8 +117,8 @@ def _these_layouts(cell: Cell) -> str:
 
 
 def _best(measured: Measurements, group: Sequence[Cell]) -> str:
-    cell = min(group, key=lambda cell: measured.histograms[cell].mean)
-    result = shots(measured.histograms[cell], cell.units.name)
+    cell = min(group, key=lambda cell: measured.results[cell].mean)
+    result = shots(measured.results[cell], cell.units.name)
     lowest = ", the lowest mean seen" if len(group) > 1 else ""
     start = f"Against {opponent(measured, cell)}, {shooter(measured, cell)} takes {result}"
     if study := adversaries.single_study(cell):
@@ -129,7 +143,7 @@ def _verdict(measured: Measurements, test: PairTest) -> str:
     if not test.verdict.is_judged:
         units = counted(min(measured.histograms[cell].units for cell in (pair.a, pair.b)), pair.a.units.name)
         return f"{against}, there is too little to judge {a} against {b}: {units}, where it takes {FEWEST_UNITS}."
-    verdict = f"{a} {relation(test.verdict)} {b}: difference {evidence(test.verdict)}."
+    verdict = f"{a} {relation(test.verdict, measured.margin)} {b}: difference {evidence(test.verdict)}."
     if study := adversaries.single_study(pair.a):
         return f"{against}, on one {study} each, {verdict} One {study} is too few to judge the strategies themselves."
     if not test.by_layout:
@@ -145,6 +159,7 @@ def _tallied(measured: Measurements, tests: Sequence[PairTest]) -> Iterator[str]
     for test in tests:
         kind = not test.verdict.is_judged, adversaries.single_study(test.pair.a), test.by_layout is not None
         kinds.setdefault(kind, []).append(test)
+    correction = "a correction for every pair and every look" if measured.margin else "Holm's correction"
     for (too_few, study, has_layouts), own in kinds.items():
         against = "Against " + " and ".join(dict.fromkeys(test.pair.a.placement.name for test in own))
         differing = sum(test.verdict.sign != 0 for test in own)
@@ -152,7 +167,7 @@ def _tallied(measured: Measurements, tests: Sequence[PairTest]) -> Iterator[str]
         baseline = "their baseline" if others else f"the baseline, {first}"
         tally = (
             f"{differing:,} of {len(own):,} cells are shown to differ in mean from {baseline}, "
-            "at 5% after Holm's correction."
+            f"at 5% after {correction}."
         )
         if too_few:
             yield f"{against}, {counted(len(own), 'cell')} had too few {plural(own[0].pair.a.units.name)} to be judged."
@@ -175,6 +190,15 @@ def findings(measured: Measurements, on_regions: Sequence[str] = ()) -> list[str
     lines += [*on_regions, *map(optimum_sentence, fits)]
     lines += [_best(measured, group) for group in same_opponent(measured.grid.jobs)]
     tests = [test for test in measured.tests if test.pair.kind == "baseline"]
-    if len(tests) <= _MOST_VERDICTS:
-        return lines + [_verdict(measured, test) for test in tests]
-    return [*lines, *_tallied(measured, tests)]
+    lines += [_verdict(measured, test) for test in tests] if len(tests) <= _MOST_VERDICTS else _tallied(measured, tests)
+    return [*lines, _decided(measured.tests, measured.margin)] if measured.margin and measured.tests else lines
+
+
+def _decided(tests: Sequence[PairTest], margin: float) -> str:
+    won = sum(test.verdict.sign != 0 for test in tests)
+    still_open = sum(not is_decided(test.verdict, margin) for test in tests)
+    return (
+        f"Comparisons with a winner: {won:,}. Within {show(margin)} shots: {len(tests) - won - still_open:,}. "
+        f"Still open: {still_open:,}."
+        + (" Those need more games than the cap, or more scoutings." if still_open else "")
+    )
