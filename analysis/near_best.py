@@ -15,13 +15,14 @@ _NEIGHBOURHOOD = math.log(1.2)
 _WEIGHTS_AT_ONCE = 100_000  # Each point tested takes a weight for every point of the curve.
 
 
-def as_good(points: Points, margin: float) -> tuple[int, int] | None:
+def as_good(points: Points, margin: float, may_be_best: NDArray[np.bool_]) -> tuple[int, int] | None:
     """The first and last of the points that are all, with 95% confidence, within `margin` of the best.
 
-    It assumes one valley. The best might be any point, even one that dips alone, so each end is held against all.
+    It assumes one valley. Any point that may be the best might dip alone, so each end is held against all of those.
     """
-    first = _first_good(points, margin)
-    last = len(points) - 1 - _first_good(points.mirrored(), margin)
+    places, rivals = np.arange(len(points)), np.flatnonzero(may_be_best)
+    first = _first_good(points.only(places <= max(rivals[-1], 1)), margin)
+    last = len(points) - 1 - _first_good(points.only(places >= min(rivals[0], len(points) - 2)).mirrored(), margin)
     return (first, last) if first <= last else None
 
 

@@ -58,8 +58,8 @@ class Optimum:
     good_high: float | None = None
     margin: float = 0.1
     one_valley: bool = True
-    contenders: tuple[float, ...] = ()  # the exponents tried that are not surely worse than the best
-    forecast: Forecast | None = None  # where no optimum is named, what it would take
+    contenders: tuple[float, ...] = field(default=(), compare=False)  # the exponents tried that might be the best
+    forecast: Forecast | None = field(default=None, compare=False)  # where no optimum is named, what it would take
 
     @property
     def is_decided(self) -> bool:
@@ -130,15 +130,15 @@ def fit_optimum(
         first = None if first is None else int(starts[first])
         last = None if last is None else int(np.append(starts, len(points))[last + 1]) - 1
     low, high = (None if end is None else float(points.exponents[end]) for end in (first, last))
-    found = _with_good_range(replace(found, low=low, high=high, one_valley=not sure.cross), points)
+    is_open = contenders(coarse, sure)
+    still_open = points.exponents[np.repeat(is_open, np.diff(starts, append=len(points)))]
+    found = replace(found, low=low, high=high, one_valley=not sure.cross, contenders=tuple(still_open.tolist()))
+    found = _with_good_range(found, points)
 
     between = _between(coarse, low, high)
     lowest = _smoothed_minimum(coarse, between)
     if scatter is not None:
         found = replace(found, scatter=float(scatter[np.argmin(np.abs(given.logs - coarse.logs[lowest]))]))
-    is_open = contenders(coarse, sure)
-    runs = np.diff(starts, append=len(points))
-    found = replace(found, contenders=tuple(points.exponents[np.repeat(is_open, runs)].tolist()))
     if sure.cross or low is None or high is None or low == 0 or high == math.inf:
         ahead = None if sure.cross else forecast(coarse.only(ndimage.binary_dilation(is_open)), margin)
         return replace(found, status="flat" if low is None and high is None else "edge", forecast=ahead)
@@ -191,7 +191,10 @@ def next_exponents(optimum: Optimum, lowest: float, highest: float, count: int) 
 
 
 def _with_good_range(found: Optimum, points: Points) -> Optimum:
-    good = (as_good if found.one_valley else as_good_on_any_curve)(points, found.margin)
+    if found.one_valley:
+        good = as_good(points, found.margin, np.isin(points.exponents, found.contenders or points.exponents))
+    else:
+        good = as_good_on_any_curve(points, found.margin)
     if good is None:
         return found
     return replace(found, good_low=float(points.exponents[good[0]]), good_high=float(points.exponents[good[1]]))

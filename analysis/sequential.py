@@ -15,7 +15,7 @@ from analysis.estimates import Mean
 from analysis.points import ROUNDING, Floats
 from analysis.verdicts import SIGNIFICANCE, Verdict
 
-_MIXTURES = {1: 0.7, 4: 0.1, 16: 0.1, 64: 0.1}
+_MIXTURES = {0.8: 0.9, 6: 0.06, 40: 0.04}
 """Each is keenest for differences of so many margins, and has this share of the error rate."""
 
 
@@ -24,7 +24,7 @@ def judge_at_any_time(differences: Sequence[Mean], margin: float) -> list[Verdic
 
     >>> far, near = judge_at_any_time([Mean(-3, 0.5, math.inf), Mean(0.01, 0.02, math.inf)], margin=0.1)
     >>> far.sign, round(far.high, 2), near.sign, round(near.low, 3), is_decided(near, margin=0.1)
-    (-1, -0.96, 0, -0.059, True)
+    (-1, -0.86, 0, -0.057, True)
     """
     family = len(differences)
     means, errors, freedom = np.array(differences, np.float64).reshape(family, 3).T

@@ -93,6 +93,18 @@ def headline() -> None:
     print(f"Store: {size / 40e6:.2f} bytes a game.")
 
 
+def sharpness() -> None:
+    """The headline's intervals on five seeds, turn about without adjusting, with it, and until decided."""
+    run("sweep exponent=1,2 games=100 store=compiling tracking.enabled=false")
+    for seed in range(5):
+        for keys in ("adjust=false", "adjust=true", "until=decided"):
+            _start_afresh()
+            seconds = run(f"{HEADLINE} {keys} seed={seed} out=results/out").seconds
+            games, found = pl.read_csv("results/out/summary.csv")["games"].sum(), pl.read_csv("results/out/optimum.csv")
+            fits = found["placement", "exponent", "low", "high", "good_low", "good_high"].rows()
+            print(f"seed={seed} {keys}: {seconds:.0f} s, {games:,} games; {fits}", flush=True)
+
+
 def _seconds_for(cells: int) -> float:
     _start_afresh()
     return run(f"sweep exponent=1..{cells} placement=random games=1000").seconds
@@ -122,7 +134,7 @@ def scoutings() -> None:
         for which, cell in enumerate(cells):
             code, began = fingerprint(cell), time.process_time()
             studies = adversaries.study(cell, numbers) if (numbers := adversaries.studies_for(cell, 0)) else None
-            worker.play(cell, code, (adversaries.as_decision(cell, studies) if studies else {},), 0, 200_000)
+            worker.play(cell, code, (adversaries.as_decision(cell, studies) if studies else {},), 0, 200_000, True)
             seconds[which] += time.process_time() - began
     print(f"{seconds[0]:.1f} s against {seconds[1]:.1f} s: the scoutings add {seconds[0] / seconds[1] - 1:.0%}.")
 
@@ -181,6 +193,7 @@ def start_up() -> None:
 BENCHMARKS: list[Callable[[], None]] = [
     start_up,
     headline,
+    sharpness,
     cell,
     scoutings,
     explain,

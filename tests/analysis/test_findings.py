@@ -11,6 +11,7 @@ import pytest
 from scipy import stats
 
 from analysis.histogram import Histogram
+from analysis.results import Result
 from analysis.units import UnitHistogram
 from pipeline.config.request import read_request
 from pipeline.studies.sweep import words
@@ -87,7 +88,9 @@ def made_up_sweep(shape, rng):
     means = 46 + heights if key == "exponent" else 46 - heights
     histograms = {cell: made_up_games(cell, mean, games, rng) for cell, mean in zip(grid.jobs, means, strict=True)}
     values = [float(cell.keys[key]) for cell in grid.jobs]
-    findings = words.findings(measure(session, grid, histograms, pairs, all_curves(grid)))
+    results = {cell: Result.as_played(each) for cell, each in histograms.items()}
+    played = SimpleNamespace(session=session, histograms=histograms, results=results)
+    findings = words.findings(measure(played, grid, pairs, all_curves(grid)))
     return " ".join(findings), dict(zip(values, means, strict=True)), dict(zip(values, heights, strict=True))
 
 

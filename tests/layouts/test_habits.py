@@ -46,7 +46,7 @@ def test_a_files_rates_count_its_layouts_and_stand_beside_uniforms():
     assert (rows["side_by_side"]["rate"], rows["touching"]["difference_high"] < 0) == (0, True)
     assert rows["touching"]["uniform"] == pytest.approx(1 - NO_TOUCHING / ALL, abs=0.003)
     assert rows["side_by_side"]["uniform"] == pytest.approx(1 - NO_SIDES / ALL, abs=0.003)
-    assert f"{sum(borders) / 12:.1%} of the ships' squares are on the border" in results.findings[-1]
+    assert f"{sum(borders) / 12:.1%} of the ships' squares are on the border" in results.findings[-2]
 
     squares = results.tables["ship_squares"]
     covered = [name_of(square) for fleet in fleets for ship in fleet for square in ship]

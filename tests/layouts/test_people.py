@@ -73,7 +73,7 @@ def test_the_person_is_the_unit():
     assert (border["low"], border["high"]) == pytest.approx(
         tuple(stats.ttest_1samp(on_border, 0).confidence_interval())
     )
-    assert "In 10 of the 20 layouts of file, one for each person" in results.findings[-1]
+    assert "In 10 of the 20 layouts of file, one for each person" in results.findings[-2]
 
 
 def test_a_layout_with_two_owners_is_a_fault():

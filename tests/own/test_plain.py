@@ -165,6 +165,6 @@ def test_a_slow_shooter_is_shared_out_from_its_first_task(write, monkeypatch):
     monkeypatch.setattr("pipeline.run.scheduler.task_seconds", lambda *_, **__: 0.03)
     monkeypatch.setattr("pipeline.run.scheduler._WHOLE_SHARD_SECONDS", 0)
     sizes, play = [], pipeline.run.worker.play
-    monkeypatch.setattr("pipeline.run.worker.play", lambda *inputs: sizes.append(inputs[-1]) or play(*inputs))
+    monkeypatch.setattr("pipeline.run.worker.play", lambda *inputs: sizes.append(inputs[4]) or play(*inputs))
     pipeline.sweep(*ONE_CELL[:2], "games=12", "rules.rows=1", "rules.columns=2", "rules.fleet=[2]", *QUICK)
     assert (sum(sizes), max(sizes) <= 2) == (12, True)

@@ -7,6 +7,7 @@ from analysis.comparison import compare
 from analysis.figures import Curve
 from analysis.histogram import Histogram
 from analysis.optimum import Optimum
+from analysis.results import Result
 from pipeline.studies.paper import default_gap, published
 from pipeline.studies.paper.claims import judge
 from pipeline.studies.paper.design import AS_SHIPPED
@@ -49,7 +50,8 @@ def evidence_of(design, histogram_of, optimum, concentration):
     histograms = {cell: histogram_of(cell, games) for cell, games in design.games.items()}
     tests = [measure.PairTest(pair, compare(histograms[pair.a], histograms[pair.b]), 1, 1) for pair in design.pairs]
     fit = measure.FittedCurve([], Curve("", [], [], [], optimum))
-    measured = measure.Measurements(design.grid, histograms, {}, {}, tests, [fit, fit], 10_000)
+    results = {cell: Result.as_played(each) for cell, each in histograms.items()}
+    measured = measure.Measurements(design.grid, histograms, results, {}, {}, tests, [fit, fit], 10_000)
     banned = [(index, index) for index in range(10)]
     openings = {x: Opening(20_000, np.eye(10) * share, banned) for x, share in ((1, 0.2), (MAX, concentration))}
     return Evidence(design, measured, openings, {})

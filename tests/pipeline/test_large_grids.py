@@ -9,6 +9,7 @@ import polars as pl
 import pytest
 
 from analysis.histogram import Histogram
+from analysis.results import Result
 from pipeline.config.request import read_request
 from pipeline.output.drawing import Drawings
 from pipeline.output.folder import csv_content
@@ -49,7 +50,7 @@ def statuses(monkeypatch):
 def test_each_stage_of_a_sweep_says_what_it_is_doing(command, statuses):
     heard = statuses(
         "pipeline.studies.sweep.comparing.Comparing.compare",
-        "pipeline.studies.sweep.measure.fit_optimum",
+        "pipeline.studies.sweep.fitting.fit_optimum",
         "pipeline.studies.sweep.runs.child_runs",
         "pipeline.output.publish.with_record",
     )
@@ -98,7 +99,7 @@ def test_a_page_folds_away_all_but_the_first_findings():
 @pytest.mark.usefixtures("folder")
 def test_the_frontier_of_a_long_curve_draws_some_of_it():
     grid = read_request("sweep", ["exponent=1..300", "placement=uniform,hardest"]).cells()
-    measured = Measurements(grid, dict.fromkeys(grid.jobs, Histogram.of([40])), {}, {}, [], [], 1)
+    measured = Measurements(grid, {}, dict.fromkeys(grid.jobs, Result.as_played(Histogram.of([40]))), {}, {}, [], [], 1)
     (picture,) = adversary_report.frontier_section(measured).content
     dots = list(picture.figure.args[0])
     assert (len(dots), dots[0], dots[-1]) == (200, "weighted, exponent 1", "weighted, exponent 300")

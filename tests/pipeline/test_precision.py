@@ -22,7 +22,7 @@ TINY = ("rules.rows=4", "rules.columns=4", "rules.fleet=[2]", "placement.bans=5"
 class MadeUpSession:
     """Games take 0 or 18 shots, so their sd is 9. Each unit moves their mean by a normal amount with sd `unit_sd`."""
 
-    borrowed = frozenset()
+    borrowed, adjusts = frozenset(), False
 
     def __init__(self, settings, unit_sd):
         self.settings, self.unit_sd, self.rng = settings, unit_sd, np.random.default_rng(0)
@@ -53,7 +53,7 @@ class MadeUpSession:
 
 def simulate(keys, precision, unit_sd, cells):
     request = read_request("sweep", [*keys.split(), f"seed=1..{cells}", f"precision={precision}"])
-    return list(play(MadeUpSession(request.settings, unit_sd), request.cells()).values())
+    return list(play(request, MadeUpSession(request.settings, unit_sd), request.cells()).histograms.values())
 
 
 @pytest.mark.parametrize(

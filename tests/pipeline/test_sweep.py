@@ -106,8 +106,10 @@ class TestNumbers:
     def test_precision_plays_each_cell_as_far_as_it_needs(self):
         keys = {"strategy": ["random", "hunt_target"], "placement": "random", "precision": 0.05}
         summary = pipeline.sweep(*QUICK, **keys).summary
-        assert summary["se"].is_between(0.045, 0.05).all()
-        assert summary["games"][1] > 5 * summary["games"][0]
+        assert summary["adjusted_se"].is_between(0.04, 0.05).all()
+        as_played = pipeline.sweep(*QUICK, "adjust=false", **keys).summary
+        assert as_played["se"].is_between(0.045, 0.05).all()
+        assert as_played["games"][1] > 5 * max(as_played["games"][0], summary["games"][1])
         pipeline.sweep(*QUICK, **keys | {"precision": 0.03})
         assert pipeline.analyze(*QUICK, **keys).summary.equals(summary)
 

@@ -30,14 +30,21 @@ def test_0_and_inf_count_as_tried_in_the_findings_and_the_table():
     assert results.optimum["low", "high", "good_low", "good_high"].row(0) == (3, None, float("inf"), float("inf"))
 
 
-@pytest.mark.parametrize(("command", "table"), [(pipeline.sweep, "comparisons"), (pipeline.explain, "differences")])
-def test_a_difference_in_shots(command, table):
+@pytest.mark.parametrize(
+    ("command", "table", "keys", "prefix"),
+    [
+        (pipeline.sweep, "comparisons", ["adjust=false", *CLOSE], ""),
+        (pipeline.sweep, "comparisons", ["exponent=23,16,18,20,30,inf", *CLOSE[1:]], "adjusted_"),
+        (pipeline.explain, "differences", CLOSE, ""),
+    ],
+)
+def test_a_difference_in_shots(command, table, keys, prefix):
     """With this seed, the correction changes a verdict."""
-    results, near_the_threshold = command(*CLOSE, seed=2), 0
+    results, near_the_threshold = command(*keys, seed=2), 0
     rows = results.tables[table].drop_nulls("holm_low").to_dicts()
     for (sign, low, high), row in zip(verdicts(results), rows, strict=True):
         assert (low, high) == pytest.approx((row["holm_low"], row["holm_high"]), abs=0.005)
-        near_the_threshold += sign == 0 and not row["low"] <= 0 <= row["high"]
+        near_the_threshold += sign == 0 and not row[f"{prefix}low"] <= 0 <= row[f"{prefix}high"]
     assert near_the_threshold
 
 

@@ -65,7 +65,8 @@ def _method(evidence: Evidence) -> Section:
             f"scouts each exponent {design.scoutings} times, where the paper scouts once, and errors and tests against "
             "it count scoutings, not games. The paper's own experiment, with one scouting, is repeated "
             f"{len(design.scouted_once[published.OPTIMUM])} times. Randomization tests have "
-            f"{evidence.measured.redraws:,} redraws. summary.csv gives every cell's games.",
+            f"{evidence.measured.redraws:,} redraws. summary.csv gives every cell's games. "
+            "No mean is adjusted for luck, since the paper's claims are about its tests of games as they were played.",
             "The text leaves open how parity and finishing work. The defaults were chosen among sixteen readings, "
             "against Table 6, so any agreement with that table is partly calibration. The curve against the paper's "
             "adversary played no part in the choice.",

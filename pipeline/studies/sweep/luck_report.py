@@ -24,7 +24,8 @@ def findings(histograms: Mapping[Cell, Histogram], results: Mapping[Cell, Result
     lines = [f"{_subject(cells, results)} not adjusted for luck, because {why}." for why, cells in plain.items()]
     if adjusted := [cell for cell in results if results[cell].is_adjusted]:
         gain = median((histograms[cell].se / results[cell].se) ** 2 if results[cell].se else 1 for cell in adjusted)
-        worth = f", which here is worth about {float(f'{gain:.2g}'):,.0f} times the games" if gain >= 2 else ""
+        typical = " in a typical cell" if len(adjusted) > 1 else ""
+        worth = f", which is worth about {float(f'{gain:.2g}'):,.0f} times the games{typical}" if gain >= 2 else ""
         lines.insert(0, f"{_subject(adjusted, results)} adjusted for luck{worth}.")
     return lines
 

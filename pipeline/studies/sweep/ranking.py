@@ -1,6 +1,5 @@
 """The shooters in order against each opponent, with those that can't be told apart."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -62,17 +61,16 @@ def rankings(measured: Measurements) -> list[list[Place]]:
 def table(measured: Measurements, ranked: Sequence[Sequence[Place]]) -> pl.DataFrame:
     rows = []
     for place in (place for places in ranked for place in places):
-        played, result = measured.histograms[place.cell], measured.results[place.cell]
-        adjusted = (result.mean, *result.estimate.interval) if result.is_adjusted else (math.nan,) * 3
+        result = measured.results[place.cell]
         rows.append(
             {
                 "cell": measured.grid.label(place.cell),
                 "against": words.opponent(measured, place.cell),
                 "rank": place.rank,
             }
-            | {"mean": played.mean, "low": played.mean - played.margin(), "high": played.mean + played.margin()}
+            | dict(zip(("mean", "low", "high"), (result.mean, *result.estimate.interval), strict=True))
             | {"tied": place.tied, "best_rank": place.best_rank, "worst_rank": place.worst_rank}
-            | dict(zip(("adjusted_mean", "adjusted_low", "adjusted_high"), adjusted, strict=True))
+            | {"adjusted": result.is_adjusted}
         )
     return frame(rows)
 

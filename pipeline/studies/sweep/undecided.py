@@ -1,6 +1,7 @@
 """The questions of `until=decided`: which comparisons and optima are still open, and what should be played for them."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from analysis.results import Result
@@ -13,7 +14,7 @@ from pipeline.studies.sweep.family import Pair, all_curves
 from pipeline.studies.sweep.fitting import FittedCurve, fit_along
 
 FIRST_GAMES = 200
-_LEAST_GROWTH, _MOST_GROWTH = 1.25, 4
+_LEAST_GROWTH, _MOST_GROWTH = 1.15, 4
 """From one round to the next. Smaller steps waste rounds, and larger ones games."""
 _SPENT = 3
 """More games are of no use once something else makes an error that is this many times theirs."""
@@ -25,26 +26,33 @@ def comparisons(allocator: Allocator, pairs: Sequence[Pair]) -> Question:
     def question(results: Mapping[Cell, Result]) -> dict[Cell, int]:
         comparing = Comparing(allocator.session, allocator.histograms, results)
         differences = [comparing.difference(pair.a, pair.b) for pair in pairs]
+        still_open = {
+            (pair.a, pair.b): sharpening_needed(difference, verdict, margin)
+            for pair, difference, verdict in zip(
+                pairs, differences, judge_at_any_time(differences, margin), strict=True
+            )
+            if not is_decided(verdict, margin)
+        }
+        uses = Counter(cell for pair in still_open for cell in pair)
         wanted: dict[Cell, int] = {}
-        for pair, difference, verdict in zip(pairs, differences, judge_at_any_time(differences, margin), strict=True):
-            if not is_decided(verdict, margin):
-                growth = _growth(results[pair.a], results[pair.b], sharpening_needed(difference, verdict, margin))
-                for cell, factor in zip((pair.a, pair.b), growth, strict=True):
-                    wanted[cell] = max(_grown(cell, results[cell], factor), wanted.get(cell, 0))
+        for pair, sharpening in still_open.items():
+            for cell, other in (pair, pair[::-1]):
+                factor = _growth(results[cell], results[other], uses[cell] / uses[other], sharpening)
+                wanted[cell] = max(_grown(cell, results[cell], factor), wanted.get(cell, 0))
         return wanted
 
     return question
 
 
-def _growth(a: Result, b: Result, sharpening: float) -> list[float]:
-    """How many times its games each cell needs, for the variance of their difference to be so many times smaller.
+def _growth(own: Result, other: Result, uses: float, sharpening: float) -> float:
+    """How many times its games a cell needs, for the variance of its difference from another to shrink so many times.
 
-    Each may have half of the variance that is allowed, and whatever the other leaves of its half.
+    The two share the variance that is allowed. If it is in `uses` times as many open comparisons as the other, as a
+    baseline is, it is cheapest to give it the root of that times the games (Dunnett, 1955).
     """
-    variances = a.se**2, b.se**2
-    if not (allowed := sum(variances) / max(sharpening, _LEAST_GROWTH)) > 0:  # There is no error to go by yet.
-        return [_MOST_GROWTH, _MOST_GROWTH]
-    return [own / max(allowed / 2, allowed - other) for own, other in (variances, variances[::-1])]
+    if not (allowed := (own.se**2 + other.se**2) / max(sharpening, _LEAST_GROWTH)) > 0:  # There is no error yet.
+        return _MOST_GROWTH
+    return own.se**2 / max(allowed / (1 + math.sqrt(uses)), allowed - other.se**2)
 
 
 def _grown(cell: Cell, result: Result, factor: float) -> int:
@@ -75,12 +83,11 @@ def optima(allocator: Allocator, grid: Grid[Cell]) -> Question:
 
 
 def _open_cells(fit: FittedCurve, results: Mapping[Cell, Result]) -> Sequence[Cell]:
-    """Returns the cells that might be the best, and their neighbours. There are none once the curve is decided."""
+    """Returns the cells that might be the best. There are none once the curve is decided."""
     found = fit.curve.optimum
     if found.status == "too_few_points":
         return fit.cells
     if found.is_decided:
         return []
-    contending = {index for index, cell in enumerate(fit.cells) if float(cell.keys[fit.key]) in found.contenders}
-    cells = [cell for index, cell in enumerate(fit.cells) if contending & {index - 1, index, index + 1}]
+    cells = [cell for cell in fit.cells if float(cell.keys[fit.key]) in found.contenders]
     return [cell for cell in cells if results[cell].se * _SPENT > (found.scatter or 0)]
