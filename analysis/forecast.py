@@ -30,11 +30,16 @@ def forecast(points: Points, margin: float) -> Forecast | None:
         return None
     x = points.logs
     parabola, _ = Polynomial.fit(x, points.means, 2, w=np.sqrt(points.weights), full=True)
-    for means in (parabola(x), margin * ((2 * x - x[0] - x[-1]) / (x[-1] - x[0])) ** 2):
-        depth, factor = float(min(means[0], means[-1]) - means.min()), _factor_to_show(points, means)
-        if factor > 1:
-            return Forecast(depth, factor * float(np.median(points.games)))
-    return None
+    suggested, supposed = parabola(x), margin * ((2 * x - x[0] - x[-1]) / (x[-1] - x[0])) ** 2
+    games = float(np.median(points.games))
+    if factor := _factor_to_show(points, suggested):
+        return Forecast(_depth(suggested), max(factor, 2) * games)  # The present games have not shown it.
+    factor = _factor_to_show(points, supposed)
+    return Forecast(_depth(supposed), factor * games) if factor > 1 else None
+
+
+def _depth(means: Floats) -> float:
+    return float(min(means[0], means[-1]) - means.min())
 
 
 def _factor_to_show(points: Points, means: Floats) -> float:

@@ -61,12 +61,12 @@ class Optimum:
     contenders: tuple[float, ...] = field(default=(), compare=False)  # the exponents tried that might be the best
     forecast: Forecast | None = field(default=None, compare=False)  # where no optimum is named, what it would take
 
-    @property
-    def is_decided(self) -> bool:
-        """Whether one exponent is left, or else there is no valley to close in on and all that are left are as good."""
+    def is_decided(self, most_games: float) -> bool:
+        """Whether one exponent is left, or all that are left are as good and these games a cell promise no valley."""
         if len(self.contenders) == 1:
             return True
-        if self.status == "interior" or self.good_low is None or self.good_high is None:
+        has_valley = self.status == "interior" or (self.forecast and self.forecast.games <= most_games)
+        if has_valley or self.good_low is None or self.good_high is None:
             return False
         return all(self.good_low <= each <= self.good_high for each in self.contenders)
 

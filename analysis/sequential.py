@@ -1,8 +1,7 @@
 """Verdicts that hold however often they are looked at, so that play can stop as soon as one is reached.
 
 An ordinary 95% interval that is watched as games come in will miss the truth sooner or later. These are *confidence
-sequences*: the chance that one ever misses is 5%. They are Robbins's normal mixtures (1970; see also Howard, Ramdas,
-McAuliffe and Sekhon, 2021).
+sequences*: the chance that one ever misses is 5%. They are Robbins's normal mixtures.
 """
 
 import math

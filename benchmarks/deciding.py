@@ -98,16 +98,16 @@ def _even_games(truths: np.ndarray, rng: np.random.Generator) -> float:
 
 def optima(truth: Truth, exponents: str, trials: int, rng: np.random.Generator) -> Outcome:
     """Follows one curve. It errs if its interval misses, and `missed` counts the false ranges of those as good."""
-    request = read_request("sweep", [f"exponent={exponents}", "placement=random", "until=decided"])
+    request = read_request("sweep", [f"exponent={exponents}", "placement=random", "until=decided", "games=2e6"])
     grid = request.cells()
     values, (curve,), rows = np.array([cell.exponent for cell in grid.jobs]), all_curves(grid), []
     for _ in range(trials):
         played = MadeUp(request, dict(zip(grid.jobs, truth.curve(values).tolist(), strict=True)), rng)
-        while played.ask(undecided.optima(played, grid)):
+        while played.ask(undecided.optima(played, grid, has_own_cap=True)):
             pass
         found = fit_along(played.session, grid, curve, played.results, MARGIN).curve.optimum
         erred, missed = not covers(found, truth), not good_range_holds(found, truth, values)
-        rows.append((erred, missed, found.is_decided, sum(map(played.games, grid.jobs))))
+        rows.append((erred, missed, found.is_decided(request.cap), sum(map(played.games, grid.jobs))))
     return Outcome._make([*np.mean(rows, axis=0), request.cap * len(values)])
 
 

@@ -17,7 +17,7 @@ from pipeline.support.spelling import show
 from sim.units import LONGEST_SERIES
 
 MAX_GAMES = 10_000_000_000
-GAMES_UNTIL_DECIDED = 2_000_000
+GAMES_UNTIL_DECIDED = 10_000_000
 MAX_SEED = 2**63 - 1
 _WEEK = 604_800
 

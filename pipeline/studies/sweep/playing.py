@@ -25,7 +25,10 @@ def play(request: Request, session: Session, grid: Grid[Cell], pairs: Sequence[P
         allocator.ask(precision.first_sizes(allocator, settings.precision))
         questions.append(precision.still_needed(settings.precision))
     if settings.until:
-        questions += [undecided.comparisons(allocator, pairs), undecided.optima(allocator, grid)]
+        questions += [
+            undecided.comparisons(allocator, pairs),
+            undecided.optima(allocator, grid, has_own_cap="games" in request.given),
+        ]
     while allocator.ask(*questions):
         pass
     if settings.precision:

@@ -14,6 +14,7 @@ from pipeline.studies.sweep.family import Pair, all_curves
 from pipeline.studies.sweep.fitting import FittedCurve, fit_along
 
 FIRST_GAMES = 200
+GAMES_FOR_A_CURVE = 50_000_000
 _LEAST_GROWTH, _MOST_GROWTH = 1.15, 4
 """From one round to the next. Smaller steps waste rounds, and larger ones games."""
 _SPENT = 3
@@ -48,7 +49,7 @@ def _growth(own: Result, other: Result, uses: float, sharpening: float) -> float
     """How many times its games a cell needs, for the variance of its difference from another to shrink so many times.
 
     The two share the variance that is allowed. If it is in `uses` times as many open comparisons as the other, as a
-    baseline is, it is cheapest to give it the root of that times the games (Dunnett, 1955).
+    baseline is, it is cheapest to give it the root of that times the games.
     """
     if not (allowed := (own.se**2 + other.se**2) / max(sharpening, _LEAST_GROWTH)) > 0:  # There is no error yet.
         return _MOST_GROWTH
@@ -64,30 +65,39 @@ def _grown(cell: Cell, result: Result, factor: float) -> int:
     return games + -games % round_games if round_games and games > round_games else games
 
 
-def optima(allocator: Allocator, grid: Grid[Cell]) -> Question:
+def optima(allocator: Allocator, grid: Grid[Cell], *, has_own_cap: bool) -> Question:
+    """Unless the user has set the cap, the open cells of each curve share `GAMES_FOR_A_CURVE`."""
     session, curves = allocator.session, [curve for curve in all_curves(grid) if len(curve.cells) > 2]
+    for_a_curve = math.inf if has_own_cap else GAMES_FOR_A_CURVE
 
     def question(results: Mapping[Cell, Result]) -> dict[Cell, int]:
         wanted: dict[Cell, int] = {}
         for curve in curves:
             # A claim that was just good enough to stop on would be too bold, so the curve must pass half the margin.
             fit = fit_along(session, grid, curve, results, session.settings.margin / 2)
-            growing = [cell for cell in _open_cells(fit, results) if results[cell].games < allocator.cap]
-            steps = {cell: _grown(cell, results[cell], _MOST_GROWTH) for cell in growing}
-            # The open cells rise together, since a slope is only as sure as its least sure part.
-            level = min((games for cell, games in steps.items() if games > results[cell].games), default=0)
-            wanted |= {cell: max(min(games, level), wanted.get(cell, 0)) for cell, games in steps.items()}
+            cells = _open_cells(fit, results)
+            most = int(min(allocator.cap, for_a_curve / max(len(cells), 1)))
+            if not fit.curve.optimum.is_decided(most):
+                wanted |= {
+                    cell: max(games, wanted.get(cell, 0)) for cell, games in _raised(cells, results, most).items()
+                }
         return wanted
 
     return question
 
 
 def _open_cells(fit: FittedCurve, results: Mapping[Cell, Result]) -> Sequence[Cell]:
-    """Returns the cells that might be the best. There are none once the curve is decided."""
+    """Returns the cells that might be the best, unless a single scouting's scatter dwarfs their error."""
     found = fit.curve.optimum
     if found.status == "too_few_points":
         return fit.cells
-    if found.is_decided:
-        return []
     cells = [cell for cell in fit.cells if float(cell.keys[fit.key]) in found.contenders]
     return [cell for cell in cells if results[cell].se * _SPENT > (found.scatter or 0)]
+
+
+def _raised(cells: Sequence[Cell], results: Mapping[Cell, Result], most: int) -> dict[Cell, int]:
+    """The cells rise together, since a slope is only as sure as its least sure part."""
+    growth = {cell: min(most / results[cell].games, _MOST_GROWTH) for cell in cells}
+    steps = {cell: _grown(cell, results[cell], growth[cell]) for cell in cells if growth[cell] > 1}
+    level = min((games for cell, games in steps.items() if games > results[cell].games), default=0)
+    return {cell: min(games, level) for cell, games in steps.items()}
