@@ -14,7 +14,7 @@ from pipeline.studies.sweep.family import Pair, all_curves
 from pipeline.studies.sweep.fitting import FittedCurve, fit_along
 
 FIRST_GAMES = 200
-GAMES_FOR_A_CURVE = 50_000_000
+GAMES_FOR_A_CURVE = 60_000_000
 _LEAST_GROWTH, _MOST_GROWTH = 1.15, 4
 """From one round to the next. Smaller steps waste rounds, and larger ones games."""
 _SPENT = 3
@@ -66,7 +66,7 @@ def _grown(cell: Cell, result: Result, factor: float) -> int:
 
 
 def optima(allocator: Allocator, grid: Grid[Cell], *, has_own_cap: bool) -> Question:
-    """Unless the user has set the cap, the open cells of each curve share `GAMES_FOR_A_CURVE`."""
+    """Unless the user has set the cap, a curve stops at about `GAMES_FOR_A_CURVE` in all."""
     session, curves = allocator.session, [curve for curve in all_curves(grid) if len(curve.cells) > 2]
     for_a_curve = math.inf if has_own_cap else GAMES_FOR_A_CURVE
 
@@ -76,8 +76,9 @@ def optima(allocator: Allocator, grid: Grid[Cell], *, has_own_cap: bool) -> Ques
             # A claim that was just good enough to stop on would be too bold, so the curve must pass half the margin.
             fit = fit_along(session, grid, curve, results, session.settings.margin / 2)
             cells = _open_cells(fit, results)
-            most = int(min(allocator.cap, for_a_curve / max(len(cells), 1)))
-            if not fit.curve.optimum.is_decided(most):
+            if cells and not fit.curve.optimum.is_decided(allocator.cap):
+                spent_elsewhere = sum(results[cell].games for cell in {*fit.cells} - {*cells})
+                most = int(min(allocator.cap, (for_a_curve - spent_elsewhere) / len(cells)))
                 wanted |= {
                     cell: max(games, wanted.get(cell, 0)) for cell, games in _raised(cells, results, most).items()
                 }
