@@ -18,6 +18,12 @@ FOLDS = 5
 FEWEST_GAMES = 50
 """With fewer, the weights are too rough, and so is the error."""
 _PENALTIES = 10 ** np.arange(-8, 4.1, 0.5)
+_LEAST_PENALTY, _LEAST_SPREAD = 0.1, 0.1
+"""The first is divided by the games, and the second is a share of the widest term's spread.
+
+A small board has few different games, and some terms can explain all that a fit has seen. Without these floors, their
+weights would be huge, and one game of a kind that it has not seen would throw the mean far off.
+"""
 _MOST_LUCK = 7
 """In standard errors. Chance does not give so much, but a shooter that knows the fleet does."""
 
@@ -65,10 +71,11 @@ def _fitted(products: Floats) -> tuple[Floats, float]:
         return np.zeros(len(products) - 2), 0.0
     covariance = products[1:, 1:] / games - np.outer(totals, totals) / games**2
     sds = np.sqrt(np.diag(covariance)[1:].clip(1))
+    sds, penalties = sds.clip(_LEAST_SPREAD * sds.max()), _PENALTIES[:, None] + _LEAST_PENALTY / games
     variances, directions = np.linalg.eigh(covariance[1:, 1:] / np.outer(sds, sds))
     variances, with_length = variances.clip(0), directions.T @ (covariance[0, 1:] / sds)
-    slopes = with_length / (variances + _PENALTIES[:, None])
+    slopes = with_length / (variances + penalties)
     unexplained = (covariance[0, 0] - 2 * slopes @ with_length + slopes**2 @ variances).clip(0)
-    spent = (variances / (variances + _PENALTIES[:, None])).sum(axis=1) / games
+    spent = (variances / (variances + penalties)).sum(axis=1) / games
     best = np.argmin(unexplained / (1 - spent - 1 / games) ** 2)
     return directions @ slopes[best] / sds, float(spent[best])

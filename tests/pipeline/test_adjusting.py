@@ -33,13 +33,16 @@ def assert_covers(found, seeds):
 
 @pytest.mark.parametrize(("placement", "kind"), [("random", "in order"), ("uniform", "uniform")])
 def test_intervals_cover_an_exact_mean(placement, kind):
-    """The shooter draws no random numbers, so a game on every layout gives its mean."""
+    """The shooter draws no random numbers, so a game on every layout gives its mean.
+
+    With so few different games, weights that fit them perfectly would make the variance many times larger.
+    """
     cell = cell_of(f"strategy=contrary placement={placement} rules.rows=4 rules.columns=4 rules.fleet=[3,2]")
     chances = exact_chances(cell.rules, kind)
     shots = players.strategy_of(cell.strategy, cell.rules).play(encode(list(chances)), np.uint64(0)).shots
     exact = np.average(shots, weights=np.array(list(chances.values()), np.float64))
-    found = coverage(cell, Mean(exact, 0, 1), games=100, seeds=60)
-    assert_covers(found, 60)
+    found = coverage(cell, Mean(exact, 0, 1), games=50, seeds=100)
+    assert_covers(found, 100)
     assert found.gain > 0.7
 
 

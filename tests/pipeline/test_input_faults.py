@@ -29,7 +29,7 @@ def inputs(folder):
 def previewed(monkeypatch):
     """The jobs of a preview, which then times no games."""
     jobs = []
-    monkeypatch.setattr("pipeline.run.preview.preview", lambda settings, games, label, adjusts: jobs.extend(games))
+    monkeypatch.setattr("pipeline.run.preview.preview", lambda settings, games, label, **_: jobs.extend(games))
     return jobs
 
 

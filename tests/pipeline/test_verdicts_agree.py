@@ -34,7 +34,7 @@ def test_0_and_inf_count_as_tried_in_the_findings_and_the_table():
     ("command", "table", "keys", "prefix"),
     [
         (pipeline.sweep, "comparisons", ["adjust=false", *CLOSE], ""),
-        (pipeline.sweep, "comparisons", ["exponent=23,16,18,20,30,inf", *CLOSE[1:]], "adjusted_"),
+        (pipeline.sweep, "comparisons", ["exponent=23,10,12,14,16,inf", *CLOSE[1:]], "adjusted_"),
         (pipeline.explain, "differences", CLOSE, ""),
     ],
 )
