@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from analysis.grouped import Grouped
 from analysis.histogram import Histogram
+from analysis.points import ROUNDING, Floats
 from analysis.results import Result
 
 FOLDS = 5
@@ -26,8 +27,8 @@ weights would be huge, and one game of a kind that it has not seen would throw t
 """
 _MOST_LUCK = 7
 """In standard errors. Chance does not give so much, but a shooter that knows the fleet does."""
-
-Floats = NDArray[np.float64]
+_ACCURACY = 1e-6
+"""Of the terms, which are worked out in single precision. It matters only where they explain the games perfectly."""
 
 
 def adjust(played: Histogram, sums: NDArray[np.int64], products: NDArray[np.int64]) -> Result:
@@ -48,7 +49,8 @@ def adjust(played: Histogram, sums: NDArray[np.int64], products: NDArray[np.int6
 
     groups = Grouped(np.einsum("gi,gi->g", sums, length_less_luck[np.arange(len(sums)) % FOLDS]), sums[:, 0])
     mean, se, freedom = groups.mean()
-    if abs(mean - played.mean) * games > _MOST_LUCK * math.sqrt(sum_of_squares(luck)) + 1e-6:
+    luck_sd = math.sqrt(max(sum_of_squares(luck), 0) / games)
+    if abs(mean - played.mean) > _MOST_LUCK * luck_sd / math.sqrt(games) + ROUNDING:
         return Result.as_played(
             played, "the shooter is luckier or unluckier than chance allows, as if it saw the fleet"
         )
@@ -57,7 +59,7 @@ def adjust(played: Histogram, sums: NDArray[np.int64], products: NDArray[np.int6
         se, freedom = sd / math.sqrt(games), games - 1
     # Each fold helps to fit the others' weights. That ties the folds together, which no spread within them shows.
     spent = np.mean([share for _, share in fits])
-    se *= math.sqrt((1 + 2 * spent) / (1 + spent))
+    se = math.hypot(se * math.sqrt((1 + 2 * spent) / (1 + spent)), _ACCURACY * luck_sd)
     return Result(mean, se, freedom, sd, games, played.units, is_adjusted=True, groups=groups)
 
 

@@ -81,13 +81,12 @@ def _preview(request: Request, grid: Grid[Cell]) -> None:
         grid = round_grid(request, grid.jobs[0], [cell.exponent or 0.0 for cell in grid.jobs], 0)
         print(f"This is the first of {settings.narrow.rounds} rounds. Later ones choose their own exponents.")
     games = grid.games(settings.games)
-    if settings.precision:
+    if settings.until:
+        games = dict.fromkeys(games, request.cap)
+        print("These are the most games that until=decided could play. It usually needs a small part of them.")
+    elif settings.precision:
         needed = games_for_precision(grid.jobs, settings.precision, settings.adjust)
         games = {cell: min(needed[cell], request.cap) for cell in games}
-    elif settings.until:
-        games = dict.fromkeys(games, request.cap)
-    if settings.until:
-        print("until=decided stops each cell once its questions are decided, so this is not what it will play.")
     preview(settings, games, grid.label, adjusts=settings.adjust)
     if count := len(landscapes(grid)):
         print(f"Confirming the winners adds up to {2 * count:,} cells, which depend on the results.")

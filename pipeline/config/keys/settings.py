@@ -123,8 +123,7 @@ class OfSomeCommands(Section):
     adjust: bool = Field(default=True, description="false for the means as played, without taking the luck out")
     until: Literal["decided"] | None = Field(
         default=None,
-        description="decided, to play on only where a comparison or an optimum is still open; "
-        f"games is then a cap for each cell ({GAMES_UNTIL_DECIDED:,})",
+        description="play on only where a comparison or an optimum is still open, with games as a cap for each cell",
     )
     narrow: Narrow = Narrow()
     regress: Regress = Regress()
