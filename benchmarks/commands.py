@@ -143,7 +143,7 @@ def explain() -> None:
     """Over stored games, against the sweep that played them."""
     for keys, games in (("exponent=1,23", 5e6), ("strategy=density,posterior placement=uniform", 4e5)):
         run(f"explain {keys} games=100 store=compiling cluster=inline tracking.enabled=false")
-        swept, explained = (run(f"{command} {keys} games={games}") for command in ("sweep", "explain"))
+        swept, explained = (run(f"{command} {keys} games={games}") for command in ("sweep adjust=false", "explain"))
         print(f"{keys}: {swept.seconds:.1f} s and {explained.seconds:.1f} s, {swept.seconds / explained.seconds:.2f}")
 
 

@@ -27,7 +27,6 @@ from pipeline.run.pool import AT_ONCE, Task, run_all
 from pipeline.run.progress import Progress
 from pipeline.run.scheduler import Scheduler
 from pipeline.store import shards
-from pipeline.store.luck import Piece
 from pipeline.store.store import Access, Encoded, Store
 from pipeline.store.surveying import Survey
 from pipeline.store.tallies import Span, Tallies
@@ -60,7 +59,6 @@ class Costs:
     watching: float
     """To the driver, for each task in flight, whenever it looks for results."""
     tallies: Tallies = field(repr=False)
-    luck: Tallies = field(repr=False)
 
 
 def _answer(*arguments: Any) -> Any:
@@ -82,10 +80,10 @@ def measure_costs() -> Costs:
     code, scoutings = fingerprint(cell), range(cell.units.at_once)
     studied, studying = _timed(lambda: worker.study(cell, code, cell, scoutings, []))
     decisions = ({"banned": studied.found},)
-    played, playing = _timed(lambda: worker.play(cell, code, decisions, 0, games, adjusts=True))
+    played, playing = _timed(lambda: worker.play(cell, code, decisions, 0, games))
     _, encoding = _timed(lambda: Encoded.of("a=b", 0, played.columns, partial(tallying.tally, cell)))
     tallies = Tallies.total(tallying.tally(cell, k * games, played.columns) for k in range(10))
-    arguments = (cell, code, decisions, worker.Receipt(spans=[Span(0, 1, 0, 0, tallies)], luck=list(played.luck)))
+    arguments = (cell, code, decisions, worker.Receipt(spans=[Span(0, 1, 0, 0, tallies)]))
     with ray_pool(request.settings.cluster) as pool:
         task = _timed(lambda: run_all(pool, _answer, [arguments] * 500))[1] / 500
         for _ in range(2000):
@@ -94,9 +92,7 @@ def measure_costs() -> Costs:
         for _ in range(20):
             list(pool.collect(0))
         watching = 2 * (time.thread_time() - began) / 20 / 2000  # A look that waits asks twice.
-    return Costs(
-        playing / games, studying / len(scoutings), encoding / games, task, watching, tallies, played.luck[0].tallies
-    )
+    return Costs(playing / games, studying / len(scoutings), encoding / games, task, watching, tallies)
 
 
 @dataclass(eq=False)
@@ -227,7 +223,7 @@ class SimulatedPool:
         if arguments[1] is Store.extend:
             first, games = arguments[3], shards.rows(arguments[4])
             return Span(first, first + games, 0, 0, costs.tallies), games * costs.encoding * slowness, 2 * LATENCY
-        return None, 0, (6 if len(arguments) > 4 else 1) * LATENCY  # A record, with its tallies and luck, or new.
+        return None, 0, (4 if len(arguments) > 4 else 1) * LATENCY  # A record, with its tallies or new.
 
     def _shards(self, cell: Cell, *limits: Any, slowness: float) -> tuple[Any, float, float]:
         costs, (first, stop, seconds), receipt, work = self._costs, limits, worker.Receipt(), 0.0
@@ -239,7 +235,6 @@ class SimulatedPool:
             receipt.games, receipt.seconds = receipt.games + games, receipt.seconds + games * costs.game * slowness
             work += (games * (costs.game + costs.encoding) + studies * costs.study) * slowness
         receipt.spans = [Span(first, first + receipt.games, 0, 0, costs.tallies)]
-        receipt.luck = [Piece(first, first + receipt.games, costs.luck)]
         return receipt, work, LATENCY  # Every write but the last is hidden behind the next shard's games.
 
 

@@ -46,7 +46,7 @@ def test_the_manual_s_steps_land_on_the_sweeps_and_show_all_200_points(browser, 
         charts = page.evaluate(_LINES)
         whole = [lines for lines in charts if any(len(line) == 100 for line in lines)]
         plotted = [tuple(point) for lines in whole for point in max(lines, key=len)]
-        assert sorted(plotted) == sorted(pl.read_csv(swept / "out/summary.csv")["exponent", "mean"].rows())
+        assert sorted(plotted) == sorted(pl.read_csv(swept / "out/summary.csv")["exponent", "adjusted_mean"].rows())
         assert all([3, 30, 300] in [[x for x, _ in line] for line in lines] for lines in whole)
 
         page.get_by_role("link", name="Sweep of exponent, placement", exact=True).click()

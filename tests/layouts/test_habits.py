@@ -67,7 +67,7 @@ def test_the_extremes_of_any_placement_cost_what_is_said_of_them(command):
     assert extremes[0]["low"] > extremes[-1]["high"]
     assert rows_of(results, "human")["border"]["rate"] == pytest.approx(0.40, abs=0.005)
     assert rows_of(results, "apart")["touching"]["rate"] == 0
-    assert "cliambrown" in results.findings[-1] and "knows nothing of touching" in results.findings[-1]
+    assert "cliambrown" in results.findings[-2] and "knows nothing of touching" in results.findings[-2]
     assert pipeline.analyze(*keys, *QUICK).tables["extremes"].equals(results.tables["extremes"])
     assert command("store").status == 0
 
@@ -79,7 +79,7 @@ def test_rates_reach_mlflow_and_few_layouts_get_no_interval(folder):
     assert metrics["border.edges"] == rows_of(results, "edges")["border"]["rate"] > metrics["border_low.edges"]
     border = rows_of(results, "file")["border"]
     assert (border["rate"], border["low"], border["difference_low"]) == (pytest.approx(12 / 34), None, None)
-    assert "that takes 10 different people, and these layouts count as 2" in results.findings[-1]
+    assert "that takes 10 different people, and these layouts count as 2" in " ".join(results.findings)
 
 
 @pytest.mark.slow

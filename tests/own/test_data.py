@@ -91,7 +91,7 @@ def test_weights_that_are_not_listed_are_read_afresh_and_found_on_a_local_ray(wr
     means = []
     for order in (range(100), BORDER_FIRST):
         np.save("order.npy", order)
-        means.append(pipeline.sweep(*ONE_CELL).summary["mean"].item())
+        means.append(pipeline.sweep(*ONE_CELL).summary["adjusted_mean"].item())
     assert means[1] < means[0] - 5
     on_ray = run_process("sweep", *ONE_CELL[:3], "tracking.enabled=false", "store=ray", "cluster.workers=1", cwd=folder)
     assert (on_ray.status, f"{means[1]:.2f}" in on_ray.out) == (0, True)

@@ -76,10 +76,11 @@ def test_the_cap_holds_and_what_is_left_open_is_said():
     assert "Still open: 1. Those need more games than the cap" in results.findings[-2]
 
 
-def test_too_few_scoutings_end_it_early():
-    keys = ("exponent=40,41", "placement=avoid", "placement.scoutings=3", "placement.scout_games=20", *QUICK)
+@pytest.mark.parametrize(("scoutings", "most_games"), [(3, 200), (10, 100_000)])
+def test_too_few_scoutings_end_it_early(scoutings, most_games):
+    keys = ("exponent=40,41", "placement=avoid", f"placement.scoutings={scoutings}", "placement.scout_games=20", *QUICK)
     results = pipeline.sweep(*keys, "until=decided")
-    assert results.summary["games"].max() < 100_000
+    assert results.summary["games"].max() <= most_games
     assert "Still open: 1." in results.findings[-2]
 
 

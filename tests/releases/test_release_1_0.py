@@ -23,9 +23,9 @@ TABLES = json.loads((RELEASE / "tables.json").read_text())
 LINES = (RELEASE / "project/commands.txt").read_text().splitlines()
 
 # What has been corrected since. `avoid` averages over scoutings unless told otherwise, the order of banned squares no
-# longer makes another cell, the optimum has a sharper interval, and `robust` has several styles.
+# longer makes another cell, optima and gaps rest on adjusted means, and `robust` has several styles.
 RESPELT, WITH_ROBUST = LINES[5], LINES[2]
-REFITTED = ("status", "exponent", "low", "high", "mean", "scatter")
+REFITTED = {"optimum": ("status", "exponent", "low", "high", "mean", "scatter", "paper_parabola"), "gaps": ("gap",)}
 
 
 @pytest.fixture(scope="session")
@@ -56,7 +56,7 @@ def assert_as_released(released, now):
     """Every table is there, with every column and value that it had."""
     for name, text in released.items():
         then, found = (pl.read_csv(io.StringIO(each), infer_schema_length=None) for each in (text, now[name]))
-        kept = [column for column in then.columns if name != "optimum" or column not in REFITTED]
+        kept = [column for column in then.columns if column not in REFITTED.get(name, ())]
         assert set(then.columns) <= set(found.columns)
         assert_frame_equal(found.select(kept), then.select(kept), rel_tol=1e-9, abs_tol=1e-12)
 

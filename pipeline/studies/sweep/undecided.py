@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from analysis.estimates import FEWEST_UNITS
 from analysis.results import Result
 from analysis.sequential import is_decided, judge_at_any_time, sharpening_needed
 from pipeline.cells import Cell
@@ -27,12 +28,11 @@ def comparisons(allocator: Allocator, pairs: Sequence[Pair]) -> Question:
     def question(results: Mapping[Cell, Result]) -> dict[Cell, int]:
         comparing = Comparing(allocator.session, allocator.histograms, results)
         differences = [comparing.difference(pair.a, pair.b) for pair in pairs]
+        verdicts = judge_at_any_time(differences, margin)
         still_open = {
             (pair.a, pair.b): sharpening_needed(difference, verdict, margin)
-            for pair, difference, verdict in zip(
-                pairs, differences, judge_at_any_time(differences, margin), strict=True
-            )
-            if not is_decided(verdict, margin)
+            for pair, difference, verdict in zip(pairs, differences, verdicts, strict=True)
+            if not is_decided(verdict, margin) and _can_be_judged(pair.a) and _can_be_judged(pair.b)
         }
         uses = Counter(cell for pair in still_open for cell in pair)
         wanted: dict[Cell, int] = {}
@@ -43,6 +43,11 @@ def comparisons(allocator: Allocator, pairs: Sequence[Pair]) -> Question:
         return wanted
 
     return question
+
+
+def _can_be_judged(cell: Cell) -> bool:
+    """A fixed number of scoutings may be too few for any verdict, however many games are played."""
+    return cell.units.round_games is not None or cell.units.at_once >= FEWEST_UNITS
 
 
 def _growth(own: Result, other: Result, uses: float, sharpening: float) -> float:
