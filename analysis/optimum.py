@@ -62,7 +62,11 @@ class Optimum:
     forecast: Forecast | None = field(default=None, compare=False)  # where no optimum is named, what it would take
 
     def is_decided(self, most_games: float) -> bool:
-        """Whether one exponent is left, or all that are left are as good and these games a cell promise no valley."""
+        """Says whether more games would be wasted on this curve.
+
+        That is so if only one exponent might be the best. It is also so if all that might be are within the margin,
+        and no valley has shown or is forecast to show within `most_games` in each cell.
+        """
         if len(self.contenders) == 1:
             return True
         has_valley = self.status == "interior" or (self.forecast and self.forecast.games <= most_games)

@@ -38,7 +38,7 @@ def results_of(session: Session, played: Mapping[Cell, Histogram]) -> dict[Cell,
     for cell, results in played.items():
         pieces[cell], missing = luck.covering(stored[cell], results.games)
         if missing and cell in borrowed:
-            why_plain[cell] = "their luck was not stored, and other code may have played them"
+            why_plain[cell] = "the games' luck was not stored, and other code may have played them"
         elif missing and (why := why_unknown(cell, session.decisions(cell)[0])):
             why_plain[cell] = why
         elif results.games < FEWEST_GAMES:
@@ -46,7 +46,8 @@ def results_of(session: Session, played: Mapping[Cell, Histogram]) -> dict[Cell,
         elif missing:
             gaps[cell] = missing
     if gaps and not _measured_again(session, played, gaps, pieces):
-        why_plain |= dict.fromkeys(gaps, "their luck was not stored, and only `sweep` plays so many games again for it")
+        why = "the games' luck was not stored, and only `sweep` plays so many games again for it"
+        why_plain |= dict.fromkeys(gaps, why)
 
     def result(cell: Cell) -> Result:
         if cell in why_plain:

@@ -25,7 +25,12 @@ def run(request: Request) -> "Results | None":
     plotted(grid, settings.plot)
     if settings.narrow.rounds:
         _check_narrowing(request, grid)
-    _warn_of_idle_keys(request, grid, has_pairs=bool(pairs), longest_curve=longest)
+    if settings.until and not pairs and longest < 3:
+        raise BadInput(
+            "until=decided has nothing to decide, since this grid has no comparison and no curve. "
+            "Add a second strategy or a third exponent, or give precision= to measure one cell."
+        )
+    _warn_of_idle_keys(request, grid, has_pairs=bool(pairs), has_curves=longest > 1)
     if settings.preview:
         _preview(request, grid)
         return None
@@ -38,16 +43,10 @@ def run(request: Request) -> "Results | None":
     return sweep(request, grid, pairs)
 
 
-def _warn_of_idle_keys(request: Request, grid: Grid[Cell], *, has_pairs: bool, longest_curve: int) -> None:
+def _warn_of_idle_keys(request: Request, grid: Grid[Cell], *, has_pairs: bool, has_curves: bool) -> None:
     settings, given = request.settings, request.given
-    has_curves, has_optimum = longest_curve > 1, longest_curve > 2
     warn_of_stood_in(grid.jobs, given)
     warn_of_no_series(grid.jobs, given)
-    if settings.until and not (has_pairs or has_optimum):
-        raise BadInput(
-            "until=decided has nothing to decide, since this grid has no comparison and no curve. "
-            "Add a second strategy or a third exponent, or give precision= to measure one cell."
-        )
     if not (has_curves or settings.until):
         warn_if_given(given, ["margin"], "unless a numeric setting is swept")
     if settings.compare == "neighbours" and has_pairs and max(map(len, curves(grid.jobs)), default=0) < 2:

@@ -1,4 +1,4 @@
-"""Sends games to the cells that need them. Every study of a grid of cells plays through it."""
+"""Sends games to the cells that need them. `games`, `precision`, `until` and `narrow` all play through it."""
 
 from collections.abc import Callable, Mapping
 

@@ -24,8 +24,11 @@ class Comparing:
         self._session, self._histograms, self._results = session, histograms, results
         self._regrouped = lru_cache(_REGROUPED_KEPT)(session.by_units)
 
-    def difference(self, a: Cell, b: Cell) -> Mean:
-        """Returns the difference of the reported means. It has no error if there is too little to judge by."""
+    def difference(self, a: Cell, b: Cell, tested: Comparison | None = None) -> Mean:
+        """Returns the difference of the reported means. It has no error if there is too little to judge by.
+
+        `tested` is what `compare` gave, if it has been called. Paired games are then not read a second time.
+        """
         of_a, of_b = self._results[a], self._results[b]
         if a.stream_name != b.stream_name:
             found = Mean.difference(of_a, of_b)
@@ -34,7 +37,7 @@ class Comparing:
         elif of_a.is_adjusted or of_b.is_adjusted:
             found = Mean.difference(of_a, of_b)
         else:
-            found = self.compare(a, b, redraws=1).difference
+            found = (tested or self.compare(a, b, redraws=1)).difference
         return found.resting_on(min(of_a.units, of_b.units))
 
     def compare(self, a: Cell, b: Cell, redraws: int) -> Comparison:

@@ -67,7 +67,7 @@ def measure(played: Allocator, grid: Grid[Cell], pairs: Sequence[Pair], curves: 
     comparing = Comparing(session, histograms, results)
     comparisons = _compared(comparing, pairs, redraws)
     corrected = holm([each.ks_p for each in comparisons]), holm([each.randomization_p for each in comparisons])
-    differences = [comparing.difference(pair.a, pair.b) for pair in pairs]
+    differences = [comparing.difference(pair.a, pair.b, each) for pair, each in zip(pairs, comparisons, strict=True)]
     verdicts = judge_at_any_time(differences, settings.margin) if settings.until else judge(differences)
     adjusted = [
         difference if results[pair.a].is_adjusted or results[pair.b].is_adjusted else None
