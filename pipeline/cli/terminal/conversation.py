@@ -58,6 +58,8 @@ class _Conversation:
         aim = next_shot(self._cell, now.shots)
         say("", chance_board(now, aim), now.layouts_in_words(), now.likeliest_in_words(), sep="\n")
         say(now.aim_in_words(self._cell.strategy.name, aim))
+        if why := now.why_not_likeliest(self._cell.strategy.name, aim):
+            say(why)
         while True:
             reply = ask(f"Shot {len(now.shots) + 1} [{square_name(aim)}]: ")
             try:
@@ -73,7 +75,10 @@ class _Conversation:
     def _hear(self, reply: str, aim: Square) -> str:
         square, answer = shot = parse_shot(reply, self._cell.rules, self.now.shots, aim)
         self._history.append(self._assessed((*self.now.shots, shot)))
-        return f"{square_name(square)}: {spoken(self._cell.rules, answer)}"
+        rules, length = self._cell.rules, 0 if answer.ship is None else self._cell.rules.fleet[answer.ship]
+        if rules.feedback == "sunk" and rules.fleet.count(length) > 1:  # Its name may be our guess.
+            return f"{square_name(square)}: Hit. A ship of length {length} is sunk!"
+        return f"{square_name(square)}: {spoken(rules, answer)}"
 
     def _undo(self) -> str:
         if not self.now.shots:

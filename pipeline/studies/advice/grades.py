@@ -15,8 +15,8 @@ from pipeline.support.messages import counted
 from sim.rules import square_name
 
 CAVEAT = (
-    "A shot is graded by its chance of a hit alone. The likeliest square is not always the quickest way to the end, "
-    "and the strongest strategies often give up a point or two to keep to a pattern."
+    "A shot is graded only by its chance of a hit. The likeliest square is not always the quickest way to the end, "
+    "so even the strongest strategies often choose one that is slightly less likely."
 )
 
 
@@ -55,7 +55,7 @@ def findings(table: pl.DataFrame) -> list[str]:
     if sampled.height:
         lines.append(
             f"For {counted(sampled.height, 'shot')} the chances are sampled, with standard errors of up to "
-            f"{100 * max(sampled['se']):.2g} points."
+            f"{100 * max(sampled['se']):.2g} percentage points."
         )
     if exact.height:
         shots = counted(exact.height, "other shot" if sampled.height else "shot")

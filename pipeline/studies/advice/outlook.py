@@ -9,6 +9,7 @@ import numpy as np
 from pipeline.cells import Cell
 from pipeline.config.reader.shots import answer_fields
 from pipeline.run.opponent import Opponent
+from pipeline.studies.advice.conflicts import explain, sure_names
 from pipeline.support.activity import busy
 from pipeline.support.messages import counted
 from pipeline.support.waiting import interruptibly
@@ -16,14 +17,15 @@ from sim import counting
 from sim.errors import SettingError
 from sim.rules import AnsweredShot, Rules, Square, square_name
 
-_MOST_NAMED = 8
+_MOST_NAMED, _MOST_CONFLICTS_NAMED = 8, 4
+_NEARLY_AS_LIKELY = 0.8
 
 
 class Impossible(SettingError):
-    def __init__(self, number: int, message: str) -> None:
-        """`number` is the earliest shot at fault, counted from one."""
+    def __init__(self, number: int, message: str, conflicts: Sequence[int] = ()) -> None:
+        """`number` is the earliest shot at fault, counted from one, and `conflicts` are those that rule it out."""
         super().__init__(message)
-        self.number = number
+        self.number, self.conflicts = number, conflicts
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,27 @@ class Outlook:
 
     def chance_in_words(self, square: Square) -> str:
         chance, error = self.chance(square), self.count.chance_errors[square]
-        return f"about {percent(chance)} (standard error {100 * error:.2g} points)" if error else percent(chance)
+        if not error:
+            return percent(chance)
+        return f"about {percent(chance)} (standard error {100 * error:.2g} percentage points)"
 
     def aim_in_words(self, shooter: str, aim: Square) -> str:
         return f"{shooter} would call {square_name(aim)}, where the chance is {self.chance_in_words(aim)}."
+
+    def why_not_likeliest(self, shooter: str, aim: Square) -> str:
+        """Says why a strategy's square is not the likeliest. It is empty if no square is clearly likelier."""
+        best, errors = self.likeliest[0], self.count.chance_errors
+        if self.chance(best) - self.chance(aim) <= 2 * max(errors[best], errors[aim]):
+            return ""
+        if self.chance(aim) >= _NEARLY_AS_LIKELY * self.chance(best):
+            return (
+                f"{square_name(best)} is a little likelier, but {shooter} does not go by these chances alone. "
+                "A less likely square can be the better shot, if it leaves less water to search."
+            )
+        return (
+            f"{square_name(best)} is much likelier. {shooter} follows its own method, and does not go by these "
+            f"chances, so {square_name(best)} may serve you better."
+        )
 
     def layouts_in_words(self) -> str:
         count, shots = self.count, len(self.shots)
@@ -102,10 +121,10 @@ def assess(rules: Rules, shots: Sequence[AnsweredShot], effort: float = 1.0, see
                 f"The fleet {list(rules.fleet)} can't fit on a {rules.size} board with touching={rules.touching}. "
                 "Use a larger board or a smaller fleet."
             )
-        beside = " together with the answers before it" if number > 1 else ""
-        raise Impossible(number, f"{_named(rules, shots, number)} can't be true: no layout agrees with it{beside}.")
+        raise _impossible(rules, game[:number])
     if len(game) < len(shots):
-        raise Impossible(len(game) + 1, f"{_named(rules, shots, len(game) + 1)} comes after the whole fleet has sunk.")
+        number = len(game) + 1
+        raise Impossible(number, f"Shot {_named(rules, shots, number)} comes after the whole fleet has sunk.")
     return Outlook(rules, game, count)
 
 
@@ -125,6 +144,20 @@ def _last_hit(rules: Rules, shots: Sequence[AnsweredShot]) -> int | None:
     return hits[sum(rules.fleet) - 1] if len(hits) >= sum(rules.fleet) else None
 
 
+def _impossible(rules: Rules, shots: Sequence[AnsweredShot]) -> Impossible:
+    reason, earlier = explain(rules, shots)
+    message = f"Shot {_named(rules, shots, len(shots))} can't be true. {reason}"
+    named = [_named(rules, shots, number) for number in earlier]
+    if len(named) > _MOST_CONFLICTS_NAMED:
+        named = [*named[: _MOST_CONFLICTS_NAMED - 1], f"{len(named) - _MOST_CONFLICTS_NAMED + 1} others"]
+    if len(named) > 1:
+        message += f" It conflicts with shots {', '.join(named[:-1])} and {named[-1]}, taken together."
+    elif named:
+        message += f" It conflicts with shot {named[0]}."
+    return Impossible(len(shots), message, earlier)
+
+
 def _named(rules: Rules, shots: Sequence[AnsweredShot], number: int) -> str:
     square, answer = shots[number - 1]
-    return f"Shot {number} ({' '.join([square_name(square), *filter(None, answer_fields(rules, answer))])})"
+    ship = "" if answer.ship is None else f" {sure_names(rules)[answer.ship]}"
+    return f"{number} ({square_name(square)} {answer_fields(rules, answer)[0]}{ship})"
