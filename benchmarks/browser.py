@@ -63,9 +63,10 @@ def advised_moves(ask: Ask, name: str, rules: Rules) -> Iterator[float]:
             heard, began = fleet.fire(square), time.perf_counter()
             word = "sunk" if heard.sunk else "hit" if heard.hit else "miss"
             answer = word if heard.ship is None else f"{word} {heard.ship + 1}"
-            game = ask(f"{path}/answer", step=game["step"], square=square_name(square), answer=answer)
+            said = [{"square": square_name(square), "answer": answer}]
+            game = ask(f"{path}/answers", step=game["step"], heard=said)
             if not game["over"]:
-                ask(f"/api/games/{game['id']}/1/yours/chances?after={len(game['shots'])}")
+                ask(f"/api/games/{game['id']}/1/yours/chances?after={len(game['hunt']['shots'])}")
                 square = tuple(ask(f"{path}/aim")["square"])
             if number:  # The first game compiles.
                 yield time.perf_counter() - began

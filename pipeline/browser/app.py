@@ -9,6 +9,7 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
+from pipeline.browser import offers
 from pipeline.browser.guard import Guard
 from pipeline.browser.refusals import UNFORESEEN, Refusal, Waiting
 from pipeline.browser.routes import advice, collection, fleets, matches, replays, reviews
@@ -23,7 +24,7 @@ _PAGES = ("/", "/advise", "/replay", "/layout", "/collect", "/review")
 def application(site: Site, port: int) -> Guard:
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.state.site = site
-    app.add_api_route("/api/menu", lambda: site.menu.shown())
+    app.add_api_route("/api/menu", lambda: offers.shown(site.menu))
     for module in (advice, collection, fleets, matches, replays, reviews):
         app.include_router(module.router, prefix="/api")
     for page in _PAGES:
@@ -38,7 +39,8 @@ async def _in_words(_: Request, error: Exception) -> JSONResponse:
     if isinstance(error, Waiting):
         return JSONResponse({"waiting": str(error)}, 202)
     refusal = _as_refusal(error)
-    return JSONResponse({"refusal": refusal.message.encode(errors="replace").decode()}, refusal.status)
+    squares = {"squares": refusal.squares} if refusal.squares else {}
+    return JSONResponse({"refusal": refusal.message.encode(errors="replace").decode(), **squares}, refusal.status)
 
 
 def _as_refusal(error: Exception) -> Refusal:
@@ -57,4 +59,8 @@ def _malformed(fault: dict[str, Any]) -> str:
     name = next((part for part in reversed(fault["loc"]) if isinstance(part, str)), "body")
     if name == "exponent":
         return "The exponent must be a number from 0 to 999999, or inf."
+    if fault["loc"][0] in ("path", "query"):
+        return "This link is cut off or mistyped. Copy the whole of it, or look for your game under Collect."
+    if fault["type"] == "string_pattern_mismatch":
+        return f"The request's {name[:40]} is not in the right form. Load the page again."
     return f"The request's {name[:40]} is not right. {fault['msg']}."

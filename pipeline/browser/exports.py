@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from fastapi.responses import Response
 
-from pipeline.browser.sessions import SIDES, Game, Session
+from pipeline.browser.sessions import SIDES, Game, Session, Side
 from pipeline.cells import typed_rules
 from pipeline.config.reader.columns import USUAL
 from pipeline.config.reader.shots import log_text
@@ -35,6 +35,14 @@ class Finished(NamedTuple):
         """Empty unless it is known who drew the fleet. Like the name, it never starts as a formula does."""
         return f"player {self.session.player}" if self.session.player and self.game.by_hand else ""
 
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        """Those who fired. At a real board, only the person's own shots are known."""
+        return SIDES if self.game.fleets else SIDES[:1]
+
+    def shots_file(self, side: Side) -> str:
+        return f"{self.order}-{side}.csv"
+
 
 def finished(sessions: Iterable[Session]) -> list[Finished]:
     games = [(each, number, game) for each in sessions for number, game in enumerate(each.finished, 1)]
@@ -57,10 +65,8 @@ def _file_name(rules: Rules) -> str:
     return f"layouts{board}{fleet}-{rules.touching}-{rules.feedback}.csv".replace("-allowed-named", "")
 
 
-def sweep_command(file: str, rules: Rules) -> str:
-    return shlex.join(
-        ["python", "-m", "pipeline", "sweep", "placement=file", f"placement.path={file}", *typed_rules(rules)]
-    )
+def command(rules: Rules, *arguments: str) -> str:
+    return shlex.join(["python", "-m", "pipeline", *arguments, *typed_rules(rules)])
 
 
 def _table(rows: Iterable[Sequence[object]]) -> bytes:
@@ -93,8 +99,8 @@ def archive(games: Sequence[Finished]) -> bytes:
         for name, own in by_rules(games).items():
             files.writestr(name, fleets_file(own))
         for each in games:
-            for side in SIDES if each.game.fleets else SIDES[:1]:
-                files.writestr(f"shots/{each.order}-{side}.csv", log_text(each.session.rules, each.game.shots[side]))
+            for side in each.sides:
+                files.writestr(f"shots/{each.shots_file(side)}", log_text(each.session.rules, each.game.shots[side]))
     return content.getvalue()
 
 

@@ -24,6 +24,10 @@ def label(menu: Menu, identity: Mapping[str, Any]) -> str:
     return ", ".join([" against ".join(sides), *(named[:1] or typed_rules(rules)), *others])
 
 
+def shooter(menu: Menu, strategy: Mapping[str, Any]) -> str:
+    return _part(strategy, menu.readable["strategy"])
+
+
 def _part(part: Mapping[str, Any], options: Mapping[str, Option]) -> str:
     defaults = options[part["name"]].settings if part["name"] in options else {}
     usual = {key: show(plain(value)) for key, value in defaults.items() if key != "exponent"}

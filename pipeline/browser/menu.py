@@ -9,7 +9,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from pipeline.browser import shapes
 from pipeline.cells import Cell
 from pipeline.config.files.inputs import Inputs, reading, resumed
 from pipeline.config.groups.options import Option
@@ -18,6 +17,7 @@ from pipeline.config.keys.values import Verbatim
 from pipeline.config.request import Request, read_request
 from pipeline.config.variants import rule_sets
 from pipeline.errors import BadInput
+from pipeline.run import players
 from pipeline.store.identities import stored_cell
 from pipeline.support.messages import warn
 from sim.errors import SettingError
@@ -49,12 +49,12 @@ class Menu:
         self._lock, self._stamps = threading.Lock(), self._stamps_now()
         with reading(self._inputs):
             self.readable = {group: dict(self._readable(group)) for group in ("strategy", "placement", "rules")}
-        self._options = {
+        self.options = {
             group: {name: option for name, option in options.items() if _suits_a_person(option)}
             for group, options in self.readable.items()
         }
         self.rule_sets = dict(self._rule_sets())
-        self.cell = lru_cache(maxsize=256)(self._cell)
+        self.cell = lru_cache(maxsize=1024)(self._cell)
 
     def _stamps_now(self) -> dict[Path, tuple[int, int] | None]:
         conf = self._inputs.conf
@@ -73,39 +73,27 @@ class Menu:
                 warn(f"{group}={name} is left out. {error}")
 
     def _rule_sets(self) -> Iterator[tuple[str, Rules]]:
-        for name in self._options["rules"]:
+        for name in self.options["rules"]:
             try:
                 yield name, next(iter(rule_sets(self._request.catalogue, {"rules": [Verbatim(name)]})))
             except (BadInput, SettingError) as error:
                 warn(f"rules={name} is left out. {error}")
-
-    def shown(self) -> dict[str, Any]:
-        def entry(option: Option) -> dict[str, Any]:
-            exponent = option.settings.get("exponent")
-            return {"name": option.name, "about": option.description, "own": option.is_own} | (
-                {"exponent": f"{exponent:g}"} if isinstance(exponent, int | float) else {}
-            )
-
-        return {
-            "strategies": list(map(entry, self._options["strategy"].values())),
-            "placements": list(map(entry, self._options["placement"].values())),
-            "rules": [
-                entry(self._options["rules"][name]) | shapes.of_rules(each) for name, each in self.rule_sets.items()
-            ],
-        }
 
     def rules(self, name: str) -> Rules:
         return self.rule_sets[_among("rule set", name, self.rule_sets)]
 
     def _cell(self, strategy: str, exponent: str | None, rules: Rules, placement: str = "random") -> Cell:
         values: dict[str, Any] = {
-            "strategy": Verbatim(_among("strategy", strategy, self._options["strategy"])),
-            "placement": Verbatim(_among("placement", placement, self._options["placement"])),
+            "strategy": Verbatim(_among("strategy", strategy, self.options["strategy"])),
+            "placement": Verbatim(_among("placement", placement, self.options["placement"])),
             **({"exponent": exponent} if exponent else {}),
             **{f"rules.{key}": value for key, value in asdict(rules).items()},
         }
         with self._reading():
-            return self._request.cells({key: [value] for key, value in values.items()}).jobs[0]
+            cell = self._request.cells({key: [value] for key, value in values.items()}).jobs[0]
+        if not cell.placement.own:  # One of ours finds out only now whether it can hide a fleet under these rules.
+            players.sampler_of(cell.placement, rules)
+        return cell
 
     def stored(self, identity: Mapping[str, Any]) -> Cell:
         with self._reading():

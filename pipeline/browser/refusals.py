@@ -1,16 +1,18 @@
 """Why a request gets no answer, in words for the page."""
 
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from pipeline.errors import BadInput, RunFailed, translated
+from sim.rules import Square
 
 
 class Refusal(Exception):
-    def __init__(self, status: int, message: str) -> None:
+    def __init__(self, status: int, message: str, squares: Sequence[Square] = ()) -> None:
+        """`squares` are those that the page should point to."""
         super().__init__(status, message)
-        self.status, self.message = status, message
+        self.status, self.message, self.squares = status, message, squares
 
 
 class Waiting(Exception):
@@ -25,6 +27,8 @@ def result_or_refusal(function: Callable[..., Any], *arguments: Any) -> Any:
     try:
         with translated():
             return function(*arguments)
+    except Refusal as refusal:
+        return refusal
     except (BadInput, RunFailed) as error:
         return Refusal(422, str(error))
     except Exception:

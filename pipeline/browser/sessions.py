@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from pipeline.studies.advice.conflicts import sure_names
 from sim.rules import AnsweredShot, Rules
 
 FORMAT = 1
@@ -60,6 +61,10 @@ class Session(BaseModel):
     @property
     def shooter(self) -> str:
         return f"{self.strategy} (exponent {self.exponent})" if self.exponent else self.strategy
+
+    @property
+    def ship_names(self) -> tuple[str, ...]:
+        return sure_names(self.rules) if self.kind == "advice" else self.rules.ship_names
 
     @property
     def finished(self) -> tuple[Game, ...]:

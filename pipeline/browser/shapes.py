@@ -1,17 +1,19 @@
 """The game's values in the form that the pages draw."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
-from pipeline.config.reader.shots import answer_fields, spoken
-from sim.rules import AnsweredShot, Layout, Rules
+from pipeline.config.reader.shots import answer_fields
+from pipeline.studies.advice.deductions import deduce
+from sim.rules import AnsweredShot, Layout, Position, Rules
 
 
-def of_rules(rules: Rules) -> dict[str, Any]:
-    ships = [{"name": name, "length": length} for name, length in zip(rules.ship_names, rules.fleet, strict=True)]
+def of_rules(rules: Rules, names: Sequence[str] = ()) -> dict[str, Any]:
+    """`names` may take the place of the ships' own."""
+    ships = [{"name": name, "length": size} for name, size in zip(names or rules.ship_names, rules.fleet, strict=True)]
     return {"rows": rules.rows, "columns": rules.columns, "ships": ships}
 
 
@@ -19,12 +21,25 @@ def of_layout(layout: Layout) -> list[dict[str, Any]]:
     return list(map(asdict, layout))
 
 
-def of_shots(rules: Rules, shots: Iterable[AnsweredShot]) -> list[dict[str, Any]]:
-    """Describes shots for a page, with no more than was said aloud."""
-    return [
-        {"square": square, "mark": answer_fields(rules, answer)[0], "ship": answer.ship, "words": spoken(rules, answer)}
-        for square, answer in shots
-    ]
+def of_hunt(rules: Rules, shots: Sequence[AnsweredShot], layout: Layout | None = None) -> dict[str, Any]:
+    """Describes the shots at one fleet. Without its layout, a ship is shown only if the answers prove where it sank."""
+    said = [{"square": square, "mark": answer_fields(rules, each)[0], "ship": each.ship} for square, each in shots]
+    if layout:
+        return {"shots": said, "ships": [_of_ship(position, shots) for position in layout]}
+    found = deduce(rules, shots)
+    proved = map(found.sunk_position, range(len(rules.fleet)))
+    return {
+        "shots": said,
+        "ships": [position and _of_ship(position, shots) for position in proved],
+        "wreckage": found.wreckage(),
+        "dead": found.dead_water(),
+    }
+
+
+def _of_ship(position: Position, shots: Sequence[AnsweredShot]) -> dict[str, Any]:
+    squares = position.squares
+    hits = [number for number, (square, _) in enumerate(shots, 1) if square in squares]
+    return asdict(position) | {"sunk_at": hits[-1] if len(hits) == position.length else None}
 
 
 def shades(heat: np.ndarray, shots: Sequence[AnsweredShot] = ()) -> list[list[float]]:

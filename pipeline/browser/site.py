@@ -1,6 +1,7 @@
 """What every route shares, and the types of what a request may say."""
 
 import secrets
+import unicodedata
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
@@ -17,6 +18,7 @@ from pipeline.cells import Cell
 from pipeline.parts import Part
 
 LONGEST_NAME = 40
+_REORDERING = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 Id = Annotated[str, Path(pattern=f"^{ID}$")]
 Name = Annotated[str, Field(max_length=255)]
 Exponent = Annotated[str | None, Field(pattern=r"^(inf|[0-9]{1,6}(\.[0-9]{1,6})?)$")]
@@ -51,7 +53,7 @@ class Site:
         return self.menus.current()
 
     def open(self, opening: Opening, **more: Any) -> Session:
-        if not (player := " ".join(opening.player.split())).isprintable():
+        if any(map(_is_unprintable, player := " ".join(opening.player.split()))):
             raise Refusal(422, "The name has characters that can't be printed. Take them out.")
         session = Session(
             id=secrets.token_hex(8),
@@ -77,6 +79,11 @@ class Site:
 
     def cell(self, of: Session) -> Cell:
         return replace(self.menu.cell(of.strategy, of.exponent, of.rules, of.placement), seed=of.seed, series=of.length)
+
+
+def _is_unprintable(character: str) -> bool:
+    """Joiners, which emoji and Persian need, are fine. What turns the rest of a line around is not."""
+    return unicodedata.category(character) in ("Cc", "Cs") or unicodedata.bidirectional(character) in _REORDERING
 
 
 def _site(request: Request) -> Site:

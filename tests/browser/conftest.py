@@ -10,6 +10,13 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+import pipeline
+from tests.browser.hands import Finger, Mouse, MouseOnPhone
+from tests.browser.user import User
+from tests.installing import install_wheel
+from tests.support import QUICK
+from tests.web.serving import POND, Server, write
+
 CHROMIUM_OFFLINE = [
     "--disable-quic",
     "--disable-background-networking",
@@ -36,6 +43,10 @@ FIREFOX_OFFLINE = {
     "media.gmp-manager.updateEnabled": False,
     "toolkit.telemetry.enabled": False,
 }
+OWN_STRATEGIES = {
+    "breaks": "def choose(view):\n    raise ValueError('<b>oops</b>')\n",
+    "rows": "def choose(view):\n    return divmod(len(view.history), view.rules.columns)\n",
+}
 
 
 @pytest.fixture(scope="module")
@@ -56,3 +67,35 @@ def browser():
             launched = playwright.chromium.launch(executable_path=program, args=CHROMIUM_OFFLINE)
         yield launched
         launched.close()
+
+
+@pytest.fixture(scope="session")
+def game_server(tmp_path_factory):
+    """Serves the game from an installed wheel, with a small board, two strategies of a user's and some stored games."""
+    folder = tmp_path_factory.mktemp("pages")
+    write(folder, {"conf/rules/pond.yaml": POND})
+    for name, code in OWN_STRATEGIES.items():
+        write(folder, {f"conf/strategy/{name}.py": code, f"conf/strategy/{name}.yaml": "compiled: false\n"})
+    stored = ("strategy=weighted", "exponent=1,23", "placement=uniform")
+    pipeline.sweep(*stored, *QUICK, games=50, store=folder / "results/games", out=folder / "out")
+    with Server(folder, "time_limit=600", environment=install_wheel(tmp_path_factory.mktemp("wheel"))) as running:
+        yield running
+
+
+@pytest.fixture
+def user(browser, game_server, request):
+    """Somebody who has turned off the pauses between shots. A fault in any of their pages fails the test."""
+    hand, faults = getattr(request, "param", Mouse), []
+    if hand is Finger and browser.browser_type.name == "firefox":
+        hand = MouseOnPhone
+    context = browser.new_context(**hand.SCREEN, reduced_motion="reduce")
+    context.set_default_timeout(180_000)
+    context.add_init_script("if (location.port) localStorage.quick ??= 'true'")
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("dialog", faults.append)
+    context.on("console", lambda line: "Failed to load resource" in line.text or faults.append(line.text))
+    context.on("request", lambda sent: sent.url.startswith(game_server.address) or faults.append(sent.url))
+    yield (someone := User(context.new_page(), hand, game_server))
+    someone.fits()
+    context.close()
+    assert not faults

@@ -1,5 +1,6 @@
 """Three ways of working a page. Each uses its own kind of input and no other."""
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -9,7 +10,7 @@ def middle(target):
 
 
 class Mouse:
-    SCREEN = {"viewport": {"width": 1400, "height": 900}}  # noqa: RUF012
+    SCREEN = {"viewport": {"width": 1366, "height": 650}}  # noqa: RUF012
 
     def __init__(self, page):
         self.page = page
@@ -21,6 +22,17 @@ class Mouse:
     def press(self, target):
         self.pause()
         target.click()
+
+    def device(self):
+        if self.page.context.browser.browser_type.name != "chromium":
+            pytest.skip("Only Chromium can be given a press that bears a chosen time.")
+        return self.page.context.new_cdp_session(self.page)
+
+    def tap_at(self, point, seconds):
+        """A press that bears this time, however long the machine takes to deliver it."""
+        device, click = self.device(), {**point, "button": "left", "clickCount": 1}
+        for kind, time in [("mousePressed", seconds), ("mouseReleased", seconds + 0.02)]:
+            device.send("Input.dispatchMouseEvent", {"type": kind, "timestamp": time, **click})
 
     def choose(self, select, value):
         select.select_option(value)
@@ -40,21 +52,26 @@ class Mouse:
         self.press(self.page.get_by_role("button", name="Turn"))
 
 
+class MouseOnPhone(Mouse):
+    """Stands in for a finger in Firefox, so that the phone's layout is still tried there."""
+
+    SCREEN = {"viewport": {"width": 390, "height": 664}}  # noqa: RUF012
+
+
 class Finger(Mouse):
-    SCREEN = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}  # noqa: RUF012
+    SCREEN = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}  # noqa: RUF012
 
     def press(self, target):
         self.pause()
         target.tap()
 
     def tap_at(self, point, seconds):
-        """A touch that bears this time, however long the machine takes to deliver it."""
-        device = self.page.context.new_cdp_session(self.page)
+        device = self.device()
         for kind, points, time in [("touchStart", [point], seconds), ("touchEnd", [], seconds + 0.02)]:
             device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": time})
 
     def move(self, ship, square):
-        start, end, device = middle(ship), middle(square), self.page.context.new_cdp_session(self.page)
+        start, end, device = middle(ship), middle(square), self.device()
         between = {axis: (start[axis] + end[axis]) / 2 for axis in "xy"}
         for kind, points in [("Start", [start]), ("Move", [between]), ("Move", [end]), ("End", [])]:
             if kind == "End":  # A finger that is lifted while it moves flings, and Chromium then swallows the next tap.
@@ -106,3 +123,7 @@ class Keyboard(Mouse):
 
     def turn(self):
         self.page.keyboard.press("r")
+
+
+BY_MOUSE_AND_TOUCH = pytest.mark.parametrize("user", [Mouse, Finger], indirect=True)
+BY_EVERY_HAND = pytest.mark.parametrize("user", [Mouse, Finger, Keyboard], indirect=True)

@@ -7,8 +7,10 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
-from sim.rules import square_name
+from sim.rules import Rules, square_name
 from tests.browser.hands import middle
+
+AT_REST = re.compile("Your shot|You win|You lose")
 
 
 class User:
@@ -24,15 +26,19 @@ class User:
             self.hand.press(self.page.locator("nav").get_by_role("link", name=name, exact=True))
 
     def press(self, name):
+        """Of two with this name it presses the last, which is the one in a dialog."""
         roles = [self.page.locator("main").get_by_role(role, name=name, exact=True) for role in ("button", "link")]
-        (target := roles[0].or_(roles[1]).first).wait_for()
+        (target := roles[0].or_(roles[1]).last).wait_for()
         self.fits()
         self.hand.press(target)
 
-    def submit(self):
-        """Presses Start, and waits until the page that it opens has replaced the form."""
+    def follow(self, name):
+        """Presses something, and waits until the page that it opens has replaced this one."""
         with self.page.expect_navigation():
-            self.press("Start")
+            self.press(name)
+
+    def open(self, path):
+        self.page.goto(self.server.address + path)
 
     def field(self, label):
         return self.page.get_by_label(label, exact=True)
@@ -58,11 +64,15 @@ class User:
         has_acted()
         self.hand.tap_at(point, now + 0.2)
 
-    def advice(self):
-        self.go("Advise")
-        self.hand.choose(self.field("Adviser"), "random")
-        self.submit()
-        expect(self.status).to_contain_text("Shot 1: call")
+    def advice(self, rules, *answers, strategy="random"):
+        """Opens a game at a real board that has had these answers."""
+        self.open(f"/advise?game={self.server.advice(rules, *answers, strategy=strategy)['id']}")
+        expect(self.status).to_contain_text(re.compile(rf"Shot {len(answers) + 1}: "))
+
+    def battle(self, layout, **choices):
+        """Opens a game in which the fleets have been placed."""
+        self.open(f"/?match={self.server.match(layout, **choices)['id']}")
+        expect(self.status).to_contain_text("Your shot")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -70,30 +80,57 @@ class User:
     def fits(self):
         assert self.page.evaluate("document.documentElement.scrollWidth") <= self.page.viewport_size["width"]
 
+    def sees(self, *targets):
+        """Each is whole on the screen, as the page now stands."""
+        screen = self.page.viewport_size
+        for target in targets:
+            expect(target).to_be_visible()
+            box = target.bounding_box()
+            assert 0 <= box["x"] <= screen["width"] - box["width"] + 1, (target, box)
+            assert -1 <= box["y"] <= screen["height"] - box["height"] + 1, (target, box)
+
     def kept(self):
         (id,), *_ = parse_qs(urlsplit(self.page.url).query).values()
         return json.loads(self.server.kept(id).read_text())
 
-    def start(self, **choices):
-        self.go("Play")
+    def options(self, **choices):
+        self.open("/")
+        self.hand.press(self.page.locator("summary").first)
         for label, value in choices.items():
             self.hand.choose(self.field(label), value)
-        self.submit()
-        self.press("Roll a fleet")
+
+    def set_sail(self):
+        expect(self.button("Start the game")).to_be_enabled()
         self.press("Start the game")
 
     def fire(self, name):
         expect(self.status).to_contain_text("Your shot")
         self.hand.press(self.square(name))
-        expect(self.square(name)).to_have_attribute("aria-label", re.compile("Miss|Hit"))
-        expect(self.status).not_to_contain_text("aiming")
+        expect(self.square(name)).to_have_attribute("aria-label", re.compile("Miss|Hit|Sunk"))
+        expect(self.status).to_contain_text(AT_REST)
 
-    def sink(self, rules):
-        """With a look at the server's file, which makes for short games."""
+    def their_ships(self):
+        """The squares of each hidden ship, from a look at the server's file, which makes for short games."""
+        kept = self.kept()
+        rules = Rules(**kept["rules"] | {"fleet": tuple(kept["rules"]["fleet"])})
+        return [
+            list(map(square_name, ship.squares)) for ship in rules.parse_layout(kept["games"][-1]["fleets"]["theirs"])
+        ]
+
+    def open_water(self):
+        ships = {square for ship in self.their_ships() for square in ship}
+        squares = self.page.get_by_role("grid").first.locator(".square.open")
+        return [
+            each for each in squares.evaluate_all("all => all.map((one) => one.dataset.square)") if each not in ships
+        ]
+
+    def fire_until_over(self, squares):
+        for square in squares:
+            if "Your shot" in self.status.inner_text():
+                self.fire(square)
+        expect(self.page.get_by_role("dialog")).to_be_visible()
+
+    def sink(self):
         expect(self.status).to_contain_text("Your shot")
-        game = self.kept()["games"][-1]
-        called = {tuple(square) for square, _ in game["shots"]["yours"]}
-        for square in (each for ship in rules.parse_layout(game["fleets"]["theirs"]) for each in ship.squares):
-            if square not in called and "win" not in self.status.inner_text():
-                self.fire(square_name(square))
-        expect(self.status).to_contain_text(re.compile(r"wins?, in \d+ shots"))
+        called = {square_name(square) for square, _ in self.kept()["games"][-1]["shots"]["yours"]}
+        self.fire_until_over([square for ship in self.their_ships() for square in ship if square not in called])

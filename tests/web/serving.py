@@ -94,10 +94,22 @@ class Server:
     def move(self, match, action, **body):
         return self.ok(f"/matches/{match['id']}/{action}", {"step": match["step"], **body})
 
+    def hear(self, game, *answers):
+        """Gives answers at a real board, each as a square and its words."""
+        heard = [{"square": square, "answer": answer} for square, answer in answers]
+        return self.ask(f"/advice/{game['id']}/answers", {"step": game["step"], "heard": heard})
+
+    def advice(self, rules, *answers, strategy="random"):
+        """A game at a real board that has had these answers."""
+        game = self.ok("/advice", {"strategy": strategy, "rules": rules})
+        status, found = self.hear(game, *answers) if answers else (200, game)
+        assert status == 200, found
+        return found
+
     def play_out(self, match):
         """The person fires along the rows."""
         while not (game := match["game"])["winner"]:
-            row, column = divmod(len(game["shots"]["yours"]), match["rules"]["columns"])
+            row, column = divmod(len(game["hunts"]["yours"]["shots"]), match["rules"]["columns"])
             yours = {"square": f"{chr(65 + row)}{column + 1}"}
             match = self.move(match, "shot", **yours) if game["turn"] == "yours" else self.move(match, "reply")
         return match

@@ -22,14 +22,12 @@ pytestmark = pytest.mark.slow
 
 
 def test_advice_refuses_what_can_t_be_true_and_counts_as_advise_does(server, folder):
-    game = server.ok("/advice", {"strategy": "density", "rules": "house"})
-    path = f"/advice/{game['id']}"
-    assert server.ask(f"{path}/undo", {"step": 0}).body["refusal"] == "There is no shot to take back."
-    for square, answer in [("A2", "miss"), ("B1", "miss"), ("E5", "hit")]:
-        game = server.ok(f"{path}/answer", {"step": game["step"], "square": square, "answer": answer})
-    for square, answer, words in [("A1", "hit", "can't be true"), ("E5", "miss", "called before"), ("F5", "?", "one")]:
-        status, body = server.ask(f"{path}/answer", {"step": game["step"], "square": square, "answer": answer})
-        assert (status, words in body["refusal"], server.ok(path)) == (422, True, game)
+    empty = server.advice("house")
+    assert server.ask(f"/advice/{empty['id']}/undo", {"step": 0}).body["refusal"] == "There is no shot to take back."
+    game = server.advice("house", ("A2", "miss"), ("B1", "miss"), ("E5", "hit"))
+    for square, answer, words in [("A1", "hit", "can't be true"), ("K1", "miss", "off the board"), ("F5", "?", "one")]:
+        status, body = server.hear(game, (square, answer))
+        assert (status, words in body["refusal"], server.ok(f"/advice/{game['id']}")) == (422, True, game)
     (folder / "game.csv").write_text("A2 miss\nB1 miss\nE5 hit\n")
     chances = pipeline.advise("position=game.csv", "rules=house", "tracking.enabled=false").tables["advice"]["chance"]
     shown = np.ravel(server.ok(f"/games/{game['id']}/1/yours/chances?after=3")["percents"])
@@ -39,15 +37,14 @@ def test_advice_refuses_what_can_t_be_true_and_counts_as_advise_does(server, fol
 @pytest.mark.parametrize("rules", ["hasbro", "house", "silent", "sea_battle"])
 def test_every_answer_of_a_real_game_has_its_button(server, rules):
     ships = server.ok("/fleets/roll", {"rules": rules})["ships"]
-    game = server.ok("/advice", {"strategy": "random", "rules": rules})
-    for ship, about in zip(ships, game["rules"]["ships"], strict=True):
+    game = server.advice(rules)
+    for number, ship in enumerate(ships):
         for k in range(ship["length"]):
-            word = "Sunk" if k == ship["length"] - 1 and rules != "silent" else "Hit"
-            (answer,) = [
-                each["answer"] for each in game["answers"] if each["label"] in (word, f"{word}: {about['name']}")
-            ]
+            mark = "sunk" if k == ship["length"] - 1 and rules != "silent" else "hit"
+            buttons = game["answers"][-1]
+            (answer,) = [each["answer"] for each in buttons if each["mark"] == mark and each["ship"] in (None, number)]
             square = square_name((ship["row"] + k * ship["vertical"], ship["column"] + k * (not ship["vertical"])))
-            game = server.ok(f"/advice/{game['id']}/answer", {"step": game["step"], "square": square, "answer": answer})
+            game = server.hear(game, (square, answer)).body
     assert game["over"]
     assert not server.ok(f"/advice/{game['id']}/undo", {"step": game["step"]})["over"]
 
@@ -81,26 +78,24 @@ def test_replays_are_the_stored_games(server, monkeypatch):
 def test_a_layout_costs_what_a_sweep_of_its_file_finds(server, command, folder):
     keys = urlencode({"rules": "hasbro", "layout": CLASSIC})
     (folder / "layout.csv").write_bytes(server.ok(f"/fleets/layout.csv?{keys}"))
-    assert (
-        command(
-            *shlex.split(server.ok("/fleets/command?rules=hasbro")["command"])[3:], *QUICK, "games=4000", "out=out"
-        ).status
-        == 0
-    )
+    offered = shlex.split(server.ok("/fleets/plan?rules=hasbro")["command"])[3:]
+    assert offered[1] == "strategy=posterior,density,weighted,robust,breaks,held,rows"
+    assert command(offered[0], "strategy=density", *offered[2:], *QUICK, "games=4000", "out=out").status == 0
     mean, se = pl.read_csv("out/summary.csv").filter(strategy="density").select("mean", "se").row(0)
     found = server.ok(f"/fleets/cost?{keys}&strategy=density")
     assert abs(found["mean"] - mean) < 4 * np.hypot(se, found["margin"] / 2)
-    assert found["at_least"] <= sum(each < found["mean"] for each in found["others"]) <= found["at_most"]
+    assert found["gain"][0] < found["mean"] - found["usual"] < found["gain"][1]
+    assert (found["easier"] > found["harder"]) == (found["mean"] > found["usual"])
     # To random fire all layouts are alike, and cost 17 * 101 / 18.
     blind = server.ok(f"/fleets/cost?{keys}&strategy=random")
     assert abs(blind["mean"] - 17 * 101 / 18) < 2 * blind["margin"]
-    assert blind["at_most"] - blind["at_least"] > 0.8 * len(blind["others"])
+    assert blind["too_close"] > 4 * (blind["easier"] + blind["harder"])
 
 
 @pytest.mark.usefixtures("no_figures")
 def test_collected_games_go_through_the_pipeline_under_any_names(command, folder):
     write(folder, {"conf/rules/pond.yaml": POND})
-    names = ["=1+1", 'O"Neil; x,y', "# Zoë 李", "", "", "<b>A1-A3</b>"]
+    names = ["=1+1", 'O"Neil; x,y', "# Zoë 李 👩\u200d🚀 می\u200cرود", "", "", "<b>A1-A3</b>"]
     layouts = [f"A{k}-C{k} E1-E2" for k in range(1, 7)]
     with Server(folder) as server:
         for name, layout in zip(names, layouts, strict=True):
@@ -124,7 +119,7 @@ def test_collected_games_go_through_the_pipeline_under_any_names(command, folder
     for side in ("yours", "theirs"):
         keys = (f"position=all/shots/6-{side}.csv", "grade=true", "strategy=random", *index[-1]["rules"].split())
         graded = pipeline.advise(*keys, "tracking.enabled=false").tables["grades"]
-        assert graded["shot"].to_list() == list(map(square_name, squares(last["game"]["shots"][side])))
+        assert graded["shot"].to_list() == list(map(square_name, squares(last["game"]["hunts"][side]["shots"])))
 
 
 @pytest.mark.usefixtures("no_figures")
@@ -148,3 +143,18 @@ def test_collected_fleets_count_for_their_players_and_only_if_placed_by_hand(com
             play(player, layout, by_hand)
         assert swept("pond") == (12, 6, {("nothing is claimed", "2")})
         assert swept("hasbro")[1:] == (0, {("nothing is claimed", "0")})
+
+
+@pytest.mark.usefixtures("no_figures")
+def test_each_collected_game_has_a_command_for_its_own_file_and_rules(server, command, folder):
+    played = [server.play_out(server.match("A1-A3 C1-C2", strategy="random", rules="pond"))]
+    played.append(server.play_out(server.match(strategy="random", rules="silent")))
+    listed = {each["id"]: each for each in server.ok("/collection")["games"]}
+    everything = zipfile.ZipFile(io.BytesIO(server.ok("/collection/games.zip")))
+    for match in played:
+        name, shots = listed[match["id"]]["files"]["yours"], match["game"]["hunts"]["yours"]["shots"]
+        (folder / name).write_bytes(content := server.ok(f"/games/{match['id']}/1/yours/shots.csv"))
+        assert everything.read(f"shots/{name}") == content
+        arguments = shlex.split(listed[match["id"]]["command"])[3:]
+        assert command(*arguments, "strategy=random", "tracking.enabled=false", f"out=of-{name}").status == 0
+        assert pl.read_csv(f"of-{name}/grades.csv").height == len(shots)

@@ -35,7 +35,7 @@ def test_a_replay_is_the_game_of_the_strategy_as_it_is_now(folder):
         assert "can't replay" in server.ask(f"/cells/{id}/3").body["refusal"]
         match = server.match("A1-A3 C1-C2", strategy="mine", rules="pond")
         match = server.move(server.move(match, "shot", square="A1"), "reply")
-        assert squares(match["game"]["shots"]["theirs"]) == [(4, 5)]
+        assert squares(match["game"]["hunts"]["theirs"]["shots"]) == [(4, 5)]
 
         pipeline.sweep(*KEYS, *QUICK, games=10)
         first, new_heat = replayed()

@@ -12,7 +12,7 @@ from pipeline.config.request import read_request
 from pipeline.run import players
 from sim.engine.layouts import encode
 from sim.engine.past import Past, PastGame
-from sim.rules import STRIDE
+from sim.rules import STRIDE, Position, layout_text
 from tests.web.serving import CLASSIC, squares
 
 pytestmark = pytest.mark.slow
@@ -25,7 +25,7 @@ def test_the_opponent_fires_as_it_does_in_a_sweep_and_remembers(server):
     hunt, layout = players.strategy_of(cell.strategy, cell.rules).hunter(1), cell.rules.parse_layout(CLASSIC)
     for number in range(3):
         assert match["game"]["turn"] == ("yours", "theirs")[number % 2]
-        fired = squares((match := server.play_out(match))["game"]["shots"]["theirs"])
+        fired = squares((match := server.play_out(match))["game"]["hunts"]["theirs"]["shots"])
         games = hunt(encode([layout]), players.shot_stream(cell), np.array([number]), Past.of(cell.rules, past))
         assert fired == [divmod(call, STRIDE) for call in games.calls[0, : len(fired)].tolist()]
         past.append(PastGame(layout, tuple(fired)))
@@ -54,7 +54,25 @@ def test_no_answer_depends_on_the_hidden_fleet_beyond_what_is_said_aloud(server,
     for one, another in zip(*seen, strict=True):
         assert one == another
     assert str(start["seed"]) not in str(seen)
-    assert server.play_out(match)["game"]["fleets"].keys() == {"yours", "theirs"}
+    assert not any(match["game"]["hunts"]["yours"]["ships"])
+    assert all(server.play_out(match)["game"]["hunts"]["yours"]["ships"])
+
+
+@pytest.mark.parametrize(("rules", "shown"), [("hasbro", [4]), ("house", []), ("silent", [])])
+def test_a_sunk_ship_is_drawn_only_where_the_answers_prove_it(server, rules, shown):
+    """The shot at B2 sinks the Patrol Boat, which lies across in one layout and down in the other."""
+    id = server.match(rules=rules, salvo=True)["id"]
+    start, seen = json.loads(server.kept(id).read_text()), []
+    for theirs in ("A2-A6 E1-E4 G1-G3 I1-I3 B1-B2", "B1-F1 E3-E6 G2-G4 I1-I3 A2-B2"):
+        start["games"][0]["fleets"]["theirs"] = theirs
+        server.kept(id).write_text(json.dumps(start))
+        match = {"id": id, "step": start["step"]}
+        for square in ("A2", "B1", "B2"):
+            match = server.move(match, "shot", square=square)
+        seen.append(hunt := match["game"]["hunts"]["yours"])
+        assert [number for number, ship in enumerate(hunt["ships"]) if ship] == shown
+    assert (seen[0] == seen[1]) == (rules != "hasbro")
+    assert seen[0]["wreckage"] == {"hasbro": [[1, 0], [1, 1]], "house": [[1, 1]], "silent": []}[rules]
 
 
 def test_illegal_repeated_and_out_of_turn_requests_change_nothing(server):
@@ -105,6 +123,10 @@ def test_of_shots_sent_at_once_one_counts(server):
         ({"strategy": "weighted", "exponent": "range(1,9)"}, "must be a number"),
         ({"exponent": "2"}, "has no exponent"),
         ({"strategy": "spiral", "rules": "pond"}, "drawn for a 10x10 board"),
+        ({"placement": "human", "rules": "sea_battle"}, "was fitted for"),
+        ({"placement": "equilibrium", "rules": "no_touching"}, "was fitted for"),
+        ({"placement": "ring", "rules": "pond"}, "leaves no position"),
+        ({"player": "a\x00b"}, "can't be printed"),
         ({"games": 101}, "100"),
         ({"player": "a" * 41}, "40"),
         ({"player": "a\u202eb"}, "can't be printed"),
@@ -115,3 +137,23 @@ def test_a_match_that_can_t_be_played_is_not_kept(server, keys, words):
     status, body = server.ask("/matches", {"strategy": "density", "rules": "hasbro"} | keys)
     assert (status, words in body["refusal"]) == (422, True), body
     assert set(server.folder.glob("results/web/*")) == before
+
+
+def test_the_menu_offers_just_what_can_be_played_as_far_as_the_first_shots(server):
+    menu = server.ok("/menu")
+    left_out = {rules["name"]: rules["left_out"] for rules in menu["rules"]}
+    assert left_out["hasbro"] == {"strategies": {}, "placements": {}}
+    assert set(left_out["sea_battle"]["placements"]) == {"equilibrium", "human"}
+    assert "10x10" in left_out["pond"]["strategies"]["spiral"]
+    for rules in menu["rules"]:
+        usual = {"strategy": "random", "rules": rules["name"]}
+        layout = layout_text(
+            [Position(**ship) for ship in server.ok("/fleets/roll", {"rules": rules["name"]})["ships"]]
+        )
+        for key, group in (("strategy", "strategies"), ("placement", "placements")):
+            for each in rules[group]:
+                if not each["own"]:
+                    match = server.match(layout, **usual | {key: each["name"]})
+                    assert server.move(server.move(match, "shot", square="A1"), "reply")["game"]["turn"] == "yours"
+            for name, reason in rules["left_out"][group].items():
+                assert server.ask("/matches", usual | {key: name}).body == {"refusal": reason}

@@ -59,7 +59,7 @@ def test_a_strategy_that_is_stuck_or_fails_holds_up_no_other(server):
     ours, own = (
         server.play_out(server.match("A1-A3 C1-C2", strategy=each, rules="pond")) for each in ("random", "rows")
     )
-    assert squares(own["game"]["shots"]["theirs"])[:3] == [(0, 0), (0, 1), (0, 2)]
+    assert squares(own["game"]["hunts"]["theirs"]["shots"])[:3] == [(0, 0), (0, 1), (0, 2)]
     assert server.ok(f"/games/{ours['id']}/1/yours/grades")["grades"]
     broken = server.ok("/matches", {"strategy": "breaks", "rules": "hasbro"})
     status, body = server.ask(f"/matches/{broken['id']}/fleet", {"step": 0, "layout": CLASSIC})
@@ -75,7 +75,7 @@ def test_a_worker_that_dies_is_started_again(server):
     for worker in psutil.Process(server.process.pid).children():
         worker.kill()
     server.ask(f"/matches/{match['id']}/thoughts")
-    assert len(server.move(match, "reply")["game"]["shots"]["theirs"]) == 1
+    assert len(server.move(match, "reply")["game"]["hunts"]["theirs"]["shots"]) == 1
 
 
 @pytest.mark.parametrize(("how", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
@@ -106,3 +106,8 @@ def _is_at_work(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+@pytest.mark.parametrize("path", ["/matches/12ab", "/advice/12ab", "/games/12ab/1/yours", "/cells/c12/0"])
+def test_a_cut_off_link_is_called_that(server, path):
+    assert server.ask(path).body["refusal"].startswith("This link is cut off or mistyped.")

@@ -3,18 +3,29 @@
 from functools import lru_cache
 from typing import Any
 
+from pipeline.browser.refusals import Refusal
 from pipeline.browser.shapes import shades
 from pipeline.studies.advice import grades
-from pipeline.studies.advice.outlook import assess, percent, whole_percent
-from sim.rules import AnsweredShot, Rules
+from pipeline.studies.advice.outlook import Impossible, Outlook, assess, percent, whole_percent
+from sim.rules import AnsweredShot, Rules, Square
 
+MISTAKE, BLUNDER = 0.10, 0.25
+"""How far below the best on offer a shot's chance of a hit has to be, to earn each name."""
 _IN_WORDS = {"chance_words": "chance", "best_words": "best_chance"}
 
 
 @lru_cache(maxsize=256)
+def _assessed(rules: Rules, shots: tuple[AnsweredShot, ...], effort: float) -> Outlook:
+    try:
+        return assess(rules, shots, effort)
+    except Impossible as error:
+        at_fault = [shots[number - 1][0] for number in (*error.conflicts, error.number)]
+        raise Refusal(422, str(error), at_fault) from None
+
+
 def outlook(rules: Rules, shots: tuple[AnsweredShot, ...], effort: float) -> dict[str, Any]:
     """Refuses answers that can't all be true."""
-    found = assess(rules, shots, effort)
+    found = _assessed(rules, shots, effort)
     if found.is_over:
         return {"over": True}
     return {
@@ -26,13 +37,40 @@ def outlook(rules: Rules, shots: tuple[AnsweredShot, ...], effort: float) -> dic
     }
 
 
+def of_aim(rules: Rules, shots: tuple[AnsweredShot, ...], effort: float, shooter: str, aim: Square) -> dict[str, str]:
+    found = _assessed(rules, shots, effort)
+    about = "" if found.count.is_exact else "about "
+    return {"chance": about + percent(found.chance(aim)), "why": found.why_not_likeliest(shooter, aim)}
+
+
 @lru_cache(maxsize=16)
 def graded(rules: Rules, shots: tuple[AnsweredShot, ...], effort: float) -> dict[str, Any]:
     if not shots:
         return {"findings": ["No shot was fired."], "grades": []}
     table = grades.grades(assess(rules, shots, effort), effort, seed=0)
     rows = [
-        row | {name: ("" if row["exact"] else "about ") + percent(row[of]) for name, of in _IN_WORDS.items()}
+        row
+        | {name: ("" if row["exact"] else "about ") + percent(row[of]) for name, of in _IN_WORDS.items()}
+        | {"verdict": verdict(row["chance"], row["best_chance"], row["se"])}
         for row in table.iter_rows(named=True)
     ]
-    return {"findings": grades.findings(table), "caveat": grades.CAVEAT, "grades": rows}
+    scale = (
+        f"A mistake is a shot whose chance of a hit was at least {100 * MISTAKE:.0f} percentage points below the best, "
+        f"such as {2 * MISTAKE:.0%} when {3 * MISTAKE:.0%} was on offer. A blunder is {100 * BLUNDER:.0f} or more "
+        "below, or could not have hit at all."
+    )
+    return {"findings": grades.findings(table), "caveat": f"{scale} {grades.CAVEAT}", "grades": rows}
+
+
+def verdict(chance: float, best: float, error: float) -> str:
+    """Sampled chances get the benefit of two standard errors.
+
+    >>> [verdict(chance, 0.5, 0) for chance in (0.5, 0.45, 0.35, 0.2)], verdict(0, 0.05, 0), verdict(0.35, 0.5, 0.05)
+    (['best', 'good', 'mistake', 'blunder'], 'blunder', 'good')
+    """
+    shortfall = best - chance - 2 * error
+    if shortfall >= BLUNDER or chance == 0 == error:
+        return "blunder"
+    if shortfall >= MISTAKE:
+        return "mistake"
+    return "best" if chance == best and not error else "good"

@@ -88,10 +88,7 @@ def whole_game(source: Source, wanted: str, beside: Part | None) -> dict[str, An
         "games": games,
         "code": played[0][0].code,
         "rules": shapes.of_rules(rules),
-        "fleet": shapes.of_layout(rules.decode(played[0][0].layout)),
-        "hunts": [
-            {"shooter": hunt.cell.strategy.name, "shots": shapes.of_shots(rules, shots)} for hunt, shots in played
-        ],
+        "hunts": [shapes.of_hunt(rules, shots, rules.decode(hunt.layout)) for hunt, shots in played],
     }
 
 

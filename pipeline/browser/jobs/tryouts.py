@@ -65,11 +65,12 @@ def tried(cell: Cell, layout: Layout) -> dict[str, Any]:
     found = {"mean": own.mean, "margin": own.margin(), "games": games, "unranked": why_not}
     if not others:
         return found
-    means = [each.mean for each in others]
-    usual = Mean.of(means)
+    usual, rank = Mean.of([each.mean for each in others]), standing(own, others)
     return found | {
-        "others": means,
         "usual": usual.mean,
         "usual_margin": usual.margin(),
-        **standing(own, others)._asdict(),
+        "gain": Mean.difference(own, usual).interval,
+        "easier": rank.at_least,
+        "too_close": rank.at_most - rank.at_least,
+        "harder": len(others) - rank.at_most,
     }

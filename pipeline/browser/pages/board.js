@@ -1,15 +1,28 @@
 // One board, for a pointer, a finger, the arrow keys or a screen reader.
-import { el, fill } from "./elements.js";
+import { el, fill, range, styled } from "./elements.js";
+import { drawing, squaresOf } from "./ships.js";
 
-const range = (count) => [...Array(count).keys()];
 const letter = (row) => String.fromCharCode(65 + row);
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], Home: [0, -99], End: [0, 99] };
+const MARKS = { miss: "Miss", hit: "Hit", sunk: "Sunk" }, VERBS = { miss: "missed", hit: "hit", sunk: "sank" };
+const WIDEST_UNSCROLLED = 14;
 
 export const squareName = ([row, column]) => `${letter(row)}${column + 1}`;
-export const squaresOf = (ship) => range(ship.length).map((k) => (ship.vertical ? [ship.row + k, ship.column] : [ship.row, ship.column + k]));
 export const within = (value, count) => Math.max(0, Math.min(value, count - 1));
+export const answerName = (rules, { mark, ship }) => (ship == null ? MARKS[mark] : `${MARKS[mark]}: ${rules.ships[ship].name}`);
 
-// As the numbers in the squares: how much a shooter favours each, from 0 to 9.
+// A shot as a sentence, such as "You hit their Carrier at E8."
+export function narrate(rules, { square, mark, ship }, subject, owner) {
+  const object = ship == null ? (mark === "miss" ? "" : " a ship") : ` ${owner} ${rules.ships[ship].name}`.replace(" the Ship", " Ship");
+  return `${subject} ${VERBS[mark]}${object} at ${squareName(square)}.`;
+}
+
+// A hunt as it stood after so many shots. What the later answers showed about the water is left out.
+export function after(hunt, count) {
+  return count === hunt.shots.length ? hunt : { ships: hunt.ships, shots: hunt.shots.slice(0, count) };
+}
+
+// Tints: numbers for the squares, with a shade for each. Heat is how much a shooter favours a square, from 0 to 9.
 export const asHeat = (shades) => shades && { shades, numbers: shades.map((row) => row.map((each) => (each ? String(Math.round(9 * each)) : ""))), unit: " of 9" };
 export const asChances = (outlook) => outlook.percents && { shades: outlook.shades, numbers: outlook.percents, unit: "%", best: outlook.likeliest };
 
@@ -18,30 +31,24 @@ export const COMING = {};
 
 export class Board {
   constructor(rules, label, pick = null) {
-    this.rules = rules;
+    Object.assign(this, { rules, pick, shotsDrawn: null });
     this.squares = range(rules.rows).map((row) => range(rules.columns).map((column) =>
       el("div", { class: "square", role: "gridcell", tabindex: -1, "data-square": squareName([row, column]), "data-row": row, "data-column": column })));
     const heading = (text) => el("div", { class: "heading", "aria-hidden": "true" }, text);
-    this.hulls = el("div", { "aria-hidden": "true" });
-    this.hulls.style.display = "contents";
+    this.berths = rules.ships.map(() => el("div", { class: "berth", "aria-hidden": "true" }));
     this.grid = el("div", { role: "grid", "aria-label": label, onkeydown: (event) => this.#onKey(event) },
       ["", ...range(rules.columns).map((column) => String(column + 1))].map(heading),
-      this.squares.map((squares, row) => el("div", { role: "row" }, heading(letter(row)), squares)), this.hulls);
-    this.node = el("div", { class: "board", tabindex: -1, "data-repeats": true }, this.grid);
-    this.node.style.setProperty("--columns", rules.columns);
-    this.node.classList.toggle("wide", rules.columns > 18);
-    this.onPick(pick);
+      this.squares.map((squares, row) => el("div", { role: "row" }, heading(letter(row)), squares)), this.berths);
+    this.node = styled(el("div", { class: "board", tabindex: -1, "data-repeats": true }, this.grid), { rows: rules.rows, columns: rules.columns });
+    this.node.classList.toggle("wide", rules.columns > WIDEST_UNSCROLLED);
+    this.node.classList.toggle("live", Boolean(pick));
     this.grid.addEventListener("click", (event) => {
       const square = this.squareOf(event.target);
       if (square) this.#take(square);
     });
     this.moveTo([0, 0]);
     this.draw({});
-  }
-
-  onPick(pick) {
-    this.pick = pick;
-    this.node.classList.toggle("live", Boolean(pick));
+    this.shotsDrawn = null;
   }
 
   squareOf(node) {
@@ -70,27 +77,43 @@ export class Board {
     event.preventDefault();
   }
 
-  // `ships` may have gaps. `tint` is from `asHeat` or `asChances`, or is COMING, and `picked` is a square to frame.
-  draw({ ships = [], shots = [], tint = null, picked = null }) {
-    this.shades = tint === COMING ? this.shades : tint?.shades;
+  // Draws a hunt, whose `ships` may have gaps. `tint` is from `asHeat` or `asChances`, or is COMING. `picked` is a square
+  // to frame, and `doubted` are squares whose answers conflict. If there is one shot more than last time, it is seen to land.
+  draw({ ships = [], shots = [], wreckage = [], dead = [] }, { tint = null, picked = null, doubted = [] } = {}) {
+    const landing = shots.length - 1 === this.shotsDrawn ? shots.at(-1) : null;
+    const hasSunk = (ship) => Boolean(ship?.sunk_at) && ship.sunk_at <= shots.length;
     const shotAt = new Map(shots.map((shot) => [squareName(shot.square), shot]));
     const shipAt = new Map(ships.flatMap((ship, number) => (ship ? squaresOf(ship).map((each) => [squareName(each), number]) : [])));
-    const best = new Set((tint?.best ?? []).map(squareName));
+    const [best, wrecked, empty, suspect] = [tint?.best ?? [], wreckage, dead, doubted].map((squares) => new Set(squares.map(squareName)));
+    this.shotsDrawn = shots.length;
+    this.shades = tint === COMING ? this.shades : tint?.shades;
     this.node.classList.toggle("tinted", Boolean(this.shades));
-    this.squares.forEach((squares, row) => squares.forEach((node, column) => {
-      const name = node.dataset.square, shot = shotAt.get(name), number = !shot && tint?.numbers?.[row][column];
-      const shade = shot ? 0 : (this.shades?.[row][column] ?? 0);
-      const looks = { ship: shipAt.has(name), shaded: number || shade, best: number && best.has(name), picked: picked && squareName(picked) === name };
+
+    for (const node of this.squares.flat()) {
+      const { square: name, row, column } = node.dataset, shot = shotAt.get(name), ship = shipAt.get(name);
+      const isOpen = !shot && !empty.has(name), number = isOpen && tint?.numbers?.[row][column], shade = isOpen ? (this.shades?.[row][column] ?? 0) : 0;
+      const isWreck = shot?.mark === "sunk" || wrecked.has(name) || hasSunk(ships[ship]);
+      const looks = {
+        open: !shot, ship: ship != null, dead: empty.has(name), shaded: number || shade, bright: shade > 0.64,
+        best: number && best.has(name), picked: picked && squareName(picked) === name, doubted: suspect.has(name),
+      };
       for (const [look, isOn] of Object.entries(looks)) node.classList.toggle(look, Boolean(isOn));
-      node.style.setProperty("--shade", shade);
-      fill(node, shot ? mark(shot.mark, this.#badge(shot.ship)) : number ? el("span", {}, number) : null);
-      node.ariaLabel = [name, this.rules.ships[shipAt.get(name)]?.name, shot?.words, number && number + tint.unit].filter(Boolean).join(", ");
-    }));
-    fill(this.hulls, ships.map((ship) => ship && this.hull(ship)));
+      styled(node, { shade });
+      const kind = isWreck ? "sunk" : shot?.mark, badge = kind === "hit" && ship == null ? this.#badge(shot.ship) : null;
+      redraw(node, [kind, badge, number], () => (shot ? [mark(kind, badge), shot === landing && el("i", { class: `landing ${shot.mark}` })] : number && el("span", {}, number)));
+      node.ariaLabel = [
+        name, this.rules.ships[ship]?.name, shot && answerName(this.rules, shot), isWreck && shot.mark !== "sunk" && "sunk",
+        looks.dead && "no ship can be here", number && number + tint.unit, looks.doubted && "in conflict",
+      ].filter(Boolean).join(", ");
+    }
+    this.berths.forEach((berth, number) => {
+      const ship = ships[number], looks = [hasSunk(ship) && "sunk", ship?.look];
+      redraw(berth, [ship?.row, ship?.column, ship?.vertical, looks], () => ship && this.hull(number, ship, [...looks, landing && hasSunk(ship) && "sinking"]));
+    });
   }
 
-  hull(ship) {
-    const node = el("div", { class: ["hull", ship.vertical && "down", ...(ship.looks ?? [])].filter(Boolean).join(" ") }, ship.label);
+  hull(number, ship, looks) {
+    const node = el("div", { class: ["hull", ...looks].filter(Boolean).join(" ") }, drawing(this.rules.ships[number], ship.vertical));
     const [down, across] = ship.vertical ? [ship.length, 1] : [1, ship.length];
     node.style.gridArea = `${ship.row + 2} / ${ship.column + 2} / span ${down} / span ${across}`;
     return node;
@@ -102,18 +125,17 @@ export class Board {
   }
 }
 
-const mark = (kind, badge) => el("span", { class: `mark ${kind}` }, badge);
-export const pegs = (length, struck = 0) => el("span", { class: "pegs" }, range(length).map((k) => el("i", { class: k < struck && "struck" })));
-
-export function legend() {
-  return el("div", { class: "legend" }, [["miss", "miss"], ["hit", "hit"], ["sunk", "the hit that sank a ship"]].map(([kind, words]) => el("span", {}, mark(kind), words)));
+// Leaves a node alone if it already shows this state, so that its animation is not cut short or played twice.
+const states = new WeakMap();
+function redraw(node, state, content) {
+  if (states.get(node) === String(state)) return;
+  states.set(node, String(state));
+  fill(node, content() || null);
 }
 
-// The fleet, as far as the answers tell.
-export function roster(rules, shots) {
-  return el("ul", { class: "roster" }, rules.ships.map(({ name, length }, number) => {
-    const own = shots.filter((shot) => shot.ship === number), isSunk = own.some((shot) => shot.mark === "sunk");
-    const label = `${name}, length ${length}${isSunk ? ", sunk" : own.length ? `, ${own.length} hit` : ""}`;
-    return el("li", { "aria-label": label }, el(isSunk ? "s" : "span", {}, name), pegs(length, isSunk ? length : own.length));
-  }));
+const mark = (kind, badge) => el("span", { class: `mark ${kind}` }, badge);
+
+export function legend(...kinds) {
+  const words = { miss: "Miss", hit: "Hit", sunk: "Sunk", dead: "No ship can be here" };
+  return el("div", { class: "legend" }, kinds.map((kind) => el("span", {}, el("i", { class: `swatch ${kind}` }, kind !== "dead" && mark(kind)), words[kind])));
 }

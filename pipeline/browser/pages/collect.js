@@ -1,51 +1,50 @@
 // The games that have been played here, and the files that the pipeline reads.
-import { address, aside, card, counted, el, lead, row, show, stack, table } from "./elements.js";
+import { address, aside, card, counted, el, lead, link, row, show, stack } from "./elements.js";
 import { ask } from "./server.js";
 
 const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+const playerOf = (game) => el("bdi", {}, game.player || "anonymous");
 const against = (game) => (game.kind === "match" ? `against ${game.shooter}` : "at a real board");
-const rulesOf = (game) => `${game.rules_name}${game.salvo ? ", Salvo" : ""}`;
-const cells = (...texts) => texts.map((text) => el("td", {}, text));
-const file = (path, label, more) => el("a", { href: `/api${path}`, download: true, ...more }, label);
+const rulesOf = (game) => `${game.rules_name} rules${game.salvo ? " with Salvo" : ""}`;
+const download = (name, path, attributes) => link(`Download ${name}`, `/api${path}`, { download: true, ...attributes });
 
 export async function open() {
   const { folder, faults, total, games, unfinished, files } = await ask("/collection");
-  show("Collect people's games", lead(`Every game played here is kept, in ${folder}. Finished ones download as the files that the pipeline reads.`),
-    faults.map((fault) => el("p", { class: "fault" }, `Left out: ${fault}`)),
+  show("Collect people's games", lead(`Every game played here is kept in ${folder}. You can download the finished ones as files that the commands read.`),
+    faults.map((fault) => el("p", { class: "fault" }, `A game is left out. ${fault}`)),
     stack(
+      unfinished.length > 0 && card("Games in progress", el("ul", { class: "games-list scrolls" }, unfinished.map(resumable))),
       files.length > 0 && card("People's fleets", files.map(fleets)),
-      card("Finished games", total ? finished(total, games) : el("p", {}, "None yet. ", el("a", { href: "/" }, "Play one."))),
-      unfinished.length > 0 && card("Unfinished", table(["Began", "Player", "Game", "Rules", ""], el("tbody", {}, unfinished.map(resumable)), { class: "folds" }))));
+      card("Finished games", total ? finished(total, games) : el("p", {}, "No game has been finished yet. ", el("a", { href: "/" }, "Play one.")))));
 }
 
 function fleets({ name, rules_name, layouts, owned, command }) {
-  return [
-    row(file(`/collection/${name}`, `Download ${counted(layouts, "fleet")}`, { class: "button main" }), `Rules: ${rules_name}`),
+  return el("div", { class: "fleets-file" },
+    row(download(name, `/collection/${name}`, { class: "button main" }), `It has ${counted(layouts, "fleet")} from games under the ${rules_name} rules.`),
     el("code", {}, command),
-    aside(`What the sweep says of people rests only on fleets that a named player is known to have placed by hand, which here is ${owned} of ${layouts}. Each player counts once.`),
-  ];
+    aside(`This command plays against the file. What it says of people rests only on the fleets that a named player placed by hand, which here is ${owned} of ${layouts}. Each player counts once.`));
 }
 
 function finished(total, games) {
+  const listed = total > games.length ? ` The newest ${games.length} are listed here.` : "";
   return [
-    row(file("/collection/games.zip", "Download everything", { class: "button" }), `${counted(total, "game")}${total > games.length ? `; the newest ${games.length} are listed` : ""}`),
-    table(["Player", "Game", "Rules", "Result", "Ended", ""], el("tbody", {}, games.map(listed)), { class: "folds" }),
-    aside("To grade a file of shots, run this with the game's rules:"), el("code", {}, `python -m pipeline advise position=FILE grade=true rules=${games[0].rules_name}`),
+    row(download("games.zip", "/collection/games.zip"), `It has the fleets and shots of ${counted(total, "game")}.${listed}`),
+    el("ul", { class: "games-list" }, games.map(finishedGame)),
   ];
 }
 
-function listed(game) {
-  const path = `/games/${game.id}/${game.number}`, isMatch = game.kind === "match";
-  const result = `${!isMatch ? "sunk in" : game.winner === "yours" ? "won in" : "lost; its win took"} ${counted(game.shots[game.winner], "shot")}`;
-  return el("tr", {},
-    el("th", { scope: "row" }, `${game.order} `, el("bdi", {}, game.player || "anonymous")),
-    cells(against(game) + (game.length > 1 ? `, game ${game.number} of ${game.length}` : ""), rulesOf(game), result, when(game.ended)),
-    el("td", { class: "wide" }, el("a", { href: address("/review", { of: game.id, game: game.number }) }, "Review"), " ",
-      file(`${path}/yours/shots.csv`, "Shots"), " ", isMatch && file(`${path}/theirs/shots.csv`, "Opponent's shots")));
+function finishedGame(game) {
+  const shots = counted(game.shots[game.winner], "shot"), part = game.length > 1 ? `, game ${game.number} of ${game.length}` : "";
+  const result = game.kind !== "match" ? `sank the fleet in ${shots}` : game.winner === "yours" ? `won in ${shots}` : `lost in ${shots}`;
+  const files = Object.entries(game.files).map(([side, name]) => download(name, `/games/${game.id}/${game.number}/${side}/shots.csv`));
+  return el("li", {},
+    el("div", {}, el("strong", {}, `Game ${game.order}: `, playerOf(game)), ` ${result} ${against(game)}.`, aside(`${when(game.ended)}, ${rulesOf(game)}${part}`)),
+    link("Review", address("/review", { of: game.id, game: game.number })),
+    el("details", {}, el("summary", {}, "Files"), row(files), aside("This command grades the player's shots."), el("code", {}, game.command)));
 }
 
 function resumable(game) {
   const href = game.kind === "match" ? address("/", { match: game.id }) : address("/advise", { game: game.id });
-  return el("tr", {}, cells(when(game.began), el("bdi", {}, game.player || "anonymous"),
-    against(game) + (game.length > 1 ? `, ${game.finished} of ${game.length} played` : ""), rulesOf(game), el("a", { href }, "Go on")));
+  const part = game.length > 1 ? `, ${game.finished} of ${game.length} games played` : "";
+  return el("li", {}, el("div", {}, el("strong", {}, playerOf(game)), ` is playing ${against(game)}.`, aside(`${when(game.began)}, ${rulesOf(game)}${part}`)), link("Go on", href));
 }

@@ -1,27 +1,27 @@
 // Draws a fleet, by dragging, tapping or keys. The server says whether each change is legal.
-import { Board, pegs, squareName, squaresOf, within } from "./board.js";
-import { aside, button, el, enable, fill, row } from "./elements.js";
+import { Board, squareName, within } from "./board.js";
+import { aside, button, counted, el, enable, fill, row } from "./elements.js";
 import { ask, attempt, inOrder, tell } from "./server.js";
+import { model, squaresOf } from "./ships.js";
 
 const DRAG_PIXELS = 8;
 
 export class Editor {
-  // `table` names the rules to the server. `changed` is given the layout as text, or null while a ship is missing,
-  // and whether it was placed by hand.
-  constructor(rules, table, changed) {
-    Object.assign(this, { rules, table, changed, ships: rules.ships.map(() => null), chosen: 0, vertical: false });
+  // `table` names the rules to the server, and `memory` is the name under which this tab keeps the draft. `changed` is
+  // given the layout as text, or null while a ship is missing, and whether it was placed by hand.
+  constructor(rules, table, memory, changed) {
+    Object.assign(this, { rules, table, memory, changed, ships: rules.ships.map(() => null), chosen: 0, vertical: false });
     this.act = inOrder();
-    this.memory = `fleet ${JSON.stringify(table)}`;
     this.board = new Board(rules, "Your fleet", (square) => this.justDragged || this.act(() => this.#tap(square)));
     this.board.node.classList.add("editor");
     this.board.grid.addEventListener("pointerdown", (event) => this.#grabOnBoard(event));
-    this.dock = rules.ships.map((_, number) => {
-      const node = button("", () => this.justDragged || this.act(() => this.#choose(number)));
+    this.dock = rules.ships.map((ship, number) => {
+      const node = button([model(ship), el("span", { class: "name" }, ship.name)], () => this.justDragged || this.act(() => this.#choose(number)));
       node.addEventListener("pointerdown", (event) => this.#drag(event, number, 0));
       return node;
     });
     this.turner = button("Turn", () => this.act(() => this.#turn()));
-    this.prompt = el("p", { role: "status" });
+    this.prompt = el("p", { class: "prompt", role: "status" });
     this.tools = el("div", { "data-repeats": true }, this.prompt, el("div", { class: "dock", role: "group", "aria-label": "Ships" }, this.dock),
       row(this.turner, button("Roll a fleet", () => this.act(() => this.#roll())), button("Clear", () => this.take(rules.ships.map(() => null)))));
     this.help = aside("Drag a ship, or choose it and then a square. Tap the chosen ship to turn it. By keyboard: arrows move, Enter chooses or places, and R turns.");
@@ -31,8 +31,26 @@ export class Editor {
       });
     }
     this.#draw();
-    const draft = JSON.parse(sessionStorage.getItem(this.memory));
-    if (draft) this.act(() => attempt(() => this.#set(draft), () => {}));
+    changed(null, null);
+  }
+
+  // Brings back the tab's draft. If it was drawn under other rules, each ship that is legal under these is kept.
+  restore({ orRoll = false } = {}) {
+    return this.act(async () => {
+      const draft = JSON.parse(sessionStorage.getItem(this.memory)) ?? [], spare = draft.filter(Boolean);
+      const isSameFleet = this.rules.ships.every(({ length }, number) => draft[number] === null || draft[number]?.length === length);
+      let ships = this.ships;
+      for (const [number, { length }] of this.rules.ships.entries()) {
+        const ship = isSameFleet ? draft[number] : spare.find((each) => each.length === length);
+        if (ship && await attempt(() => this.#check(ships.with(number, ship)), () => {})) {
+          ships = ships.with(number, ship);
+          spare.splice(spare.indexOf(ship), 1);
+        }
+      }
+      if (orRoll && ships.includes(null) && !draft.some((ship) => ship?.byHand)) return this.#roll();
+      await this.#show(ships);
+      if (spare.length) this.prompt.prepend(`${counted(spare.length, "ship")} did not fit these rules. `);
+    });
   }
 
   take(ships) {
@@ -49,15 +67,23 @@ export class Editor {
     sessionStorage.removeItem(this.memory);
   }
 
-  async #set(ships, moved = -1) {
+  #check(ships) {
     const places = ships.map((ship) => ship && { row: ship.row, column: ship.column, vertical: ship.vertical });
-    const { layout } = await ask("/fleets/check", { ...this.table, ships: places });
-    const isNew = !this.ships[moved];
+    return ask("/fleets/check", { ...this.table, ships: places });
+  }
+
+  async #show(ships, moved = -1) {
+    const { layout } = await this.#check(ships), isNew = !this.ships[moved];
     this.ships = ships;
     this.chosen = isNew ? ships.indexOf(null) : moved;
-    sessionStorage.setItem(this.memory, JSON.stringify(ships));
     this.#draw();
     this.changed(layout, this.byHand);
+  }
+
+  // Only a person's own change replaces the draft, so that a look at other rules loses nothing.
+  async #set(ships, moved) {
+    await this.#show(ships, moved);
+    sessionStorage.setItem(this.memory, JSON.stringify(this.#whole()));
   }
 
   async #roll() {
@@ -123,7 +149,7 @@ export class Editor {
       const under = hasMoved && this.board.squareOf(document.elementFromPoint(clientX, clientY));
       target = under && (this.#isVertical(number) ? [under[0] - offset, under[1]] : [under[0], under[1] - offset]);
       ghost?.remove();
-      if (target) this.board.hulls.append((ghost = this.board.hull({ ...this.#placed(number, target), looks: ["ghost"] })));
+      if (target) this.board.grid.append((ghost = this.board.hull(number, this.#placed(number, target), ["ghost"])));
     });
     const end = (isDropped) => () => {
       over.abort();
@@ -139,18 +165,15 @@ export class Editor {
 
   #draw() {
     const ships = this.#whole(), chosen = this.rules.ships[this.chosen];
-    this.board.draw({
-      ships: ships.map((ship, number) => ship && {
-        ...ship, label: ship.length > 1 ? ship.name.split(/ (?=\D)/)[0] : String(number + 1), looks: [number === this.chosen && "chosen"],
-      }),
-    });
+    this.board.draw({ ships: ships.map((ship, number) => ship && { ...ship, look: number === this.chosen && "chosen" }) });
     this.rules.ships.forEach(({ name, length }, number) => {
-      const node = fill(this.dock[number], el("span", {}, ships[number] && "✓ ", name), pegs(length));
+      const node = this.dock[number];
+      node.classList.toggle("placed", Boolean(ships[number]));
       const where = ships[number] ? `placed from ${squareName(squaresOf(ships[number])[0])}` : "not placed";
       Object.assign(node, { ariaLabel: `${name}, length ${length}, ${where}`, ariaPressed: String(number === this.chosen) });
     });
     enable(this.turner, chosen);
     const way = this.#isVertical(this.chosen) ? "down ↓" : "across →";
-    fill(this.prompt, chosen ? [ships[this.chosen] ? "Move " : "Place ", el("strong", {}, chosen.name), `, running ${way}`] : "The fleet is placed. Choose a ship to move it.");
+    fill(this.prompt, chosen ? [ships[this.chosen] ? "Move " : "Place ", el("strong", {}, chosen.name), `, running ${way}`] : "Your fleet is ready. Drag a ship to move it.");
   }
 }

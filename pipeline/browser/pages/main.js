@@ -1,5 +1,5 @@
 // Every address serves the same shell. This hands it to the page that the address names.
-import { el, show } from "./elements.js";
+import { el, link, row, show } from "./elements.js";
 import { attempt, tell } from "./server.js";
 import { countDoubleTapsOnce } from "./taps.js";
 
@@ -13,5 +13,5 @@ addEventListener("keydown", (event) => event.key === "Escape" && tell(""));
 document.querySelector(`nav a[href="${location.pathname}"]`)?.setAttribute("aria-current", "page");
 const page = await import(`./${PAGES[location.pathname]}.js`);
 await attempt(() => page.open(new URLSearchParams(location.search)), (message) =>
-  show("This can't be opened", el("p", { class: "fault" }, message), el("a", { class: "button", href: "/" }, "Start a game")),
+  show("This can't be opened", el("p", { class: "fault" }, message), row(link("Start a game", "/"), link("See the games that are kept", "/collect"))),
 );

@@ -1,67 +1,85 @@
 // A stored game, shot by shot, with the shooter's heat map, and another strategy on the same fleet beside it.
-import { asHeat, Board, COMING, legend, squareName } from "./board.js";
-import { address, aside, card, counted, el, fill, lead, pair, show, stack } from "./elements.js";
+import { after, asHeat, Board, COMING, narrate, squareName } from "./board.js";
+import { address, aside, card, counted, details, el, fill, keepInAddress, lead, pair, show } from "./elements.js";
 import { field, form, strategyChoice } from "./fields.js";
-import { ask, attempt, newest } from "./server.js";
+import { ask, attempt, newest, tell } from "./server.js";
 import { stepper } from "./stepper.js";
 
-const MOST_LISTED = 300;
+const MOST_LISTED = 300, TITLE = "Replay a stored game";
+const NONE = { name: "", about: "Another strategy can hunt the same fleet, on a second board" };
 
 export async function open(keys) {
-  const [menu, { store, cells }] = await Promise.all([ask("/menu"), ask("/cells")]);
+  const { store, cells, beside: strategiesByRules } = await ask("/cells");
   if (!cells.length) {
-    return show("Replay a stored game", card(null, el("p", {}, `${store} holds no games to replay. Play some, and then load this page again:`),
-      el("code", {}, "python -m pipeline sweep strategy=density,posterior placement=uniform games=1000")));
+    return show(TITLE, card(null, el("p", {}, `${store} holds no games to replay yet. Play some with a command like this one, and then load this page again.`),
+      el("code", {}, "python -m pipeline sweep games=1000")));
   }
-  const filter = el("input", { type: "search", oninput: list }), cell = el("select", { required: true }), listed = aside();
+  const filter = el("input", { type: "search", oninput: list }), cell = el("select", { required: true, onchange: followCell }), listed = aside();
   const game = el("input", { value: keys.get("game") ?? "0", list: "games", required: true, pattern: "[0-9]{1,11}|longest|shortest" });
-  const others = [{ name: "", about: "Another strategy, to hunt the same fleet." }, ...menu.strategies];
-  const beside = strategyChoice("Beside it", others, keys.get("beside") ?? "", keys.get("exponent")), stage = el("div");
+  const chosen = () => cells.find((each) => each.id === cell.value), linked = cells.find((each) => each.id === keys.get("cell"));
+  const offered = (of) => [NONE, ...(strategiesByRules[of?.rules] ?? [])];
+  const beside = strategyChoice("Beside it", offered(linked), [keys.get("beside")], keys.get("exponent")), stage = el("div", { hidden: true });
+
+  function followCell() {
+    if (chosen()) beside.offer(offered(chosen()));
+  }
 
   function list() {
-    const wanted = filter.value.toLowerCase().split(/\s+/), kept = cell.value || keys.get("cell");
+    const wanted = filter.value.toLowerCase().split(/\s+/), kept = cell.value || linked?.id;
     const found = cells.filter(({ label }) => wanted.every((word) => label.toLowerCase().includes(word)));
     const shown = found.filter(({ id }, index) => index < MOST_LISTED || id === kept);
     fill(cell, shown.map(({ id, label, games }) => el("option", { value: id, selected: id === kept }, `${label}: ${counted(games, "game")}`)));
-    listed.textContent = `${shown.length < cells.length ? `${shown.length} of ` : ""}${counted(cells.length, "cell")} in ${store}.`;
+    listed.textContent = `A cell is one setting that a sweep played. This list has ${shown.length} of the ${cells.length} in ${store}.`;
+    followCell();
   }
 
-  async function replay() {
-    const { strategy, exponent } = beside.value(), extra = { beside: strategy, exponent }, id = cell.value;
+  async function replay(shot = 0) {
+    const { strategy, exponent } = beside.value(), extra = { beside: strategy, exponent }, { id, label } = chosen();
     const found = await ask(address(`/cells/${id}/${encodeURIComponent(game.value)}`, extra));
-    history.replaceState(null, "", address("/replay", { cell: id, game: found.game, ...extra }));
-    const label = cells.find((each) => each.id === id).label;
-    if (exponent && found.hunts[1]) found.hunts[1].shooter += ` (exponent ${exponent})`;
-    fill(stage, staged(found, label, (after) => address(`/cells/${id}/${found.game}/heat`, { after, code: found.code, ...extra })));
-    stage.querySelector("button.main").focus({ preventScroll: true });
-    stage.scrollIntoView();
+    keepInAddress({ cell: id, game: found.game, ...extra });
+    const heatPath = (count) => address(`/cells/${id}/${found.game}/heat`, { after: count, code: found.code, ...extra });
+    const steps = fillStage(stage, found, label, heatPath);
+    [stage.hidden, intro.hidden, chooser.open] = [false, true, false];
+    steps.go(shot);
+    steps.next.focus({ preventScroll: true });
+    scrollTo(0, 0);
   }
 
+  const intro = lead("Step through any game of a sweep, and see how much the shooter favoured each square.");
+  const chooser = details("Choose a game", form("Replay", replay, pair(
+    el("div", {}, field("Find a cell", filter), field("Cell", cell, listed)),
+    el("div", {}, field("Game", game, aside("Give a game's number, counted from 0, or the word longest or shortest.")), beside.node)),
+  el("datalist", { id: "games" }, ["longest", "shortest"].map((each) => el("option", { value: each })))));
+  chooser.open = true;
   list();
-  show("Replay a stored game", lead("Step through any game of a sweep, and see how much the shooter favoured each square."), stack(
-    form("Replay", replay, pair(
-      el("div", {}, field("Find a cell", filter), field("Cell", cell, listed)),
-      el("div", {}, field("Game", game, aside("A number from 0, or longest, or shortest.")), beside.node)),
-    el("datalist", { id: "games" }, ["longest", "shortest"].map((each) => el("option", { value: each })))), stage));
-  if (cell.value === keys.get("cell")) await attempt(replay);
+  show(TITLE, intro, chooser, stage);
+  if (linked) await attempt(() => replay(Number(keys.get("shot"))));
+  else if (keys.has("cell")) tell(`This link is cut off, or its games are not in ${store}. Choose a game from the list.`);
 }
 
-function staged({ game, rules, fleet, hunts }, label, heatPath) {
+// Returns the stepper, whose place is the number of shots that have landed.
+function fillStage(stage, { game, rules, hunts, shooters }, label, heatPath) {
   const askHeat = newest();
-  const sides = hunts.map((hunt) => ({ ...hunt, board: new Board(rules, `The shots of ${hunt.shooter}`), said: el("p", { role: "status" }) }));
-  if (sides.length > 1) sides.forEach(({ board }) => board.node.classList.add("small"));
-  const steps = stepper(Math.max(...hunts.map((hunt) => hunt.shots.length)), (shot) => {
-    const draw = (heats) => sides.forEach(({ board, shots }, side) =>
-      board.draw({ ships: fleet, shots: shots.slice(0, shot - 1), picked: shots[shot - 1]?.square, tint: heats ? asHeat(heats[side]) : COMING }));
-    for (const { said, shots } of sides) {
-      const now = shots[shot - 1];
-      said.textContent = now ? `Shot ${shot}, ${squareName(now.square)}: ${now.words}` : "It has sunk the fleet.";
-    }
-    draw(null);
-    askHeat(heatPath(shot - 1), ({ shades }) => draw(shades));
+  const sides = hunts.map((hunt, side) => {
+    const name = hunts.length === 1 ? shooters[side] : `${side ? "Played now" : "Stored"}: ${shooters[side]}`;
+    return { hunt, name, board: new Board(rules, name), said: el("p", { role: "status" }) };
   });
-  steps.go(1);
-  const boards = sides.map(({ shooter, shots, board, said }) => el("div", {}, el("h2", {}, `${shooter}: ${counted(shots.length, "shot")}`), said, board.node));
-  return el("section", { class: "card staged" }, el("h2", {}, `Game ${game}`), aside(label), steps.node, boards.length > 1 ? pair(boards) : el("div", { class: "narrow" }, boards), legend(),
-    aside("Numbers say how much the shooter favours each square, from 0 to 9, before the framed shot. It can't see the outlined ships."));
+  const steps = stepper(0, Math.max(...hunts.map((hunt) => hunt.shots.length)), (count) => {
+    const draw = (heats) => sides.forEach(({ board, hunt }, side) =>
+      board.draw(after(hunt, count), { picked: hunt.shots[count]?.square, tint: !hunt.shots[count] ? null : heats ? asHeat(heats[side]) : COMING }));
+    for (const { said, hunt } of sides) said.textContent = progress(rules, hunt.shots, count);
+    draw(null);
+    askHeat(heatPath(count), ({ shades }) => draw(shades));
+  });
+  fill(stage, el("section", { class: "staged" },
+    el("div", { class: "hunts" }, sides.map(({ name, hunt, board, said }) => el("div", {}, el("h2", {}, `${name}, ${counted(hunt.shots.length, "shot")}`), said, board.node))),
+    steps.node,
+    aside(`This is game ${game} of ${label}. Each number says how much the shooter favours a square, from 0 to 9, and its next shot is framed. It can't see the ships.`)));
+  return steps;
+}
+
+function progress(rules, shots, count) {
+  if (count >= shots.length) return `Shot ${shots.length}, at ${squareName(shots.at(-1).square)}, sank the last ship.`;
+  const last = count ? narrate(rules, shots[count - 1], `Shot ${count}`, "the") : "No shot has been fired.";
+  return `${last} Next is ${squareName(shots[count].square)}.`;
 }

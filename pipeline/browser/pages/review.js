@@ -1,56 +1,80 @@
-// A finished game, with each shot graded against the best on offer.
-import { asChances, Board, COMING, legend, squareName } from "./board.js";
-import { address, aside, button, card, el, fill, pair, row, show, statusLine, table } from "./elements.js";
+// A finished game, with each shot graded against the best on offer. It leads from one mistake to the next.
+import { after, answerName, asChances, Board, COMING, squareName } from "./board.js";
+import { address, aside, button, counted, details, el, enable, fill, link, row, show, statusLine, styled, table } from "./elements.js";
 import { ask, attempt, newest } from "./server.js";
 import { stepper } from "./stepper.js";
 
+const VERDICTS = { best: "★ Best shot", good: "✓ Good shot", mistake: "? Mistake", blunder: "?? Blunder" };
+const isMistake = (grade) => grade.verdict === "mistake" || grade.verdict === "blunder";
+const badge = ({ verdict }) => el("span", { class: `verdict ${verdict}` }, VERDICTS[verdict]);
+
 export async function open(keys) {
   const [of, number] = [keys.get("of"), keys.get("game") ?? "1"], side = keys.get("side") === "theirs" ? "theirs" : "yours";
-  const path = `/games/${encodeURIComponent(of)}/${encodeURIComponent(number)}/${side}`, game = await ask(path);
+  const path = `/games/${encodeURIComponent(of)}/${encodeURIComponent(number)}/${side}`, game = await ask(path), { shots } = game.hunt;
+  const title = side === "yours" ? "Review of your shots" : `Review of the shots of ${game.shooter}`;
+  if (!shots.length) return show(title, aside("No shot was fired."), links(game, of, number, side));
+
   const board = new Board(game.rules, "The board before this shot"), status = statusLine(), askChances = newest();
-  const findings = el("div", {}, aside("Grading…")), rows = el("tbody"), scroller = el("div", { class: "scrolls", hidden: true });
-  const steps = stepper(game.shots.length, draw);
-  let grades = [], at = 1;
+  const [summary, chart, everyShot] = [el("p", {}, "Grading the shots…"), el("div", { class: "chart", "aria-hidden": "true", "data-repeats": true }), el("div")];
+  let grades = [], hasMoved = keys.has("shot");
+  const steps = stepper(1, shots.length, draw);
+  const neighbours = () => [grades.findLast((each) => isMistake(each) && each.number < steps.at()), grades.find((each) => isMistake(each) && each.number > steps.at())];
+  const jumps = ["← Previous mistake", "Next mistake →"].map((label, way) => button(label, () => steps.go(neighbours()[way].number), { class: way === 1 && "main" }));
 
   function draw(shot) {
-    at = shot;
-    const { square, words } = game.shots[shot - 1], grade = grades[shot - 1];
-    const drawBoard = (tint) => board.draw({ ships: game.fleet, shots: game.shots.slice(0, shot - 1), picked: square, tint });
+    const { square } = shots[shot - 1], grade = grades[shot - 1];
+    const drawBoard = (tint) => board.draw(after(game.hunt, shot - 1), { picked: square, tint });
     drawBoard(COMING);
     askChances(`${path}/chances?after=${shot - 1}`, (outlook) => drawBoard(asChances(outlook)));
-    const best = grade && (grade.shortfall ? `${grade.best} had ${grade.best_words}.` : grade.exact && "No square had a better one.");
-    status.say(`Shot ${shot} of ${game.shots.length}, ${squareName(square)}: ${words}`, grade && `Its chance of a hit was ${grade.chance_words}.`, best);
-    [...rows.children].forEach((line, index) => { line.ariaCurrent = index + 1 === shot ? "true" : null; });
-    const line = rows.children[shot - 1];
-    if (line && !rows.contains(document.activeElement)) scroller.scrollTop = line.offsetTop - scroller.clientHeight / 2;
+    status.say([`Shot ${shot} of ${shots.length}: ${squareName(square)} `, grade && badge(grade)], grade && comparison(grade), `The answer was "${answerName(game.rules, shots[shot - 1])}".`);
+    status.node.dataset.verdict = grade?.verdict ?? "";
+    neighbours().forEach((each, way) => enable(jumps[way], each));
+    [...chart.children].forEach((bar, index) => bar.classList.toggle("current", index + 1 === shot));
   }
 
-  const isMatch = game.kind === "match", who = side === "yours" ? game.player || "you" : game.shooter;
-  const link = (href, label, more) => el("a", { class: "button", href, ...more }, label);
-  const links = row(
-    link(isMatch ? address("/", { match: of }) : address("/advise", { game: of }), game.length > 1 ? "Back to the match" : "Back to the game"),
-    isMatch && link(address("/review", { of, game: number, side: side === "yours" ? "theirs" : "" }), side === "yours" ? `Review ${game.shooter}` : "Review your shots"),
-    link(`/api${path}/shots.csv`, "Download these shots", { download: true }));
-  const title = `Review: the shots fired by ${who}`;
-  if (!game.shots.length) return show(title, aside("No shot was fired."), links);
-  show(title, status.node, pair(
-    card(null, steps.node, board.node, legend(), aside("Numbers are the chances of a hit, in percent, before the framed shot. The best are underlined.")),
-    card("Grades", findings, fill(scroller, table(["Shot", "Answer", "Chance", "Best on offer", "Given up"], rows)))), links);
-  steps.go(1);
+  show(title, el("div", { class: "desk review" }, status.node, board.node, el("div", { class: "panel" },
+    el("div", { class: "row jumps", "data-repeats": true }, jumps), steps.node, summary, chart,
+    aside("Each bar is one shot's chance of a hit, and the pale part is what the best square offered. On the board, each number is a chance in percent, the shot is framed, and the best squares are underlined."),
+    links(game, of, number, side))), everyShot);
+  steps.go(Number(keys.get("shot")));
+  const opening = steps.at();
+
   await attempt(async () => {
     const graded = await ask(`${path}/grades`);
     grades = graded.grades;
-    fill(findings, el("ul", {}, graded.findings.map((each) => el("li", {}, each))), aside(graded.caveat));
-    fill(rows, grades.map((grade) => el("tr", {},
-      el("td", {}, button(`${grade.number}. ${grade.shot}`, () => steps.go(grade.number), { tabindex: -1 })),
-      [grade.answer, grade.chance_words, `${grade.best} ${grade.best_words}`, givenUp(grade)].map((each) => el("td", {}, each)))));
-    scroller.hidden = false;
-    draw(at);
-  }, (message) => fill(findings, el("p", { class: "fault" }, message)));
+    fill(summary, el("strong", {}, tally(grades)));
+    fill(chart, grades.map((grade) => styled(el("i", { class: grade.verdict, onclick: () => steps.go(grade.number) }), { taken: grade.chance, best: grade.best_chance })));
+    fill(everyShot, details("Every shot, and how it was graded", el("ul", {}, graded.findings.map((each) => el("li", {}, each))), aside(graded.caveat),
+      table(["Shot", "Grade", "Its chance", "The best on offer"], el("tbody", {}, grades.map((grade) => tableRow(grade, steps))))));
+    hasMoved ||= steps.at() !== opening;
+    steps.go(hasMoved ? steps.at() : (grades.find(isMistake)?.number ?? 1));
+  }, (message) => fill(summary, el("span", { class: "fault" }, message)));
 }
 
-function givenUp({ shortfall, exact }) {
-  if (exact && !shortfall) return "✓ best";
-  const points = 100 * shortfall;
-  return exact && points < 0.1 ? "under 0.1 points" : `${exact ? "" : "about "}${points.toFixed(1)} points`;
+function comparison({ verdict, shortfall, chance, exact, chance_words: taken, best, best_words: offered }) {
+  const own = exact && chance === 0 ? "No ship could have been there" : `Its chance of a hit was ${taken}`;
+  if (verdict === "best") return `${own}, and no square had a better one.`;
+  return shortfall ? `${own}, while ${best} had ${offered}.` : `${own}.`;
+}
+
+function tally(grades) {
+  const count = (verdict) => grades.filter((each) => each.verdict === verdict).length;
+  if (!grades.some(isMistake)) return `There was no mistake in ${counted(grades.length, "shot")}.`;
+  return `These ${counted(grades.length, "shot")} include ${counted(count("blunder"), "blunder")} and ${counted(count("mistake"), "smaller mistake")}.`;
+}
+
+function tableRow(grade, steps) {
+  const showShot = () => {
+    steps.go(grade.number);
+    scrollTo(0, 0);
+  };
+  return el("tr", {}, [button(`${grade.number}. ${grade.shot}`, showShot, { tabindex: -1 }), badge(grade), grade.chance_words, `${grade.best_words} at ${grade.best}`].map((each) => el("td", {}, each)));
+}
+
+function links({ kind, length }, of, number, side) {
+  const isMatch = kind === "match", isYours = side === "yours";
+  return row(
+    link(length > 1 ? "Back to the match" : "Back to the game", isMatch ? address("/", { match: of }) : address("/advise", { game: of })),
+    isMatch && link(isYours ? "Review their shots" : "Review your shots", address("/review", { of, game: number, side: isYours ? "theirs" : "" })),
+    link("Download", `/api/games/${of}/${number}/${side}/shots.csv`, { download: true, "aria-label": "Download these shots" }));
 }

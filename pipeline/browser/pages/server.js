@@ -3,11 +3,18 @@
 const notice = (id, text) => { document.getElementById(id).textContent = text; };
 const waits = new Map();
 
-export class Refused extends Error {}
+// `squares` are those that the refusal is about, if the server names any.
+class Refused extends Error {
+  constructor(message, squares = []) {
+    super(message);
+    this.squares = squares;
+  }
+}
+
 class Unwanted extends Error {}
 
-// With a body it is a POST. While the server says that it is working, this says so too, and asks again.
-export async function ask(path, body, isWanted = () => true) {
+// With a body it is a POST. While the server says that it is working, this asks again, and says so unless `isQuiet`.
+export async function ask(path, body, { isWanted = () => true, isQuiet = false } = {}) {
   const request = body && { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
   const token = {}, began = Date.now();
   try {
@@ -15,8 +22,8 @@ export async function ask(path, body, isWanted = () => true) {
       const [status, answer] = await exchange(path, request);
       if (!isWanted()) throw new Unwanted();
       if (status === 200) return answer;
-      if (status !== 202) throw new Refused(answer.refusal);
-      if (Date.now() - began > 900) notice("waiting", waits.set(token, answer.waiting).values().next().value);
+      if (status !== 202) throw new Refused(answer.refusal, answer.squares);
+      if (!isQuiet && Date.now() - began > 900) notice("waiting", waits.set(token, answer.waiting).values().next().value);
     }
   } finally {
     waits.delete(token);
@@ -29,7 +36,8 @@ async function exchange(path, request) {
     const response = await fetch(`/api${path}`, request);
     return [response.status, await response.json()];
   } catch {
-    throw new Refused("The server doesn't answer. Start it again with: python -m pipeline web. Your game is kept.");
+    const command = `python -m pipeline web port=${location.port || 80}`;
+    throw new Refused(`The server doesn't answer, but your game is kept. Start it again with "${command}" and any other keys that you gave it.`);
   }
 }
 
@@ -41,7 +49,7 @@ export async function attempt(action, refused = tell) {
     await action();
     return true;
   } catch (error) {
-    if (error instanceof Refused) await refused(error.message);
+    if (error instanceof Refused) await refused(error.message, error.squares);
     else if (!(error instanceof Unwanted)) throw error;
     return false;
   }
@@ -52,7 +60,7 @@ export function newest() {
   let turn = 0, last = Promise.resolve();
   return (path, use, refused) => {
     const own = ++turn, isWanted = () => own === turn;
-    last = last.then(() => path && isWanted() && attempt(async () => use(await ask(path, null, isWanted)), refused));
+    last = last.then(() => path && isWanted() && attempt(async () => use(await ask(path, null, { isWanted })), refused));
   };
 }
 

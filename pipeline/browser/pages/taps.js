@@ -2,7 +2,7 @@
 // Inside an element with `data-repeats`, such as a board or a pair of Back and Next buttons, every tap counts.
 
 const DOUBLE_TAP_MS = 500, DOUBLE_TAP_PIXELS = 40;
-const REPEATS = "[data-repeats], .field, .tick, summary", MEMORY = "last tap";
+const REPEATS = "[data-repeats], .field, .tick", MEMORY = "last tap";
 
 // The last tap is kept in the tab's storage, since it may have opened this page.
 const lastTap = () => JSON.parse(sessionStorage.getItem(MEMORY));

@@ -1,9 +1,10 @@
 """A game at a real board, whose answers a person taps in."""
 
 from collections import Counter
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 from pydantic import Field
 
 from pipeline.browser import shapes
@@ -11,16 +12,23 @@ from pipeline.browser.jobs import chances, opponents
 from pipeline.browser.refusals import Refusal
 from pipeline.browser.routes.reviews import COUNTING
 from pipeline.browser.sessions import Game, Session
-from pipeline.browser.site import Here, Id, Opening, Step, readying, worker_of
-from pipeline.config.reader.shots import parse_shot
-from sim.rules import square_name
+from pipeline.browser.site import Body, Here, Id, Opening, Step, readying, worker_of
+from pipeline.config.reader.shots import answer_fields, answered
+from pipeline.studies.advice.conflicts import is_told_by_length
+from sim.rules import Answer, AnsweredShot, Rules, Square
 
 router = APIRouter(prefix="/advice")
 
 
-class Heard(Step):
+class Heard(Body):
     square: str = Field(max_length=8)
-    answer: str = Field(max_length=40)
+    answer: Annotated[str, Field(max_length=40)] | None
+    """None takes the shot at this square out of the game."""
+
+
+class Answers(Step):
+    heard: list[Heard] = Field(min_length=1, max_length=100)
+    """An answer for a square that was called earlier corrects that shot. They are taken together or not at all."""
 
 
 @router.post("")
@@ -42,12 +50,19 @@ def aim(site: Here, id: Id) -> dict[str, Any]:
     return {"square": site.workers.result(worker_of(cell), meanwhile, opponents.aim, stance, game.shots["yours"])}
 
 
-@router.post("/{id}/answer")
-def hear(site: Here, id: Id, heard: Heard) -> dict[str, Any]:
-    if not (game := (session := site.session(id, "advice", heard.step)).in_play):
-        raise Refusal(409, "The fleet is sunk. Undo a shot, or start another game.")
-    rules, earlier = session.rules, game.shots["yours"]
-    shots = (*earlier, parse_shot(f"{square_name(rules.parse_square(heard.square))} {heard.answer}", rules, earlier))
+@router.get("/{id}/why")
+def why(site: Here, id: Id, square: Annotated[str, Query(max_length=8)]) -> dict[str, Any]:
+    """Says what the advised square's chance is, and why it is not the likeliest, if it isn't."""
+    rules, shots = (session := site.session(id, "advice")).rules, session.games[0].shots["yours"]
+    asked = rules, shots, site.effort, session.strategy, rules.parse_square(square)
+    return site.workers.result("chances", COUNTING, chances.of_aim, *asked)
+
+
+@router.post("/{id}/answers")
+def hear(site: Here, id: Id, new: Answers) -> dict[str, Any]:
+    rules, (game,) = (session := site.session(id, "advice", new.step)).rules, session.games
+    said: dict[Square, str | None] = {square: _as_said(rules, answer) for square, answer in game.shots["yours"]}
+    shots = _understood(rules, said | {rules.parse_square(each.square): each.answer for each in new.heard})
     outlook = site.workers.result("chances", COUNTING, chances.outlook, rules, shots, site.effort)
     return _shown(site.collection.advance(session.with_game(game.with_shots("yours", shots, is_over=outlook["over"]))))
 
@@ -60,31 +75,51 @@ def undo(site: Here, id: Id, asked: Step) -> dict[str, Any]:
     return _shown(site.collection.advance(session.with_game(game.with_shots("yours", shots[:-1], is_over=False))))
 
 
-def _answers(session: Session) -> list[dict[str, str]]:
-    """Returns the answers that the rules allow, each as a button's label and as `parse_shot` reads it."""
-    rules, heard = session.rules, [answer for _, answer in session.games[0].shots["yours"]]
-    hits, sunk = Counter(each.ship for each in heard), {each.ship for each in heard if each.sunk}
+def _as_said(rules: Rules, answer: Answer) -> str:
+    """Returns what a button sends for this answer. A ship that we only inferred is left to be inferred again."""
+    word = answer_fields(rules, answer)[0]
+    return word if answer.ship is None or is_told_by_length(rules) else f"{word} ship {answer.ship + 1}"
+
+
+def _understood(rules: Rules, said: Mapping[Square, str | None]) -> tuple[AnsweredShot, ...]:
+    """Reads every answer again, since a correction can change what a later one means."""
+    shots: list[AnsweredShot] = []
+    for square, text in said.items():
+        if text is not None:
+            answer = answered(square, text, rules, shots)[1]
+            if rules.feedback == "named" and answer.ship is not None:  # A person chooses the ship, and we count.
+                answer = answer._replace(sunk=_hits_left(rules, shots)[answer.ship] == 1)
+            shots.append((square, answer))
+    return tuple(shots)
+
+
+def _hits_left(rules: Rules, shots: Sequence[AnsweredShot]) -> list[int]:
+    named = Counter(answer.ship for _, answer in shots)
+    return [length - named[ship] for ship, length in enumerate(rules.fleet)]
+
+
+def _buttons(rules: Rules, earlier: Sequence[AnsweredShot]) -> list[dict[str, Any]]:
+    """Returns the answers that the rules allow after these shots."""
+    sunk, left = {answer.ship for _, answer in earlier if answer.sunk}, _hits_left(rules, earlier)
     afloat = [ship for ship in range(len(rules.fleet)) if ship not in sunk]
-    said: list[tuple[str, int | None]] = [("miss", None)]
+    answers = [Answer(hit=False)]
     if rules.feedback == "named":
-        said += [("sunk" if hits[ship] + 1 == rules.fleet[ship] else "hit", ship) for ship in afloat]
+        answers += [Answer(True, left[ship] == 1, ship) for ship in afloat]
     else:
-        said.append(("hit", None))
-    if rules.feedback == "sunk":  # Where ships keep apart, the row of hits shows which one it was.
-        said += [("sunk", ship) for ship in afloat] if rules.touching == "allowed" else [("sunk", None)]
+        answers.append(Answer(hit=True))
+    if rules.feedback == "sunk":
+        answers += [Answer(True, True)] if is_told_by_length(rules) else [Answer(True, True, ship) for ship in afloat]
     return [
-        {"label": word.title(), "answer": word}
-        if ship is None
-        else {"label": f"{word.title()}: {rules.ship_names[ship]}", "answer": f"{word} ship {ship + 1}"}
-        for word, ship in said
+        {"mark": answer_fields(rules, each)[0], "ship": each.ship, "answer": _as_said(rules, each)} for each in answers
     ]
 
 
 def _shown(session: Session) -> dict[str, Any]:
+    rules, shots = session.rules, session.games[0].shots["yours"]
     return session.model_dump(include={"id", "step", "rules_name"}) | {
         "shooter": session.shooter,
-        "rules": shapes.of_rules(session.rules),
-        "shots": shapes.of_shots(session.rules, session.games[0].shots["yours"]),
+        "rules": shapes.of_rules(rules, session.ship_names),
+        "hunt": shapes.of_hunt(rules, shots),
         "over": not session.in_play,
-        "answers": _answers(session),
+        "answers": [_buttons(rules, shots[:number]) for number in range(len(shots) + 1)],
     }

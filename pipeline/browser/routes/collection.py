@@ -9,7 +9,6 @@ from pipeline.browser import exports
 from pipeline.browser.refusals import Refusal
 from pipeline.browser.sessions import Session
 from pipeline.browser.site import Here, Name
-from pipeline.cells import typed_rules
 
 MOST_LISTED = 200
 router = APIRouter(prefix="/collection")
@@ -24,12 +23,7 @@ def listing(site: Here) -> dict[str, Any]:
         "folder": str(site.collection.folder),
         "faults": faults[:MOST_LISTED],
         "total": len(games),
-        "games": [
-            _entry(session)
-            | {"order": order, "number": number, "ended": game.ended, "winner": game.winner}
-            | {"shots": {side: len(shots) for side, shots in game.shots.items()}}
-            for order, session, number, game in games[::-1][:MOST_LISTED]
-        ],
+        "games": list(map(_finished, games[::-1][:MOST_LISTED])),
         "unfinished": [_entry(each) | {"finished": len(each.finished)} for each in unfinished[::-1][:MOST_LISTED]],
         "files": [
             {
@@ -37,7 +31,7 @@ def listing(site: Here) -> dict[str, Any]:
                 "rules_name": own[-1].session.rules_name,
                 "layouts": len(own),
                 "owned": sum(bool(each.owner) for each in own),
-                "command": exports.sweep_command(name, own[0].session.rules),
+                "command": exports.command(own[0].session.rules, "sweep", "placement=file", f"placement.path={name}"),
             }
             for name, own in exports.by_rules(games).items()
         ],
@@ -46,7 +40,20 @@ def listing(site: Here) -> dict[str, Any]:
 
 def _entry(session: Session) -> dict[str, Any]:
     shown = session.model_dump(include={"id", "kind", "began", "player", "rules_name", "salvo", "length"})
-    return shown | {"shooter": session.shooter, "keys": typed_rules(session.rules)}
+    return shown | {"shooter": session.shooter}
+
+
+def _finished(each: exports.Finished) -> dict[str, Any]:
+    order, session, number, game = each
+    return _entry(session) | {
+        "order": order,
+        "number": number,
+        "ended": game.ended,
+        "winner": game.winner,
+        "shots": {side: len(shots) for side, shots in game.shots.items()},
+        "files": {side: each.shots_file(side) for side in each.sides},
+        "command": exports.command(session.rules, "advise", f"position={each.shots_file('yours')}", "grade=true"),
+    }
 
 
 @router.get("/games.zip")

@@ -1,20 +1,18 @@
 """A fleet that a person is drawing: whether it is legal so far, a random one, and what it costs each strategy."""
 
 import secrets
-import shlex
 from typing import Annotated, Any
 
 from fastapi import APIRouter
 from fastapi.responses import Response
 from pydantic import Field
 
-from pipeline.browser import shapes
+from pipeline.browser import exports, offers, shapes
 from pipeline.browser.collection import ID
-from pipeline.browser.exports import download, layouts_file
 from pipeline.browser.jobs import tryouts
+from pipeline.browser.levels import TRIED_FIRST, TRIED_LAST
 from pipeline.browser.refusals import Refusal
 from pipeline.browser.site import Body, Here, LayoutText, Name, Site, readings_of, readying
-from pipeline.cells import typed_rules
 from sim.engine.layouts import dealt
 from sim.engine.rng import stream
 from sim.rules import MAX_SHIPS, MAX_SIDE, Position, Rules, layout_text
@@ -68,13 +66,20 @@ def cost(site: Here, rules: Name, layout: LayoutText, strategy: Name) -> dict[st
     return site.workers.result(worker, readying(strategy), tryouts.tried, cell, cell.rules.parse_layout(layout))
 
 
-@router.get("/command")
-def command(site: Here, rules: Name) -> dict[str, Any]:
-    keys = ["strategy=weighted,density,posterior,robust", "placement=file", "placement.path=layout.csv"]
-    return {"command": shlex.join(["python", "-m", "pipeline", "sweep", *keys, *typed_rules(site.menu.rules(rules))])}
+@router.get("/plan")
+def plan(site: Here, rules: Name) -> dict[str, Any]:
+    """Returns the strategies to try a layout against, in order, and a sweep that has the user's own among them."""
+    playable = offers.strategies(menu := site.menu, menu.rules(rules))
+    names = [each["name"] for each in playable]
+    swept = [*(name for name in TRIED_FIRST if name in names), *(each["name"] for each in playable if each["own"])]
+    keys = f"strategy={','.join(dict.fromkeys(swept))}", "placement=file", "placement.path=layout.csv"
+    return {
+        "strategies": list(dict.fromkeys([*swept, *sorted(names, key=TRIED_LAST.__contains__)])),
+        "command": exports.command(menu.rules(rules), "sweep", *keys),
+    }
 
 
 @router.get("/layout.csv")
 def as_file(site: Here, rules: Name, layout: LayoutText, rolled: bool = False) -> Response:
     owners = {"mine": ""} if rolled else None
-    return download("layout.csv", layouts_file(site.menu.rules(rules), {"mine": layout}, owners))
+    return exports.download("layout.csv", exports.layouts_file(site.menu.rules(rules), {"mine": layout}, owners))

@@ -1,6 +1,5 @@
 """A person against a strategy, for one game or several."""
 
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -9,10 +8,10 @@ from pydantic import Field
 
 from pipeline.browser import shapes
 from pipeline.browser.jobs import opponents
+from pipeline.browser.levels import level_of
 from pipeline.browser.refusals import Refusal
 from pipeline.browser.sessions import SIDES, Game, Session, Side
 from pipeline.browser.site import Here, Id, LayoutText, Name, Opening, Site, Step, readying, worker_of
-from pipeline.errors import BadInput
 from sim.engine.past import PastGame
 from sim.game.match import Match, play
 from sim.game.player import Recorded
@@ -45,12 +44,15 @@ def begin(site: Here, new: NewMatch) -> dict[str, Any]:
 
 @router.get("/{id}")
 def show(site: Here, id: Id) -> dict[str, Any]:
-    session = site.session(id, "match")
-    if len(session.finished) < session.length:
-        with suppress(BadInput, Refusal):  # Whatever is wrong is said when the opponent is needed.
-            cell = site.cell(session)
-            site.workers.begin(worker_of(cell), opponents.get_ready, replace(cell, seed=0))
-    return _shown(session)
+    return _shown(site.session(id, "match"))
+
+
+@router.get("/{id}/ready")
+def get_ready(site: Here, id: Id) -> dict[str, Any]:
+    """Starts the opponent while the person places a fleet, so that one which fails says so at once."""
+    cell = site.cell(session := site.session(id, "match"))
+    site.workers.result(worker_of(cell), readying(session.strategy), opponents.get_ready, replace(cell, seed=0))
+    return {}
 
 
 @router.post("/{id}/fleet")
@@ -137,18 +139,23 @@ def _fired(site: Site, session: Session, match: Match, square: Square) -> dict[s
 def _shown(session: Session) -> dict[str, Any]:
     """All that a page learns of a match."""
     rules = session.rules
-    shown = session.model_dump(include={"id", "step", "player", "rules_name", "salvo", "length"})
-    shown |= {"shooter": session.shooter, "rules": shapes.of_rules(rules), "game": None}
+    shown = session.model_dump(include={"id", "step", "length"})
+    shown |= {"shooter": session.shooter, "level": level_of(session.strategy, session.placement), "game": None}
+    shown["rules"] = shapes.of_rules(rules)
+    shown["choices"] = session.model_dump(include={"player", "strategy", "exponent", "placement", "salvo"})
+    shown["choices"] |= {"rules": session.rules_name, "games": session.length}
     shown["results"] = [
         {"winner": each.winner, "shots": len(each.shots[each.winner])} for each in session.games if each.winner
     ]
     if session.games:
         game, match = session.games[-1], _refereed(session)
-        known = SIDES if game.winner else SIDES[:1]
+        yours, theirs = (rules.parse_layout(game.fleets[side]) for side in SIDES)
         shown["game"] = {
             "number": len(session.games),
-            "fleets": {side: shapes.of_layout(rules.parse_layout(game.fleets[side])) for side in known},
-            "shots": {side: shapes.of_shots(rules, game.shots[side]) for side in SIDES},
+            "hunts": {
+                "yours": shapes.of_hunt(rules, game.shots["yours"], theirs if game.winner else None),
+                "theirs": shapes.of_hunt(rules, game.shots["theirs"], yours),
+            },
             "by_hand": game.by_hand,
             "winner": game.winner,
             "turn": None if game.winner else SIDES[match.player],

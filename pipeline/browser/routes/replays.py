@@ -4,10 +4,12 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query
 
+from pipeline.browser import offers
 from pipeline.browser.jobs import replays
-from pipeline.browser.labels import label
+from pipeline.browser.labels import label, shooter
 from pipeline.browser.site import Exponent, Here, Name, Site, readings_of, readying
 from pipeline.parts import Part
+from pipeline.store.identities import stored_rules
 
 CellId = Annotated[str, Path(pattern="^c[0-9a-f]{16}$")]
 router = APIRouter(prefix="/cells")
@@ -15,10 +17,17 @@ router = APIRouter(prefix="/cells")
 
 @router.get("")
 def cells(site: Here) -> dict[str, Any]:
+    """A cell's `rules` is an index into `beside`, which has the strategies that can play under each set of rules."""
     records = site.stock.look()
     menu = site.menus.current(site.stock.folders)
-    listed = [{"id": id, "label": label(menu, each.identity), "games": each.games} for id, each in records.items()]
-    return {"store": site.stock.location, "cells": listed}
+    rules = {id: stored_rules(each.identity) for id, each in records.items()}
+    rule_sets = list(dict.fromkeys(rules.values()))
+    listed = [
+        {"id": id, "label": label(menu, each.identity), "games": each.games, "rules": rule_sets.index(rules[id])}
+        for id, each in records.items()
+    ]
+    beside = [offers.strategies(menu, each) for each in rule_sets]
+    return {"store": site.stock.location, "cells": listed, "beside": beside}
 
 
 @router.get("/{id}/{game}")
@@ -33,7 +42,8 @@ def whole_game(
     if cell.strategy.own or cell.placement.own:  # It may have been swept again since the page was loaded.
         site.menus.current(site.stock.versions(cell))
     source, other, meanwhile = _chosen(site, id, beside, exponent)
-    return site.workers.result(_worker(source, other), meanwhile, replays.whole_game, source, game, other)
+    found = site.workers.result(_worker(source, other), meanwhile, replays.whole_game, source, game, other)
+    return found | {"shooters": [shooter(site.menu, part.identity) for part in (source.cell.strategy, other) if part]}
 
 
 @router.get("/{id}/{game}/heat")

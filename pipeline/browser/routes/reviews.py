@@ -5,8 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Query
 from fastapi.responses import Response
 
-from pipeline.browser import shapes
-from pipeline.browser.exports import download
+from pipeline.browser import exports, shapes
 from pipeline.browser.jobs import chances
 from pipeline.browser.refusals import Refusal
 from pipeline.browser.sessions import Game, Session, Side
@@ -33,9 +32,8 @@ def show(site: Here, id: Id, number: Number, side: Side) -> dict[str, Any]:
     return session.model_dump(include={"kind", "player", "length"}) | {
         "shooter": session.shooter,
         "winner": game.winner,
-        "rules": shapes.of_rules(rules),
-        "fleet": shapes.of_layout(rules.parse_layout(target)) if target else [],
-        "shots": shapes.of_shots(rules, game.shots[side]),
+        "rules": shapes.of_rules(rules, session.ship_names),
+        "hunt": shapes.of_hunt(rules, game.shots[side], rules.parse_layout(target) if target else None),
     }
 
 
@@ -58,4 +56,6 @@ def grades(site: Here, id: Id, number: Number, side: Side) -> dict[str, Any]:
 @router.get("/shots.csv")
 def shot_log(site: Here, id: Id, number: Number, side: Side) -> Response:
     shots = _game(session := site.collection.read(id), number).shots[side]
-    return download(f"{id[:6]}-{number}-{side}.csv", log_text(session.rules, shots).encode())
+    games = exports.finished(site.collection.everything()[0])
+    name = next(each.shots_file(side) for each in games if (each.session.id, each.number) == (id, number))
+    return exports.download(name, log_text(session.rules, shots).encode())

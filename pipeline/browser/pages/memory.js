@@ -1,0 +1,26 @@
+// What this browser remembers between visits. The games themselves are kept by the server.
+
+export const recall = (name, otherwise) => JSON.parse(localStorage.getItem(name)) ?? otherwise;
+export const remember = (name, value) => localStorage.setItem(name, JSON.stringify(value));
+
+const MOST_IN_PROGRESS = 3;
+
+// `kind` is "matches" or "advice". The newest comes first.
+export const inProgress = (kind) => recall(`${kind} in progress`, []);
+
+export function noteProgress(kind, id, isOver) {
+  const others = inProgress(kind).filter((each) => each !== id);
+  remember(`${kind} in progress`, isOver ? others : [id, ...others].slice(0, MOST_IN_PROGRESS));
+}
+
+export function noteResult(match) {
+  const result = { ...match.results.at(-1), level: match.level, rules: match.choices.rules };
+  remember("results", { ...recall("results", {}), [`${match.id} ${match.game.number}`]: result });
+}
+
+// How this browser's games have gone at one level, under one set of rules.
+export function record(level, rules) {
+  const games = Object.values(recall("results", {})).filter((each) => each.level === level && each.rules === rules);
+  const wins = games.filter((each) => each.winner === "yours").map((each) => each.shots);
+  return { played: games.length, won: wins.length, fewestShots: Math.min(...wins) };
+}
