@@ -11,6 +11,7 @@ from pipeline.studies.advice.outlook import Impossible, assess
 from sim.errors import SettingError
 from sim.game.referee import Fleet
 from sim.rules import FEEDBACK, TOUCHING, Answer, Rules, square_name
+from tests.pipeline.test_advise import typing
 
 MISS, HIT = Answer(False), Answer(True)
 SMALL = [Rules(3, 4, (2, 2, 1), touching, feedback) for touching, feedback in product(TOUCHING, FEEDBACK)]
@@ -108,3 +109,11 @@ def test_advice_says_why_its_square_is_not_the_likeliest():
     assert best == ""
     assert near.startswith("A6 is a little likelier, but mine")
     assert far.startswith("A6 is much likelier.")
+
+
+def test_the_terminal_explains_itself_and_states_no_guessed_name(command, monkeypatch):
+    typing(monkeypatch, "A1 hit", "B2 hit", "A2 hit", "A3 sunk", "quit")
+    out = " ".join(command("advise", "rules=no_touching", "rules.fleet=[3,3]", "strategy=random").out.split())
+    assert "corner to corner. It conflicts with shot 1 (A1 hit)." in out
+    assert "A3: Hit. A ship of length 3 is sunk!" in out
+    assert "random follows its own method" in out

@@ -29,7 +29,7 @@ export function battle(match, toPlacing) {
 
   // `settled` is the match as it was when the page last came to rest, so that the score gives nothing away early.
   // `landed` counts each side's shots on the boards, and `landing` ends when the last of them has been seen.
-  let settled = match, landed = {}, landing = null, mayFire = false;
+  let settled = match, landed = {}, landing = null, lastToFire = null, mayFire = false;
   const hunts = () => Object.fromEntries(SIDES.map((side) => [side, after(match.game.hunts[side], landed[side])]));
   const pause = (milliseconds) => new Promise((done) => (quick.box.checked ? done() : setTimeout(done, milliseconds)));
   const showsOneBoard = () => getComputedStyle(arena).getPropertyValue("--boards").trim() === "1";
@@ -70,10 +70,12 @@ export function battle(match, toPlacing) {
         if (!isFirst) await landing;
         isFirst = false;
         landed[side] += 1;
+        lastToFire = side;
         face(side);
         draw();
         const hunt = hunts()[side], hasSunk = waters[side].announceSinking(hunt);
-        say(`${side === "yours" ? "You" : "They"} ${hasSunk ? "sank a ship!" : hunt.shots.at(-1).mark === "miss" ? "missed" : "hit!"}`);
+        const deed = hasSunk ? "sank a ship!" : hunt.shots.at(-1).mark === "miss" ? "missed" : "hit!";
+        say(`${side === "yours" ? "You" : "They"} ${deed}`);
         landing = pause(hasSunk ? SINKING_MS : LANDING_MS);
       }
     }
@@ -113,6 +115,7 @@ export function battle(match, toPlacing) {
   }
 
   function catchUp() {
+    lastToFire = null;
     landed = Object.fromEntries(SIDES.map((side) => [side, match.game.hunts[side].shots.length]));
     draw();
   }
@@ -124,7 +127,7 @@ export function battle(match, toPlacing) {
 
   function say(headline) {
     const [yours, theirs] = SIDES.map((side) => hunts()[side].shots.at(-1));
-    const calls = [yours && narrate(rules, yours, "You", "their"), theirs && narrate(rules, theirs, "They", "your")];
+    const calls = [yours && narrate(rules, yours, "You", "their"), theirs && lastToFire !== "yours" && narrate(rules, theirs, "They", "your")];
     score.say(headline, calls.some(Boolean) ? calls : mayFire && "Choose a square in their waters.");
   }
 

@@ -106,10 +106,17 @@ export class Board {
         looks.dead && "no ship can be here", number && number + tint.unit, looks.doubted && "in conflict",
       ].filter(Boolean).join(", ");
     }
+    if (landing) this.#bringIntoView(landing.square);
     this.berths.forEach((berth, number) => {
       const ship = ships[number], looks = [hasSunk(ship) && "sunk", ship?.look];
       redraw(berth, [ship?.row, ship?.column, ship?.vertical, looks], () => ship && this.hull(number, ship, [...looks, landing && hasSunk(ship) && "sinking"]));
     });
+  }
+
+  // A wide board scrolls sideways on a phone.
+  #bringIntoView([row, column]) {
+    const { offsetLeft: left, offsetWidth: width } = this.squares[row][column], { scrollLeft, clientWidth } = this.node;
+    if (left < scrollLeft || left + width > scrollLeft + clientWidth) this.node.scrollLeft = left - clientWidth / 2;
   }
 
   hull(number, ship, looks) {

@@ -29,7 +29,7 @@ export async function open(keys) {
     const found = cells.filter(({ label }) => wanted.every((word) => label.toLowerCase().includes(word)));
     const shown = found.filter(({ id }, index) => index < MOST_LISTED || id === kept);
     fill(cell, shown.map(({ id, label, games }) => el("option", { value: id, selected: id === kept }, `${label}: ${counted(games, "game")}`)));
-    listed.textContent = `A cell is one setting that a sweep played. This list has ${shown.length} of the ${cells.length} in ${store}.`;
+    listed.textContent = `A cell is one setting that a sweep played. The store ${store} has ${cells.length}${shown.length < cells.length ? `, and this list shows ${shown.length}` : ""}.`;
     followCell();
   }
 
