@@ -17,6 +17,7 @@ from scipy import ndimage, special
 from analysis.forecast import Forecast, forecast
 from analysis.near_best import as_good, as_good_on_any_curve, contenders, ends_on_any_curve, with_far_rivals
 from analysis.points import Floats, Indices, Points, unlog
+from analysis.rounding import decimals_for
 from analysis.scatter import allow_for_scatter
 from analysis.slopes import closer_ends, sure_ends
 
@@ -73,6 +74,19 @@ class Optimum:
         if has_valley or self.good_low is None or self.good_high is None:
             return False
         return all(self.good_low <= each <= self.good_high for each in self.contenders)
+
+    def in_words(self) -> str:
+        """Says where the minimum lies, with no more digits than its interval supports.
+
+        >>> Optimum("interior", 22.42, 17, 29).in_words(), Optimum("edge", low=3).in_words(), Optimum("flat").in_words()
+        ('about 22', 'above 3', 'not found')
+        """
+        if self.exponent is None or self.low is None or self.high is None:
+            return self.bounds() or "not found"
+        decimals = decimals_for((self.high - self.low) / 2)
+        while not self.low <= round(self.exponent, decimals) <= self.high and decimals < 20:
+            decimals += 1
+        return f"about {round(self.exponent, decimals):g}"
 
     def bounds(self, show: Callable[[float], str] = "{:g}".format) -> str:
         """Where the minimum lies, in words. It is empty if that is not known.

@@ -32,7 +32,7 @@ def judge_at_any_time(differences: Sequence[Mean], margin: float) -> list[Verdic
     return [Verdict(mean, mean - half, mean + half, family=family) for mean, half in pairs]
 
 
-def reach(errors: Floats, degrees_of_freedom: Floats, margin: float, family: int) -> Floats:
+def reach(errors: Floats, degrees_of_freedom: Floats | float, margin: float, family: int) -> Floats:
     """Returns half the width of the interval of each of some differences, which belong to a family of this size."""
     squares = []
     for size, share in _MIXTURES.items():

@@ -43,6 +43,11 @@ class Verdict(NamedTuple):
         """The distance to the further end."""
         return max(self.high - self.value, self.value - self.low)
 
+    def turned(self) -> "Verdict":
+        """Returns the same verdict as the other side sees it."""
+        value, low, high = (2 * self.level_with - each for each in (self.value, self.high, self.low))
+        return self._replace(value=value, low=low, high=high)
+
 
 UNJUDGED = Verdict()
 

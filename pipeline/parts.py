@@ -86,6 +86,7 @@ class Part:
     """Tells apart a strategy's games by two versions of the code, where they are analysed side by side."""
     keep: int = 1
     """For a placement: the games of a series for which each fleet is kept."""
+    description: str = field(default="", repr=False, compare=False)
 
     @classmethod
     def settled(cls, name: str, module: str, settled: Settled, traits: Traits) -> "Part":

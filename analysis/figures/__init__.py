@@ -3,7 +3,7 @@
 from analysis.figures.bars import Bar, interval_figure, stack_figure
 from analysis.figures.boards import Board, board_figure
 from analysis.figures.canvas import Style, render, styled
-from analysis.figures.curves import Axis, Curve, curve_figure, optimum_figure
+from analysis.figures.curves import Curve, curve_figure, optima_figure, optimum_figure
 from analysis.figures.distributions import (
     chance_figure,
     difference_figure,
@@ -14,6 +14,7 @@ from analysis.figures.distributions import (
 from analysis.figures.heat_maps import HeatMap, heat_map_figure
 from analysis.figures.learning import learning_figure
 from analysis.figures.rankings import frontier_figure, win_matrix_figure
+from analysis.figures.setting_axis import Axis
 
 __all__ = [
     "Axis",
@@ -32,6 +33,7 @@ __all__ = [
     "histogram_figure",
     "interval_figure",
     "learning_figure",
+    "optima_figure",
     "optimum_figure",
     "precision_figure",
     "render",

@@ -13,17 +13,21 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from analysis.figures.canvas import (
+    COLOURS,
     FAR_BEHIND,
     GREY,
     INK,
     add_legend,
+    as_percent,
     blank_figure,
     fitting,
     ink_on,
     is_narrow,
+    most_lines,
     plain,
     tidy,
 )
+from analysis.rounding import rounded
 
 _SHADES = ("#c9d3df", "#5b7fa6", "#1f3552", "#e6c78f", "#8a5a1f")  # Not those of any series.
 
@@ -31,61 +35,91 @@ _SHADES = ("#c9d3df", "#5b7fa6", "#1f3552", "#e6c78f", "#8a5a1f")  # Not those o
 class Bar(NamedTuple):
     label: str
     value: float
-    margin: float = math.nan
+    low: float = math.nan
+    high: float = math.nan
     joins_next: bool = False
+    """Whether it is too close to call with the bar under it."""
+    stands_out: bool = False
 
 
 def _labels(texts: Sequence[str]) -> list[str]:
-    return [plain(text, 19 if is_narrow() else 44, lines=3 if is_narrow() else 2) for text in texts]
+    return [plain(text, 19 if is_narrow() else 40) for text in texts]
 
 
 def _row_height(labels: Sequence[str]) -> float:
-    return 0.1 + 0.135 * max(label.count("\n") + 1 for label in labels)
+    return 0.12 + 0.14 * most_lines(labels)
 
 
 def interval_figure(
-    panels: Mapping[str, Sequence[Bar]], x_label: str, *, zero: float | None = None, drops_far_behind: bool = False
+    panels: Mapping[str, Sequence[Bar]],
+    x_label: str,
+    *,
+    level: float | None = None,
+    are_shares: bool = False,
+    drops_far_behind: bool = False,
 ) -> Figure:
-    """A panel under each title, with its rows from the top in the order given. `zero` gets a line."""
+    """Draws a panel under each title, with its rows from the top in the order given. `level` gets a line."""
     labels = [_labels([bar.label for bar in bars]) for bars in panels.values()]
-    heights = [len(each) * _row_height(each) + 0.1 for each in labels]
-    figure = blank_figure(sum(heights) + 0.62 * len(panels) + (0.5 if is_narrow() else 0.3))
-    all_axes = figure.subplots(len(panels), squeeze=False, height_ratios=heights)[:, 0]
-    for axes, (title, bars), own in zip(all_axes, panels.items(), labels, strict=True):
+    is_compact = not is_narrow() and len(panels) > 2 and all(len(text) <= 16 for each in labels for text in each)
+    columns = 2 if is_compact else 1
+    titles = [plain(title, fitting(90) // columns) for title in panels]
+    own_heights = [len(each) * _row_height(each) + 0.2 for each in labels]
+    heights = [max(own_heights[first : first + columns]) for first in range(0, len(panels), columns)]
+    x_label = plain(x_label, fitting(84))
+    around_a_panel = 0.4 + 0.16 * most_lines(titles)
+    figure = blank_figure(sum(heights) + len(heights) * around_a_panel + 0.17 * most_lines([x_label]) + 0.15)
+    grid = figure.add_gridspec(len(heights), columns, height_ratios=heights)
+    for number, (title, bars, own) in enumerate(zip(titles, panels.values(), labels, strict=True)):
+        axes = figure.add_subplot(grid[number])
         tidy(axes)
-        axes.set_title(plain(title, fitting(56), lines=3), fontsize=9, loc="left")
-        axes.set_yticks(range(len(bars)), own)
+        _add_heading(axes, title, number % columns / columns)
+        axes.set_yticks(range(len(bars)), own, fontsize=9)
         axes.set_ylim(len(bars) - 0.4, -0.6)
-        _draw_bars(axes, bars, zero, drops_far_behind)
-    figure.supxlabel(plain(x_label, fitting(84)), fontsize=10)
+        _draw_bars(axes, bars, level, are_shares, drops_far_behind)
+        axes.xaxis.set_major_locator(MaxNLocator(3 if is_narrow() or is_compact else 6, steps=[1, 2, 5, 10]))
+    figure.supxlabel(x_label, fontsize=10)
     return figure
 
 
-def _draw_bars(axes: Axes, bars: Sequence[Bar], zero: float | None, drops_far_behind: bool) -> None:
-    values, margins = np.array([(bar.value, bar.margin) for bar in bars]).T
-    rows, margins = np.arange(len(bars)), np.nan_to_num(margins)
+def _add_heading(axes: Axes, title: str, left: float) -> None:
+    """A heading starts at the edge of the figure, where it has more room than over the axes. A blank title keeps it."""
+    if title:
+        axes.set_title("\n".join(" " * most_lines([title])), fontsize=9.5)
+        place, coordinates = (left + 0.01, 1), ("figure fraction", "axes fraction")
+        style: dict[str, Any] = {"fontsize": 9.5, "va": "bottom", "in_layout": False}
+        axes.annotate(title, place, (0, 4), coordinates, "offset points", **style)
+
+
+def _draw_bars(axes: Axes, bars: Sequence[Bar], level: float | None, are_shares: bool, drops_far_behind: bool) -> None:
+    values = np.array([bar.value for bar in bars])
     near = values <= FAR_BEHIND * values.min()
     shown = near if drops_far_behind and near.sum() > 1 else np.ones(len(bars), np.bool_)
-    axes.hlines(rows[shown], (values - margins)[shown], (values + margins)[shown], color=INK)
-    axes.plot(values[shown], rows[shown], "o", color=INK, markersize=4)
+    typical_width = float(np.median([bar.high - bar.low for bar in bars]))  # So that all have the same decimals.
     beside = axes.get_yaxis_transform()
-    text: dict[str, Any] = {"transform": beside, "va": "center_baseline", "fontsize": 8.5}
+    text: dict[str, Any] = {"transform": beside, "va": "center_baseline", "fontsize": 9}
     for row, bar in enumerate(bars):
-        axes.text(1.02, row, format(bar.value, "+.2f" if zero == 0 else ".2f"), **text)
-        if not shown[row]:
-            axes.text(1, row, "off the scale →", ha="right", color="#595959", **text)
+        colour, weight = (COLOURS[0], "bold") if bar.stands_out else (INK, "normal")
+        value = rounded(bar.value, 0, typical_width, is_share=are_shares, is_signed=level == 0).value
+        axes.text(1.03, row, value, color=colour, weight=weight, **text)
+        axes.get_yticklabels()[row].set(color=colour, weight=weight)
+        if shown[row]:
+            axes.plot([bar.low, bar.high], [row, row], color=colour, linewidth=1.6)
+            axes.plot(bar.value, row, "o", color=colour, markersize=5)
+        else:
+            axes.text(1, row, "far more →", ha="right", color="#595959", **text)
         if bar.joins_next and row + 1 < len(bars):
             ends = [0.015] * 2, [row, row + 1]
             axes.plot(*ends, transform=beside, color=GREY, linewidth=4, scalex=False, scaley=False)
-    if zero is not None:
-        axes.axvline(zero, color=GREY, linewidth=0.8)
+    if level is not None:
+        axes.axvline(level, color=GREY, linewidth=1)
     axes.set_xmargin(0.08)
-    axes.xaxis.set_major_locator(MaxNLocator(fitting(7), steps=[1, 2, 5, 10]))
     axes.ticklabel_format(axis="x", useOffset=False)
+    if are_shares:
+        axes.xaxis.set_major_formatter(as_percent)
 
 
 def stack_figure(wholes: Mapping[str, Mapping[str, float]], x_label: str) -> Figure:
-    """Each whole as a bar, divided into its parts."""
+    """Draws each whole as a bar, divided into its parts."""
     labels, parts = _labels(list(wholes)), list(dict.fromkeys(part for each in wholes.values() for part in each))
     figure = blank_figure(1.1 + len(labels) * (_row_height(labels) + 0.1))
     tidy(axes := figure.add_subplot())
@@ -100,6 +134,6 @@ def stack_figure(wholes: Mapping[str, Mapping[str, float]], x_label: str) -> Fig
             axes.text(place, row, f"{size[row]:.1f}", ha="center", va="center_baseline", fontsize=8.5, color=ink)
     axes.set_yticks(range(len(labels)), labels)
     axes.set_ylim(len(labels) - 0.5, -0.5)
-    axes.set_xlabel(plain(x_label, fitting(50)))
+    axes.set_xlabel(plain(x_label, fitting(44)))
     add_legend(figure, entries)
     return figure

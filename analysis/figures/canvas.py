@@ -15,7 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-WIDTH, NARROW_WIDTH, HEIGHT = 7.5, 3.7, 4.2  # inches
+WIDTH, NARROW_WIDTH, HEIGHT = 7.5, 3.7, 4.0  # inches
 INK, GREY = "#222222", "#8c8c8c"
 FAR_BEHIND = 1.25  # times the best: such a value would squeeze the rest together
 
@@ -99,12 +99,30 @@ def blank_figure(height: float = HEIGHT) -> Figure:
     return figure
 
 
-def chart(x_label: str, y_label: str, height: float = HEIGHT) -> tuple[Figure, Axes]:
-    """A figure with one pair of axes."""
-    figure = blank_figure(height * (0.8 if is_narrow() else 1))
-    axes = figure.add_subplot(xlabel=plain(x_label, fitting(80)), ylabel=plain(y_label, 80))
+def chart(x_label: str, y_label: str, height: float | None = None) -> tuple[Figure, Axes]:
+    """Makes a figure with one pair of axes."""
+    figure = blank_figure(height or (0.8 * HEIGHT if is_narrow() else HEIGHT))
+    axes = figure.add_subplot(xlabel=plain(x_label, fitting(80)), ylabel=plain(y_label, 36))
     tidy(axes)
     return figure, axes
+
+
+def panel_chart(titles: Sequence[str], x_label: str, y_label: str) -> tuple[Figure, list[Axes], int]:
+    """Makes a figure with a pair of axes under each title. Also returns how many stand side by side."""
+    if list(titles) == [""]:
+        figure, axes = chart(x_label, y_label)
+        return figure, [axes], 1
+    rows, columns = panel_grid(len(titles), 2 if len(titles) == 4 else 3 if len(titles) < 10 else 4)
+    wrapped = [plain(title, fitting(80) // columns) for title in titles]
+    figure = blank_figure(max(rows * (1.45 + 0.15 * most_lines(wrapped)) + 0.6, 3))
+    all_axes = [figure.add_subplot(rows, columns, number) for number in range(1, len(titles) + 1)]
+    for axes, title in zip(all_axes, wrapped, strict=True):
+        tidy(axes)
+        axes.set_title(title, fontsize=9)
+        axes.locator_params(axis="y", nbins=4)
+    all_axes[-1 - (columns - 1) // 2].set_xlabel(plain(x_label, fitting(80) // columns))
+    figure.supylabel(y_label, fontsize=10)
+    return figure, all_axes, columns
 
 
 def tidy(axes: Axes) -> None:
@@ -114,18 +132,24 @@ def tidy(axes: Axes) -> None:
     axes.tick_params(labelsize=8.5)
 
 
-def plain(text: str, width: int, lines: int = 2) -> str:
-    """A user's text, wrapped, and safe from being read as mathematics.
+def plain(text: str, width: int, lines: int = 6) -> str:
+    """Wraps a user's text, and keeps it from being read as mathematics.
 
-    Text that is too long loses its middle, because the labels of a sweep tend to differ at their ends.
+    Text that is too long for so many lines loses its middle, because a sweep's labels tend to differ at their ends.
     """
-    text = " ".join(text.split())
-    wrapped = textwrap.wrap(text, width)
+    wrapped = textwrap.wrap(" ".join(text.split()), width, break_on_hyphens=False)
     if len(wrapped) > lines:
-        ending = " ".join(wrapped[lines - 1 :]) if lines > 1 else text
-        head = width // 2 if lines == 1 else 0
-        wrapped[lines - 1 :] = [f"{ending[:head]}…{ending[-(width - head - 1) :]}"]
+        wrapped[lines - 1 :] = ["…" + " ".join(wrapped[lines - 1 :])[1 - width :]]
     return "\n".join(wrapped).replace("$", r"\$")
+
+
+def most_lines(texts: Sequence[str]) -> int:
+    return max(text.count("\n") + 1 for text in texts)
+
+
+def as_percent(share: float, _: object = None) -> str:
+    """Labels a tick."""
+    return f"{100 * share:g}%"
 
 
 def add_legend(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
@@ -134,7 +158,7 @@ def add_legend(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
         return
     longest = max(len(label) for _, label in entries)
     columns = max(1, min(len(entries), 5, fitting(_LEGEND_CHARACTERS) // (longest + 8)))
-    labels = [plain(label, fitting(_LEGEND_CHARACTERS - 12), lines=4 if is_narrow() else 2) for _, label in entries]
+    labels = [plain(label, fitting(_LEGEND_CHARACTERS - 12)) for _, label in entries]
     legend = figure.legend(
         [handle for handle, _ in entries],
         [""] * len(entries),  # filled in below: some versions of matplotlib drop a label that starts with "_"

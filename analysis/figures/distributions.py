@@ -13,6 +13,7 @@ from analysis.figures.canvas import (
     GREY,
     HEIGHT,
     add_legend,
+    as_percent,
     blank_figure,
     chart,
     fitting,
@@ -53,7 +54,7 @@ def difference_figure(baseline: Histogram, others: Mapping[str, Histogram]) -> F
         edges = np.append(shots, shots[-1] + 1) - 0.5
         axes.stairs(games * (counts / other.games - base / baseline.games), edges, fill=True, color=shade)
         band = axes.stairs(noise, edges, baseline=-noise, fill=True, color=GREY, alpha=0.4)
-        entries = [(band, "Noise alone (95% at each tally)")]
+        entries = [(band, "What luck alone would give, 95% of the time")]
         axes.set_title(plain(label, fitting(84) // columns), fontsize=8.5)
         axes.use_sticky_edges = False
         axes.locator_params(nbins=4, integer=True)
@@ -73,10 +74,10 @@ def precision_figure(sd: float, observed: Mapping[int, float]) -> Figure:
     figure, axes = chart("Games", "Error of the mean, in shots")
     games = np.geomspace(min([100, *observed]), max([1_000_000, *observed]))
     (line,) = axes.plot(games, Z_95 * sd / np.sqrt(games), color=COLOURS[0])
-    entries: list[tuple[Artist, str]] = [(line, f"95% half-width at sd {sd:.1f}")]
+    entries: list[tuple[Artist, str]] = [(line, "The error that 95% of means stay within")]
     if errors := {size: abs(error) for size, error in observed.items() if abs(error) > 0}:  # a log axis has no 0
         (dots,) = axes.plot(list(errors), list(errors.values()), "o", color=COLOURS[1], markersize=5)
-        entries.append((dots, "Observed error"))
+        entries.append((dots, "The error seen"))
     axes.set_xscale("log")
     if sd > 0:
         axes.set_yscale("log")
@@ -95,7 +96,7 @@ def chance_figure(chances: Mapping[str, ArrayLike]) -> Figure:
         entries.append((axes.plot(np.arange(1, np.size(each) + 1), each, **style)[0], label))
     axes.set_ylim(bottom=0)
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+    axes.yaxis.set_major_formatter(as_percent)
     add_legend(figure, entries)
     return figure
 
@@ -110,6 +111,6 @@ def _series_figure(histograms: Mapping[str, Histogram], y_label: str, *, cumulat
         entries.append((axes.plot(shots, heights, drawstyle=where, **style)[0], label))
     axes.set_ylim(bottom=0)
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+    axes.yaxis.set_major_formatter(as_percent)
     add_legend(figure, entries)
     return figure

@@ -26,7 +26,7 @@ class HeatMap(NamedTuple):
 
 def heat_map_figure(heat: HeatMap) -> Figure:
     """Each value tried has a column or a row of the same size, however they are spaced."""
-    figure, axes = chart(heat.across.capitalize(), heat.up.capitalize(), height=4.8)
+    figure, axes = chart(heat.across.capitalize(), heat.up.capitalize(), height=4.2)
     columns, rows = (
         {value: at for at, value in enumerate(sorted(set(each)))} for each in zip(*heat.means, strict=True)
     )
@@ -37,10 +37,10 @@ def heat_map_figure(heat: HeatMap) -> Figure:
         inside[rows[y] + 1, columns[x] + 1] = True
     axes.grid(False)
     mesh = axes.pcolormesh(np.arange(len(columns) + 1) - 0.5, np.arange(len(rows) + 1) - 0.5, means, cmap="Blues")
-    for axis, values, most in ((axes.xaxis, columns, fitting(13)), (axes.yaxis, rows, 16)):
+    for axis, values, most in ((axes.xaxis, columns, fitting(12)), (axes.yaxis, rows, 16)):
         named = list(values)[:: math.ceil(len(values) / most)]
-        axis.set_ticks([values[each] for each in named], [f"{each:g}".replace("inf", "∞") for each in named])
-    has_numbers = len(columns) <= fitting(11) and len(rows) <= 12
+        axis.set_ticks([values[each] for each in named], [f"{each:g}" for each in named])
+    has_numbers = len(columns) <= fitting(10) and len(rows) <= 12
     for row, column in np.argwhere(np.isfinite(means) & has_numbers):
         ink = ink_on(list(mesh.to_rgba(means[row, column])))
         axes.text(column, row, f"{means[row, column]:.2f}", ha="center", va="center_baseline", fontsize=8, color=ink)
@@ -52,7 +52,7 @@ def heat_map_figure(heat: HeatMap) -> Figure:
     colour_bar.ax.tick_params(labelsize=8.5)
     colour_bar.ax.ticklabel_format(useOffset=False)
     region = Patch(fill=False, color=_OUTLINE, linewidth=2)
-    add_legend(figure, [(Line2D([], [], **star), "Best seen"), (region, "Holds the best, at 95%")])  # type: ignore[arg-type]
+    add_legend(figure, [(Line2D([], [], **star), "Best seen"), (region, "Might be the best")])  # type: ignore[arg-type]
     return figure
 
 

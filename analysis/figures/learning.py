@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from analysis.estimates import Mean
-from analysis.figures.canvas import add_legend, chart, series_styles
+from analysis.figures.canvas import add_legend, as_percent, chart, series_styles
 
 _MOST_MARKED = 40
 
@@ -25,6 +25,6 @@ def learning_figure(curves: Mapping[str, Sequence[Mean]], y_label: str, *, are_s
         entries.append((line, label))
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     if are_shares:
-        axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+        axes.yaxis.set_major_formatter(as_percent)
     add_legend(figure, entries)
     return figure

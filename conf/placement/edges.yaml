@@ -1,2 +1,2 @@
-description: Every ship has a cell on the border
+description: Puts part of every ship on the border of the board
 module: sim.placements.edges

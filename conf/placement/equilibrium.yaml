@@ -1,2 +1,2 @@
-description: A hider that was fitted against a shooter who knows it, for the classic board and fleet
+description: Hides the ships in a way that was fitted to be hard even for a shooter who knows it. It is for the classic board and fleet
 module: sim.placements.equilibrium

@@ -1,4 +1,4 @@
-description: The one layout on which a search finds that the shooter takes longest
+description: Searches for the one layout on which a strategy takes longest, and always plays that
 module: sim.placements.hardest
 restarts: 8
 effort: 1.0  # Each restart plays about 200,000 games for each unit of effort.

@@ -1,4 +1,4 @@
-description: Covers each square as often as people did in 56,837 games, and knows nothing of touching
+description: Covers each square as often as people did in 56,837 recorded games
 module: sim.placements.human
 traits:
   is_of_people: true

@@ -1,2 +1,2 @@
-description: Ships in fleet order, each uniform among the positions left
+description: Puts each ship in turn at a random free position
 module: sim.placements.random

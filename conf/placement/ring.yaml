@@ -1,2 +1,2 @@
-description: The rules summary's advice, off the centre and not flush with the border
+description: Keeps the ships away from both the centre and the border, as a popular summary of the rules advises
 module: sim.placements.ring

@@ -1,4 +1,4 @@
-description: The paper's adversary brought to life, which keeps off the cells called most in this series' openings
+description: Keeps its ships off the squares that the shooter fired at first in the earlier games of a series
 module: sim.placements.watcher
 scout_shots: 17  # The shots of each game that it counts.
 bans: 10

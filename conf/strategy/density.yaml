@@ -1,2 +1,2 @@
-description: The rules summary's method, which always fires at the cell that most positions cover
+description: Always fires at the square that the most possible ship positions cover
 module: sim.strategies.density

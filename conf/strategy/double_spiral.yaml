@@ -1,5 +1,5 @@
 defaults: [checkerboard, _self_]
-description: Ten stretches of a spiral, from the centre outward. A reconstruction from the text
+description: A hunting pattern of the paper, rebuilt from its text. It takes ten stretches of a spiral, from the centre outward
 # The text gives ten sections, inside first: those of `spiral`, each cut in two.
 grid: |
   8  .  8  .  8  .  8  .  9  .

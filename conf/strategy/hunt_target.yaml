@@ -1,3 +1,3 @@
 defaults: [checkerboard, _self_]
-description: Hunts a uniform open cell
+description: Hunts at random, and fires around a hit until that ship sinks
 grid: all

@@ -1,4 +1,4 @@
-description: Learns the hider's habits within a series, and trusts each as far as it has predicted
+description: Learns the hider's habits over a series of games, and trusts each habit as far as it has proved right
 module: sim.strategies.learner
 path: null  # People's layouts to start from. The rest say how to read them, as for placement=file.
 skip_faulty: null

@@ -1,4 +1,4 @@
-description: The strongest against uniform layouts, on the classic board. It plays out the finish of each ship
+description: Plays out the ways of finishing each ship before it fires. It is slow, and the strongest against uniform on the classic board
 module: sim.strategies.lookahead
 traits:
   is_fitted: true

@@ -1,5 +1,5 @@
 defaults: [checkerboard, _self_]
-description: Two interleaved halves in turn. A reconstruction from the name alone
+description: A hunting pattern of the paper, rebuilt from its name alone. It takes two interleaved halves in turn
 # The paper also calls it Diffused Halves, so both halves are spread over the whole board.
 grid: |
   1 . 1 . 1 . 1 . 1 .

@@ -1,4 +1,4 @@
-description: Aims at the lowest mean, with a fitted policy over each ship's possible positions
+description: Works out where each ship is likely to be, and fires by a rule that was fitted to take the fewest shots on average
 module: sim.strategies.posterior
 traits:
   is_fitted: true

@@ -1,5 +1,5 @@
 defaults: [checkerboard, _self_]
-description: The four quarters of the board in turn. A reconstruction from the text
+description: A hunting pattern of the paper, rebuilt from its text. It takes the four quarters of the board in turn
 # The text gives the grouping. The clockwise order is a guess.
 grid: |
   1 . 1 . 1 . 2 . 2 .

@@ -1,2 +1,2 @@
-description: Fires uniformly at cells not yet fired at
+description: Fires at random, even after a hit
 module: sim.strategies.random

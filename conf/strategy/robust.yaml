@@ -1,4 +1,4 @@
-description: Aims at the lowest worst case, fitted against a hider that adapts
+description: Gives up a little on average, so that no layout can hold out against it for long
 module: sim.strategies.robust
 traits:
   is_fitted: true

@@ -1,5 +1,5 @@
 defaults: [checkerboard, _self_]
-description: A scorpion's claws, body and tail, then the ground around it. A reconstruction from the name alone
+description: A hunting pattern of the paper, rebuilt from its name alone. It takes a scorpion's claws, body and tail, then the ground around it
 # The paper says nothing of its shape or its number of groups.
 grid: |
   4 . 1 . 4 . 1 . 4 .

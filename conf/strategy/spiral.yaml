@@ -1,5 +1,5 @@
 defaults: [checkerboard, _self_]
-description: Five stretches of a spiral, from the centre outward. A reconstruction from the text
+description: A hunting pattern of the paper, rebuilt from its text. It takes five stretches of a spiral, from the centre outward
 # The text gives five sections, inside first. They are equal, since a full round is said to be an even spread.
 # The spiral's start at E5 and its clockwise turn are guesses.
 grid: |

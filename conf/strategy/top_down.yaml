@@ -1,5 +1,5 @@
 defaults: [checkerboard, _self_]
-description: Five bands in turn, from the top down. A reconstruction from the name alone
+description: A hunting pattern of the paper, rebuilt from its name alone. It takes five bands in turn, from the top down
 # The number of bands is a guess.
 grid: |
   1 . 1 . 1 . 1 . 1 .

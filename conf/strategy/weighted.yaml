@@ -1,4 +1,4 @@
-description: The paper's probabilities strategy, which hunts in proportion to a cell's placement count raised to an exponent
+description: The strategy of Bennage's paper. It hunts at random, but prefers the squares that more possible ship positions cover
 module: sim.strategies.weighted
 exponent: 23.0
 parity: prefer

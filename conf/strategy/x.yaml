@@ -1,7 +1,7 @@
 defaults: [checkerboard, _self_]
-description: An X through the centre, then the four wedges around it. A reconstruction from the text
+description: A hunting pattern of the paper, rebuilt from its text. It takes an X through the centre, then the four wedges around it
 # The text gives an X and four groups outside it. The order is a guess.
-# The diagonal from A10 to J1 is odd, so that stroke runs on the even cells beside it.
+# The diagonal from A10 to J1 is odd, so that stroke runs on the even squares beside it.
 grid: |
   1 . 2 . 2 . 2 . 1 .
   . 1 . 2 . 2 . 1 . 3

@@ -36,7 +36,8 @@ from sim.settling import LayoutReading, Settled
 def build_part(option: Option, settings: Mapping[str, Any], rules: Rules, run: Settings) -> Part:
     part = _our_part(option, settings, rules) if option.module else _own_part(option, settings, run)
     usual = option.settings
-    part = replace(part, unusual=tuple(key for key, value in settings.items() if value != plain(usual.get(key))))
+    unusual = tuple(key for key, value in settings.items() if value != plain(usual.get(key)))
+    part = replace(part, unusual=unusual, description=option.description)
     if "supports" in option.declared:
         part = replace(part, supports=supported(option))
         part.check_suits(rules)

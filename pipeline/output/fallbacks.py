@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from pipeline.cells import Cell
-from pipeline.output.report import Picture, Report, Table
+from pipeline.output.report import Content, Report, Table
 from pipeline.support.messages import note
 from sim.players.fallback import Fallback
 
@@ -47,13 +47,13 @@ def note_fallbacks(cells: Iterable[Cell]) -> None:
 
 
 def with_fallbacks(report: Report) -> Report:
-    """The report with a first finding for each fallback, and a remark on each row of a table that it bears on."""
-    notices = _notices([*(side for each in report.used for side in each.job.sides), *report.advisers])
+    """Returns the report with a caution for each fallback, and a remark on each row of a table that it bears on."""
+    notices = _notices(report.cells)
     if not notices:
         return report
     by_label = {each.label: _notices(each.job.sides) for each in report.used}
 
-    def marked(item: str | Picture | Table) -> str | Picture | Table:
+    def marked(item: Content) -> Content:
         if not isinstance(item, Table):
             return item
         rows = _with_remarks(item.rows, notices, by_label)
@@ -63,8 +63,7 @@ def with_fallbacks(report: Report) -> Report:
         return replace(item, rows=rows.select(*leading, COLUMN, *others), lead=item.lead + 1)
 
     return replace(
-        report,
-        findings=[*(notice.sentence for notice in notices), *report.findings],
+        report.with_findings(cautions=[notice.sentence for notice in notices]),
         tables={name: _with_remarks(table, notices, by_label) for name, table in report.tables.items()},
         sections=[replace(section, content=list(map(marked, section.content))) for section in report.sections],
     )

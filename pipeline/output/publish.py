@@ -20,12 +20,14 @@ from pipeline.output.records.repeat import current_repeat
 from pipeline.output.records.writing import citation, results_id, with_record
 from pipeline.output.report import Report, Section, Table
 from pipeline.output.results import Results
-from pipeline.output.setup import setup
+from pipeline.output.setup import settings_sections, setup
 from pipeline.output.typeset import typeset
 from pipeline.store.ledger import GamesUsed
 from pipeline.support.activity import busy
 from pipeline.support.messages import counted, note
 from pipeline.support.spelling import digest
+
+_LONGEST_TITLE = 200
 
 
 @busy("Writing the tables, the report and the record")
@@ -36,8 +38,8 @@ def publish(request: Request, report: Report) -> Results:
     # The same results are the same run, whichever command produced them and wherever the games are kept.
     key = results_id(report.title, tables.values())
     times = timing.timing_table(report.used)
-    findings, sections = [*_other_code(report.used), *report.findings], [*report.sections, *timing.sections(times)]
-    report = replace(report, findings=findings, sections=sections)
+    report = report.with_findings(cautions=list(_other_code(report.used)))
+    report = replace(report, sections=[*report.sections, *settings_sections(report), *timing.sections(times)])
     report = _with_left_out(report, current_inputs().left_out)
     if repeat:
         with busy("Comparing the results with the record"):
@@ -59,13 +61,14 @@ def publish(request: Request, report: Report) -> Results:
     out, diverted = write_out(replace(request, command="rerun") if repeat else request, files)
 
     results = Results(
-        tuple(report.findings),
+        tuple(report.opening.findings),
         report.tables,
         drawings.figures,
         out,
         failure=_joined(report.failure, diverted),
         same=report.failure is None if repeat else None,
         timing=times,
+        _table=report.opening.table,
         _more=timing.in_words(times, report.used),
     )
     return _track(request, report, results, key, command_line, files) if settings.tracking.enabled else results
@@ -81,7 +84,7 @@ def _with_left_out(report: Report, faults: Mapping[str, str]) -> Report:
     finding = f"These results leave out {counted(len(faults), 'faulty hand-in')}, which the report lists."
     table = Table("left-out", pl.DataFrame({"place": list(faults), "cause": list(faults.values())}))
     section = Section("Hand-ins that were left out", [table])
-    return replace(report, findings=[finding, *report.findings], sections=[*report.sections, section])
+    return replace(report.with_findings(cautions=[finding]), sections=[*report.sections, section])
 
 
 def _other_code(used: Sequence[GamesUsed]) -> Iterator[str]:
@@ -108,7 +111,9 @@ def _track(
     note("Logging to MLflow.")
     try:
         metrics = {"games_used": sum(each.games for each in report.used), **report.run.metrics}
-        logged = replace(report, run=replace(report.run, params=params, metrics=metrics))
+        # The start of the record's id tells apart runs with the same title.
+        run_name = f"{report.run.name[:_LONGEST_TITLE]} #{key[:4]}"
+        logged = replace(report, run=replace(report.run, name=run_name, params=params, metrics=metrics))
         paths = [results.out / name for name in files]
         experiment_id, run_id = tracking.log_report(settings.uri, experiment, labels, logged, results.out, paths)
     except RunFailed as error:

@@ -1,7 +1,7 @@
 """What a study has found, in a form that the output folder and MLflow can both take."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import polars as pl
 from matplotlib.figure import Figure
@@ -36,10 +36,53 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Method:
+    """Fine print, which the page folds away until the reader asks for it."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Picker:
+    """Lets the reader pick any two cells and see whether they differ. `page/picker.js` reads it."""
+
+    cells: Sequence[Mapping[str, object]]
+    """Each has its `name`, `mean` and `se`, the number of its `opponent`, and two multipliers of `analysis.ranking`:
+    `near` for a cell with the same opponent, and `far` for any other."""
+    tested: Mapping[str, tuple[float, float, float]]
+    """The difference and the interval of each pair that has a test of its own, by their two indices, as in "3 0"."""
+    first_pair: tuple[int, int]
+
+
+Content = str | Picture | Table | Method | Picker
+
+
+@dataclass(frozen=True)
 class Section:
     title: str
-    content: Sequence[str | Picture | Table]
-    """Paragraphs of plain text, pictures and tables, in reading order."""
+    content: Sequence[Content]
+    """In reading order. A text is a paragraph."""
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What a report says first. The terminal prints the same lines."""
+
+    about: str
+    """Tells a stranger what was measured."""
+    answer: Sequence[str]
+    """Who is best, or where the optimum is, with the figure to quote."""
+    reasons: Sequence[str] = ()
+    cautions: Sequence[str] = ()
+    """What a reader must know so as not to misread the answer."""
+    table: pl.DataFrame | None = None
+    """A few rows that take the place of the picture in the terminal."""
+    picture: str | None = None
+    """The name of the picture that shows the answer, if that is not the report's first."""
+
+    @property
+    def findings(self) -> list[str]:
+        return [*self.answer, *self.cautions, *self.reasons]
 
 
 @dataclass(frozen=True)
@@ -56,7 +99,8 @@ class TrackedRun:
 @dataclass(frozen=True)
 class Report:
     title: str
-    findings: Sequence[str]
+    """Says what was compared."""
+    opening: Opening
     tables: Mapping[str, pl.DataFrame]
     sections: Sequence[Section]
     run: TrackedRun
@@ -70,9 +114,22 @@ class Report:
     advisers: Sequence[Cell] = ()
     """The cells whose strategies gave advice. They played no games either."""
 
+    def with_findings(self, *, cautions: Sequence[str] = (), reasons: Sequence[str] = ()) -> "Report":
+        """Returns the report with these cautions and reasons before its own."""
+        old = self.opening
+        return replace(
+            self, opening=replace(old, cautions=[*cautions, *old.cautions], reasons=[*reasons, *old.reasons])
+        )
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [*(side for each in self.used for side in each.job.sides), *self.advisers]
+
     @property
     def pictures(self) -> list[Picture]:
-        return [item for section in self.sections for item in section.content if isinstance(item, Picture)]
+        """The one that shows the answer is first."""
+        found = (item for section in self.sections for item in section.content if isinstance(item, Picture))
+        return sorted(found, key=lambda picture: picture.name != self.opening.picture)
 
     @property
     def shown_tables(self) -> list[Table]:

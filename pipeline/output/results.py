@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
+from pipeline.output.table_text import as_lines
+from pipeline.support.messages import counted
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_MOST_PRINTED = 16
+_MOST_PRINTED = 12
 
 
 @dataclass(frozen=True)
@@ -18,7 +21,7 @@ class Results:
     """The findings of a command. `print` it to read them."""
 
     findings: tuple[str, ...]
-    """In words."""
+    """In words. The first is the answer."""
     tables: Mapping[str, pl.DataFrame] = field(repr=False)
     """Each CSV file in `out`, by its name without the suffix."""
     figures: Mapping[str, "Figure"] = field(repr=False)
@@ -33,6 +36,7 @@ class Results:
     """After `rerun`, whether every table is the same as the recorded one."""
     timing: pl.DataFrame = field(default_factory=pl.DataFrame, repr=False)
     """Each strategy's time for a move, on the workers that played."""
+    _table: pl.DataFrame | None = field(default=None, repr=False)
     _first: tuple[str, ...] = field(default=(), repr=False)
     _more: tuple[str, ...] = field(default=(), repr=False)
 
@@ -59,7 +63,11 @@ class Results:
     def __str__(self) -> str:
         lines = list(self.findings[:_MOST_PRINTED])
         if (more := len(self.findings) - _MOST_PRINTED) > 0:
-            lines.append(f"The report has {more:,} more findings.")
+            lines.append(f"The report has {counted(more, 'more finding')}.")
+        if self._table is not None:
+            lines += ["", *as_lines(self._table.head(_MOST_PRINTED))]
+            if (more := self._table.height - _MOST_PRINTED) > 0:
+                lines.append(f"The report has {counted(more, 'more row')}.")
         return "\n".join(
             [*self._first, *lines, "", f"Report: {self.out / 'report.html'}", f"Tables: {self.out}", *self._more]
         )

@@ -1,17 +1,22 @@
-"""What every report states near its top: the board, fleet, rules, seed and baseline, and the run's name and tags."""
+"""What every report states of how it was made: the board, fleet, rules, seed, baseline and players."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from itertools import groupby
 
+import polars as pl
+
+from pipeline.cells import Cell
 from pipeline.config.grid import seeds
 from pipeline.config.request import Request
 from pipeline.credentials import redact, redacted_values
-from pipeline.output.report import Report
+from pipeline.output.report import Report, Section, Table
+from pipeline.output.wording import fleet_in_words, rule_in_words
 from pipeline.support.spelling import show
 from sim.rules import Rules
 
 _MOST_LISTED = 30
+_LONGEST_SETTING = 60
 
 
 def setup(request: Request, report: Report) -> dict[str, str]:
@@ -22,18 +27,51 @@ def setup(request: Request, report: Report) -> dict[str, str]:
         "Name": redact(tracking.name or ""),
         "Tags": "; ".join(f"{name}={value}" for name, value in redacted_values(tracking.tags).items()),
         "Board": _listed(each.size for each in rules),
-        "Fleet": _listed(show(each.fleet) for each in rules),
-        "Rules": _listed(map(_other_rules, rules)),
+        "Fleet": _listed(map(fleet_in_words, rules)),
+        "Rules": _other_rules(rules),
         "Series": _listed(f"{cell.series} games" for cell in cells if cell.series > 1),
         "Seed": _seeds(request, {cell.seed for cell in cells}),
-        "Baseline": _listed(report.baselines) or "none",
+        "Baseline": _listed(report.baselines),
     }
     return {heading: text for heading, text in rows.items() if text}
 
 
-def _other_rules(rules: Rules) -> str:
-    others = {key: value for key, value in asdict(rules).items() if key not in ("rows", "columns", "fleet")}
-    return " ".join(f"{key}={show(value)}" for key, value in others.items())
+def _other_rules(all_rules: Sequence[Rules]) -> str:
+    keys = (key for key in asdict(Rules()) if key not in ("rows", "columns", "fleet"))
+    values = {key: dict.fromkeys(getattr(rules, key) for rules in all_rules) for key in keys}
+    return "; ".join(", or ".join(rule_in_words(key, each) for each in own) for key, own in values.items() if own)
+
+
+def players_of(cells: Sequence[Cell], has_placements: bool) -> dict[tuple[str, str], list[Cell]]:
+    """Returns the cells of each strategy and then of each placement, by its kind and its name."""
+    found: dict[tuple[str, str], list[Cell]] = {}
+    for kind in ("strategy", "placement") if has_placements else ("strategy",):
+        for cell in cells:
+            found.setdefault((kind, getattr(cell, kind).name), []).append(cell)
+    return found
+
+
+def fixed_settings(cells: Sequence[Cell], kind: str) -> dict[str, str]:
+    """Words the settings of one strategy or placement that are the same in all its cells. Long texts are left out."""
+    first, *others = (part.options for part in dict.fromkeys(getattr(cell, kind) for cell in cells))
+    same = {
+        key: show(value)
+        for key, value in first.items()
+        if value is not None and all(each.get(key) == value for each in others)
+    }
+    short = {key: value for key, value in same.items() if len(value) <= _LONGEST_SETTING and "\n" not in value}
+    return {key: f"{key} {value}" for key, value in short.items()}
+
+
+def settings_sections(report: Report) -> list[Section]:
+    players = players_of(report.cells, has_placements=bool(report.used))
+    rows = [
+        (name, kind, ", ".join(fixed_settings(own, kind).values()) or "none") for (kind, name), own in players.items()
+    ]
+    table = Table(
+        "players-settings", pl.DataFrame(rows, ["name", "kind", "settings that were not varied"], orient="row")
+    )
+    return [Section("Who played", [table])] if rows else []
 
 
 def _seeds(request: Request, played: set[int]) -> str:

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from analysis.estimates import Mean
 from analysis.histogram import Histogram
 from analysis.results import Result
+from analysis.rounding import rounded_mean
 from pipeline.cells import Job
 from pipeline.support.spelling import show
 
@@ -54,5 +56,7 @@ def histogram_table(histograms: Mapping[str, Histogram]) -> pl.DataFrame:
     return pl.DataFrame({"cell": labels, "shots": shots.astype(np.int64), "games": counts[cells, shots]})
 
 
-def interval_text(low: float, high: float, form: str = ".3f") -> str:
-    return "" if math.isnan(low) else f"{low:{form}} to {high:{form}}"
+def mean_columns(mean: Mean) -> dict[str, str]:
+    """Returns a mean and its interval, for a table that is to be read."""
+    found = rounded_mean(mean)
+    return {"mean shots": found.value, "95% interval": found.interval}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from pipeline.cells import Cell
-from pipeline.output.report import Section, Table
+from pipeline.output.report import Method, Section, Table
 from pipeline.store.ledger import GamesUsed
 from pipeline.store.timings import Timing
 from pipeline.support.spelling import show
@@ -15,8 +15,8 @@ FILE = "timing.json"
 _COLUMNS = {"strategy": pl.String, "microseconds_per_move": pl.Float64, "moves": pl.Int64}
 _MOST_SAID = 8
 _METHOD = (
-    "One worker's time for a move, with the referee's answer, over all of these cells' stored games that were timed. "
-    "It leaves out loading and compiling, and depends on the machines that played."
+    "This is the time that one worker took to choose a shot and hear the answer, averaged over all the stored games "
+    "that were timed. It leaves out loading and compiling, and depends on the machines that played."
 )
 
 _Shooter = tuple[str, tuple[tuple[str, object], ...]]
@@ -51,7 +51,11 @@ def _shooter(cell: Cell) -> _Shooter:
 
 
 def sections(table: pl.DataFrame) -> list[Section]:
-    return [Section("Time for a move", [_METHOD, Table("timing", table)])] if table.height else []
+    times = [_readable(time) for time in table["microseconds_per_move"]]
+    shown = table.select(
+        "strategy", pl.Series("time for a move", times, pl.String), pl.col("moves").alias("moves timed")
+    )
+    return [Section("Time for a move", [Table("timing", shown), Method(_METHOD)])] if table.height else []
 
 
 def in_words(table: pl.DataFrame, used: Sequence[GamesUsed]) -> tuple[str, ...]:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection, Iterator
 
-from pipeline.output import wording
 from pipeline.output.report import Table
+from pipeline.output.table_text import columns_of
 
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -28,11 +28,10 @@ def typeset(tables: Collection[Table], forms: Collection[str]) -> dict[str, byte
 
 
 def _cells(table: Table) -> tuple[list[list[str]], list[bool]]:
-    """The heading and the rows, and which columns are numbers."""
-    rows = table.rows.select(table.rows.columns[: table.lead])
-    body = (map(wording.text, rows.columns, row) for row in rows.iter_rows())
-    texts = [[" ".join(text.split()) for text in row] for row in (map(wording.heading, rows.columns), *body)]
-    return texts, [kind.is_numeric() for kind in rows.dtypes]
+    """Returns the heading and the rows, and which columns are numbers."""
+    columns = columns_of(table.rows)[: table.lead]
+    rows = zip(*([column.heading, *column.texts] for column in columns), strict=True)
+    return [[" ".join(text.split()) for text in row] for row in rows], [column.is_number for column in columns]
 
 
 def _latex(rows: list[list[str]], are_numbers: list[bool]) -> Iterator[str]:

@@ -8,19 +8,20 @@ from typing import Any
 import polars as pl
 
 from analysis import figures
-from analysis.estimates import FEWEST_UNITS
+from analysis.estimates import FEWEST_UNITS, Mean
 from analysis.learning import LearningCurve
+from analysis.rounding import rounded, rounded_verdict
 from analysis.verdicts import UNJUDGED, Verdict, judge
 from pipeline.cells import Duel, Job
-from pipeline.output.report import Picture, Report, Section, Table
+from pipeline.output.report import Method, Picture, Report, Section, Table
 from pipeline.output.tables import frame
-from pipeline.output.wording import evidence, verdict_figures
+from pipeline.output.wording import left_out
 from pipeline.run import held_out, players
 from pipeline.run.session import Session
 from pipeline.run.tallying import BY_GAME
 from pipeline.support.messages import counted
 
-_MOST_DRAWN, _MOST_SAID = 8, 6
+_MOST_DRAWN, _MOST_SAID = 7, 4
 _METHOD = (
     "The games of one series are not independent, so every error, interval and test of these cells counts series. "
     "The change is the mean of the second half of a series less its first game. Its interval is widened by Holm's "
@@ -50,9 +51,9 @@ def with_learning(
         for job, count in games.items()
         if job.sides[0].series > 1
     }
-    findings = [*report.findings, *_on_held_out(list(games))]
+    report = report.with_findings(reasons=_on_held_out(list(games)))
     if not curves:
-        return replace(report, findings=findings)
+        return report
     changes = judge([each.found.change.resting_on(each.series) for each in curves.values()])
     curves = {job: replace(curves[job], change=change) for job, change in zip(curves, changes, strict=True)}
     remembering = [each for each in curves.values() if _anyone_remembers(each.job)]
@@ -61,8 +62,7 @@ def with_learning(
         for job, run in zip(games, report.children, strict=True)
     ]
     return replace(
-        report,
-        findings=[*findings, *map(_finding, remembering[:_MOST_SAID])],
+        report.with_findings(reasons=list(map(_finding, remembering[:_MOST_SAID]))),
         tables={**report.tables, "learning": _table(list(curves.values()))},
         sections=[*report.sections[:1], _section(list(curves.values()), remembering), *report.sections[1:]],
         children=children,
@@ -97,15 +97,16 @@ def _later(curve: _Curve) -> str:
 
 
 def _finding(curve: _Curve) -> str:
-    first, later = curve.found.means[0].mean, curve.found.later.mean
-    if isinstance(curve.job, Duel):
-        told = f"the first named wins {first:.1%} of first games, and {later:.1%} in {_later(curve)}"
-        change = evidence(curve.change, 1, is_share=True)
-    else:
-        told = f"{first:.2f} shots in the first game, and {later:.2f} in {_later(curve)}"
-        change = evidence(curve.change)
-    sure = f"change {change}" if curve.change.is_judged else f"to judge the change takes {FEWEST_UNITS} series"
-    return f"Within a series, {curve.name}: {told}; {sure}."
+    is_duel, change = isinstance(curve.job, Duel), curve.change
+    size = rounded_verdict(change.turned() if change.value < 0 else change, is_share=is_duel)
+    start, span = f"Within a series, for {curve.name},", f"from the first game to {_later(curve)}"
+    measure = "the share of duels won by the one named first" if is_duel else "the mean"
+    if not change.is_judged:
+        return f"{start} there is too little to judge whether {measure} changes. That takes {FEWEST_UNITS} series."
+    if not change.sign:
+        return f"{start} these games show no change in {measure} {span}."
+    amount = size.value if is_duel else f"{size.value} shots"
+    return f"{start} {measure} {'rises' if change.sign > 0 else 'falls'} by {amount} {span}{size.in_brackets}."
 
 
 def _table(curves: Sequence[_Curve]) -> pl.DataFrame:
@@ -121,21 +122,23 @@ def _table(curves: Sequence[_Curve]) -> pl.DataFrame:
 def _section(curves: Sequence[_Curve], remembering: Sequence[_Curve]) -> Section:
     are_duels, first = isinstance(curves[0].job, Duel), {each.job for each in remembering}
     drawn = curves if len(curves) <= _MOST_DRAWN else sorted(curves, key=lambda each: each.job not in first)
-    what = "Duels won by the first named" if are_duels else "Mean shots"
+    what = "Duels won by the one named first" if are_duels else "Mean shots"
     lines = {each.name: each.found.means for each in drawn[:_MOST_DRAWN]}
-    caption = f"{what} in each game of a series, with 95% intervals."
-    if len(curves) > _MOST_DRAWN:
-        caption += f" These are {_MOST_DRAWN} of {len(curves):,}; learning.csv has them all."
-    form = ".2%" if are_duels else ".2f"
+    caption = f"{what} in each game of a series, in a band that is its 95% interval."
+    caption += left_out(len(lines), len(curves), "curve", "learning.csv")
+
+    def level(mean: Mean) -> str:
+        return rounded(mean.mean, *mean.interval, is_share=are_duels).value
 
     def row(curve: _Curve) -> dict[str, object]:
-        found = curve.found
-        change, interval = verdict_figures(curve.change, is_share=are_duels)
+        change = rounded_verdict(curve.change, is_share=are_duels, is_signed=True)
         return (
-            {"meeting" if are_duels else "cell": curve.name, "first game": f"{found.means[0].mean:{form}}"}
-            | {"second half": f"{found.later.mean:{form}}", "change": change}
-            | {"95% interval": interval, "series": curve.series}
+            {"meeting" if are_duels else "cell": curve.name, "first game": level(curve.found.means[0])}
+            | {"second half": level(curve.found.later), "change": change.value}
+            | {"95% interval": change.interval, "series": curve.series}
         )
 
     picture = Picture("learning", partial(figures.learning_figure, lines, what, are_shares=are_duels), caption)
-    return Section("Learning within a series", [picture, Table("learning", frame(list(map(row, curves)))), _METHOD])
+    return Section(
+        "Learning within a series", [picture, Table("learning", frame(list(map(row, curves)))), Method(_METHOD)]
+    )

@@ -3,6 +3,7 @@
 import re
 import sys
 import time
+from collections.abc import Iterable
 from datetime import timedelta
 
 from pipeline.credentials import redact
@@ -39,6 +40,22 @@ def plural(noun: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun if count == 1 else plural(noun)}"
+
+
+def listed(texts: Iterable[str], most: int = 30) -> str:
+    """Lists some things, each once.
+
+    >>> listed("abc"), listed("abcde", most=3)
+    ('a, b and c', 'a, b and 3 others')
+    """
+    items = list(dict.fromkeys(texts))
+    if len(items) > most:
+        items[most - 1 :] = [f"{len(items) - most + 1:,} others"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def duration(seconds: float) -> str:

@@ -7,87 +7,102 @@ from typing import Any
 
 import jinja2
 
-from pipeline.output import wording
 from pipeline.output.drawing import Drawings
-from pipeline.output.report import Picture, Report, Table
+from pipeline.output.glossary import Glossary
+from pipeline.output.report import Content, Method, Picker, Picture, Report, Table
+from pipeline.output.table_text import Column, columns_of
 from pipeline.support.provenance import versions
 
 _ROWS_IN_HTML = 400
 """Any later rows are in the page as JSON, which a browser loads far faster. tables.js sorts and filters them all."""
-_MOST_FINDINGS = 50
-_SCREENS = {"phone": 44, "tablet": 78, "paper": 104, "desk": 150}
+_MOST_REASONS = 12
+_SCREENS = {"phone": 44, "tablet": 78, "paper": 104, "desk": 165}
 """The characters that fit across each. page.css shows a table as cards on any that is too narrow for it."""
 _PADDING, _WRAPPED = 3, 18
 
 
-def _screen(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    """The narrowest on which these columns fit, with their words unbroken."""
+def _screen(columns: Sequence[Column]) -> str:
+    """Returns the narrowest screen on which these columns fit, with their words unbroken."""
     needed = 0
-    for heading, *texts in zip(headings, *rows, strict=True):
-        words = (word for text in (heading, *texts) for word in text.split())
-        needed += _PADDING + max(min(max(map(len, texts), default=0), _WRAPPED), max(map(len, words), default=0))
+    for column in columns:
+        longest_word = max((len(word) for text in (column.heading, *column.texts) for word in text.split()), default=0)
+        needed += _PADDING + max(min(max(map(len, column.texts), default=0), _WRAPPED), longest_word)
     return next((name for name, characters in _SCREENS.items() if needed <= characters), "none")
 
 
 def _table(table: Table, anchors: Mapping[str, str]) -> dict[str, Any]:
-    texts = {column.name: [wording.text(column.name, value) for value in column] for column in table.rows}
-    names = [name for name in texts if any(texts[name]) or table.rows.is_empty()]
-    lead = sum(name in names for name in table.rows.columns[: table.lead])
-    rows = list(zip(*(texts[name] for name in names), strict=True))
-    columns = [{"heading": wording.heading(name), "is_number": table.rows[name].dtype.is_numeric()} for name in names]
+    columns = [column for column in columns_of(table.rows) if any(column.texts) or table.rows.is_empty()]
+    lead = sum(column.name in table.rows.columns[: table.lead] for column in columns)
+    rows = list(zip(*(column.texts for column in columns), strict=True))
 
-    def entry(name: str, column: dict[str, Any], text: str) -> dict[str, Any]:
-        return column | {"text": text, "link": name in table.links and anchors.get(text)}
+    def entry(column: Column, text: str) -> dict[str, Any]:
+        return {"column": column, "text": text, "link": column.name in table.links and anchors.get(text)}
 
     return {
+        "kind": "table",
         "columns": columns,
         "lead": lead,
-        "rows": [list(map(entry, names, columns, row)) for row in rows[:_ROWS_IN_HTML]],
+        "rows": [list(map(entry, columns, row)) for row in rows[:_ROWS_IN_HTML]],
         "later_rows": rows[_ROWS_IN_HTML:],
-        "fits": _screen(list(map(wording.heading, names[:lead])), [row[:lead] for row in rows]),
+        "fits": _screen(columns[:lead]),
         "first_rows": table.first_rows,
+        "words": [text for column in columns for text in (column.heading, *column.texts[:_ROWS_IN_HTML])],
     }
 
 
-def _block(item: str | Picture | Table, drawings: Drawings, anchors: Mapping[str, str]) -> dict[str, Any]:
-    if isinstance(item, str):
-        return {"text": item}
-    if isinstance(item, Table):
-        return _table(item, anchors)
-    image, narrow = (b64encode(each.get(item.name, b"")).decode() for each in (drawings.images, drawings.narrow_images))
-    is_drawn = item.name in drawings.images
+def _picture(picture: Picture, drawings: Drawings) -> dict[str, Any]:
+    name = picture.name
+    image, narrow = (b64encode(each.get(name, b"")).decode() for each in (drawings.images, drawings.narrow_images))
     return {
-        "is_drawn": is_drawn,
+        "kind": "picture",
+        "is_drawn": name in drawings.images,
         "image": image,
         "narrow": narrow,
-        "caption": item.caption,
-        "fault": drawings.faults.get(item.name),
+        "caption": picture.caption,
+        "fault": drawings.faults.get(name),
+        "words": [picture.caption],
     }
+
+
+def _block(item: Content, drawings: Drawings, anchors: Mapping[str, str]) -> dict[str, Any]:
+    """Returns what the template needs to show the item. `words` has the texts whose terms need explaining."""
+    if isinstance(item, Table):
+        return _table(item, anchors)
+    if isinstance(item, Picture):
+        return _picture(item, drawings)
+    if isinstance(item, Picker):
+        return {"kind": "picker", "data": vars(item), "words": []}
+    kind, text = ("method", item.text) if isinstance(item, Method) else ("text", item)
+    return {"kind": kind, "text": text, "words": [text]}
 
 
 def page(report: Report, setup: Mapping[str, str], drawings: Drawings, command_line: str, citation: str) -> str:
+    opening, glossary = report.opening, Glossary(report.cells, has_placements=bool(report.used))
+    lead = next(iter(report.pictures), None)
+    first_terms = glossary.first_used_in([report.title, opening.about, *opening.answer, *opening.cautions])
+    later_terms = glossary.first_used_in(
+        [*opening.reasons, lead.caption if lead else "", *setup.values(), *(term.meaning for term in first_terms)]
+    )
     anchors = {section.title: f"section-{number}" for number, section in enumerate(report.sections, 1)}
-    sections = [
-        (section.title, [_block(item, drawings, anchors) for item in section.content]) for section in report.sections
-    ]
-    said = [
-        *report.findings,
-        *(
-            str(block.get(part))
-            for _, blocks in sections
-            for block in blocks
-            for part in ("text", "caption", "rows", "later_rows")
-        ),
-    ]
+    sections = []
+    for section in report.sections:
+        if blocks := [_block(item, drawings, anchors) for item in section.content if item is not lead]:
+            terms = glossary.first_used_in(text for block in blocks for text in block["words"])
+            sections.append(
+                {"title": section.title, "anchor": anchors[section.title], "blocks": blocks, "terms": terms}
+            )
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
     return templates.get_template("page.html.j2").render(
         title=report.title,
-        findings=report.findings[:_MOST_FINDINGS],
-        more_findings=report.findings[_MOST_FINDINGS:],
+        opening=opening,
+        picture=lead and _picture(lead, drawings),
+        first_terms=first_terms,
+        reasons=opening.reasons[:_MOST_REASONS],
+        more_reasons=opening.reasons[_MOST_REASONS:],
+        later_terms=later_terms,
         sections=sections,
-        glossary=wording.words_used(" ".join(said)),
         command_line=command_line,
         setup=setup,
         citation=citation,

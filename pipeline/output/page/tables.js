@@ -1,9 +1,4 @@
 // Sorting, filtering and folding, over all of a table's rows. Without this, those in the HTML are simply shown.
-const make = (tag, properties, ...children) => {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-};
 const entries = (element) => [...element.querySelectorAll("[data-name]")];
 const grouped = (number) => number.toLocaleString("en");
 const alphabet = new Intl.Collator("en", { numeric: true });
@@ -21,10 +16,34 @@ function compare(a, b, sign) {
   return sign * (isNaN(a.number) ? alphabet.compare(a.text, b.text) : a.number - b.number || 0);
 }
 
+const wordsOf = (text) => text.toLowerCase().replace(/[=():;]|,(?!\d)/g, " ").replaceAll(",", "").split(" ").filter(Boolean);
+const isNumber = (word) => /^[-+]?(inf|[\d.]+%?)$/.test(word);
+
+// A filter's words are found anywhere in a row, but a number goes with the word before it, as in "exponent 5".
+function searchTerms(query) {
+  const terms = [];
+  for (const word of wordsOf(query).map((each) => each.replace(/^(\+|(strategy|placement|rules)\.)/, ""))) {
+    const last = terms.at(-1);
+    if (isNumber(word) && last?.length === 1 && !isNumber(last[0])) last.push(word);
+    else terms.push([word]);
+  }
+  return terms;
+}
+
+// A number must match whole, and a word need only begin the same. A column's heading counts for a number under it.
+function isInRow(term, names, texts) {
+  const fits = (wanted, word = "") => (isNumber(wanted) ? word.replace(/^\+/, "") === wanted : word.startsWith(wanted));
+  const isIn = (words) => words.some((_, at) => term.every((wanted, step) => fits(wanted, words[at + step])));
+  const isUnderHeading = (text, column) =>
+    term.length > 1 && wordsOf(names[column]).some((name) => fits(term[0], name)) && fits(term[1], wordsOf(text)[0]);
+  return texts.some((text, column) => isIn(wordsOf(text)) || isUnderHeading(text, column));
+}
+
 for (const box of document.querySelectorAll(".table")) {
   const table = box.querySelector("table");
   const headings = [...table.tHead.rows[0].cells];
   const [model, batch] = [table.tBodies[0], table.tBodies.length];
+  const names = model ? entries(model).map((entry) => entry.dataset.name) : [];
   // The rows after the first batch come as texts, and get their elements when they are first shown.
   const later = JSON.parse(box.querySelector(".later-rows")?.textContent ?? "[]");
   const rows = [
@@ -34,7 +53,10 @@ for (const box of document.querySelectorAll(".table")) {
   const elementOf = (row) => {
     if (!row.element) {
       row.element = model.cloneNode(true);
-      entries(row.element).forEach((entry, column) => (entry.textContent = row.texts[column]));
+      entries(row.element).forEach((entry, column) => {
+        entry.textContent = row.texts[column];
+        if ("verdict" in entry.dataset) entry.dataset.verdict = row.texts[column];
+      });
     }
     return row.element;
   };
@@ -47,11 +69,9 @@ for (const box of document.querySelectorAll(".table")) {
   let [sorted, shown] = [rows, rows.length <= firstRows + 3 ? rows.length : firstRows];
 
   const refresh = () => {
-    const words = filter.value.toLowerCase().split(" ");
-    const matches = sorted.filter((row) => {
-      const text = row.texts.join(" ").toLowerCase();
-      return words.every((word) => text.includes(word));
-    });
+    const terms = searchTerms(filter.value);
+    const searched = box.classList.contains("brief") ? headings.length : names.length;
+    const matches = sorted.filter((row) => terms.every((term) => isInRow(term, names, row.texts.slice(0, searched))));
     // A whole batch is there for print, even while the screen shows only the first rows.
     const present = matches.slice(0, Math.max(shown, batch)).map(elementOf);
     present.forEach((element, at) => element.classList.toggle("unasked", at >= shown));
@@ -79,7 +99,7 @@ for (const box of document.querySelectorAll(".table")) {
     refresh();
   };
 
-  if (rows.length > 5) {
+  if (rows.length > 8) {
     entries(model).forEach((entry, column) => {
       choice.add(new Option(`${entry.dataset.name}, rising`, `${column} 1`));
       choice.add(new Option(`${entry.dataset.name}, falling`, `${column} -1`));
@@ -96,7 +116,11 @@ for (const box of document.querySelectorAll(".table")) {
   }
   if (table.querySelector(".rest")) {
     const others = entries(model).length - headings.length;
-    const tick = make("input", { type: "checkbox", onchange: () => box.classList.toggle("brief", !tick.checked) });
+    const tick = make("input", { type: "checkbox" });
+    tick.onchange = () => {
+      box.classList.toggle("brief", !tick.checked);
+      refresh();
+    };
     above.append(make("label", {}, tick, `${others} more column${others > 1 ? "s" : ""}`));
     box.classList.add("brief");
   }
@@ -109,4 +133,3 @@ for (const box of document.querySelectorAll(".table")) {
   box.append(below);
   refresh();
 }
-addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((each) => (each.open = true)));

@@ -33,7 +33,7 @@ class Repeat:
     began: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     def judged(self, report: Report, tables: Mapping[str, bytes], settings: Settings) -> Report:
-        """The report with the verdict first. It fails if the results differ, and for no other reason."""
+        """Returns the report with the verdict first. It fails if the results differ, and for no other reason."""
         record, compared = self.record, self._compared(tables)
         different = [name for name in compared if not compared[name].is_same]
         circumstances = list(_circumstances(record, [described(each) for each in report.used]))
@@ -46,7 +46,9 @@ class Repeat:
             ]
             lines += [f"{name}.csv: {compared[name].remark}." for name in different]
         else:
-            lines = [f"The results are the same as in {record.folder}: {', '.join(compared)}."]
+            lines = [
+                f"The results are the same as those in {record.folder}: this run repeated it, and every table agrees."
+            ]
             lines += [f"That is so although {each}." for each in circumstances]
         if stored := self._stored_before(report, settings):
             lines.append(
@@ -61,9 +63,12 @@ class Repeat:
         section = Section(
             "Against the record", [Table("rerun", pl.DataFrame(rows, ["table", "result", "remark"], orient="row"))]
         )
+        old = report.opening
         return replace(
             report,
-            findings=[*lines, *report.findings],
+            opening=replace(
+                old, answer=lines[:1], cautions=[*lines[1:], *old.cautions], reasons=[*old.answer, *old.reasons]
+            ),
             sections=[section, *report.sections],
             failure=lines[0] if different else None,
         )

@@ -37,7 +37,7 @@ def log_family(
     if parent and _is_finished(parent):
         return parent.info.run_id
     if not parent:
-        tags = {KEY: labels.key, "mlflow.note.content": _markdown(report.findings), **labels.tags}
+        tags = {KEY: labels.key, "mlflow.note.content": _markdown(report.opening.findings), **labels.tags}
         tags |= {f"battleship.{name}": value for name, value in provenance().items()}
         tags[MLFLOW_VERSION] = version("mlflow")
         began = labels.began and int(labels.began * 1000)

@@ -11,15 +11,16 @@ from pipeline.cells import Cell
 from pipeline.config.grid import Grid
 from pipeline.config.request import Request
 from pipeline.output.publish import publish
-from pipeline.output.report import Picture, Report, Section, Table, TrackedRun
+from pipeline.output.report import Opening, Picture, Report, Section, Table, TrackedRun
 from pipeline.output.results import Results
+from pipeline.output.wording import left_out
 from pipeline.studies.advice import grades
 from pipeline.studies.advice.outlook import Outlook, percent
-from pipeline.studies.advice.stages import CAPTION, chance_board, next_shots, squares_table
+from pipeline.studies.advice.stages import ABOUT, AMOUNT, CAPTION, chance_board, next_shots, squares_table
 from pipeline.support.activity import counting
 from pipeline.support.messages import counted
 
-_MOST_BOARDS = 6
+_MOST_BOARDS, _MOST_DRAWN = 6, 40
 _NO_NAME = "the player"
 
 
@@ -46,10 +47,10 @@ def advise_on_several(request: Request, grid: Grid[Cell], games: Sequence[Played
     tables["games"] = _games(games, tables.get("grades"))
     tables["players"] = players = _players(tables["games"])
     title = f"{counted(len(games), 'game')} by {counted(players.height, 'player')}"
-    findings = [f"The log has {title}.", *map(_in_words, players.iter_rows(named=True))]
+    opening = Opening(ABOUT, [_leader(title, players)], list(map(_in_words, players.iter_rows(named=True))))
     sections = [
-        Section("Players", [grades.CAVEAT, Table("players", players)]),
-        Section("Games", [Table("games", tables["games"])]),
+        Section("Players", [*_pictures(players), grades.CAVEAT, Table("players", _shown(players))]),
+        Section("Games", [Table("games", _shown(tables["games"]))]),
     ]
     unfinished = [game for game in games if not game.outlook.is_over]
     if unfinished:
@@ -57,16 +58,14 @@ def advise_on_several(request: Request, grid: Grid[Cell], games: Sequence[Played
             f"{each.player or _NO_NAME}, game {each.name}": chance_board(each.outlook)
             for each in unfinished[:_MOST_BOARDS]
         }
-        caption = CAPTION
-        if len(unfinished) > _MOST_BOARDS:
-            caption += f" These are the first {_MOST_BOARDS} of {len(unfinished):,} games, and advice.csv has all."
-        picture = Picture("chances", partial(figures.board_figure, boards), caption)
-        sections.append(Section("Unfinished games", [picture, Table("next_shots", tables["next_shots"])]))
+        caption = CAPTION + left_out(len(boards), len(unfinished), "game", "advice.csv")
+        picture = Picture("chances", partial(figures.board_figure, boards, AMOUNT), caption)
+        sections.append(Section("Unfinished games", [picture, Table("next_shots", _shown(tables["next_shots"]))]))
     if "grades" in tables:
-        sections.append(Section("Every shot", [Table("grades", tables["grades"], lead=10)]))
+        sections.append(Section("Every shot", [Table("grades", _shown(tables["grades"]), lead=10)]))
     run = TrackedRun(f"Grades for {title}", metrics={"games": float(len(games))})
     rules, advisers = [games[0].outlook.rules], grid.jobs if unfinished else ()
-    return publish(request, Report(run.name, findings, tables, sections, run, [], rules=rules, advisers=advisers))
+    return publish(request, Report(run.name, opening, tables, sections, run, [], rules=rules, advisers=advisers))
 
 
 def _games(games: Sequence[Played], graded: pl.DataFrame | None) -> pl.DataFrame:
@@ -93,6 +92,40 @@ def _players(games: pl.DataFrame) -> pl.DataFrame:
         pl.col("shots").filter("finished").mean().alias("mean_shots"),
         pl.mean("chance", "best_chance", "shortfall"),
     )
+
+
+def _graded(players: pl.DataFrame) -> list[dict[str, Any]]:
+    """Lists the players whose shots have grades, the best first."""
+    return players.drop_nulls("shortfall").sort("shortfall", maintain_order=True).to_dicts()
+
+
+def _leader(title: str, players: pl.DataFrame) -> str:
+    if len(graded := _graded(players)) < 2:
+        return f"The log has {title}."
+    best = graded[0]
+    return (
+        f"Of these {title}, those of {best['player']} kept closest to the likeliest squares. Their shots had a "
+        f"{percent(best['chance'])} chance of a hit on average, when the best on offer had "
+        f"{percent(best['best_chance'])}. "
+        "That describes these games, and is no test of who is the better player."
+    )
+
+
+def _pictures(players: pl.DataFrame) -> list[Picture]:
+    bars = [figures.Bar(row["player"], row["shortfall"]) for row in _graded(players)]
+    figure = partial(
+        figures.interval_figure, {"": bars[:_MOST_DRAWN]}, "Chance of a hit given up, for each shot", are_shares=True
+    )
+    caption = "How far each player's shots fell short of the likeliest square, on average. Less is better."
+    return (
+        [Picture("players", figure, caption + left_out(_MOST_DRAWN, len(bars), "player", "the table"))] if bars else []
+    )
+
+
+def _shown(table: pl.DataFrame) -> pl.DataFrame:
+    """Writes the chances as percentages."""
+    chances = (name for name in ("chance", "best_chance", "shortfall") if name in table.columns)
+    return table.with_columns(pl.col(name).map_elements(percent, pl.String) for name in chances)
 
 
 def _in_words(row: dict[str, Any]) -> str:

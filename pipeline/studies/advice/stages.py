@@ -11,16 +11,18 @@ from pipeline.cells import Cell
 from pipeline.config.grid import Grid
 from pipeline.config.request import Request
 from pipeline.output.publish import publish
-from pipeline.output.report import Picture, Report, Section, Table, TrackedRun
+from pipeline.output.report import Opening, Picture, Report, Section, Table, TrackedRun
 from pipeline.output.results import Results
 from pipeline.output.tables import frame, key_values
 from pipeline.studies.advice import grades
-from pipeline.studies.advice.outlook import Outlook, next_shot, whole_percent
+from pipeline.studies.advice.outlook import Outlook, next_shot, percent, whole_percent
 from pipeline.studies.sweep import names
-from pipeline.support.messages import counted
+from pipeline.support.messages import counted, listed
 from sim.rules import square_name
 
 CAPTION = "The chance of a hit, in percent. X is a hit and o a miss, and the likeliest squares are outlined."
+AMOUNT = "Chance of a hit, in %"
+ABOUT = "These chances come from counting the ways in which a Battleship fleet could lie, given the answers so far."
 
 
 def advise(request: Request, grid: Grid[Cell], outlook: Outlook) -> Results:
@@ -29,22 +31,37 @@ def advise(request: Request, grid: Grid[Cell], outlook: Outlook) -> Results:
     metrics = {"shots": float(len(shots)), "layouts": float(count.layouts), "layouts_se": count.layouts_error}
     if outlook.is_over:
         title = f"Grades for a game of {counted(len(shots), 'shot')}"
-        findings = [f"The fleet was sunk in {counted(len(shots), 'shot')}."]
+        answer, reasons = [f"The fleet was sunk in {counted(len(shots), 'shot')}."], []
     else:
         title = f"Advice after {counted(len(shots), 'shot')}"
         tables["next_shots"], aims = next_shots(grid, outlook)
-        findings = [outlook.layouts_in_words(), outlook.likeliest_in_words(), *aims]
+        answer, reasons = [_where_to_fire(outlook)], [*aims, outlook.layouts_in_words()]
         sections.append(_chances(outlook, tables["advice"]))
         metrics["best_chance"] = outlook.chance(outlook.likeliest[0])
     if shots and (outlook.is_over or settings.grade):
         tables["grades"] = table = grades.grades(outlook, settings.effort, grid.jobs[0].seed)
-        findings += grades.findings(table)
+        first, *others = grades.findings(table)
+        (answer if outlook.is_over else reasons).append(first)
+        reasons += others
         sections.append(grades.section(table))
         metrics["mean_shortfall"] = fmean(table["shortfall"])
     run = TrackedRun(title, metrics=metrics)
     advisers = () if outlook.is_over else grid.jobs
     return publish(
-        request, Report(title, findings, tables, sections, run, [], rules=[outlook.rules], advisers=advisers)
+        request,
+        Report(
+            title, Opening(ABOUT, answer, reasons), tables, sections, run, [], rules=[outlook.rules], advisers=advisers
+        ),
+    )
+
+
+def _where_to_fire(outlook: Outlook) -> str:
+    first, *others = squares = outlook.likeliest
+    chance, called = outlook.chance_in_words(first), listed(map(square_name, squares), most=8)
+    verb = "are the likeliest squares" if others else "is the likeliest square"
+    source = "" if outlook.count.is_exact else " in the samples"
+    return (
+        f"{called} {verb}{source}. The chance of a hit there is {chance}, if every possible layout is equally likely."
     )
 
 
@@ -84,6 +101,10 @@ def chance_board(outlook: Outlook) -> figures.Board:
 
 def _chances(outlook: Outlook, squares: pl.DataFrame) -> Section:
     shown = squares.filter(~pl.col("called")).sort("chance", descending=True, maintain_order=True)
-    shown = shown.select("square", "chance", "layouts" if outlook.count.is_exact else "se")
-    picture = Picture("chances", partial(figures.board_figure, {"": chance_board(outlook)}), CAPTION)
+    shown = shown.select(
+        "square",
+        pl.Series("chance of a hit", [percent(each) for each in shown["chance"]], pl.String),
+        pl.col("layouts").alias("layouts that cover it") if outlook.count.is_exact else pl.col("se"),
+    )
+    picture = Picture("chances", partial(figures.board_figure, {"": chance_board(outlook)}, AMOUNT), CAPTION)
     return Section("Chances", [picture, Table("advice", shown)])

@@ -7,16 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from analysis.estimates import FEWEST_UNITS, HasError, Mean
+from analysis.estimates import HasError, Mean
 from analysis.proportion import Share, share_interval, wilson
 from analysis.verdicts import UNJUDGED, Verdict, judge
 from pipeline.cells import Duel
 from pipeline.config.grid import Grid
-from pipeline.output.wording import evidence
 from pipeline.run import adversaries
 from pipeline.run.session import Session
-from pipeline.studies.sweep.layouts import by_layout, too_few_layouts
-from pipeline.support.messages import counted
+from pipeline.studies.sweep.layouts import by_layout
 from pipeline.support.spelling import show
 
 
@@ -54,9 +52,26 @@ class Pairing:
         results = self.results | {
             name: 1 - self.results[other] for name, other in ends.items() if other in self.results
         }
-        wins, old = self.a_wins._replace(mean=1 - self.a_wins.mean), self.verdict
-        verdict = old._replace(value=1 - old.value, low=1 - old.high, high=1 - old.low)
-        return Pairing(self.duel, self.b, self.a, self.table, results, wins, verdict)
+        wins = self.a_wins._replace(mean=1 - self.a_wins.mean)
+        return Pairing(self.duel, self.b, self.a, self.table, results, wins, self.verdict.turned())
+
+    def winner_first(self) -> "Pairing":
+        return self.turned() if self.a_wins.mean < 0.5 else self
+
+    @property
+    def name(self) -> str:
+        return f"{self.a} against {self.b}" + (f" ({self.table})" if self.table else "")
+
+    @property
+    def circumstances(self) -> str:
+        """A phrase, with a space before it, for whatever its result holds for alone."""
+        phrases = [f"with {self.table}"] if self.table else []
+        if self.duel.salvo and "salvo=" not in self.table:
+            phrases.append("under Salvo")
+        if any(side.placement.layout_names for side in self.duel.sides):
+            phrases.append("on these layouts")
+        phrases += dict.fromkeys(f"on one {study}" for study in map(adversaries.single_study, self.duel.sides) if study)
+        return "".join(f" {phrase}" for phrase in phrases)
 
 
 def meetings(pairings: Iterable[Pairing]) -> list[Pairing]:
@@ -139,27 +154,3 @@ def _with_layouts_as_units(session: Session, job: Duel, games: int, a_wins: floa
     parts += [] if job.units.are_games else [session.by_units(job, games, job.units, "a_wins")]
     share = Mean(a_wins, math.hypot(*(part.se for part in parts)), min(part.degrees_of_freedom for part in parts))
     return {"layouts": layouts, **dict(zip(("layouts_low", "layouts_high"), share_interval(share, games), strict=True))}
-
-
-def sentence(pairing: Pairing) -> str:
-    results, job = pairing.results, pairing.duel
-    where = f" ({pairing.table})" if pairing.table else ""
-    if job.salvo and "salvo=" not in where:
-        where += " under Salvo"
-    if any(side.placement.layout_names for side in job.sides):
-        where += " on these layouts"
-    if not job.units.are_games and results["units"] > 1:
-        where += f", over {counted(results['units'], job.units.name)}"
-    share = evidence(pairing.verdict, is_share=True)
-    if pairing.verdict.is_judged:
-        relation = {-1: "loses to", 0: "can't be told from", 1: "beats"}[pairing.verdict.sign]
-        sentences = [f"{pairing.a} {relation} {pairing.b}{where}: its share of wins is {share}."]
-    else:
-        needed = counted(FEWEST_UNITS, job.units.name)
-        sentences = [f"{pairing.a} wins {share} of its duels with {pairing.b}{where}. A verdict takes {needed}."]
-    for study in dict.fromkeys(filter(None, map(adversaries.single_study, job.sides))):
-        sentences.append(f"That is for one {study}, which is too few to judge the players themselves.")
-    if "layouts" in results:
-        about_people = f"the interval is {results['layouts_low']:.2%} to {results['layouts_high']:.2%}"
-        sentences.append(f"For the people who drew them, {too_few_layouts(results['layouts']) or about_people}.")
-    return " ".join([*sentences, f"The first mover wins {results['first_mover_wins']:.2%}."])

@@ -1,7 +1,7 @@
 """Standings, and the table of who beats whom."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -10,18 +10,22 @@ import numpy as np
 import polars as pl
 
 from analysis import figures
-from analysis.proportion import share_interval
-from pipeline.output.report import Picture, Section, Table
-from pipeline.output.tables import frame, interval_text
-from pipeline.run import adversaries
+from analysis.estimates import Mean
+from analysis.proportion import Z_95, share_interval
+from analysis.ranking import tied_shares
+from analysis.rounding import rounded
+from pipeline.output.report import Content, Method, Picture, Section, Table
+from pipeline.output.tables import frame
+from pipeline.output.wording import left_out, place_label
 from pipeline.studies.duels.pairings import Pairing, averaged
 from pipeline.support.messages import warn
 
-_MOST_DRAWN, _MOST_TABLES, _MOST_SAID = 24, 4, 8
+_MOST_DRAWN, _MOST_TABLES = 24, 4
 _MOST_SHARES = 5_000_000
 _METHOD = (
-    "A player's share is its average over the others that it met, with duels against itself left out. It beats one, or "
-    "loses to it, if their interval under Head to head leaves out 50%."
+    "A player's share is its average over the others that it met, with duels against itself left out. Its place is "
+    "one more than the number whose shares are surely higher, with a correction for every pair of players. It beats "
+    "another, or loses to it, if their interval under Head to head leaves out 50%."
 )
 
 
@@ -29,17 +33,10 @@ _METHOD = (
 class Standings:
     table: str
     rows: list[dict[str, Any]]
-    scope: str
-    """What the shares hold for, if that needs saying."""
-
-    @property
-    def finding(self) -> str:
-        players = "; ".join(f"{row['rank']}. {row['player']}, {row['share']:.1%}" for row in self.rows[:_MOST_SAID])
-        is_even = all(row["opponents"] == len(self.rows) - 1 for row in self.rows)
-        against = "the others" if is_even else "those that each met, who differ"
-        where = f" ({self.table})" if self.table else ""
-        more = f"; and {len(self.rows) - _MOST_SAID:,} more" if len(self.rows) > _MOST_SAID else ""
-        return f"Standings{where}{self.scope}, by the share of duels won against {against}: {players}{more}."
+    level_with_leader: Collection[str]
+    """The players that are too close to call with the first."""
+    top_two: Pairing
+    """The leader's meeting with the best of those that it met."""
 
 
 def standings(met: Iterable[Pairing]) -> list[Standings]:
@@ -63,39 +60,48 @@ def _standings(table: str, players: dict[str, list[Pairing]]) -> Standings:
         }
 
     rows = sorted((row(*each) for each in players.items()), key=lambda each: -each["share"])
-    sides = [side for own in players.values() for each in own for side in each.duel.sides]
-    studies = dict.fromkeys(filter(None, map(adversaries.single_study, sides)))
-    scope = "".join(f", on one {study} for each pairing" for study in studies)
-    if any(side.placement.layout_names for side in sides):
-        scope += ", on these layouts"
-    return Standings(table, [{"rank": rank, **each} for rank, each in enumerate(rows, 1)], scope)
+    at = {each["player"]: index for index, each in enumerate(rows)}
+    # Wilson's intervals give a player that won every duel an error above 0.
+    shares = [Mean(each["share"], (each["high"] - each["low"]) / 2 / Z_95, math.inf) for each in rows]
+    between = [{at[each.b]: each.a_wins.se**2 for each in players[name]} for name in at]
+    for index, tied in enumerate(tied_shares(shares, between)):
+        place = index + 1 - int((tied < index).sum())
+        rows[index] = {"rank": index + 1, **rows[index], "place": place, "tied": len(tied)}
+    rivals = {rows[index]["player"] for index in next(tied_shares(shares, between))}
+    top_two = min(players[rows[0]["player"]], key=lambda each: at[each.b])
+    return Standings(table, rows, rivals, top_two)
 
 
 def standings_table(found: Sequence[Standings]) -> pl.DataFrame:
     return frame([{"table": each.table} | row if each.table else row for each in found for row in each.rows])
 
 
-def standings_sections(found: Sequence[Standings]) -> list[Section]:
-    def bar(row: dict[str, Any]) -> figures.Bar:
-        return figures.Bar(
-            row["player"], 100 * row["share"], 100 * max(row["high"] - row["share"], row["share"] - row["low"])
+def standings_rows(found: Sequence[Standings]) -> list[dict[str, Any]]:
+    def shown(table: str, row: dict[str, Any]) -> dict[str, Any]:
+        share = rounded(row["share"], row["low"], row["high"], is_share=True)
+        return (
+            {"player": row["player"], "place": place_label(row["place"], row["tied"] > 0)}
+            | {"duels won": share.value, "95% interval": share.interval}
+            | {name: row[name] for name in ("beats", "loses_to", "opponents")}
+            | {"with": table}
         )
 
-    def shown(row: dict[str, Any]) -> dict[str, Any]:
-        won = {"duels won": f"{row['share']:.2%}", "95% interval": interval_text(row["low"], row["high"], ".2%")}
-        return (
-            {"player": row["player"], "rank": row["rank"]}
-            | won
-            | {name: row[name] for name in ("beats", "loses_to", "opponents")}
-        )
+    return [shown(each.table, row) for each in found for row in each.rows]
+
+
+def standings_sections(found: Sequence[Standings]) -> list[Section]:
+    def bar(row: dict[str, Any]) -> figures.Bar:
+        return figures.Bar(row["player"], row["share"], row["low"], row["high"], stands_out=row["place"] == 1)
 
     if not found:
         return []
     panels = {each.table: list(map(bar, each.rows[:_MOST_DRAWN])) for each in found[:_MOST_TABLES]}
-    figure = partial(figures.interval_figure, panels, "Duels won, in %", zero=50)
-    rows = [shown(row) | {"at": each.table} for each in found for row in each.rows]
-    picture = Picture("standings", figure, "Each player's share of duels won, with its 95% interval.")
-    return [Section("Standings", [picture, Table("standings", frame(rows)), _METHOD])]
+    figure = partial(figures.interval_figure, panels, "Share of duels won", level=0.5, are_shares=True)
+    rows = standings_rows(found)
+    caption = "Each dot is a player's share of duels won, and its line is the 95% interval. First place is in blue."
+    caption += left_out(sum(map(len, panels.values())), len(rows), "player", "the table")
+    content = Picture("standings", figure, caption), Table("standings", frame(rows)), Method(_METHOD)
+    return [Section("Standings", content)]
 
 
 def matrix(met: Sequence[Pairing]) -> tuple[dict[str, pl.DataFrame], list[Section]]:
@@ -114,12 +120,16 @@ def matrix(met: Sequence[Pairing]) -> tuple[dict[str, pl.DataFrame], list[Sectio
     columns: dict[str, Any] = {"table": [table or None for table in tables for _ in names]} if any(tables) else {}
     columns["player"] = list(names) * len(tables)
     columns |= {f"against {name}": pl.Series(shares[:, :, names[name]].ravel(), nan_to_null=True) for name in names}
-    sections = []
+    pictures: list[Content] = []
     for number, (table, won) in enumerate(zip(tables, shares[:_MOST_TABLES], strict=False), 1):
-        if 2 < len(names) <= _MOST_DRAWN:
-            figure = partial(figures.win_matrix_figure, list(names), np.where(np.eye(len(names)), math.nan, won))
-            picture = Picture(f"round-robin-{number}", figure, "The share of duels that the row wins.")
-            sections.append(Section(f"Round robin {table}".strip(), [picture]))
+        figure = partial(figures.win_matrix_figure, list(names), np.where(np.eye(len(names)), math.nan, won))
+        caption = "The percentage of duels that the player in each row wins against the one in each column"
+        pictures.append(Picture(f"round-robin-{number}", figure, caption + (f", with {table}." if table else ".")))
+    if len(names) > _MOST_DRAWN:
+        pictures = [f"There are too many players to draw. round_robin.csv has all {len(names):,}."]
+    elif missing := left_out(len(pictures), len(tables), "round robin", "round_robin.csv"):
+        pictures.append(missing.strip())
+    sections = [Section("Who beats whom", pictures)] if len(names) > 2 else []
     return {"round_robin": pl.DataFrame(columns)}, sections
 
 

@@ -18,6 +18,11 @@ def ordinal(number: int) -> str:
     return f"{number}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(number, 'th') }"
 
 
+def stretch_name(number: int) -> str:
+    """Names the shots that lead up to a sinking."""
+    return f"from the {ordinal(number - 1)} sinking to the {ordinal(number)}" if number > 1 else "up to the 1st sinking"
+
+
 @dataclass(frozen=True)
 class Parts:
     cell: Cell

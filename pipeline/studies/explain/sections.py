@@ -1,97 +1,78 @@
-"""An explanation's findings, and the sections of its report."""
+"""The sections of an explanation's report."""
 
-import math
 from collections.abc import Mapping
 from functools import partial
 from itertools import islice
 
 import numpy as np
+import polars as pl
 
 from analysis import figures
-from analysis.estimates import Mean
+from analysis.rounding import rounded_mean, rounded_verdict
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
-from pipeline.output.report import Picture, Section, Table
-from pipeline.output.tables import frame, interval_text
-from pipeline.output.wording import VERDICT_RULE, evidence, relation, verdict_figures
-from pipeline.studies.explain.parts import Parts, ordinal
+from pipeline.output.report import Method, Picture, Section, Table
+from pipeline.output.tables import frame
+from pipeline.output.wording import TOO_CLOSE, VERDICT_RULE, left_out
+from pipeline.studies.explain.parts import Parts, ordinal, stretch_name
 from pipeline.studies.explain.tables import Differences
 from pipeline.studies.sweep import names
-from pipeline.studies.sweep.words import scope_of
-from pipeline.support.messages import counted
 
-_MOST_SAID, _MOST_DRAWN = 12, 4
+_MOST_DRAWN = 4
 _FEWEST_FOR_A_CHANCE = 100
-_METHOD = (
-    "A miss is hunting when no ship afloat has been hit, and finishing otherwise. Those and the hits add up to the "
-    "mean. Intervals count scoutings or series where there are any."
+_ON_SHOTS = (
+    "A game's hits, its misses while hunting and its misses while finishing add up to its length. Brackets hold 95% "
+    "intervals."
 )
-_ON_VERDICTS = f"Only the differences in all have verdicts. {VERDICT_RULE} Their parts have plain 95% intervals."
-
-
-def _said(found: Mean, form: str = ".2f") -> str:
-    return f"{found.mean:{form}}" + (f" ({interval_text(*found.interval, form)})" if not math.isnan(found.se) else "")
-
-
-def _stretch(number: int) -> str:
-    return f"from the {ordinal(number - 1)} sinking to the {ordinal(number)}" if number > 1 else "up to the 1st sinking"
-
-
-def findings(grid: Grid[Cell], parts: Mapping[Cell, Parts], differences: Differences) -> list[str]:
-    games = sum(each.games for each in parts.values())
-    lines = [f"{counted(games, 'game')} in {counted(len(parts), 'cell')}. Brackets hold 95% intervals."]
-    for pair, (found, verdict) in islice(differences.items(), _MOST_SAID):
-        scope = scope_of(pair.a, "cell") or scope_of(pair.b, "cell")
-        other = names.shooter(grid, pair.b) if pair.kind == "baseline" else names.meeting(grid, pair.b)
-        line = (
-            f"{names.meeting(grid, pair.a)}{scope} {relation(verdict)} {other}: difference {evidence(verdict)}. "
-            f"That is made up of {_said(found['hunting_misses'], '+.2f')} in hunting misses, "
-            f"and {_said(found['finishing_misses'], '+.2f')} in finishing misses."
-        )
-        if "stretch_2" in found and verdict.sign:
-            number = max(
-                range(1, parts[pair.a].ships + 1), key=lambda k: found[f"stretch_{k}"].mean * found["mean"].mean
-            )
-            line += f" The largest part seen, {_said(found[f'stretch_{number}'], '+.2f')}, arises {_stretch(number)}."
-        lines.append(line)
-    for cell, own in islice(parts.items(), _MOST_SAID):
-        means = {name: each.mean() for name, each in own.measures.items()}
-        lines.append(
-            f"{names.meeting(grid, cell)}{scope_of(cell, 'cell')} takes {means['mean'].mean:.2f} shots: "
-            f"{counted(sum(cell.rules.fleet), 'hit')}, {_said(means['hunting_misses'])} hunting misses and "
-            f"{_said(means['finishing_misses'])} finishing misses. Its first hit is shot {_said(means['first_hit'])}."
-        )
-    return lines + (["The tables have the others."] if max(len(parts), len(differences)) > _MOST_SAID else [])
+_ON_VERDICTS = f"Only the whole savings have verdicts. {VERDICT_RULE} Their parts have plain 95% intervals."
 
 
 def sections(
-    grid: Grid[Cell], parts: Mapping[Cell, Parts], differences: Differences, chosen: Mapping[str, Cell], more: str
+    grid: Grid[Cell], parts: Mapping[Cell, Parts], savings: Differences, chosen: Mapping[str, Cell], more: str
 ) -> list[Section]:
     shown = {label: parts[cell] for label, cell in chosen.items()}
-    on_differences = [_differences(grid, parts, differences)] if differences else []
-    return [*on_differences, _split(grid, parts, shown, more), _course(grid, parts, shown), _maps(shown)]
+    on_differences = [_savings(grid, parts, savings)] if savings else []
+    return [
+        *on_differences,
+        _split(grid, parts, shown, more),
+        _course(grid, parts, shown, more),
+        _maps(shown, len(parts)),
+    ]
 
 
-def _differences(grid: Grid[Cell], parts: Mapping[Cell, Parts], differences: Differences) -> Section:
+def _savings(grid: Grid[Cell], parts: Mapping[Cell, Parts], savings: Differences) -> Section:
     panels, rows = {}, []
-    for pair, (found, verdict) in differences.items():
-        a, b = names.full(grid, pair.a), names.full(grid, pair.b)
-        kinds = {"hunting misses": "hunting_misses", "finishing misses": "finishing_misses"}
+    for pair, (found, verdict) in savings.items():
+        loser, winner = names.full(grid, pair.a), names.full(grid, pair.b)
+        kinds = {"while hunting": "hunting_misses", "while finishing": "finishing_misses"}
         numbers = range(1, parts[pair.a].ships + 1) if "stretch_2" in found else ()
-        kinds |= {_stretch(number): f"stretch_{number}" for number in numbers}
-        bars = [figures.Bar(name, found[key].mean, found[key].margin()) for name, key in kinds.items()]
-        panels[f"{a}, less {b}"] = [figures.Bar("in all", verdict.value, verdict.margin), *bars]
-        whole, interval = verdict_figures(verdict)
-        row = {"a": a, "b": b, "in all": f"{whole} ({interval})" if interval else whole}
-        rows.append(row | {name: _said(found[key], "+.2f") for name, key in kinds.items()})
+        kinds |= {stretch_name(number): f"stretch_{number}" for number in numbers}
+        bars = [figures.Bar(name, found[key].mean, *found[key].interval) for name, key in kinds.items()]
+        whole = figures.Bar("in the whole game", *verdict[:3], stands_out=True)
+        panels[f"Shots that {winner} saves, compared with {loser}"] = [whole, *bars]
+        outcome = "fewer shots" if verdict.sign else TOO_CLOSE if verdict.is_judged else "too little to judge"
+        row = {"cell": winner, "compared with": loser, "verdict": outcome, "shots saved": str(rounded_verdict(verdict))}
+        rows.append(row | {name: str(rounded_mean(found[key])) for name, key in kinds.items()})
+    drawn = dict(islice(panels.items(), _MOST_DRAWN))
     caption = (
-        "Each difference in shots, split by the kind of miss and then by the stage of the game, with 95% intervals."
+        "The saving in a whole game is split in two ways: by the kind of miss, and by the stage of the game. Lines are "
+        f"95% intervals.{left_out(len(drawn), len(savings), 'comparison', 'the table')}"
     )
-    figure = partial(figures.interval_figure, dict(islice(panels.items(), _MOST_DRAWN)), "Difference in shots", zero=0)
+    figure = partial(figures.interval_figure, drawn, "Shots saved (below 0 is a loss)", level=0)
+    table = Table("differences", frame(rows), lead=6)
+    text = "Brackets hold 95% intervals."
     return Section(
-        "Where the difference arises",
-        [Picture("differences", figure, caption), Table("differences", frame(rows), lead=5), _ON_VERDICTS],
+        "Where the shots are saved", [Picture("differences", figure, caption), table, text, Method(_ON_VERDICTS)]
     )
+
+
+def shots_table(grid: Grid[Cell], parts: Mapping[Cell, Parts]) -> pl.DataFrame:
+    rows = [
+        {"strategy": names.full(grid, cell)}
+        | {name: str(rounded_mean(each.mean())) for name, each in own.measures.items()}
+        for cell, own in parts.items()
+    ]
+    return frame(rows)
 
 
 def _split(grid: Grid[Cell], parts: Mapping[Cell, Parts], shown: Mapping[str, Parts], more: str) -> Section:
@@ -104,15 +85,11 @@ def _split(grid: Grid[Cell], parts: Mapping[Cell, Parts], shown: Mapping[str, Pa
         return {"Hits": sum(own.cell.rules.fleet), **misses}
 
     figure = partial(figures.stack_figure, {label: stack(own) for label, own in shown.items()}, "Mean shots")
-    rows = [
-        {"strategy": names.full(grid, cell)} | {name: _said(each.mean()) for name, each in own.measures.items()}
-        for cell, own in parts.items()
-    ]
     picture = Picture("shots", figure, f"What a game's shots are spent on.{more}")
-    return Section("Hunting and finishing", [picture, Table("explain", frame(rows)), _METHOD])
+    return Section("Hunting and finishing", [picture, Table("explain", shots_table(grid, parts)), _ON_SHOTS])
 
 
-def _course(grid: Grid[Cell], parts: Mapping[Cell, Parts], shown: Mapping[str, Parts]) -> Section:
+def _course(grid: Grid[Cell], parts: Mapping[Cell, Parts], shown: Mapping[str, Parts], more: str) -> Section:
     def chances(own: Parts) -> np.ndarray:
         return own.hit_chances[own.still_playing >= min(_FEWEST_FOR_A_CHANCE, own.games)]
 
@@ -120,8 +97,11 @@ def _course(grid: Grid[Cell], parts: Mapping[Cell, Parts], shown: Mapping[str, P
         return {name: 100 * own.found_last(ship).mean().mean for ship, name in enumerate(own.cell.rules.ship_names)}
 
     rows = [
-        {"strategy": names.full(grid, cell), "first hit": own.measures["first_hit"].mean().mean}
-        | {f"{ordinal(number)} sinking": own.sinking(number).mean().mean for number in range(1, own.ships + 1)}
+        {"strategy": names.full(grid, cell), "first hit": rounded_mean(own.measures["first_hit"].mean()).value}
+        | {
+            f"{ordinal(number)} sinking": rounded_mean(own.sinking(number).mean()).value
+            for number in range(1, own.ships + 1)
+        }
         for cell, own in parts.items()
     ]
     hits = partial(figures.chance_figure, {label: chances(own) for label, own in shown.items()})
@@ -133,33 +113,37 @@ def _course(grid: Grid[Cell], parts: Mapping[Cell, Parts], shown: Mapping[str, P
     return Section(
         "As the game goes on",
         [
-            "The mean shot of the first hit, and of each sinking. sinkings.csv has the intervals.",
+            "The table gives the shot at which the first hit, and each sinking, comes on average. sinkings.csv has "
+            "the intervals.",
             Table("sinkings", frame(rows)),
             Picture(
                 "hit-chance",
                 hits,
-                "The chance of a hit at each shot, among the games still going, "
-                f"while {_FEWEST_FOR_A_CHANCE} or more are.",
+                "The share of shots that hit, among the games that last so long. A line stops where fewer than "
+                f"{_FEWEST_FOR_A_CHANCE} games are left.{more}",
             ),
-            Picture("found-last", last, "Which ship is the last to be hit for the first time."),
+            Picture("found-last", last, f"How often each ship is the last to be found.{more}"),
         ],
     )
 
 
-def _maps(shown: Mapping[str, Parts]) -> Section:
-    captions = {
-        "fired": "Where shots go: the share of games in which each square is fired at.",
-        "survival": "Where ships survive: the mean shot at which a ship on each square is hit there. Grey had no ship.",
-        "found_last": "The share of games in which the ship that is found last lies on each square.",
-    }
+_MAPS = {
+    "fired": ("Where the shots go.", "Games in which it is fired at, in %", 100),
+    "survival": (
+        "Where ships stay hidden longest. A grey square never had a ship.",
+        "Mean shot that hits a ship there",
+        1,
+    ),
+    "found_last": ("Where the ship that is found last lies.", "Games, in %", 100),
+}
+"""For each map: its caption, what its shades stand for, and what its values are multiplied by."""
+
+
+def _maps(shown: Mapping[str, Parts], cells: int) -> Section:
     pictures = []
-    for name, caption in captions.items():
-        boards = {label: figures.Board(own.maps[name]) for label, own in islice(shown.items(), _MOST_DRAWN)}
-        pictures.append(
-            Picture(
-                f"map-{name.replace('_', '-')}",
-                partial(figures.board_figure, boards, from_zero=name == "found_last"),
-                caption,
-            )
-        )
+    for name, (caption, amount, scale) in _MAPS.items():
+        boards = {label: figures.Board(scale * own.maps[name]) for label, own in islice(shown.items(), _MOST_DRAWN)}
+        figure = partial(figures.board_figure, boards, amount, from_zero=name == "found_last")
+        missing = left_out(len(boards), cells, "cell", "squares.csv")
+        pictures.append(Picture(f"map-{name.replace('_', '-')}", figure, caption + missing))
     return Section("On the board", pictures)

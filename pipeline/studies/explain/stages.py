@@ -10,7 +10,7 @@ from pipeline.output.report import Report, TrackedRun
 from pipeline.output.results import Results
 from pipeline.run.accounting import accounts
 from pipeline.run.session import Session
-from pipeline.studies.explain import sections, tables
+from pipeline.studies.explain import sections, tables, words
 from pipeline.studies.explain.parts import Parts
 from pipeline.studies.sweep import names, runs
 from pipeline.studies.sweep.family import Pair
@@ -28,8 +28,9 @@ def explain(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) -> Result
         parts = {cell: Parts(cell, account) for cell, account in accounts(session, played.histograms).items()}
     with busy("Making the tables and the findings"):
         differences = tables.differences_of(parts, pairs)
+        savings = tables.as_savings(differences)
         chosen = chosen_series(grid, played.results, names.plotted(grid, settings.plot))
-        title = f"Explanation of {', '.join(grid.swept) or grid.label(grid.jobs[0])}"
+        title = f"Where the shots go: {names.title(grid)}"
         metrics = {
             f"{name}.{runs.lasting_name(cell, 'strategy', 'placement')}": each.mean().mean
             for cell in grid.jobs[:_MOST_IN_PARENT]
@@ -41,9 +42,9 @@ def explain(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) -> Result
         ]
         report = Report(
             title,
-            sections.findings(grid, parts, differences),
+            words.opening(grid, parts, savings),
             tables.tables(grid, parts, differences),
-            sections.sections(grid, parts, differences, *chosen),
+            sections.sections(grid, parts, savings, *chosen),
             TrackedRun(title, runs.shared_params(grid, settings), metrics),
             session.used,
             children,

@@ -39,6 +39,21 @@ def differences_of(parts: Mapping[Cell, Parts], pairs: Sequence[Pair]) -> Differ
     return {pair: Difference(found[pair], verdict) for pair, verdict in zip(found, judge(wholes), strict=True)}
 
 
+def as_savings(differences: Differences) -> Differences:
+    """Turns each pair so that its second cell took fewer shots. The largest saving on a baseline comes first."""
+
+    def turned(pair: Pair, found: Difference) -> tuple[Pair, Difference]:
+        parts = {name: each._replace(mean=-each.mean) for name, each in found.parts.items()}
+        return Pair(pair.b, pair.a, pair.kind), Difference(parts, found.verdict.turned())
+
+    def interest(item: tuple[Pair, Difference]) -> tuple[bool, bool, int, float]:
+        pair, found = item
+        return pair.kind == "baseline", pair not in differences, found.verdict.sign, found.verdict.value
+
+    savings = [turned(*item) if item[1].verdict.value < 0 else item for item in differences.items()]
+    return dict(sorted(savings, key=interest, reverse=True))
+
+
 def with_interval(name: str, found: Mean, prefix: str = "") -> dict[str, float]:
     return dict(zip((name, f"{prefix}low", f"{prefix}high"), (found.mean, *found.interval), strict=True))
 

@@ -19,9 +19,10 @@ from pipeline.config.request import Request
 from pipeline.errors import BadInput
 from pipeline.output.preflight import check_folder
 from pipeline.output.publish import publish
-from pipeline.output.report import Picture, Report, Section, Table, TrackedRun
+from pipeline.output.report import Opening, Picture, Report, Section, Table, TrackedRun
 from pipeline.output.results import Results
 from pipeline.output.tables import frame, histogram_table, key_values, statistics
+from pipeline.output.wording import left_out
 from pipeline.run.fingerprint import fingerprint
 from pipeline.run.session import Session
 from pipeline.store.migrations import earlier_form
@@ -37,6 +38,7 @@ from sim.compiling.jit import processor
 
 SLOWEST_ALLOWED = 0.5
 _MOST_DRAWN = 12
+_ABOUT = "This checks that the code still plays Battleship as it did, by testing fresh games against stored ones."
 
 
 def _telling_keys(grid: Grid[Cell], cell: Job) -> list[str]:
@@ -151,8 +153,11 @@ def _report(
         (drift for drift in drifts if drift.moved or drift.cell in changed), key=lambda drift: not drift.moved
     )
     faults = [_fault(drift, drift.cell in changed) for drift in moved] + _speed_faults(speeds, baseline)
-    findings = [f"{counted(total, 'fresh game')} in {counted(len(cells), 'cell')}, with seed={seed}."]
-    findings += faults or ["No regression: every cell agrees with the baseline, and every fingerprint matches."]
+    all_is_well = "No regression was found: every cell agrees with the baseline, and every fingerprint matches."
+    size = f"This rests on {counted(total, 'fresh game')} in {counted(len(cells), 'cell')}, with seed={seed}."
+    opening = Opening(
+        _ABOUT, [f"Found {counted(len(faults), 'regression')}." if faults else all_is_well], [size], faults
+    )
     rows = [asdict(drift) | {"fingerprint_changed": drift.cell in changed} for drift in drifts]
     speed_rows = [
         {"strategy": name, "speed": speed, "baseline": baseline.speeds.get(name)} for name, speed in speeds.items()
@@ -170,18 +175,33 @@ def _report(
     }
     largest = sorted(drifts, key=lambda drift: -abs(drift.shift) / (drift.se or 1))
     called = {label: names.with_keys(cell, _telling_keys(grid, cell)) for label, cell in cells.items()}
-    bars = [figures.Bar(called[drift.cell], drift.shift, Z_95 * drift.se) for drift in largest[:_MOST_DRAWN]]
-    figure = partial(figures.interval_figure, {"": bars}, "Tonight's mean less the baseline's, in shots", zero=0)
+    bars = [
+        figures.Bar(called[each.cell], each.shift, each.shift - Z_95 * each.se, each.shift + Z_95 * each.se)
+        for each in largest[:_MOST_DRAWN]
+    ]
+    figure = partial(figures.interval_figure, {"": bars}, "Change in mean shots since the baseline", level=0)
     caption = (
-        "The shifts that are largest for their errors, with 95% intervals. By chance, one in 20 of all leaves out 0."
+        "How far each mean has moved, with its 95% interval. The clearest moves come first. By luck alone, "
+        "one interval "
+        f"in 20 leaves out 0, so a regression takes much more.{left_out(len(bars), len(drifts), 'cell', 'the table')}"
     )
     lead = ["moved", "fingerprint_changed", "shift", "se"]
     shown = tables["regress"].select(pl.col("cell").replace_strict(called), *lead, pl.exclude("cell", *lead))
     table = Table("regress", shown.sort("moved", "fingerprint_changed", descending=True, maintain_order=True), lead=5)
     speed = Table("speed", tables["speed"])
     sections = [
-        Section("Against the baseline", [Picture("shifts", figure, caption), "The p-values are not adjusted.", table]),
-        Section("Speed", ["Games played in the time that a fixed piece of reference work takes.", speed]),
+        Section(
+            "Against the baseline",
+            [Picture("shifts", figure, caption), "The p-values make no allowance for the number of cells.", table],
+        ),
+        Section(
+            "Speed",
+            [
+                "A speed is the number of games that are played in the time that a fixed piece of "
+                "reference work takes.",
+                speed,
+            ],
+        ),
     ]
     metrics = {"regressions": len(faults), "largest_shift": max(abs(drift.shift) for drift in drifts)}
     metrics |= {f"speed.{name}": speed for name, speed in speeds.items()}
@@ -197,7 +217,7 @@ def _report(
     run = TrackedRun(title, {"seed": seed, "cells": len(cells), "processor": processor()}, metrics)
     return Report(
         title,
-        findings,
+        opening,
         tables,
         sections,
         run,

@@ -24,9 +24,9 @@ def conclusion(gaps: Mapping[str, Estimate]) -> str:
     if AS_SHIPPED in closing:
         return f"Our Default is {allowed}, which counts as agreement."
     if closing:
-        return f"The reading {closing[0]} brings it {allowed}."
+        return f"Reading its text as {closing[0]} brings ours {allowed}."
     if AS_SHIPPED in undecided:
         return f"These games are too few to tell whether our Default is {allowed}."
     if undecided:
-        return f"These games are too few to tell whether the reading {undecided[0]} brings it {allowed}."
-    return f"No reading of the text that we have found brings it {allowed}, so the gap is unexplained."
+        return f"These games are too few to tell whether reading its text as {undecided[0]} would bring ours {allowed}."
+    return f"No reading of its text that we have found brings ours {allowed}, so the gap is unexplained."

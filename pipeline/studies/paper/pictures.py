@@ -10,7 +10,7 @@ from pipeline.cells import Cell
 from pipeline.output.report import Picture
 from pipeline.studies.paper import published
 from pipeline.studies.paper.evidence import Evidence
-from pipeline.studies.paper.published import MAX, NAME_ALONE, PATTERNS
+from pipeline.studies.paper.published import NAME_ALONE, PATTERNS
 from pipeline.studies.paper.tables import Rows, table_1_rows, table_5_rows
 from pipeline.studies.sweep.adversary_report import decision_board
 from pipeline.support.spelling import show
@@ -18,7 +18,7 @@ from sim.strategies.pattern_settings import parse_groups
 
 
 def _exponent_title(exponent: float) -> str:
-    return "Max" if exponent == MAX else f"Exponent {show(exponent)}"
+    return f"Exponent {show(exponent)}"
 
 
 def _pattern_board(cell: Cell) -> figures.Board:
@@ -51,7 +51,7 @@ def differences(evidence: Evidence) -> Picture:
     others = _games(table_1_rows(evidence))
     figure = partial(figures.difference_figure, others.pop("Default"), others)
     caption = (
-        "Each pattern's tallies less Default's (the paper subtracts the other way). "
+        "How many more games of each length a pattern had than Default. The paper subtracts the other way. "
         "A better pattern has more short games and fewer long ones."
     )
     return Picture("differences", figure, caption)
@@ -66,8 +66,13 @@ def ecdfs(evidence: Evidence) -> Picture:
 
 
 def curves(evidence: Evidence) -> Picture:
-    caption = "Mean shots against the exponent, with 95% intervals. Points against avoid average over the scoutings."
-    return Picture("curves", partial(figures.curve_figure, [fit.curve for fit in evidence.measured.fits]), caption)
+    caption = (
+        "Each dot is the mean at one exponent, with its 95% interval. A diamond marks an optimum, and the band of the "
+        "same colour is its 95% interval."
+    )
+    return Picture(
+        "curves", partial(figures.curve_figure, {"": [fit.curve for fit in evidence.measured.fits]}), caption
+    )
 
 
 def optimum(evidence: Evidence) -> Picture:
@@ -76,12 +81,14 @@ def optimum(evidence: Evidence) -> Picture:
 
 
 def openings(evidence: Evidence) -> Picture:
-    boards = {_exponent_title(x): figures.Board(each.called, each.banned) for x, each in evidence.openings.items()}
+    boards = {
+        _exponent_title(x): figures.Board(100 * each.called, each.banned) for x, each in evidence.openings.items()
+    }
     caption = (
         f"The share of games in which each square is among the first {published.SCOUTED_SHOTS} shots. "
-        "The commonest bans of the scoutings are outlined."
+        "The squares that the adversary most often keeps off are outlined."
     )
-    return Picture("openings", partial(figures.board_figure, boards), caption)
+    return Picture("openings", partial(figures.board_figure, boards, "Games, in %"), caption)
 
 
 def hardest(evidence: Evidence) -> Picture:
@@ -89,12 +96,18 @@ def hardest(evidence: Evidence) -> Picture:
         f"{_exponent_title(exponent)}: {evidence[cell].mean:.1f} shots": decision_board(evidence.measured, cell)
         for exponent, cell in evidence.design.hardest.items()
     }
-    caption = "The hardest layouts found, measured on games that the search never saw. Longer searches may find harder."
+    caption = (
+        "The hardest layouts that were found, with their means on fresh games. A ship's squares show its length. A "
+        "longer search may find harder ones."
+    )
     return Picture("hardest", partial(figures.board_figure, boards), caption)
 
 
 def precision(evidence: Evidence) -> Picture:
     design = evidence.design
     errors = {size: games.mean - evidence[design.default_again].mean for size, games in evidence.first_games.items()}
-    caption = "Precision against games. A dot is the mean of Default's first so many games, less that of a second run."
+    caption = (
+        "How the error of a mean shrinks with more games. A dot shows how far the mean of Default's first games is "
+        "from that of a second, full run."
+    )
     return Picture("precision", partial(figures.precision_figure, evidence[design.default].sd, errors), caption)

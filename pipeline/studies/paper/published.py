@@ -3,8 +3,6 @@
 import math
 from typing import NamedTuple
 
-CITATION = 'Cameron Bennage, "In A Game of Battleship, Strategy Influences the Outcome Given You Are Doing It Right"'
-
 GAMES = 1_000_000
 ADVERSARY_GAMES = 200_000
 REDRAWS = 10_000

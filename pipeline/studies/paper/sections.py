@@ -6,14 +6,16 @@ import polars as pl
 
 from analysis.comparison import format_p
 from analysis.tails import P_FLOOR
+from pipeline.output.glossary import PAPER
 from pipeline.output.report import Section, Table
+from pipeline.output.wording import ON_SMALL_P
 from pipeline.studies.paper import default_gap, pictures, published
 from pipeline.studies.paper.design import AS_SHIPPED
 from pipeline.studies.paper.evidence import Evidence
 from pipeline.studies.paper.sensitivity import CONCLUSIONS, sensitivity_in_words
 from pipeline.studies.paper.tables import claims_table
 from pipeline.studies.paper.verdicts import Claim, Verdict, failing_first
-from pipeline.studies.sweep.words import optimum_sentence
+from pipeline.studies.sweep.curve_words import where_the_best_is
 
 Tables = Mapping[str, pl.DataFrame]
 
@@ -55,7 +57,7 @@ def _method(evidence: Evidence) -> Section:
     return Section(
         "Method",
         [
-            f"This replicates {published.CITATION}, which is called the paper here. It also tests the advice in a "
+            f"This replicates {PAPER}, which is called the paper here. It also tests the advice in a "
             "separate summary of Hasbro's rules, called the rules summary. Each claim names its source. The paper "
             "compares fixed hunting patterns, then hunts in proportion to each square's count of ship positions raised "
             "to an exponent, and concludes that 23 is the exponent that best withstands an adversary. Its code and "
@@ -68,7 +70,7 @@ def _method(evidence: Evidence) -> Section:
             f"{evidence.measured.redraws:,} redraws. summary.csv gives every cell's games. "
             "No mean is adjusted for luck, since the paper's claims are about its tests of games as they were played.",
             "The text leaves open how parity and finishing work. The defaults were chosen among sixteen readings, "
-            "against Table 6, so any agreement with that table is partly calibration. The curve against the paper's "
+            "against Table 6, so any agreement with that table is partly our doing. The curve against the paper's "
             "adversary played no part in the choice.",
             "In the verdicts, brackets hold 99% intervals. A claim holds if its whole interval meets its rule, fails "
             "if none of it does, and otherwise can't be told. A claim with several parts is as weak as its weakest. "
@@ -100,14 +102,16 @@ def _patterns(evidence: Evidence, tables: Tables) -> Section:
             "any gap in Default itself.",
             Table("table1", tables["table1"]),
             pictures.histograms(evidence),
-            "Table 2. Summed absolute differences from Default's tallies, beside what noise alone averages. "
+            "Table 2. The paper counts the games of each length, and adds up how far each count is from Default's. "
+            "Beside that sum is what luck alone would give. "
             f"The sums grow with the number of games, and the paper's are for {published.GAMES:,}.",
             Table("table2", tables["table2"]),
             pictures.differences(evidence),
-            "Kolmogorov-Smirnov tests against Default, valid under ties. Of the paper's own table, only which patterns "
-            f"differed at 99% is known. Holm's correction covers all {family} pairs in comparisons.csv.",
+            "These are KS tests against Default, in a form that allows for games of equal length. Of the paper's own "
+            "table, only which patterns "
+            f"differed at 99% is known. Holm's correction covers all {family} pairs in comparisons.csv. {ON_SMALL_P}",
             Table("ks", _with_bounds(tables["ks"], "ks_p", P_FLOOR, family)),
-            "Randomization tests of each mean less Default's, with its 95% interval.",
+            "Each pattern's mean less Default's, with its 95% interval from low to high, and a randomization test.",
             Table(
                 "randomization",
                 _with_bounds(tables["randomization"], "randomization_p", least, family).with_columns(theirs),
@@ -120,7 +124,7 @@ def _exponents(evidence: Evidence, tables: Tables) -> Section:
     return Section(
         "Exponents",
         [
-            "Table 5. Probabilities is exponent 1, and Prob Max always fires at a highest count.",
+            "Table 5. The paper calls exponent 1 Probabilities, and exponent inf Prob Max.",
             Table("table5", tables["table5"]),
             pictures.ecdfs(evidence),
             "Table 6. The exponents, against ships placed at random. The defaults were chosen against these means.",
@@ -136,7 +140,7 @@ def _adversary(evidence: Evidence, tables: Tables) -> Section:
             "The paper's adversary watches a shooter's openings, then keeps its ships off the ten squares called most.",
             pictures.openings(evidence),
             pictures.curves(evidence),
-            *(f"For {optimum_sentence(fit)}" for fit in evidence.measured.fits),
+            *(where_the_best_is(evidence.measured.grid, fit) for fit in evidence.measured.fits),
             pictures.optimum(evidence),
             "Two scoutings can ban different squares, which moves the mean. Low and high are the 99% interval of the "
             "mean over all of them. The lowest and highest scouting include the luck of their few games, and the "
@@ -171,8 +175,8 @@ def _others(evidence: Evidence) -> Section:
 
 def _precision(evidence: Evidence, tables: Tables) -> Section:
     text = (
-        "What each size buys, in shots: the 95% margin of one mean, and the least difference between two that is "
-        "significant at 99%."
+        "For each number of games, the table gives how close to the truth 95% of means come, and the least difference "
+        "between two means that is significant at 99%. Both are in shots."
     )
     return Section("How many games", [text, Table("precision", tables["precision"]), pictures.precision(evidence)])
 

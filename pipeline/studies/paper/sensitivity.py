@@ -13,7 +13,7 @@ CONCLUSIONS = {
     "centre_out_helps": "Double Spiral beats Default",
     "counting_helps": "exponent 1 beats Double Spiral",
     "exponent_helps": "exponent 25 beats exponent 1",
-    "valley": "against the paper's adversary, 25 beats both 1 and Max",
+    "valley": "against the paper's adversary, exponent 25 beats both 1 and inf",
     "matches_table_6": f"exponents 1 and 25 are within {AGREEMENT} shots of Table 6",
 }
 
@@ -62,5 +62,5 @@ def sensitivity_in_words(table: pl.DataFrame) -> list[str]:
             if verdict != usual and (settings := [setting for setting in verdicts if verdicts[setting] == verdict])
         ]
         ending = f", but {' and '.join(changes)}" if changes else " and under every other setting tried"
-        sentences.append(f"That {conclusion} {usual} under the defaults{ending}.")
+        sentences.append(f"The claim that {conclusion} {usual} under the defaults{ending}.")
     return sentences

@@ -1,6 +1,7 @@
 """How far each strategy is from the least mean and, on its hardest layout, from the value of the game."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -10,15 +11,17 @@ import polars as pl
 from analysis import figures
 from analysis.estimates import Mean
 from analysis.results import Result
+from analysis.rounding import rounded_mean, rounded_verdict
 from analysis.verdicts import Verdict, judge
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
-from pipeline.output.report import Picture, Section, Table
-from pipeline.output.tables import both_means, frame, key_values, reported_means
-from pipeline.output.wording import VERDICT_RULE, evidence
+from pipeline.output.report import Method, Opening, Picture, Section, Table
+from pipeline.output.tables import both_means, frame, key_values
+from pipeline.output.wording import VERDICT_RULE, left_out
 from pipeline.studies.perfect import naming
 from pipeline.studies.sweep import luck_report, names, runs
 from pipeline.studies.sweep.allocator import Allocator
+from pipeline.studies.sweep.family import grouped
 from sim.rules import Rules
 from sim.search.perfect import Solution
 
@@ -59,19 +62,22 @@ class Gaps:
             [naming.as_keys(cell.rules) | key_values(cell, self._keys) | row for cell, row in self._rows.items()]
         )
 
-    def findings(self) -> list[str]:
-        lines = []
-        for cell, row in self._rows.items():
-            who = f"{naming.in_words(cell.rules)}: {self._grid.label(cell, self._keys)}"
-            mean = self._played.results[cell].mean
-            line = f"{who} takes {mean:.3f} shots, {_compared(self._verdicts[cell], 'the least mean')}."
-            if "layout" in row and (hardest := self._hardest[cell]):
-                line += (
-                    f" On {row['layout']}, the hardest layout found for it, it takes {row['worst_case']:.3f}, "
-                    f"{_compared(self._verdicts[hardest], 'the value')}."
-                )
-            lines.append(line)
-        return lines + luck_report.findings(self._played.histograms, self._played.results)
+    def added_to(self, opening: Opening) -> Opening:
+        """Adds the strategy that came closest under the first rules, and a table of them all."""
+        first_rules = next(iter(self._rows)).rules
+        rivals = [cell for cell in self._rows if cell.rules == first_rules]
+        closest = min(rivals, key=lambda cell: self._rows[cell]["gap"])
+        name, reasons = names.shooter(self._grid, closest), list(opening.reasons)
+        subject = f"Of the {len(rivals):,} strategies, {name} came closest. It" if len(rivals) > 1 else name
+        line = f"{subject} {_compared(self._verdicts[closest], 'perfect play')}."
+        if hardest := self._hardest[closest]:
+            reasons.append(
+                f"On the hardest layout found for it, {name} "
+                f"{_compared(self._verdicts[hardest], 'the value of the game')}."
+            )
+        reasons += luck_report.findings(self._played.histograms, self._played.results)
+        first, *others = opening.answer
+        return replace(opening, answer=[first, line], reasons=[*others, *reasons], table=self._shown()[:, :4])
 
     def metrics(self) -> dict[str, float]:
         return {
@@ -82,27 +88,47 @@ class Gaps:
         }
 
     def section(self) -> Section:
-        labels = {cell: names.shooter(self._grid, cell) for cell in self._rows}
-        bars = {
-            cell: figures.Bar(labels[cell], row["gap"], self._verdicts[cell].margin) for cell, row in self._rows.items()
+        on_hardest = {cell: self._verdicts[hardest] for cell in self._rows if (hardest := self._hardest[cell])}
+        caption = "How many more shots each strategy takes than perfect play. Lines are 95% intervals."
+        pictures = [self._picture("gaps", self._verdicts, "Shots more than perfect play", caption)]
+        if on_hardest:
+            caption = (
+                "How many more shots each strategy takes than the value of the game, on the hardest layout that was "
+                "found for it. Lines are 95% intervals."
+            )
+            pictures.append(self._picture("worst-cases", on_hardest, "Shots more than the value of the game", caption))
+        return Section("Strategies", [*pictures, Table("gaps", self._shown()), Method(VERDICT_RULE)])
+
+    def _picture(self, name: str, gaps: Mapping[Cell, Verdict], axis: str, caption: str) -> Picture:
+        cells = sorted((cell for cell in self._rows if cell in gaps), key=lambda cell: gaps[cell].value)
+        panels = {
+            f"On {naming.in_words(rules)}": [
+                figures.Bar(names.shooter(self._grid, cell), *gaps[cell][:3]) for cell in cells if cell.rules == rules
+            ][:MOST_DRAWN]
+            for rules in islice(dict.fromkeys(cell.rules for cell in self._rows), _MOST_PANELS)
         }
-        caption = "Each strategy's mean less the least possible, with its 95% interval."
-        pictures = [Picture("gaps", _figure(bars, "Shots more than perfect play takes"), caption)]
-        worst = {
-            cell: figures.Bar(labels[cell], row["worst_case_gap"], self._verdicts[hardest].margin)
-            for cell, row in self._rows.items()
-            if (hardest := self._hardest[cell])
-        }
-        if worst:
-            caption = "Each strategy's mean on the hardest layout found for it, less the value, with its 95% interval."
-            pictures.append(Picture("worst-cases", _figure(worst, "Shots more than the value"), caption))
-        shown = self.table.select(
-            pl.Series("strategy", list(labels.values())),
-            pl.Series("rules", [naming.in_words(cell.rules) for cell in labels]),
-            *("gap", "worst_case_gap", "worst_case", "layout") if worst else ("gap",),
-            *reported_means(),
+        caption += left_out(sum(map(len, panels.values())), len(cells), "cell", "the table")
+        return Picture(name, partial(figures.interval_figure, panels, axis, level=0), caption)
+
+    def _shown(self) -> pl.DataFrame:
+        has_several_rules = len({cell.rules for cell in self._rows}) > 1
+
+        def row(cell: Cell) -> dict[str, Any]:
+            hardest = self._hardest[cell]
+            return {
+                "strategy": names.shooter(self._grid, cell),
+                "rules": naming.in_words(cell.rules) if has_several_rules else None,
+                "mean shots": rounded_mean(self._played.results[cell].estimate).value,
+                "more than perfect play (95% interval)": str(rounded_verdict(self._verdicts[cell])),
+                "on its hardest layout": hardest and rounded_mean(self._played.results[hardest].estimate).value,
+                "more than the value (95% interval)": hardest and str(rounded_verdict(self._verdicts[hardest])),
+                "that layout": self._rows[cell].get("layout"),
+            }
+
+        groups = grouped(self._rows, lambda cell: cell.rules)
+        return frame(
+            [row(cell) for group in groups for cell in sorted(group, key=lambda cell: self._rows[cell]["gap"])]
         )
-        return Section("Strategies", [*pictures, Table("gaps", shown, lead=5 if worst else None), VERDICT_RULE])
 
 
 def _gap(results: Result, gap: float) -> Mean:
@@ -111,14 +137,8 @@ def _gap(results: Result, gap: float) -> Mean:
 
 def _compared(verdict: Verdict, exact: str) -> str:
     if not verdict.is_judged:
-        return f"from too few games to compare with {exact}"
-    relation = {-1: "is less than", 0: "can't be told from", 1: "is more than"}[verdict.sign]
-    return f"which {relation} {exact}: difference {evidence(verdict, 3)}"
-
-
-def _figure(bars: Mapping[Cell, figures.Bar], axis: str) -> Any:
-    panels = {
-        naming.in_words(rules): [bar for cell, bar in bars.items() if cell.rules == rules][:MOST_DRAWN]
-        for rules in islice(dict.fromkeys(cell.rules for cell in bars), _MOST_PANELS)
-    }
-    return partial(figures.interval_figure, panels, axis, zero=0)
+        return f"played too few games to be compared with {exact}"
+    gap = rounded_verdict(verdict.turned() if verdict.sign < 0 else verdict)
+    if verdict.sign:
+        return f"takes {gap.value} {'more' if verdict.sign > 0 else 'fewer'} shots than {exact}{gap.in_brackets}"
+    return f"is too close to call with {exact}: it takes at most {gap.high} shots more, with 95% confidence"

@@ -10,6 +10,7 @@ import polars as pl
 from analysis import figures
 from pipeline.output.report import Picture, Section, Table
 from pipeline.output.tables import frame
+from pipeline.output.wording import left_out
 from pipeline.studies.perfect import naming
 from sim.rules import Rules, layout_text
 from sim.search.perfect import Solution
@@ -43,13 +44,14 @@ def section(solutions: Mapping[Rules, Solution]) -> Section:
         for rules, found in solutions.items()
         for row in _rows(found)
     ]
+    caption = "How often the hider's best mix of layouts covers each square, in percent."
+    caption += left_out(len(boards), len(solutions), "board", "the table")
     return Section(
         "The hider's best mix",
         [
-            Picture(
-                "hider", partial(figures.board_figure, boards), "How often the mix covers each square, in percent."
-            ),
-            "No shooter averages less than the value against this mix, even one who knows it. Others may be as good.",
+            Picture("hider", partial(figures.board_figure, boards, "Chance of a ship, in %"), caption),
+            "Even a shooter who knows this mix can't average less than the value of the game. Other mixes "
+            "may be as good.",
             Table("hider", frame(rows)),
         ],
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import polars as pl
@@ -11,18 +12,25 @@ from pipeline.cells import Cell
 from pipeline.config.grid import Grid
 from pipeline.config.request import Request
 from pipeline.output.publish import publish
-from pipeline.output.report import Picture, Report, Section, Table, TrackedRun
+from pipeline.output.report import Opening, Picture, Report, Section, Table, TrackedRun
 from pipeline.output.results import Results
 from pipeline.output.tables import frame
+from pipeline.output.wording import left_out
 from pipeline.run.session import Session
 from pipeline.store.paths import rules_name
 from pipeline.studies.perfect import hiding, naming
 from pipeline.studies.perfect.gaps import MOST_DRAWN, Gaps
 from pipeline.studies.sweep.playing import play
 from pipeline.support.activity import busy
-from pipeline.support.messages import counted, note
+from pipeline.support.messages import counted, listed, note
 from sim.rules import Rules
 from sim.search.perfect import Solution, solve
+
+_ABOUT = (
+    "On a board this small, the best possible way to sink a Battleship fleet can be worked out exactly. Fewer shots "
+    "are better."
+)
+_MOST_SAID = 2
 
 
 def perfect_play(request: Request, all_rules: Sequence[Rules], grid: Grid[Cell] | None) -> Results:
@@ -41,7 +49,7 @@ def perfect_play(request: Request, all_rules: Sequence[Rules], grid: Grid[Cell] 
             if cell.placement.traits.is_worst_case
         }
     tables = {"solve": frame([naming.as_keys(rules) | _columns(found) for rules, found in solutions.items()])}
-    findings = [line for rules, found in solutions.items() for line in _findings(rules, found)]
+    opening = _opening(solutions, tables["solve"])
     sections = [_section(solutions, tables["solve"])]
     metrics = {f"least_mean.{rules_name(rules)}": float(found.mean) for rules, found in solutions.items()}
     if settings.minimax:
@@ -50,7 +58,7 @@ def perfect_play(request: Request, all_rules: Sequence[Rules], grid: Grid[Cell] 
         metrics |= {f"value.{rules_name(rules)}": _columns(found)["value"] for rules, found in solutions.items()}
     if grid and played:
         gaps = Gaps(grid, solutions, played, layouts)
-        tables["gaps"], findings, metrics = gaps.table, findings + gaps.findings(), metrics | gaps.metrics()
+        tables["gaps"], opening, metrics = gaps.table, gaps.added_to(opening), metrics | gaps.metrics()
         sections.insert(0, gaps.section())
     children = [
         TrackedRun(
@@ -60,8 +68,8 @@ def perfect_play(request: Request, all_rules: Sequence[Rules], grid: Grid[Cell] 
         )
         for rules, found in solutions.items()
     ]
-    run = TrackedRun("Perfect play", metrics=metrics)
-    return publish(request, Report(run.name, findings, tables, sections, run, session.used, children, rules=all_rules))
+    run = TrackedRun(f"Perfect play on {listed(map(naming.in_words, all_rules), most=2)}", metrics=metrics)
+    return publish(request, Report(run.name, opening, tables, sections, run, session.used, children, rules=all_rules))
 
 
 def _columns(found: Solution) -> dict[str, Any]:
@@ -69,21 +77,35 @@ def _columns(found: Solution) -> dict[str, Any]:
     return {"layouts": found.layouts, "mean": float(found.mean), "exact": str(found.mean)} | value
 
 
-def _findings(rules: Rules, found: Solution) -> list[str]:
-    layouts = counted(found.layouts, "layout")
-    lines = [f"the least possible mean is {found.mean} = {float(found.mean):.4f} shots, over {layouts}."]
-    if found.value:
-        lines.append(
-            f"the value of the game is {found.value} = {float(found.value):.4f} shots. The best shooter can "
-            f"guarantee that mean against every layout, and none can beat it against the mix in hider.csv."
+def _opening(solutions: Mapping[Rules, Solution], table: pl.DataFrame) -> Opening:
+    answer, reasons = [], []
+    for rules, found in islice(solutions.items(), _MOST_SAID):
+        answer.append(
+            f"On {naming.in_words(rules)}, perfect play takes {float(found.mean):.3f} shots on average (exactly "
+            f"{found.mean}), if each of the {counted(found.layouts, 'layout')} is equally likely."
         )
-    return [f"{naming.in_words(rules)}: {line}" for line in lines]
+        if found.value:
+            reasons.append(
+                f"If the hider also plays perfectly on {naming.in_words(rules)}, it takes {float(found.value):.3f} "
+                f"shots (exactly {found.value}). That is the value of the game: the shooter can hold every layout to "
+                "it, and can do no better against the hider's best mix of layouts."
+            )
+    if len(solutions) <= _MOST_SAID:
+        return Opening(_ABOUT, answer, reasons)
+    reasons.append(f"The table has all {len(solutions):,} sets of rules.")
+    return Opening(_ABOUT, answer, reasons, table=_shown(solutions, table))
+
+
+def _shown(solutions: Mapping[Rules, Solution], table: pl.DataFrame) -> pl.DataFrame:
+    columns = [name for name in ("mean", "exact", "value", "value_exact", "layouts") if name in table.columns]
+    return table.select(pl.Series("rules", list(map(naming.in_words, solutions))), *columns)
 
 
 def _section(solutions: Mapping[Rules, Solution], table: pl.DataFrame) -> Section:
-    labels = [naming.in_words(rules) for rules in solutions]
-    least = [figures.Bar(label, mean) for label, mean in zip(labels[:MOST_DRAWN], table["mean"], strict=False)]
-    figure = partial(figures.interval_figure, {"": least}, "Least possible mean, in shots")
-    picture = Picture("least-means", figure, "Perfect play, when every legal layout is equally likely.")
-    columns = [name for name in ("mean", "exact", "value", "value_exact", "layouts") if name in table.columns]
-    return Section("Perfect play", [picture, Table("solve", table.select(pl.Series("rules", labels), *columns))])
+    least = [
+        figures.Bar(naming.in_words(rules), float(found.mean)) for rules, found in islice(solutions.items(), MOST_DRAWN)
+    ]
+    figure = partial(figures.interval_figure, {"": least}, "Mean shots with perfect play")
+    caption = "The fewest shots that any strategy can average, when every layout is equally likely."
+    picture = Picture("least-means", figure, caption + left_out(len(least), len(solutions), "board", "the table"))
+    return Section("Perfect play", [picture, Table("solve", _shown(solutions, table))])

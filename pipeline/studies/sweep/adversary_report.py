@@ -6,8 +6,10 @@ from functools import partial
 import numpy as np
 
 from analysis import figures
+from analysis.rounding import rounded_mean
 from pipeline.cells import Cell
 from pipeline.output.report import Picture, Section
+from pipeline.output.wording import left_out
 from pipeline.run import adversaries
 from pipeline.studies.sweep import names
 from pipeline.studies.sweep.family import grouped
@@ -15,24 +17,26 @@ from pipeline.studies.sweep.measure import Measurements
 from pipeline.studies.sweep.plotting import spread_out
 from sim.rules import Rules
 
-_MOST_BOARDS, _MOST_DOTS = 8, 200
+_MOST_BOARDS, _MOST_DOTS = 12, 200
 _ON_SEARCHES = (
-    "The hardest layouts found.",
-    "The mean on each hardest layout is measured on games that the search never saw. "
-    "It is a lower bound on the worst case, since a longer search may find a harder layout.",
+    "The hardest layout that was found for each. A ship's squares show its length.",
+    "The mean on each of these layouts is measured on fresh games. The true worst case is at least as bad, since a "
+    "longer search may find a harder layout.",
 )
 
 
 def layout_board(rules: Rules, layout: str) -> figures.Board:
     values = np.full((rules.rows, rules.columns), np.nan)
+    lengths = np.full(values.shape, "", object)
     for ship, position in enumerate(rules.parse_layout(layout)):
-        values[tuple(zip(*position.squares, strict=True))] = ship
+        squares = tuple(zip(*position.squares, strict=True))
+        values[squares], lengths[squares] = ship, str(position.length)
     key = [f"{name}, {length} long" for name, length in zip(rules.ship_names, rules.fleet, strict=True)]
-    return figures.Board(values, categorical=True, key=key)
+    return figures.Board(values, labels=lengths, categorical=True, key=key)
 
 
 def decision_board(measured: Measurements, cell: Cell) -> figures.Board:
-    """A hardest layout; or the share of scoutings that ban each square, with their commonest bans outlined."""
+    """Draws a hardest layout, or the percentage of scoutings that ban each square with the commonest bans outlined."""
     rules, decided = cell.rules, measured.decided(cell)
     if "layout" in decided:
         return layout_board(rules, decided["layout"])
@@ -42,41 +46,43 @@ def decision_board(measured: Measurements, cell: Cell) -> figures.Board:
         return figures.Board(values, outlined, categorical=True)
     scoutings, shares = measured.decisions[cell]["banned"], np.zeros(values.shape)
     for name in " ".join(scoutings).split():
-        shares[rules.parse_square(name)] += 1 / len(scoutings)
+        shares[rules.parse_square(name)] += 100 / len(scoutings)
     return figures.Board(shares, outlined)
 
 
 def decisions_section(measured: Measurements, setting: str) -> Section:
-    """What the adversaries of one kind decided: `banned` or `layout`."""
+    """Shows what the adversaries of one kind decided: `banned` or `layout`."""
     cells = [cell for cell, decision in measured.decisions.items() if setting in decision]
-    title = "The paper's adversary" if setting == "banned" else "The hardest layouts"
+    title = "The squares that were avoided" if setting == "banned" else "The hardest layouts"
     if not cells:
         return Section(title, [])
-    boards = {
-        names.full(measured.grid, cell): decision_board(measured, cell) for cell in spread_out(cells, _MOST_BOARDS)
-    }
+    if setting == "layout":
+        cells.sort(key=lambda cell: measured.results[cell].mean)
+    boards = {_heading(measured, cell): decision_board(measured, cell) for cell in spread_out(cells, _MOST_BOARDS)}
     caption, *texts = _on_scoutings(cells) if setting == "banned" else _ON_SEARCHES
-    return Section(title, [Picture(setting, partial(figures.board_figure, boards), caption), *texts])
+    caption += left_out(len(boards), len(cells), "cell", "summary.csv")
+    figure = partial(figures.board_figure, boards, "Scoutings that avoid it, in %")
+    return Section(title, [Picture(setting, figure, caption), *texts])
+
+
+def _heading(measured: Measurements, cell: Cell) -> str:
+    return f"{names.full(measured.grid, cell)}: {rounded_mean(measured.results[cell].estimate).value} shots"
 
 
 def _on_scoutings(cells: Sequence[Cell]) -> list[str]:
-    """A caption, and then paragraphs."""
-    single = (
-        "A cell with placement.scoutings=1 has its error and its tests for its own banned squares only. Another "
-        "scouting can move its mean by more than that error."
-    )
+    """Returns a caption, and then any paragraphs."""
     if all(cell.placement.units.are_games for cell in cells):
-        return ["The squares that the adversary keeps off are outlined.", single]
+        return ["The ships were kept off the outlined squares."]
     return [
-        "The share of a cell's first round of scoutings that ban each square. Their commonest bans are outlined.",
-        "Two scoutings can ban different squares, which moves the mean. So a cell's games take turns among many "
-        "scoutings, and its error, its intervals and its tests count scoutings, not games.",
-        *([single] if any(cell.placement.units.are_games for cell in cells) else []),
+        "How often the placement chose to keep its ships off each square, in its first round of scoutings. Its "
+        "commonest choice is outlined.",
+        "Two scoutings can lead to different squares, which moves the mean. So a cell's games take turns among many "
+        "scoutings, and its intervals allow for how much those vary.",
     ]
 
 
 def frontier_section(measured: Measurements) -> Section | None:
-    """Drawn when strategies meet both `uniform` and `hardest`, under one set of rules."""
+    """It is drawn when strategies meet both `uniform` and `hardest`, under one set of rules."""
     if len({(cell.rules, cell.seed, cell.series) for cell in measured.grid.jobs}) > 1:
         return None
     points, curve = {}, []
@@ -95,9 +101,8 @@ def frontier_section(measured: Measurements) -> Section | None:
             points[names.shooter(measured.grid, group[0])] = (usual[0], max(worst))
     if len(points) + len(curve) < 2:
         return None
-    caption = "Each strategy's mean against uniform layouts, and on the hardest found. Lower left is better."
+    caption = "Each strategy's mean against uniform, and on the hardest layout found for it. Lower left is better."
     dots, path = dict(spread_out(list(points.items()), _MOST_DOTS)), spread_out(sorted(curve), _MOST_DOTS)
-    if (shown := len(dots) + len(path)) < len(points) + len(curve):
-        caption += f" Shown are {shown} of {len(points) + len(curve):,}, evenly spread; summary.csv has them all."
+    caption += left_out(len(dots) + len(path), len(points) + len(curve), "point", "summary.csv")
     picture = Picture("frontier", partial(figures.frontier_figure, dots, path), caption)
     return Section("Mean against worst case", [picture])

@@ -1,89 +1,135 @@
 """The section of a report on curves and their optima."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
+import polars as pl
+
 from analysis import figures
-from pipeline.output.report import Picture, Section, Table
+from pipeline.output.report import Method, Picture, Section, Table
 from pipeline.output.tables import frame
-from pipeline.studies.sweep import names
+from pipeline.output.wording import left_out
+from pipeline.studies.sweep import curve_words, names
 from pipeline.studies.sweep.fitting import FittedCurve
 from pipeline.studies.sweep.plotting import Plotted, spread_out
 from pipeline.support.spelling import show
 
-_MOST_CURVES, _MOST_ZOOMS = 8, 3
-_STATUSES = {
-    "interior": "found",
-    "edge": "bounded, but not found",
-    "flat": "not found",
-    "too_few_points": "too few values or games",
-}
+_MOST_ON_ONE_AXIS, _MOST_LINES, _MOST_PANELS, _MOST_ROWS, _MOST_ZOOMS = 4, 7, 24, 16, 3
 _FIT_METHOD = (
-    "The interval assumes that the curve has one valley, but not that it is smooth: each end moves inward, one value "
-    "at a time, for as long as a one-sided test shows that the mean still improves from it. It is widened to take in "
-    "any distant value that the games don't show to be worse. The optimum is the vertex "
-    "of a weighted parabola, fitted near the best point on the figure's scale, and the interval does not depend on "
-    "that parabola being right. The values that are as good are shown to be within the margin of the best tried; "
-    "others may be too."
+    "The optimum is the turning point of a parabola that is fitted to the means near the best one. Its interval does "
+    "not depend on that parabola. It assumes only that the curve has one valley: each end moves inward, one value at "
+    "a time, for as long as a test shows that the mean still improves. It is then widened to take in any distant "
+    "value that the games don't show to be worse. The values listed as nearly as good are shown to be within the "
+    "margin of the best one tried, and others may be too."
 )
 _ON_EXPONENTS = (
-    "Exponents 0 and inf count like any other, except that no parabola is fitted through them. The paper's parabola "
-    "goes through exponents 20, 25 and 30 alone."
+    "Exponents 0 and inf count like any other, except that no parabola is fitted through them. The paper fits its "
+    "parabola through exponents 20, 25 and 30 alone."
 )
-
-
-def _chosen_curves(fits: Sequence[FittedCurve], plot: Plotted) -> list[figures.Curve]:
-    curves, fits = (
-        [],
-        [replace(fit, curve=replace(fit.curve, label=names.with_keys(fit.cells[0], fit.details))) for fit in fits],
-    )
-    for label, cells in plot.items():
-        among = set(cells)
-        own = [fit.curve for fit in fits if among.issuperset(fit.cells)]
-        curves += [replace(curve, label=f"{label}: {curve.label}" if len(own) > 1 else label) for curve in own]
-    return curves or [fit.curve for fit in fits]
+_Groups = dict[str, list[figures.Curve]]
 
 
 def curve_section(fits: Sequence[FittedCurve], plot: Plotted) -> Section:
     """Makes the section for the curves along one setting."""
-    key, name, curves = fits[0].key, fits[0].curve.axis.name, _chosen_curves(fits, plot)
+    key, name = fits[0].key, fits[0].curve.axis.name
     suffix = "" if key == "exponent" else "-" + re.sub(r"\W+", "-", key, flags=re.ASCII)
-    caption = f"Mean shots against {'the exponent' if key == 'exponent' else name}, with 95% intervals"
-    caption += ", and the fitted optimum where there is one."
-    if len(curves) > _MOST_CURVES:
-        caption += f" These are {_MOST_CURVES} of {len(curves):,} curves; the key plot chooses."
-    curves = spread_out(curves, _MOST_CURVES)
-    interior = [curve for curve in curves if curve.optimum.status == "interior"][:_MOST_ZOOMS]
-    zooms = [
-        Picture(
-            f"optimum{suffix}-{number}",
-            partial(figures.optimum_figure, each),
-            f"The optimum of {each.label}, close up.",
-        )
-        for number, each in enumerate(interior if key == "exponent" or len(fits) <= _MOST_ZOOMS else [], 1)
-    ]
-    table = Table(f"optimum{suffix}", frame(list(map(_fit_row, fits))), lead=6)
-    content = [Picture(f"curves{suffix}", partial(figures.curve_figure, curves), caption), *zooms]
     title = "The exponent" if key == "exponent" else f"The setting {name}"
-    method = f"{_FIT_METHOD} {_ON_EXPONENTS}" if key == "exponent" else _FIT_METHOD
-    return Section(title, [*content, table, method])
+    chosen = _chosen_curves(fits, plot)
+    varied = [] if chosen else _varied_keys(fits)
+    has_panels = any(each.startswith("rules") for each in varied) or (varied and len(fits) > _MOST_ON_ONE_AXIS)
+    panels = _grouped(fits, varied) if has_panels else {"": chosen or [_labelled(fit, fit.details) for fit in fits]}
+    pictures = [_curves_picture(f"curves{suffix}", panels)]
+    if has_panels:
+        pictures.append(_optima_picture(f"optima{suffix}", fits, varied))
+    found = [curve for curve in panels.get("", []) if curve.optimum.status == "interior"]
+    for number, curve in enumerate(found if len(found) <= _MOST_ZOOMS else [], 1):
+        caption = f"A closer look at the optimum of {curve.label}."
+        pictures.append(Picture(f"optimum{suffix}-{number}", partial(figures.optimum_figure, curve), caption))
+    method = Method(f"{_FIT_METHOD} {_ON_EXPONENTS}" if key == "exponent" else _FIT_METHOD)
+    first, *others = reversed(pictures) if len(panels) > 6 else pictures
+    return Section(title, [first, Table(f"optimum{suffix}", optimum_table(fits), lead=5), *others, method])
+
+
+def _labelled(fit: FittedCurve, keys: Iterable[str]) -> figures.Curve:
+    return replace(fit.curve, label=names.with_keys(fit.cells[0], keys))
+
+
+def _chosen_curves(fits: Sequence[FittedCurve], plot: Plotted) -> list[figures.Curve]:
+    """Returns those that the user asked for with the key `plot`."""
+    curves = []
+    for label, cells in plot.items():
+        among = set(cells)
+        own = [_labelled(fit, fit.details) for fit in fits if among.issuperset(fit.cells)]
+        curves += [replace(curve, label=f"{label}: {curve.label}" if len(own) > 1 else label) for curve in own]
+    return curves
+
+
+def _varied_keys(fits: Sequence[FittedCurve]) -> list[str]:
+    """Lists the keys, other than strategy and placement, that tell the curves apart. That with most values is first."""
+    keys = dict.fromkeys(key for fit in fits for key in fit.details)
+    values = {key: len({fit.details.get(key) for fit in fits}) for key in keys}
+    return sorted((key for key in keys if values[key] > 1), key=lambda key: -values[key])
+
+
+def _grouped(fits: Sequence[FittedCurve], keys: Sequence[str]) -> _Groups:
+    """Groups the curves by their values of these keys, and labels each with the rest."""
+    groups: _Groups = {}
+    for fit in fits:
+        title = ", ".join(names.values_in_words(fit.cells[0], keys)) or "the others"
+        groups.setdefault(title, []).append(_labelled(fit, [key for key in fit.details if key not in keys]))
+    return groups
+
+
+def _fitting_in(groups: _Groups, most_groups: int) -> tuple[_Groups, str]:
+    """Returns as much as a figure has room for, and what its caption must add."""
+    labels = spread_out(list(dict.fromkeys(curve.label for own in groups.values() for curve in own)), _MOST_LINES)
+    kept = {title: [curve for curve in own if curve.label in labels] for title, own in groups.items()}
+    kept = dict(spread_out([(title, own) for title, own in kept.items() if own], most_groups))
+    drawn, total = (sum(map(len, each.values())) for each in (kept, groups))
+    return kept, left_out(drawn, total, "curve", "optimum.csv")
+
+
+def _curves_picture(name: str, panels: _Groups) -> Picture:
+    drawn, missing = _fitting_in(panels, _MOST_PANELS)
+    curves = [curve for own in drawn.values() for curve in own]
+    caption = f"Each dot is the mean at one {_called(curves[0])}, with its 95% interval."
+    if any(curve.optimum.status == "interior" for curve in curves):
+        caption += " A diamond marks an optimum, and the band of the same colour is its 95% interval."
+    if len(drawn) > 1:
+        caption += " Each panel has its own scale of shots."
+    return Picture(name, partial(figures.curve_figure, drawn), caption + missing)
+
+
+def _optima_picture(name: str, fits: Sequence[FittedCurve], varied: Sequence[str]) -> Picture:
+    rows, missing = _fitting_in(_grouped(fits, varied[:1]), _MOST_ROWS)
+    changed = names.setting_name(varied[0])
+    caption = (
+        f"The best {_called(fits[0].curve)} as {changed} is varied. A diamond is an optimum, and its line the 95% "
+        "interval. An arrow means that it may lie further that way, and a dotted line that the games don't place it."
+    )
+    return Picture(name, partial(figures.optima_figure, rows), caption + missing)
+
+
+def _called(curve: figures.Curve) -> str:
+    return "exponent" if curve.axis.name == "exponent" else f"value of {curve.axis.name}"
+
+
+def optimum_table(fits: Sequence[FittedCurve]) -> pl.DataFrame:
+    return frame(list(map(_fit_row, fits)))
 
 
 def _fit_row(fit: FittedCurve) -> dict[str, object]:
-    found, cell = fit.curve.optimum, fit.cells[0]
-
     def span(low: float | None, high: float | None) -> str:
-        if low is None or high is None:
-            return found.bounds(show)
-        return " to ".join(dict.fromkeys([show(low), show(high)]))
+        return "" if low is None else " to ".join(dict.fromkeys([show(low), show(high)]))
 
-    good = "" if found.good_low is None else span(found.good_low, found.good_high)
-    subject = names.with_keys(cell, fit.details)
+    found, (value, mean) = fit.curve.optimum, curve_words.best_tried(fit)
+    is_found = found.status == "interior"
     return (
-        {"curve": subject, "optimum": _STATUSES[found.status] if found.one_valley else "more than one"}
-        | {"best value": found.exponent, "95% interval": span(found.low, found.high), "mean shots": found.mean}
-        | {"as good": good, "margin": found.margin, "status": found.status}
+        {"curve": names.with_keys(fit.cells[0], fit.details), f"best {_called(fit.curve)}": found.in_words()}
+        | {"95% interval": span(found.low, found.high) if is_found else "", "mean shots there": mean}
+        | {f"within {show(found.margin)} shots of the best": span(found.good_low, found.good_high)}
+        | {"best of those tried": value, "one valley": found.one_valley}
         | {"scatter": found.scatter, "the paper's parabola": found.paper_parabola}
     )

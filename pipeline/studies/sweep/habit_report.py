@@ -10,8 +10,9 @@ import polars as pl
 
 from analysis import figures
 from analysis.habits import FEWEST_GAMES_TO_RANK, Rate
-from pipeline.output.report import Picture, Section, Table
-from pipeline.output.tables import frame, interval_text
+from analysis.rounding import rounded
+from pipeline.output.report import Method, Picture, Section, Table
+from pipeline.output.tables import frame
 from pipeline.studies.sweep.adversary_report import layout_board
 from pipeline.studies.sweep.habits import MOST_PLACEMENTS, Habit, Habits
 from pipeline.studies.sweep.layouts import FEWEST_TO_JUDGE, too_few_layouts
@@ -86,21 +87,20 @@ def findings(habits: Habits) -> list[str]:
 def _finding(habit: Habit) -> str:
     def figure(measure: str, what: str) -> str:
         rate, usual = habit.own.rates[measure], _usual(habit, measure).value
-        notes = [f"95% interval {interval_text(rate.low, rate.high, '.1%')}"] if not math.isnan(rate.low) else []
-        if not math.isnan(usual):
-            notes.append(f"about {usual:.0%} under uniform")
-        return f"{rate.value:.1%} {what}" + (f" ({'; '.join(notes)})" if notes else "")
+        found = rounded(*rate, is_share=True)
+        compared = "" if math.isnan(usual) else f", against about {usual:.0%} if every layout were equally likely"
+        return f"{found.value} {what}{found.in_brackets}{compared}"
 
     border = figure("border", "of the ships' squares are on the border")
     touching = figure("touching", "of the layouts have ships that touch, if only at a corner")
-    both = border if habit.cell.rules.touching == "never" else f"{border}, and {touching}"
+    both = f"{border}." if habit.cell.rules.touching == "never" else f"{border}. Also, {touching}."
     layouts, in_file = habit.own.layouts, len(habit.cell.placement.layout_names)
     which = f"the {counted(layouts, 'layout')} of {habit.label}"
     if layouts < in_file:
         which = f"{layouts:,} of the {in_file:,} layouts of {habit.label}, one for each person"
     if too_few := too_few_layouts(habit.own.people):
-        return f"In {which}, {both}. For the people who drew them, {too_few}."
-    return f"In {which}, {both}. Intervals are for the people who drew them."
+        return f"In {which}, {both} Of people in general, {too_few}."
+    return f"In {which}, {both} The intervals are for people like those who drew them."
 
 
 def sections(habits: Habits) -> list[Section]:
@@ -115,29 +115,34 @@ def _where_ships_lie(habits: Habits) -> Section:
     )
     if first.uniform and is_one_game and all(not each.cell.placement.traits.is_uniform for each in habits.found):
         boards["uniform, to compare"] = first.uniform
-    maps = {title: figures.Board(spread.shares) for title, spread in boards.items()}
+    maps = {title: figures.Board(100 * spread.shares) for title, spread in boards.items()}
     caption = "The share of layouts that cover each square. A map of few layouts is patchy by chance alone."
-    rows = [
-        {"placement": row["placement"], "share of": _MEASURES[row["measure"]], "rate": row["rate"]}
-        | {"95% interval": interval_text(row["low"], row["high"]), "under uniform": row["uniform"]}
-        | {"difference": row["difference"]}
-        | {"its 95% interval": interval_text(row["difference_low"], row["difference_high"], "+.3f")}
-        for habit in habits.found
-        for row in _rows(habit)
-    ]
-    texts = [
-        "Intervals count layouts, or the scoutings or series that they depend on. For a file they are about the "
+    rows = [_shown(row) for habit in habits.found for row in _rows(habit)]
+    method = (
+        "The intervals count layouts, or the scoutings or series that those depend on. For a file they are about the "
         f"people who drew its layouts, from one layout each, and they take {FEWEST_TO_JUDGE} people. Other placements, "
-        "and uniform, are measured on a sample. The intervals are not corrected for their number.",
-    ]
-    texts += _credits(habits)
+        "and uniform, are measured on a sample. The intervals are not corrected for their number."
+    )
+    texts = _credits(habits)
     if any(each.uniform is None for each in habits.found):
         texts.append("Where uniform is missing, the fleet is too crowded to draw enough of its layouts.")
     if habits.unshown:
         total = MOST_PLACEMENTS + habits.unshown
         texts.append(f"These are the first {MOST_PLACEMENTS} of {total:,} placements, files first.")
-    picture = Picture("ship-squares", partial(figures.board_figure, maps), caption)
-    return Section("Where the ships lie", [picture, Table("habits", frame(rows), first_rows=len(rows)), *texts])
+    picture = Picture("ship-squares", partial(figures.board_figure, maps, "Layouts that cover it, in %"), caption)
+    return Section(
+        "Where the ships lie", [picture, Table("habits", frame(rows), first_rows=len(rows)), *texts, Method(method)]
+    )
+
+
+def _shown(row: dict[str, Any]) -> dict[str, Any]:
+    rate = rounded(row["rate"], row["low"], row["high"], is_share=True)
+    shown = {"placement": row["placement"], "share of": _MEASURES[row["measure"]]}
+    shown |= {"rate": rate.value, "95% interval": rate.interval}
+    if math.isnan(row["uniform"]):
+        return shown
+    gap = rounded(row["difference"], row["difference_low"], row["difference_high"], is_share=True, is_signed=True)
+    return shown | {"under uniform": f"{row['uniform']:.1%}", "difference": gap.value, "its 95% interval": gap.interval}
 
 
 def _hardest_and_easiest(habits: Habits) -> Section:
@@ -170,5 +175,8 @@ def _extremes_picture(habit: Habit, number: int) -> Picture:
             habit.cell.rules, each.ships
         )
     among = f"{habit.ranked:,} layouts {'of' if is_file else 'drawn from'} {habit.label}"
-    caption = f"Of {among}, those on which {habit.shooter} took most shots and fewest, with an interval for each mean."
+    caption = (
+        f"Of {among}, those on which {habit.shooter} took most shots and fewest, with an interval for each mean. A "
+        "ship's squares show its length."
+    )
     return Picture(f"extremes-{number}", partial(figures.board_figure, boards), caption)

@@ -89,16 +89,20 @@ def habits(session: Session, grid: Grid[Cell], histograms: Mapping[Cell, Histogr
     ranking |= _played_on_samples(session, grid, alone) if asked else {}
     found = []
     for cell in counting(cells, "Looking at where the ships lie"):
-        shooter, label = names.shooter(grid, cell), _label(grid, cell)
+        shooter, label = _shooter(grid, cell), _label(grid, cell)
         habit = Habit(cell, label, shooter, _spread(session, cell, played[cell]), _uniform(cell.rules))
         found.append(_with_extremes(session, habit, ranking[cell], played[cell]) if cell in ranking else habit)
     return Habits(found, len(firsts) - len(cells))
 
 
+def _shooter(grid: Grid[Cell], cell: Cell) -> str:
+    return ", ".join([cell.strategy.name, *names.details(grid, cell, names.SHOOTER_KEYS)])
+
+
 def _label(grid: Grid[Cell], cell: Cell) -> str:
     keys = (key for key in grid.swept if key.partition(".")[0] in ("placement", "rules") and key != "placement")
     label = ", ".join([cell.placement.name, *names.values_in_words(cell, keys)])
-    return label + (f", against {names.shooter(grid, cell)}" if adversaries.needs_study(cell) or watches(cell) else "")
+    return label + (f", against {_shooter(grid, cell)}" if adversaries.needs_study(cell) or watches(cell) else "")
 
 
 def _spread(session: Session, cell: Cell, played: int) -> Spread:

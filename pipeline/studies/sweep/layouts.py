@@ -15,7 +15,7 @@ from pipeline.run.tallying import layouts_name
 FEWEST_TO_JUDGE = 10
 """With fewer people, Student's t leans too hard on their means being bell-shaped."""
 NOBODY = -1
-IN_SERIES = "nothing is claimed, since a series may meet the same layout again"
+IN_SERIES = "nothing can be said, since a series may meet the same layout again"
 
 
 class LayoutResults(NamedTuple):
@@ -65,4 +65,4 @@ def too_few_layouts(people: int) -> str | None:
     """Why nothing is said of people, if the layouts that were played come from so few."""
     if people >= FEWEST_TO_JUDGE:
         return None
-    return f"nothing is claimed: that takes {FEWEST_TO_JUDGE} different people, and these layouts count as {people}"
+    return f"nothing can be said. That takes {FEWEST_TO_JUDGE} different people, and these layouts count as {people}"

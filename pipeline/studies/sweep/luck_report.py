@@ -17,15 +17,15 @@ METHOD = (
 
 
 def findings(histograms: Mapping[Cell, Histogram], results: Mapping[Cell, Result]) -> list[str]:
-    """One sentence for the adjusted means, and one for each reason why some are not."""
+    """Returns one sentence for the adjusted means, and one for each reason why some are not."""
     plain: dict[str, list[Cell]] = {}
     for cell in (cell for cell in results if results[cell].why_plain):
         plain.setdefault(results[cell].why_plain, []).append(cell)
     lines = [f"{_subject(cells, results)} not adjusted for luck, because {why}." for why, cells in plain.items()]
     if adjusted := [cell for cell in results if results[cell].is_adjusted]:
         gain = median((histograms[cell].se / results[cell].se) ** 2 if results[cell].se else 1 for cell in adjusted)
-        typical = " in a typical cell" if len(adjusted) > 1 else ""
-        worth = f", which is worth about {float(f'{gain:.2g}'):,.0f} times the games{typical}" if gain >= 2 else ""
+        times = f"{float(f'{gain:.2g}'):,.0f} times as many games"
+        worth = f", which gives about the precision of {times}" if gain >= 2 else ""
         lines.insert(0, f"{_subject(adjusted, results)} adjusted for luck{worth}.")
     return lines
 

@@ -1,14 +1,16 @@
 """What cells are called in a report's tables and figures: in words, and with no more than tells them apart."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
 from pipeline.config.keys.declaring import checked
 from pipeline.errors import BadInput, unknown
+from pipeline.support.messages import capitalized, listed
 from pipeline.support.spelling import show
 
 SHOOTER_KEYS, OPPONENT_KEYS = ("strategy", "exponent", "code"), ("placement", "rules", "seed", "series")
+_LONGEST_LIST = 40
 
 
 def setting_name(key: str) -> str:
@@ -23,17 +25,25 @@ def values_in_words(cell: Cell, keys: Iterable[str]) -> list[str]:
     return [f"{setting_name(key)} {show(cell.keys[key])}" for key in keys if cell.keys.get(key) is not None]
 
 
-def _side(grid: Grid[Cell], cell: Cell, own: Sequence[str]) -> str:
-    keys = (key for key in grid.swept if key.partition(".")[0] in own and key != own[0])
-    return ", ".join([cell.keys[own[0]], *values_in_words(cell, keys)])
+def swept_keys(grid: Grid[Cell], side: Sequence[str]) -> list[str]:
+    """Lists the swept keys of one side, apart from that which names it."""
+    return [key for key in grid.swept if key.partition(".")[0] in side and key != side[0]]
 
 
-def shooter(grid: Grid[Cell], cell: Cell) -> str:
-    return _side(grid, cell, SHOOTER_KEYS)
+def details(grid: Grid[Cell], cell: Cell, side: Sequence[str], but: Collection[str] = ()) -> list[str]:
+    return values_in_words(cell, (key for key in swept_keys(grid, side) if key not in but))
+
+
+def with_details(name: str, texts: Sequence[str]) -> str:
+    return f"{name} ({', '.join(texts)})" if texts else name
+
+
+def shooter(grid: Grid[Cell], cell: Cell, but: Collection[str] = ()) -> str:
+    return with_details(cell.strategy.name, details(grid, cell, SHOOTER_KEYS, but))
 
 
 def opponent(grid: Grid[Cell], cell: Cell) -> str:
-    return _side(grid, cell, OPPONENT_KEYS)
+    return with_details(cell.placement.name, details(grid, cell, OPPONENT_KEYS))
 
 
 def meeting(grid: Grid[Cell], cell: Cell) -> str:
@@ -47,8 +57,31 @@ def full(grid: Grid[Cell], cell: Cell) -> str:
 
 
 def with_keys(cell: Cell, keys: Iterable[str]) -> str:
-    details = values_in_words(cell, (key for key in keys if key not in ("strategy", "placement")))
-    return ", ".join([f"{cell.strategy.name} against {cell.placement.name}", *details])
+    texts = values_in_words(cell, (key for key in keys if key not in ("strategy", "placement")))
+    return with_details(f"{cell.strategy.name} against {cell.placement.name}", texts)
+
+
+def title(grid: Grid[Cell], *, has_placements: bool = True) -> str:
+    """Says what was compared, as in "Exponent 1 to 100: weighted against random and avoid"."""
+    players = listed((cell.strategy.name for cell in grid.jobs), most=5)
+    if has_placements:
+        players += f" against {listed((cell.placement.name for cell in grid.jobs), most=3)}"
+    if (series := grid.jobs[0].series) > 1 and "series" not in grid.swept:
+        players += f", in series of {series:,} games"
+    varied = "; ".join(_values_of(grid, key) for key in grid.swept if key not in ("strategy", "placement"))
+    return f"{capitalized(varied)}: {players}" if varied else players
+
+
+def _values_of(grid: Grid[Cell], key: str) -> str:
+    values = list(dict.fromkeys(cell.keys[key] for cell in grid.jobs if cell.keys.get(key) is not None))
+    if len(values) > 3 and all(isinstance(value, int | float) for value in values):
+        return f"{setting_name(key)} {show(min(values))} to {show(max(values))}"
+    texts = listed(map(show, values))
+    return (
+        f"{setting_name(key)} {texts}"
+        if len(texts) <= _LONGEST_LIST
+        else f"{len(values):,} values of {setting_name(key)}"
+    )
 
 
 def has_value(cell: Cell, key: str, value: object) -> bool:

@@ -19,17 +19,16 @@ from pipeline.config.request import Request
 from pipeline.config.syntax.overrides import Overrides
 from pipeline.errors import BadInput
 from pipeline.output.publish import publish
-from pipeline.output.report import Report, Section, Table, TrackedRun
+from pipeline.output.report import Opening, Report, Section, Table, TrackedRun
 from pipeline.output.results import Results
 from pipeline.output.tables import both_means, frame, reported_means
-from pipeline.output.wording import evidence, relation
+from pipeline.output.wording import ABOUT_SHOTS, comparison, shots
 from pipeline.run.choosing import as_stored
 from pipeline.run.session import Session
-from pipeline.studies.sweep import luck_report, runs, tables
+from pipeline.studies.sweep import curve_words, luck_report, names, runs, scope, tables
 from pipeline.studies.sweep.allocator import Allocator
 from pipeline.studies.sweep.curve_report import curve_section
 from pipeline.studies.sweep.fitting import FittedCurve, fit_curve
-from pipeline.studies.sweep.words import optimum_sentence, rounded_optimum, scope_of, shots
 from pipeline.support.activity import busy
 from pipeline.support.messages import counted, note, plural
 from pipeline.support.spelling import show
@@ -73,12 +72,21 @@ def narrow(request: Request, grid: Grid[Cell]) -> Results:
             like = play(exponents, number, points)
             with busy("Fitting the curve"):
                 fit = fit_curve(grid, like, dict(sorted(_results(played, points).items())), settings.margin)
-            note(f"Round {number + 1} of {settings.narrow.rounds}: {optimum_sentence(fit)}")
+            note(f"Round {number + 1} of {settings.narrow.rounds}: {curve_words.where_the_best_is(grid, fit)}")
             exponents = next_exponents(fit.curve.optimum, min(finite), max(finite), EXPONENTS_PER_ROUND)
         found = fit.curve.optimum
         if found.exponent and found.low and found.high:
-            play(list(dict.fromkeys([rounded_optimum(fit), found.low, found.high])), settings.narrow.rounds, fresh)
+            play(
+                list(dict.fromkeys([_rounded(found.exponent, found.high - found.low), found.low, found.high])),
+                settings.narrow.rounds,
+                fresh,
+            )
     return publish(request, _report(grid, fit, points, fresh, played))
+
+
+def _rounded(exponent: float, width: float) -> float:
+    """Keeps enough digits to place the exponent in an interval of this width, and at least one decimal."""
+    return round(exponent, max(1 - math.floor(math.log10(width or 1)), 1))
 
 
 def _results(played: Allocator, points: _Points) -> dict[float, Result]:
@@ -100,13 +108,15 @@ def _shown(name: str, table: pl.DataFrame) -> Table:
     return Table(name, table.select("exponent", "scoutings", "games", *reported_means()))
 
 
-def _confirmation(fresh: Mapping[float, Result], like: Cell) -> list[str]:
+def _confirmation(fresh: Mapping[float, Result]) -> list[str]:
     (exponent, best), *ends = fresh.items()
-    start = f"On fresh games{scope_of(like)},"
+    name = f"exponent {show(exponent)}"
     verdicts = judge([Mean.difference(each, best).resting_on(min(each.units, best.units)) for _, each in ends])
-    return [f"{start} exponent {show(exponent)} takes {shots(best, like.units.name, decimals=3)}."] + [
-        f"{start} exponent {show(end)}, an end of the interval, {relation(verdict)} exponent {show(exponent)}: "
-        f"difference {evidence(verdict, 3)}."
+    return [
+        f"As a check, the optimum and the ends of its interval were played on fresh games. There {name} takes "
+        f"{shots(best.estimate)}."
+    ] + [
+        f"On those fresh games, {comparison(f'exponent {show(end)}', name, verdict)}."
         for (end, _), verdict in zip(ends, verdicts, strict=True)
     ]
 
@@ -115,25 +125,26 @@ def _confirmation(fresh: Mapping[float, Result], like: Cell) -> list[str]:
 def _report(grid: Grid[Cell], fit: FittedCurve, points: _Points, fresh: _Points, played: Allocator) -> Report:
     like, used = fit.cells[0], played.session.used
     found = {"optimum": tables.optimum_table(grid.columns, [fit]), "curve": _table(played, points).sort("exponent")}
-    findings = [
-        f"{counted(sum(each.games for each in used), 'game')} in {counted(len(used), 'cell')}.",
-        optimum_sentence(fit),
-    ]
-    method = f"An exponent's rounds are pooled, and its error counts {plural(like.units.name)}."
+    reasons = curve_words.more_detail(grid, fit)
+    method = f"The rounds in which an exponent was played are pooled, and its error counts {plural(like.units.name)}."
     sections = [curve_section([fit], {}), Section("Every exponent", [method, _shown("curve", found["curve"])])]
     if fresh:
         found["confirmation"] = _table(played, fresh)
-        findings += _confirmation(_results(played, fresh), like)
+        reasons += _confirmation(_results(played, fresh))
         sections.append(
             Section(
                 "Confirmation",
                 ["These games played no part in the fit.", _shown("confirmation", found["confirmation"])],
             )
         )
-    findings += luck_report.findings(played.histograms, played.results)
-    title = f"Narrowing in on the best exponent: {fit.curve.label}"
+    reasons.append(
+        f"This rests on {counted(sum(each.games for each in used), 'game')} in {counted(len(used), 'cell')}."
+    )
+    reasons += luck_report.findings(played.histograms, played.results)
+    opening = Opening(ABOUT_SHOTS, [curve_words.where_the_best_is(grid, fit)], reasons, scope.single_studies([like]))
+    title = f"Narrowing in on the best exponent: {names.with_keys(like, ())}"
     children = [
         TrackedRun(f"exponent={show(row['exponent'])}", {"exponent": row["exponent"]}, row)
         for row in found["curve"].to_dicts()
     ]
-    return Report(title, findings, found, sections, runs.parent_run(title, [fit], {"cells": len(used)}), used, children)
+    return Report(title, opening, found, sections, runs.parent_run(title, [fit], {"cells": len(used)}), used, children)

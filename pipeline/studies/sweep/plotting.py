@@ -39,5 +39,9 @@ def chosen_series(grid: Grid[Cell], results: Mapping[Cell, Result], plot: Plotte
     if len(shown) > _MOST_SERIES:
         ends = (cell for group in same_opponent(shown) for cell in (group[0], best(group), group[-1]))
         shown = list(dict.fromkeys(ends))[:_MOST_SERIES]
-        more = " Shown are the first, the best and the last cell against each placement; the key plot chooses others."
+        more = (
+            f" This shows only {len(shown)} of the {len(grid.jobs):,} cells: the first, the best and the "
+            "last against an "
+            "opponent. To choose others, add plot.LABEL=KEY=VALUE to the command."
+        )
     return {names.full(grid, cell): cell for cell in shown}, more

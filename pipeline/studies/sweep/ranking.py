@@ -1,4 +1,4 @@
-"""The shooters in order against each opponent, with those that can't be told apart."""
+"""The shooters in order against each opponent, with those that are too close to call."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,20 +7,22 @@ from functools import partial
 import polars as pl
 
 from analysis import figures
-from analysis.ranking import ties
 from pipeline.cells import Cell
-from pipeline.output.report import Picture, Section, Table
-from pipeline.output.tables import frame, interval_text
-from pipeline.studies.sweep import names, words
+from pipeline.output.report import Content, Method, Picture, Section, Table
+from pipeline.output.tables import frame, mean_columns
+from pipeline.output.wording import TOO_CLOSE, left_out, place_label
+from pipeline.run import adversaries
+from pipeline.studies.sweep import names, scope
 from pipeline.studies.sweep.family import same_opponent
+from pipeline.studies.sweep.judging import Judge
 from pipeline.studies.sweep.measure import Measurements
+from pipeline.support.messages import listed
 
 _MOST_OPPONENTS, _MOST_DRAWN, _MOST_NAMED = 8, 20, 2
 _METHOD = (
-    "Each interval is that of one mean, so two may overlap although their difference is sure. A pair that is among the "
-    "tests below has that test's verdict. Any other is judged by the same rule, with a correction for all the "
-    "pairs against its opponent. The lowest of many means is a little too low by luck, so confirm a winner with "
-    "another seed."
+    "A strategy's place is one more than the number that are surely better, so those that are too close to call can "
+    "share a place. Each interval is that of one mean, and two may overlap although their difference is sure. The "
+    "lowest of many means is a little too low by luck, so confirm a winner with another seed."
 )
 
 
@@ -28,8 +30,11 @@ _METHOD = (
 class Place:
     cell: Cell
     rank: int
+    """Its position in the order of the means."""
+    place: int
+    """One more than the number that are surely better."""
     tied: int
-    """How many others it can't be told from."""
+    """How many others are too close to call with it."""
     best_rank: int
     worst_rank: int
     """The span of their ranks and its own."""
@@ -37,90 +42,96 @@ class Place:
     ties_next: bool
 
 
-def rankings(measured: Measurements) -> list[list[Place]]:
-    """One for each opponent."""
-    verdicts: dict[Cell, dict[Cell, bool]] = {}
-    for test in measured.tests:
-        verdicts.setdefault(test.pair.a, {})[test.pair.b] = test.verdict.sign != 0
-    found = []
+Ranking = Sequence[Place]
+
+
+def rankings(measured: Measurements, judge: Judge) -> list[Ranking]:
+    """Returns one for each opponent."""
+    found: list[Ranking] = []
     for group in same_opponent(measured.grid.jobs):
-        cells = sorted(group, key=lambda cell: measured.results[cell].mean)
-        at = {cell: index for index, cell in enumerate(cells)}
-        tested = {(at[a], at[b]): differ for a in cells for b, differ in verdicts.get(a, {}).items() if b in at}
-        results = [measured.results[cell] for cell in cells]
-        means = [each.estimate.resting_on(each.units) for each in results]
-        places = []
-        for index, tied in enumerate(ties(means, tested, measured.margin)):
+        cells, places = sorted(group, key=lambda cell: measured.results[cell].mean), []
+        for index, tied in enumerate(judge.ties(cells)):
+            rank, place = index + 1, index + 1 - int((tied < index).sum())
             span = int(tied.min(initial=index)) + 1, int(tied.max(initial=index)) + 1
             some = [cells[other] for other in tied[:_MOST_NAMED]]
-            places.append(Place(cells[index], index + 1, len(tied), *span, some, index + 1 in tied))
+            places.append(Place(cells[index], rank, place, len(tied), *span, some, index + 1 in tied))
         found.append(places)
     return found
 
 
-def table(measured: Measurements, ranked: Sequence[Sequence[Place]]) -> pl.DataFrame:
+def table(measured: Measurements, ranked: Sequence[Ranking]) -> pl.DataFrame:
     rows = []
     for place in (place for places in ranked for place in places):
         result = measured.results[place.cell]
         rows.append(
-            {
-                "cell": measured.grid.label(place.cell),
-                "against": words.opponent(measured, place.cell),
-                "rank": place.rank,
-            }
+            {"cell": measured.grid.label(place.cell), "against": _opponent_as_keys(measured, place.cell)}
+            | {"rank": place.rank}
             | dict(zip(("mean", "low", "high"), (result.mean, *result.estimate.interval), strict=True))
             | {"tied": place.tied, "best_rank": place.best_rank, "worst_rank": place.worst_rank}
-            | {"adjusted": result.is_adjusted}
+            | {"adjusted": result.is_adjusted, "place": place.place}
         )
     return frame(rows)
 
 
-def section(measured: Measurements, ranked: Sequence[Sequence[Place]], *, is_drawn: bool) -> Section:
-    grid, content = measured.grid, list[str | Picture | Table]()
-    if is_drawn:
-        is_one_list = all(len(places) == 1 for places in ranked)
+def _opponent_as_keys(measured: Measurements, cell: Cell) -> str:
+    grid, given = measured.grid, adversaries.given_decision(cell)
+    detail = grid.label(cell, names.swept_keys(grid, names.OPPONENT_KEYS))
+    name = names.with_details(cell.placement.name, [detail] if detail else [])
+    return name if given is None or f"placement.{given}" in grid.swept else f"{name} with placement.{given} as given"
+
+
+def leaders(measured: Measurements, ranked: Sequence[Ranking], each: int) -> pl.DataFrame:
+    """Lists the first so many against each opponent."""
+    rows = [
+        ({"against": names.opponent(measured.grid, place.cell)} if len(ranked) > 1 else {}) | _row(measured, place)
+        for places in ranked
+        for place in places[:each]
+    ]
+    has_rivals = any(len(places) > 1 for places in ranked)
+    return frame(rows) if has_rivals else frame(rows).drop("place", f"{TOO_CLOSE} with")
+
+
+def section(measured: Measurements, ranked: Sequence[Ranking], *, is_drawn: bool) -> Section:
+    content: list[Content] = [_picture(measured, ranked)] if is_drawn else []
+    if len(ranked) > 3:
+        content += ["The lowest mean against each opponent:", Table("leaders", leaders(measured, ranked, 1))]
+    contested = [places for places in ranked if len(places) > 1]
+    for number, places in enumerate(contested[:_MOST_OPPONENTS], 1):
+        content.append(f"Against {scope.against(measured.grid, places[0].cell)}:")
+        content.append(Table(f"ranking-{number}", frame([_row(measured, place) for place in places]), first_rows=10))
+    if len(contested) > _MOST_OPPONENTS:
+        content.append(f"ranking.csv has the other {len(contested) - _MOST_OPPONENTS:,} opponents.")
+    return Section("Ranking", [*content, Method(_METHOD)] if contested else content)
+
+
+def _picture(measured: Measurements, ranked: Sequence[Ranking]) -> Picture:
+    def bar(place: Place, label: str, stands_out: bool) -> figures.Bar:
+        mean = measured.results[place.cell].estimate
+        return figures.Bar(label, mean.mean, *mean.interval, place.ties_next, stands_out)
+
+    grid, caption = measured.grid, "Each dot is a mean, and its line is the 95% interval."
+    if all(len(places) == 1 for places in ranked):
+        panels = {"": [bar(place, names.full(grid, place.cell), False) for (place,) in ranked[: 2 * _MOST_DRAWN]]}
+    else:
         panels = {
-            f"Against {names.opponent(grid, places[0].cell)}": [_bar(measured, each) for each in places[:_MOST_DRAWN]]
+            f"Against {names.opponent(grid, places[0].cell)}": [
+                bar(each, names.shooter(grid, each.cell), each.place == 1) for each in places[:_MOST_DRAWN]
+            ]
             for places in ranked[:_MOST_OPPONENTS]
         }
-        if is_one_list:
-            panels = {
-                "": [
-                    _bar(measured, places[0])._replace(label=names.full(grid, places[0].cell))
-                    for places in ranked[: 2 * _MOST_DRAWN]
-                ]
-            }
-        caption = "Mean shots, with 95% intervals."
-        if not is_one_list:
-            caption += " A grey bar joins neighbours that can't be told apart."
-        if sum(map(len, panels.values())) < len(grid.jobs):
-            caption += " Not all are drawn; ranking.csv has them."
-        figure = partial(figures.interval_figure, panels, "Mean shots to sink the fleet", drops_far_behind=True)
-        content.append(Picture("means", figure, caption))
-    for number, places in enumerate(ranked[:_MOST_OPPONENTS], 1):
-        if len(places) > 1:
-            cell = places[0].cell
-            content.append(f"Against {names.opponent(grid, cell)}{words.scope_of(cell, 'strategy')}:")
-            content.append(
-                Table(f"ranking-{number}", frame([_row(measured, place) for place in places]), first_rows=10)
-            )
-    if any(isinstance(each, Table) for each in content):
-        if len(ranked) > _MOST_OPPONENTS:
-            content.append(f"ranking.csv has the other {len(ranked) - _MOST_OPPONENTS:,} opponents.")
-        content.append(_METHOD)
-    return Section("Ranking", content)
-
-
-def _bar(measured: Measurements, place: Place) -> figures.Bar:
-    results, label = measured.results[place.cell].estimate, names.shooter(measured.grid, place.cell)
-    return figures.Bar(label, results.mean, results.margin(), joins_next=place.ties_next)
+        caption += " First place is in blue."
+    if any(each.joins_next for bars in panels.values() for each in bars):
+        caption += f" A grey bar joins neighbours that are {TOO_CLOSE}."
+    caption += left_out(sum(map(len, panels.values())), len(grid.jobs), "cell", "ranking.csv")
+    figure = partial(figures.interval_figure, panels, "Mean shots to sink the fleet", drops_far_behind=True)
+    return Picture("means", figure, caption)
 
 
 def _row(measured: Measurements, place: Place) -> dict[str, object]:
-    results, grid = measured.results[place.cell].estimate, measured.grid
-    tied = "; ".join(names.shooter(grid, cell) for cell in place.some_tied) or "none"
-    if place.tied > _MOST_NAMED:
-        tied = f"{place.tied:,} others, ranked {place.best_rank:,} to {place.worst_rank:,}"
-    interval = interval_text(*results.interval)
-    row = {"strategy": names.shooter(grid, place.cell), "rank": place.rank, "mean shots": results.mean}
-    return row | {"95% interval": interval, "can't be told from": tied}
+    grid = measured.grid
+    tied = listed(names.shooter(grid, cell) for cell in place.some_tied)
+    return (
+        {"strategy": names.shooter(grid, place.cell), "place": place_label(place.place, place.tied > 0)}
+        | mean_columns(measured.results[place.cell].estimate)
+        | {f"{TOO_CLOSE} with": tied if place.tied <= _MOST_NAMED else f"{place.tied:,} others"}
+    )

@@ -13,9 +13,11 @@ from pipeline.output.results import Results
 from pipeline.run.choosing import as_stored
 from pipeline.run.session import Session
 from pipeline.studies.learning import with_learning
-from pipeline.studies.sweep import habit_report, habits, luck_report, names, ranking, regions, runs, tables, words
+from pipeline.studies.sweep import habit_report, habits, names, ranking, region_report, regions, runs, tables
 from pipeline.studies.sweep.family import Pair, all_curves, family
+from pipeline.studies.sweep.judging import Judge
 from pipeline.studies.sweep.measure import Measurements, measure
+from pipeline.studies.sweep.opening import opening
 from pipeline.studies.sweep.playing import play
 from pipeline.studies.sweep.sections import sections
 from pipeline.support.activity import busy
@@ -43,29 +45,24 @@ def play_and_measure(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) 
 def _report(
     session: Session, measured: Measurements, best: Sequence[regions.Region], placements: habits.Habits
 ) -> Report:
-    settings, grid, ranked = session.settings, measured.grid, ranking.rankings(measured)
-    found = tables.tables(measured) | regions.tables(measured, best)
+    settings, grid, judge = session.settings, measured.grid, Judge(measured)
+    ranked = ranking.rankings(measured, judge)
+    found = tables.tables(measured) | region_report.tables(measured, best)
     found |= {"ranking": ranking.table(measured, ranked)} if len(grid.jobs) > 1 else {}
     found |= habit_report.tables(placements)
-    title = f"Sweep of {', '.join(grid.swept)}" if grid.swept else grid.label(grid.jobs[0])
+    title = names.title(grid)
     params = runs.shared_params(grid, settings)
     run = runs.parent_run(title, [fit for fit in measured.fits if len(fit.cells) > 1], params)
     baselines = dict.fromkeys(test.pair.b for test in measured.tests if test.pair.kind == "baseline")
-    on_regions = [regions.section(grid, best, measured.results, found["winner"])] if best else []
+    on_regions = [region_report.section(grid, best, measured.results)] if best else []
+    plot = names.plotted(grid, settings.plot)
     return Report(
         title,
-        [
-            *words.findings(measured, [regions.finding(grid, each) for each in best]),
-            *habit_report.findings(placements),
-            *luck_report.findings(measured.histograms, measured.results),
-        ],
+        opening(measured, judge, ranked, region_report.opening(grid, best), habit_report.findings(placements)),
         found,
-        [
-            *on_regions,
-            *sections(measured, found, ranked, names.plotted(grid, settings.plot), habit_report.sections(placements)),
-        ],
+        [*on_regions, *sections(measured, found, judge, ranked, plot, habit_report.sections(placements))],
         replace(run, metrics={**runs.best_means(measured), **habit_report.metrics(placements), **run.metrics}),
         session.used,
         runs.child_runs(measured, session.used),
-        baselines=list(dict.fromkeys(words.shooter(measured, cell) for cell in baselines)),
+        baselines=list(dict.fromkeys(names.shooter(grid, cell) for cell in baselines)),
     )

@@ -25,9 +25,10 @@ def claims(evidence: Evidence) -> Iterator[Claim]:
     errors = theirs / published.difference_error(published.PROB_MAX, TABLE_6[100])
     gap = evidence.saving(weighted[100], over=weighted[MAX])
     yield Claim(
-        "Exponent 100 is the same as Max",
+        "Exponent 100 is the same as Prob Max",
         "nearly identical",
-        f"Max less 100 is {gap:+.3f}; in the paper's own tables it is {theirs:+.2f}, or {errors:.1f} standard errors",
+        f"Prob Max less exponent 100 is {gap:+.3f}; in the paper's own tables it is {theirs:+.2f}, or {errors:.1f} "
+        "standard errors",
         within(gap, NEGLIGIBLE),
         f"The means are within {NEGLIGIBLE} shots.",
     )
@@ -95,10 +96,10 @@ def _predictable(evidence: Evidence) -> Claim:
     shots = [divmod(shot, 10) for game in published.OPENINGS for shot in game]
     theirs = sum(shot in evidence.openings[MAX].banned for shot in shots) / len(shots)
     return Claim(
-        "Max opens predictably",
+        "Prob Max opens predictably",
         "its ten listed openings show a pattern",
-        f"our Max's ten most-called squares take {greedy:.1%} of its opening shots, and {theirs:.1%} of the "
+        f"our Prob Max's ten most-called squares take {greedy:.1%} of its opening shots, and {theirs:.1%} of the "
         f"appendix's; at exponent 1, its own ten take {spread:.1%}",
         above(greedy - spread * _PREDICTABLE),
-        f"Max's ten most-called squares take over {_PREDICTABLE} times the share that exponent 1's do.",
+        f"Prob Max's ten most-called squares take over {_PREDICTABLE} times the share that exponent 1's do.",
     )
