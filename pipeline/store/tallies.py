@@ -5,6 +5,7 @@ All of it can be made again from the shards, so a file of tallies that is lost o
 
 import io
 import json
+import threading
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterable, Sequence
@@ -22,6 +23,8 @@ VERSION = 1
 
 _SHORTEST_BLOCK = 1_000_000
 _MARKS = 2**64
+_UNPACKING = threading.Lock()
+"""NumPy reads a header with Python's parser, which in Python 3.11 can fail if two threads are in it at once."""
 
 Checksum = tuple[int, int]
 """A file's length and its CRC."""
@@ -54,7 +57,7 @@ class Tallies:
         return cls.of(counts) if counts else first
 
     def unpack(self) -> Columns:
-        with np.load(io.BytesIO(self.packed), allow_pickle=False) as arrays:
+        with _UNPACKING, np.load(io.BytesIO(self.packed), allow_pickle=False) as arrays:
             return {name: arrays[name].astype(np.int64) for name in arrays}
 
 

@@ -1,9 +1,14 @@
 """Analysis reads tallies, planning follows what the store holds, and damage is noticed all the same."""
 
+import ast
+import gc
+import inspect
 import json
 import os
 import random
 import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -193,3 +198,26 @@ def test_spans_in_any_order_and_repeated_count_each_game_once():
     assert [each.stop for each in kept] == [*range(1_000_000, 10_000_001, 1_000_000), 12_500_000]
     assert Tallies.total(each.tallies for each in kept).unpack()["shards"].tolist() == [1] * 50
     assert sum(each.stamps for each in kept) == sum(range(50))
+
+
+def test_threads_can_unpack_tallies_at_once():
+    """Frequent, slow garbage collections make threads change places while NumPy is parsing a header."""
+    packed = Tallies.of({"shots": np.arange(5)})
+
+    def unpacked(number):
+        """The threads must be at different depths."""
+        return unpacked(number - 1) if number % 4 else packed.unpack()["shots"].sum()
+
+    def pause_in_the_parser(*_):
+        if inspect.currentframe().f_back.f_code is ast.parse.__code__:
+            time.sleep(0.001)
+
+    threshold = gc.get_threshold()
+    gc.set_threshold(2, 10**6, 10**6)
+    gc.callbacks.append(pause_in_the_parser)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            assert set(pool.map(unpacked, range(16))) == {10}
+    finally:
+        gc.callbacks.pop()
+        gc.set_threshold(*threshold)
