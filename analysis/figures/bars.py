@@ -68,7 +68,7 @@ def interval_figure(
     x_label = plain(x_label, fitting(84))
     around_a_panel = 0.4 + 0.16 * most_lines(titles)
     figure = blank_figure(sum(heights) + len(heights) * around_a_panel + 0.17 * most_lines([x_label]) + 0.15)
-    grid = figure.add_gridspec(len(heights), columns, height_ratios=heights)
+    grid = figure.add_gridspec(len(heights), columns, height_ratios=heights, wspace=0.08, hspace=0.05)
     for number, (title, bars, own) in enumerate(zip(titles, panels.values(), labels, strict=True)):
         axes = figure.add_subplot(grid[number])
         tidy(axes)

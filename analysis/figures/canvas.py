@@ -112,7 +112,9 @@ def panel_chart(titles: Sequence[str], x_label: str, y_label: str) -> tuple[Figu
     if list(titles) == [""]:
         figure, axes = chart(x_label, y_label)
         return figure, [axes], 1
-    rows, columns = panel_grid(len(titles), 2 if len(titles) == 4 else 3 if len(titles) < 10 else 4)
+    rows, columns = panel_grid(
+        len(titles), 2 if len(titles) == 4 else 4 if len(titles) in (8, 16) or len(titles) > 18 else 3
+    )
     wrapped = [plain(title, fitting(80) // columns) for title in titles]
     figure = blank_figure(max(rows * (1.45 + 0.15 * most_lines(wrapped)) + 0.6, 3))
     all_axes = [figure.add_subplot(rows, columns, number) for number in range(1, len(titles) + 1)]

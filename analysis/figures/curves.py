@@ -180,4 +180,6 @@ def _with_optimum(curve: Curve) -> str:
     optimum = curve.optimum
     if optimum.status == "interior":
         return f"{curve.label}: best at {optimum.in_words()} ({optimum.low:g} to {optimum.high:g})"
-    return f"{curve.label}: best {optimum.in_words()}" if optimum.status == "edge" else curve.label
+    return (
+        f"{curve.label}: best {optimum.in_words()}" if optimum.status == "edge" else f"{curve.label}: no optimum found"
+    )

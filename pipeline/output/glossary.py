@@ -22,6 +22,7 @@ class Term(NamedTuple):
         return re.search(rf"(?<![\w-])(?:{self.spelling or re.escape(self.word) + 's?'})(?![\w-])", text) is not None
 
 
+_THE_PAPER = Term("the paper", f"{PAPER}.", "[Tt]he paper|Bennage")
 _TERMS = (
     Term(
         "exponent",
@@ -70,7 +71,8 @@ _TERMS = (
     Term("fingerprint", "A checksum of a few fixed games, which changes when the code plays differently."),
     Term("Default", "The paper's name for the strategy checkerboard."),
     Term("Prob Max", "The paper's name for weighted with exponent inf, which always fires at a likeliest square."),
-    Term("the paper", f"{PAPER}.", "[Tt]he paper|Bennage"),
+    Term("the rules summary", "A popular summary of Hasbro's rules, whose advice on strategy is also tested."),
+    _THE_PAPER,
 )
 
 
@@ -83,6 +85,8 @@ class Glossary:
     def first_used_in(self, texts: Iterable[str]) -> list[Term]:
         text = "\n".join(set(texts))
         found = [term for term in self._unexplained if term.is_in(text)]
+        if _THE_PAPER in self._unexplained and any(_THE_PAPER.is_in(term.meaning) for term in found):
+            found = list(dict.fromkeys([*found, _THE_PAPER]))
         self._unexplained = [term for term in self._unexplained if term not in found]
         return found
 

@@ -51,10 +51,8 @@ def _shooter(cell: Cell) -> _Shooter:
 
 
 def sections(table: pl.DataFrame) -> list[Section]:
-    times = [_readable(time) for time in table["microseconds_per_move"]]
-    shown = table.select(
-        "strategy", pl.Series("time for a move", times, pl.String), pl.col("moves").alias("moves timed")
-    )
+    times = pl.Series("microseconds for a move", map(show, table["microseconds_per_move"]), pl.String)
+    shown = table.select("strategy", times, pl.col("moves").alias("moves timed"))
     return [Section("Time for a move", [Table("timing", shown), Method(_METHOD)])] if table.height else []
 
 

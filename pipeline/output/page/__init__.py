@@ -19,6 +19,8 @@ _MOST_REASONS = 12
 _SCREENS = {"phone": 44, "tablet": 78, "paper": 104, "desk": 165}
 """The characters that fit across each. page.css shows a table as cards on any that is too narrow for it."""
 _PADDING, _WRAPPED = 3, 18
+_VERDICTS = ("holds", "fails", "same", "differs")
+"""page.css colours these in any column."""
 
 
 def _screen(columns: Sequence[Column]) -> str:
@@ -36,7 +38,12 @@ def _table(table: Table, anchors: Mapping[str, str]) -> dict[str, Any]:
     rows = list(zip(*(column.texts for column in columns), strict=True))
 
     def entry(column: Column, text: str) -> dict[str, Any]:
-        return {"column": column, "text": text, "link": column.name in table.links and anchors.get(text)}
+        return {
+            "column": column,
+            "text": text,
+            "is_verdict": text in _VERDICTS or column.name == "verdict",
+            "link": column.name in table.links and anchors.get(text),
+        }
 
     return {
         "kind": "table",
@@ -80,9 +87,7 @@ def page(report: Report, setup: Mapping[str, str], drawings: Drawings, command_l
     opening, glossary = report.opening, Glossary(report.cells, has_placements=bool(report.used))
     lead = next(iter(report.pictures), None)
     first_terms = glossary.first_used_in([report.title, opening.about, *opening.answer, *opening.cautions])
-    later_terms = glossary.first_used_in(
-        [*opening.reasons, lead.caption if lead else "", *setup.values(), *(term.meaning for term in first_terms)]
-    )
+    later_terms = glossary.first_used_in([*opening.reasons, lead.caption if lead else "", *setup.values()])
     anchors = {section.title: f"section-{number}" for number, section in enumerate(report.sections, 1)}
     sections = []
     for section in report.sections:

@@ -99,7 +99,7 @@ for (const box of document.querySelectorAll(".table")) {
     refresh();
   };
 
-  if (rows.length > 8) {
+  if (rows.length > 10) {
     entries(model).forEach((entry, column) => {
       choice.add(new Option(`${entry.dataset.name}, rising`, `${column} 1`));
       choice.add(new Option(`${entry.dataset.name}, falling`, `${column} -1`));

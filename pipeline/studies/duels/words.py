@@ -10,7 +10,7 @@ from pipeline.output.wording import TOO_CLOSE
 from pipeline.studies.duels.pairings import Pairing
 from pipeline.studies.duels.round_robin import Standings, standings_rows
 from pipeline.studies.sweep.layouts import too_few_layouts
-from pipeline.studies.sweep.scope import single_studies
+from pipeline.studies.sweep.scope import single_studies, size
 from pipeline.support.messages import counted, listed
 
 _ABOUT = (
@@ -33,8 +33,7 @@ def opening(pairings: Sequence[Pairing], met: Sequence[Pairing], standings: Sequ
     if (total := len(standings) or len(met)) > _MOST_SAID:
         answer.append(f"Those are the first {_MOST_SAID} of {total:,} results. The tables have them all.")
     reasons += [_about_people(each) for each in told if "layouts" in each.results]
-    games = sum(each.results["games"] for each in pairings)
-    reasons.append(f"This rests on {counted(games, 'duel')} in {counted(len(pairings), 'pairing')}.")
+    reasons.append(size({each.duel: each.results["games"] for each in pairings}))
     cautions = single_studies(side for each in pairings for side in each.duel.sides)
     return Opening(_ABOUT, answer, reasons, cautions, table)
 

@@ -13,7 +13,6 @@ from pipeline.studies.explain.sections import shots_table
 from pipeline.studies.explain.tables import Difference, Differences
 from pipeline.studies.sweep import names, scope
 from pipeline.studies.sweep.family import Pair
-from pipeline.support.messages import counted
 
 _MOST_SAID = 4
 
@@ -28,9 +27,7 @@ def opening(grid: Grid[Cell], parts: Mapping[Cell, Parts], savings: Differences)
         answer = [_saving(grid, *said[0])]
     if len(savings) > _MOST_SAID:
         reasons.append(f"The tables have all {len(savings):,} comparisons.")
-    reasons.append(
-        f"This rests on {counted(sum(each.games for each in parts.values()), 'game')} in {counted(len(parts), 'cell')}."
-    )
+    reasons.append(scope.size({cell: each.games for cell, each in parts.items()}))
     table = shots_table(grid, parts)[:, :4] if len(parts) > 1 else None
     return Opening(ABOUT_SHOTS, answer, reasons, scope.single_studies(parts), table)
 

@@ -1,6 +1,7 @@
 """The report, as a short replication paper. Whatever it says about results is worked out from the evidence."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import polars as pl
 
@@ -12,7 +13,7 @@ from pipeline.output.wording import ON_SMALL_P
 from pipeline.studies.paper import default_gap, pictures, published
 from pipeline.studies.paper.design import AS_SHIPPED
 from pipeline.studies.paper.evidence import Evidence
-from pipeline.studies.paper.sensitivity import CONCLUSIONS, sensitivity_in_words
+from pipeline.studies.paper.sensitivity import CONCLUSIONS
 from pipeline.studies.paper.tables import claims_table
 from pipeline.studies.paper.verdicts import Claim, Verdict, failing_first
 from pipeline.studies.sweep.curve_words import where_the_best_is
@@ -20,6 +21,11 @@ from pipeline.studies.sweep.curve_words import where_the_best_is
 Tables = Mapping[str, pl.DataFrame]
 
 
+_ON_CLAIMS = (
+    "Here brackets hold 99% intervals. Each claim has a rule, in the extra column. It holds if its whole "
+    "interval meets that rule, fails if none of it does, and otherwise can't be told. A claim with several parts is as "
+    "weak as its weakest. It depends on a reconstruction when what decides it is something that we had to guess."
+)
 _GAP, _SEARCHES, _OTHERS = "The gap in Default", "Searched layouts", "Other strategies, placements and rules"
 # Where a claim's evidence is: by words in the claim, or else by its topic.
 _EVIDENCE_BY_WORDS = {
@@ -72,9 +78,6 @@ def _method(evidence: Evidence) -> Section:
             "The text leaves open how parity and finishing work. The defaults were chosen among sixteen readings, "
             "against Table 6, so any agreement with that table is partly our doing. The curve against the paper's "
             "adversary played no part in the choice.",
-            "In the verdicts, brackets hold 99% intervals. A claim holds if its whole interval meets its rule, fails "
-            "if none of it does, and otherwise can't be told. A claim with several parts is as weak as its weakest. "
-            "It depends on a reconstruction when what decides it is something that we had to guess.",
         ],
     )
 
@@ -188,9 +191,8 @@ def _sensitivity(table: pl.DataFrame) -> Section:
             "Mean shots with one setting changed at a time. Parity applies to the exponents alone, and the paper's "
             "adversary replaces any other placement.",
             Table("sensitivity", table.drop(*CONCLUSIONS)),
-            "The same settings' effect on the main conclusions.",
-            Table("conclusions", table.select("setting", *CONCLUSIONS)),
-            *sensitivity_in_words(table),
+            "Whether each of the main conclusions holds under those settings.",
+            Table("conclusions", table.select("setting", *CONCLUSIONS).rename(CONCLUSIONS)),
         ],
     )
 
@@ -238,9 +240,9 @@ def _verdicts(by_topic: Mapping[str, Sequence[Claim]]) -> list[Section]:
     evidence = {claim: where(topic, claim) for topic, claims in by_topic.items() for claim in claims}
     failing = [claim for claim in evidence if claim.verdict == Verdict.FAILS]
     others = failing_first(claim for claim in evidence if claim not in failing)
-    if not failing:
-        return [section("The claims", "other_claims", others)]
+    main = section("The main claims", "main_claims", failing_first(claim for claim in evidence if claim.headline))
     return [
-        section("The claims that fail", "failing_claims", failing),
-        section("The other claims", "other_claims", others),
+        replace(main, content=[_ON_CLAIMS, *main.content]),
+        *([section("All the claims that fail", "failing_claims", failing)] if failing else []),
+        section("All the other claims", "other_claims", others),
     ]

@@ -3,7 +3,7 @@
 import polars as pl
 
 from pipeline.output.tables import frame
-from pipeline.studies.paper.design import AS_SHIPPED, Variation
+from pipeline.studies.paper.design import Variation
 from pipeline.studies.paper.evidence import Evidence
 from pipeline.studies.paper.published import MAX, TABLE_6
 from pipeline.studies.paper.verdicts import AGREEMENT, Verdict, above, every, within
@@ -48,19 +48,3 @@ def sensitivity_table(evidence: Evidence) -> pl.DataFrame:
             for setting, cells in evidence.design.variations.items()
         ]
     )
-
-
-def sensitivity_in_words(table: pl.DataFrame) -> list[str]:
-    """A sentence for each conclusion."""
-    sentences = []
-    for column, conclusion in CONCLUSIONS.items():
-        verdicts = dict(table.select("setting", column).drop_nulls().iter_rows())
-        usual = verdicts.pop(AS_SHIPPED)
-        changes = [
-            f"{verdict} under {', '.join(settings)}"
-            for verdict in Verdict
-            if verdict != usual and (settings := [setting for setting in verdicts if verdicts[setting] == verdict])
-        ]
-        ending = f", but {' and '.join(changes)}" if changes else " and under every other setting tried"
-        sentences.append(f"The claim that {conclusion} {usual} under the defaults{ending}.")
-    return sentences

@@ -48,8 +48,9 @@ def curve_section(fits: Sequence[FittedCurve], plot: Plotted) -> Section:
         caption = f"A closer look at the optimum of {curve.label}."
         pictures.append(Picture(f"optimum{suffix}-{number}", partial(figures.optimum_figure, curve), caption))
     method = Method(f"{_FIT_METHOD} {_ON_EXPONENTS}" if key == "exponent" else _FIT_METHOD)
-    first, *others = reversed(pictures) if len(panels) > 6 else pictures
-    return Section(title, [first, Table(f"optimum{suffix}", optimum_table(fits), lead=5), *others, method])
+    table = Table(f"optimum{suffix}", optimum_table(fits), lead=5)
+    # Many small panels say less at a glance than their optima do.
+    return Section(title, [*(reversed(pictures) if len(panels) > 6 else pictures), table, method])
 
 
 def _labelled(fit: FittedCurve, keys: Iterable[str]) -> figures.Curve:

@@ -30,7 +30,7 @@ from pipeline.studies.sweep.allocator import Allocator
 from pipeline.studies.sweep.curve_report import curve_section
 from pipeline.studies.sweep.fitting import FittedCurve, fit_curve
 from pipeline.support.activity import busy
-from pipeline.support.messages import counted, note, plural
+from pipeline.support.messages import note, plural
 from pipeline.support.spelling import show
 
 EXPONENTS_PER_ROUND = 8
@@ -137,9 +137,7 @@ def _report(grid: Grid[Cell], fit: FittedCurve, points: _Points, fresh: _Points,
                 ["These games played no part in the fit.", _shown("confirmation", found["confirmation"])],
             )
         )
-    reasons.append(
-        f"This rests on {counted(sum(each.games for each in used), 'game')} in {counted(len(used), 'cell')}."
-    )
+    reasons.append(scope.size({each.job: each.games for each in used}))
     reasons += luck_report.findings(played.histograms, played.results)
     opening = Opening(ABOUT_SHOTS, [curve_words.where_the_best_is(grid, fit)], reasons, scope.single_studies([like]))
     title = f"Narrowing in on the best exponent: {names.with_keys(like, ())}"

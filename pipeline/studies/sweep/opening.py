@@ -10,9 +10,7 @@ from pipeline.studies.sweep.curve_report import optimum_table
 from pipeline.studies.sweep.fitting import FittedCurve
 from pipeline.studies.sweep.judging import Judge
 from pipeline.studies.sweep.measure import Measurements
-from pipeline.studies.sweep.ranking import Ranking
-from pipeline.studies.sweep.ranking_words import MOST_SAID
-from pipeline.support.messages import counted
+from pipeline.studies.sweep.ranking import MOST_SAID, Ranking
 
 _MOST_ROWS = 12
 
@@ -40,11 +38,10 @@ def opening(
         reasons += on_shooters.answer
     reasons += ranking_words.verdicts(measured, judge, ranked, is_lead_said=first is on_shooters)
     reasons += [ranking_words.still_open(measured.tests, measured.margin)] if measured.margin and measured.tests else []
-    games = sum(histogram.games for histogram in measured.histograms.values())
     reasons += [
         *people_words.findings(measured, ranked),
         *on_habits,
-        f"This rests on {counted(games, 'game')} in {counted(len(measured.histograms), 'cell')}.",
+        scope.size({cell: each.games for cell, each in measured.histograms.items()}),
         *luck_report.findings(measured.histograms, measured.results),
     ]
     return replace(first, reasons=reasons, cautions=scope.single_studies(measured.grid.jobs))

@@ -18,6 +18,8 @@ from pipeline.studies.sweep.judging import Judge
 from pipeline.studies.sweep.measure import Measurements
 from pipeline.support.messages import listed
 
+MOST_SAID = 3
+"""With more opponents or curves than this, a few sentences sum them up and one table has them all."""
 _MOST_OPPONENTS, _MOST_DRAWN, _MOST_NAMED = 8, 20, 2
 _METHOD = (
     "A strategy's place is one more than the number that are surely better, so those that are too close to call can "
@@ -93,15 +95,18 @@ def leaders(measured: Measurements, ranked: Sequence[Ranking], each: int) -> pl.
 
 def section(measured: Measurements, ranked: Sequence[Ranking], *, is_drawn: bool) -> Section:
     content: list[Content] = [_picture(measured, ranked)] if is_drawn else []
-    if len(ranked) > 3:
+    has_rivals = any(len(places) > 1 for places in ranked)
+    if len(ranked) > MOST_SAID or not has_rivals:
         content += ["The lowest mean against each opponent:", Table("leaders", leaders(measured, ranked, 1))]
-    contested = [places for places in ranked if len(places) > 1]
-    for number, places in enumerate(contested[:_MOST_OPPONENTS], 1):
-        content.append(f"Against {scope.against(measured.grid, places[0].cell)}:")
-        content.append(Table(f"ranking-{number}", frame([_row(measured, place) for place in places]), first_rows=10))
-    if len(contested) > _MOST_OPPONENTS:
-        content.append(f"ranking.csv has the other {len(contested) - _MOST_OPPONENTS:,} opponents.")
-    return Section("Ranking", [*content, Method(_METHOD)] if contested else content)
+    if not has_rivals:
+        return Section("Ranking", content)
+    if len(ranked) > MOST_SAID:
+        content += ["All the places:", Table("ranking", leaders(measured, ranked, len(measured.grid.jobs)))]
+    else:
+        for number, places in enumerate(ranked, 1):
+            content.append(f"Against {scope.against(measured.grid, places[0].cell)}:")
+            content.append(Table(f"ranking-{number}", leaders(measured, [places], len(places)), first_rows=10))
+    return Section("Ranking", [*content, Method(_METHOD)])
 
 
 def _picture(measured: Measurements, ranked: Sequence[Ranking]) -> Picture:

@@ -11,12 +11,10 @@ from pipeline.output.wording import TOO_CLOSE, comparison, shots
 from pipeline.studies.sweep import names, scope
 from pipeline.studies.sweep.judging import Judge
 from pipeline.studies.sweep.measure import Measurements, PairTest
-from pipeline.studies.sweep.ranking import Ranking
+from pipeline.studies.sweep.ranking import MOST_SAID, Ranking
 from pipeline.support.messages import capitalized, counted, listed, plural
 from pipeline.support.spelling import show
 
-MOST_SAID = 3
-"""With more opponents or curves than this, one sentence sums them up and a table has the rest."""
 _MOST_VERDICTS = 4
 
 

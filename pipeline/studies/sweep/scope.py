@@ -1,12 +1,13 @@
 """Says what a finding holds for, where it would otherwise claim too much."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
 
-from pipeline.cells import Cell
+from pipeline.cells import Cell, Duel
 from pipeline.config.grid import Grid
 from pipeline.run import adversaries
 from pipeline.studies.sweep import names
-from pipeline.support.messages import counted
+from pipeline.support.messages import counted, plural
 
 
 def against(grid: Grid[Cell], cell: Cell, but: Collection[str] = ()) -> str:
@@ -20,6 +21,20 @@ def against(grid: Grid[Cell], cell: Cell, but: Collection[str] = ()) -> str:
     if placement.layout_names:
         name = f"the {counted(len(placement.layout_names), 'layout')} of {name}"
     return names.with_details(name, details)
+
+
+def size(games: Mapping[Any, int]) -> str:
+    """Says how many games the cells, or the duels, have and what their intervals count."""
+    game, job = ("duel", "pairing") if isinstance(next(iter(games)), Duel) else ("game", "cell")
+    sentence = f"This rests on {counted(sum(games.values()), game)} in {counted(len(games), job)}."
+    if not (grouped := [each for each in games if not each.units.are_games]):
+        return sentence
+    least = min(grouped, key=lambda each: each.units.count(games[each]))
+    unit, count = least.units.name, least.units.count(games[least])
+    return (
+        f"{sentence} The {plural(game)} of one {unit} are not independent, so the intervals count {plural(unit)} "
+        f"where there are any. Each such {job} has at least {count:,}."
+    )
 
 
 def single_studies(cells: Iterable[Cell]) -> list[str]:

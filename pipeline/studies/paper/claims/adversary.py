@@ -128,7 +128,7 @@ def _telling_23_from_25(evidence: Evidence) -> Claim:
         "significant, in one scouting",
         f"in {_rejections(across)} scoutings, and it tells an exponent from itself in {_rejections(rescouted)}; "
         f"over {design.scoutings} scoutings p is {format_p(over_all.ks_p, over_all.ks_floor)}, and "
-        f"23 less 25 is {difference:+.3f}",
+        f"23 takes {difference:+.3f} shots, compared with 25",
         usually_rejects(across, difference, design.is_full_size),
         "p is below 0.01 in most scoutings (by Wilson's 95% interval), and the means over all scoutings differ. "
         "It fails if, at the paper's size, p is that low in fewer than half.",

@@ -47,7 +47,7 @@ def claims(evidence: Evidence) -> Iterator[Claim]:
         yield _claim(
             claim,
             "advised, partly with human opponents in mind",
-            f"ring less {other} is {gain:+.2f}",
+            f"against ring it takes {gain:+.2f} shots, compared with {other}",
             above(gain),
             f"density takes longer against ring than against {other}. People were not tested.",
         )

@@ -27,7 +27,8 @@ def claims(evidence: Evidence) -> Iterator[Claim]:
     yield Claim(
         "Exponent 100 is the same as Prob Max",
         "nearly identical",
-        f"Prob Max less exponent 100 is {gap:+.3f}; in the paper's own tables it is {theirs:+.2f}, or {errors:.1f} "
+        f"Prob Max takes {gap:+.3f} shots, compared with 100; in the paper's own tables it is {theirs:+.2f}, or "
+        f"{errors:.1f} "
         "standard errors",
         within(gap, NEGLIGIBLE),
         f"The means are within {NEGLIGIBLE} shots.",
@@ -36,7 +37,7 @@ def claims(evidence: Evidence) -> Iterator[Claim]:
     yield Claim(
         "Exponent 200 would be no better than 100",
         "no better, though it was not played",
-        f"200 less 100 is {loss:+.3f}",
+        f"200 takes {loss:+.3f} shots, compared with 100",
         above(loss, -NEGLIGIBLE),
         f"200 saves less than {NEGLIGIBLE} shots.",
     )
@@ -47,7 +48,7 @@ def claims(evidence: Evidence) -> Iterator[Claim]:
     yield Claim(
         "KS tells 23 from 25, without the paper's adversary",
         "significant",
-        f"D {found.ks_d:.4f}, p {format_p(found.ks_p)}; 23 less 25 is {gap:+.3f}",
+        f"D {found.ks_d:.4f}, p {format_p(found.ks_p)}; 23 takes {gap:+.3f} shots, compared with 25",
         rejects(found.ks_p, evidence.design.is_full_size),
         "p is below 0.01. A larger p counts only at the paper's size.",
     )
