@@ -73,9 +73,9 @@ def test_the_tutorial_word_for_word(installed, tmp_path):
         text in output
         for text in (
             "best_of: passes",
-            "takes more shots than weighted",
+            "weighted is best",
             "Shot 60:",
-            "difference +0.00, 95% interval +0.00 to +0.00",
+            "best_of and quick took exactly as many shots",
         )
     )
     assert run("battleship store", tmp_path, installed).endswith("8,000 games in 5 cells.\n")

@@ -8,9 +8,10 @@ from analysis import figures
 from analysis.figures import Board, Curve, render
 from analysis.histogram import Histogram
 from analysis.optimum import Optimum, fit_optimum
+from tests.analysis.lettering import faults
 
 AWKWARD = "_a $\\broken{ <b>$"
-LONG = "weighted " + "rules.setting=value " * 20 + "exponent=23"
+LONG = "weighted (exponent 23, parity prefer) against avoid (feedback silent)"
 
 
 def curve_of(label, exponents):
@@ -25,7 +26,9 @@ def every_figure(label):
     curve = curve_of(label, [math.inf, 0, 5, 10, 20, 25, 30, 50])
     groups = Board([[0, math.nan], [1, 2]], labels=[["$", ""], ["b", "c"]], categorical=True)
     return {
-        "curve": lambda: figures.curve_figure([curve, curve_of("too few", [23])]),
+        "curve": lambda: figures.curve_figure({"": [curve, curve_of("too few", [23])]}),
+        "panels": lambda: figures.curve_figure({label: [curve], "b": [curve], "c": [curve]}),
+        "optima": lambda: figures.optima_figure({label: [curve], "b": [curve_of("too few", [23])]}),
         "optimum": lambda: figures.optimum_figure(curve),
         "histogram": lambda: figures.histogram_figure(cells),
         "ecdf": lambda: figures.ecdf_figure(cells),
@@ -43,18 +46,26 @@ def every_figure(label):
 @pytest.mark.parametrize("name", every_figure(""))
 def test_labels_stay_plain_text(name):
     svg = render(every_figure(AWKWARD)[name](), "svg").decode()
-    assert r"<!-- _a $\broken{ &lt;b&gt;$" in svg
+    assert r"_a $\broken{ &lt;b&gt;$" in svg
 
 
+@pytest.mark.parametrize("is_narrow", [False, True])
 @pytest.mark.parametrize("name", every_figure(""))
-def test_long_labels_stay_inside_and_clear_of_the_data(name):
-    figure = every_figure(LONG)[name]()
-    figure.draw_without_rendering()
-    drawn, page = figure.get_tightbbox(), figure.bbox_inches.padded(0.02)
-    assert page.contains(*drawn.min)
-    assert page.contains(*drawn.max)
+def test_long_labels_stay_whole_inside_and_clear_of_the_rest(name, is_narrow):
+    with figures.styled(figures.Style(is_narrow)):
+        figure = every_figure(LONG)[name]()
+    assert faults(figure) == []
     for legend, axes in itertools.product(figure.legends, figure.axes):
         assert not legend.get_window_extent().overlaps(axes.bbox)
+
+
+def test_the_check_of_lettering_sees_each_kind_of_fault():
+    figure = figures.histogram_figure({"word " * 200: Histogram.of([40])})
+    for place, text in ((0.5, "over"), (0.51, "under"), (0.99, "beyond")):
+        figure.text(place, 0.5, text)
+    edge, short, collision = faults(figure)
+    assert (edge, collision) == ("'beyond' is cut by the edge", "'over' collides with 'under'")
+    assert short.endswith("is cut short")
 
 
 @pytest.mark.parametrize(("format", "magic"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
@@ -71,22 +82,22 @@ def test_an_unknown_format_is_refused():
 
 
 def test_zero_and_infinity_stand_at_the_ends_of_the_axis():
-    (axes,) = figures.curve_figure([curve_of("a", [math.inf, 0, 1, 10, 100])]).axes
+    (axes,) = figures.curve_figure({"": [curve_of("a", [math.inf, 0, 1, 10, 100])]}).axes
     places = {label.get_text(): label.get_position()[0] for label in axes.get_xticklabels()}
-    assert axes.get_xlim()[0] < places["0"] < places["1"] < places["100"] < places["∞"] < axes.get_xlim()[1]
+    assert axes.get_xlim()[0] < places["0"] < places["1"] < places["100"] < places["inf"] < axes.get_xlim()[1]
 
 
 @pytest.mark.parametrize("exponents", [[], [0, math.inf], [23], [22.5, 23, 23.5]])
 def test_curves_with_little_to_draw(exponents):
     curve = curve_of("a", exponents)
-    whole, close = figures.curve_figure([curve]), figures.optimum_figure(curve)
+    whole, close = figures.curve_figure({"": [curve]}), figures.optimum_figure(curve)
     for figure, points in ((whole, len(exponents)), (close, sum(0 < each < math.inf for each in exponents))):
         figure.draw_without_rendering()
         (axes,) = figure.axes
         (dots,) = (line for line in axes.lines if line.get_marker() == "o")
         assert len(dots.get_xdata()) == points
         assert all(axes.bbox.contains(*place) for place in axes.transData.transform(dots.get_xydata()))
-    assert close.axes[0].get_title() == ("a: no optimum found" if len(exponents) == 3 else "a: too few points to fit")
+    assert close.get_suptitle() == "a: no optimum found"
 
 
 @pytest.mark.filterwarnings("error")
@@ -95,31 +106,28 @@ def test_curves_with_little_to_draw(exponents):
 )
 def test_extreme_exponents_stay_in_the_picture(exponents):
     curve = curve_of("a", exponents)
-    whole, close = figures.curve_figure([curve]), figures.optimum_figure(curve)
+    whole, close = figures.curve_figure({"": [curve]}), figures.optimum_figure(curve)
     assert render(close, "svg")
     whole.draw_without_rendering()
     (axes,) = whole.axes
     (dots,) = (line for line in axes.lines if line.get_marker() == "o")
     assert sum(axes.bbox.contains(*place) for place in axes.transData.transform(dots.get_xydata())) == len(exponents)
-    assert "∞" not in [label.get_text() for label in axes.get_xticklabels()]
+    assert "inf" not in [label.get_text() for label in axes.get_xticklabels()]
 
 
-@pytest.mark.parametrize("draw", [figures.optimum_figure, lambda curve: figures.curve_figure([curve])])
-def test_the_good_range_is_a_bracket_below_the_data(draw):
-    figure = draw(curve_of("a", [5, 10, 15, 20, 25, 30, 50]))
+def test_the_good_range_is_a_bracket_below_the_data():
+    figure = figures.optimum_figure(curve_of("a", [5, 10, 15, 20, 25, 30, 50]))
     figure.draw_without_rendering()
     (axes,) = figure.axes
     (bracket,), (dots,) = ([line for line in axes.lines if line.get_marker() == marker] for marker in "|o")
     assert list(bracket.get_xdata()) == [15, 30]
     assert bracket.get_window_extent().y1 < dots.get_window_extent().y0
-    assert "Shown to be within 0.1 shots of the best tried" in [
-        text.get_text() for text in figure.legends[0].get_texts()
-    ]
+    assert "Within 0.1 shots of the best" in [text.get_text() for text in figure.legends[0].get_texts()]
 
 
 def test_bars_allow_for_estimated_errors():
     curve = Curve("a", [2, 1], [45, 46], [1, 1], Optimum("too_few_points"), degrees_of_freedom=[4, math.inf])
-    (bars,) = figures.curve_figure([curve]).axes[0].collections
+    (bars,) = figures.curve_figure({"": [curve]}).axes[0].collections
     assert [np.ptp(bar[:, 1]) / 2 for bar in bars.get_segments()] == pytest.approx([1.960, 2.776], abs=0.001)
 
 

@@ -14,9 +14,11 @@ from analysis.histogram import Histogram
 from analysis.results import Result
 from analysis.units import UnitHistogram
 from pipeline.config.request import read_request
-from pipeline.studies.sweep import words
 from pipeline.studies.sweep.family import all_curves, family
+from pipeline.studies.sweep.judging import Judge
 from pipeline.studies.sweep.measure import measure
+from pipeline.studies.sweep.opening import opening
+from pipeline.studies.sweep.ranking import rankings
 
 SWEEPS = (
     "placement=random exponent=1,2,3,inf",
@@ -47,6 +49,7 @@ SHAPES = {
 }
 
 NUMBER = r"([-+]?(?:inf|\d+(?:\.\d+)?))"
+_ROUNDING = 0.005
 SHOTS = np.array([36, 44, 52, 70])
 
 
@@ -90,7 +93,8 @@ def made_up_sweep(shape, rng):
     values = [float(cell.keys[key]) for cell in grid.jobs]
     results = {cell: Result.as_played(each) for cell, each in histograms.items()}
     played = SimpleNamespace(session=session, histograms=histograms, results=results)
-    findings = words.findings(measure(played, grid, pairs, all_curves(grid)))
+    measured = measure(played, grid, pairs, all_curves(grid))
+    findings = opening(measured, judge := Judge(measured), rankings(measured, judge)).findings
     return " ".join(findings), dict(zip(values, means, strict=True)), dict(zip(values, heights, strict=True))
 
 
@@ -102,7 +106,7 @@ def claims_on_the_curve(text, costs):
     """Yields the kind of each claim, and whether it is true."""
     least, steps = min(costs.values()), np.diff(list(costs.values()))
     best = [value for value, cost in costs.items() if cost == least]
-    for estimate, low, high in numbers(r"the best [a-z ]+ is # \(95% interval # to #\)", text):
+    for estimate, low, high in numbers(r"the best [a-z ]+ is about # \(95% interval # to #\)", text):
         assert low <= estimate <= high
         yield "where the best is", any(low < value < high for value in best) and len(best) < len(costs)
     for low, high in numbers(r"best[a-z ]* is between # and #", text):
@@ -111,8 +115,10 @@ def claims_on_the_curve(text, costs):
         yield "where the best is", max(best) > low
     for (high,) in numbers(r"best[a-z ]* is below #", text):
         yield "where the best is", min(best) < high
-    alone = [(value, value, margin) for value, margin in numbers(r"# is within # shots of the best", text)]
-    for low, high, margin in alone + numbers(r"from # to # are within # shots of the best", text):
+    alone = [
+        (value, value, margin) for value, margin in numbers(r"# is a safe choice of \w+: it is within # shots", text)
+    ]
+    for low, high, margin in alone + numbers(r"from # to #: each that was tried is within # shots", text):
         yield "as good as the best", all(cost <= least + margin for at, cost in costs.items() if low <= at <= high)
     if "more than one" in text:
         yield "more than one valley", (np.maximum.accumulate(steps > 0) & (steps < 0)).any()
@@ -120,16 +126,24 @@ def claims_on_the_curve(text, costs):
 
 def claims_on_comparisons(text, means):
     """All the verdicts of one report count as one claim, since the correction is for all of them."""
-    relations, verdicts = {"takes fewer shots than": -1, "can't be told from": 0, "takes more shots than": 1}, []
-    for relation, sign in relations.items():
-        pattern = rf"\(exponent=#\) {relation} weighted \(exponent=#\): difference #, 95% interval # to #"
-        for a, b, _, low, high in numbers(pattern, text):
-            yield "a verdict agrees with its interval", sign == (low > 0) - (high < 0)
-            yield "the interval of a difference", low - 0.005 <= means[a] - means[b] <= high + 0.005
-            verdicts.append(sign in (0, np.sign(means[a] - means[b])))
-    for differing, _ in numbers(r"# of # cells [a-z ]*differ in mean", text):
-        baseline, *others = means.values()
-        verdicts.append(differing <= sum(mean != baseline for mean in others))
+    verdicts, name = [], r"weighted \(exponent #\)"
+    sure = numbers(rf"{name} takes # fewer shots than {name} \(95% interval # to #\)", text)
+    best = numbers(rf"{name} is best. It takes # fewer shots than the next best, {name} \(95% interval # to #\)", text)
+    for winner, _, loser, low, high in sure + best:
+        yield "a verdict agrees with its interval", low > 0
+        yield "the interval of a difference", low - _ROUNDING <= means[loser] - means[winner] <= high + _ROUNDING
+        verdicts.append(means[winner] < means[loser])
+    verdicts += [means[winner] == min(means.values()) for winner, *_ in best]
+    for a, b, fewer, more in numbers(
+        rf"{name} and {name} are too close to call: .*? from # fewer shots to # more", text
+    ):
+        yield "a verdict agrees with its interval", min(fewer, more) >= 0
+        yield "the interval of a difference", -more - _ROUNDING <= means[b] - means[a] <= fewer + _ROUNDING
+        verdicts.append(True)
+    baseline, *others = means.values()
+    for outcome, sign in (("better", -1), ("worse", 1)):
+        for (count,) in numbers(rf"# did {outcome}\b", text) + numbers(rf"All # cells [^.]*, did {outcome}", text):
+            verdicts.append(count <= sum(np.sign(mean - baseline) == sign for mean in others))
     if verdicts:
         yield "the verdicts", all(verdicts)
 
@@ -141,8 +155,10 @@ def test_findings_are_false_no_more_often_than_they_say(shape, sweeps):
     for _ in range(sweeps):
         text, means, costs = made_up_sweep(shape, rng)
         on_curve = list(claims_on_the_curve(text, costs))
-        assert len(re.findall(r"95% confidence|\(95% interval", text)) <= len(on_curve), f"Not judged: {text}"
-        for kind, is_true in [*on_curve, *claims_on_comparisons(text, means)]:
+        claims = [*on_curve, *claims_on_comparisons(text, means)]
+        judged = [kind for kind, _ in claims if kind not in ("the verdicts", "a verdict agrees with its interval")]
+        assert len(re.findall(r"95% confidence|\(95% interval", text)) <= len(judged), f"Not judged: {text}"
+        for kind, is_true in claims:
             truths[kind].append(bool(is_true))
     print(shape, {kind: f"{found.count(False)} false of {len(found)}" for kind, found in sorted(truths.items())})
     agreement = truths.pop("a verdict agrees with its interval")

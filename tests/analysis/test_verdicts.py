@@ -11,9 +11,10 @@ from scipy import stats
 from analysis.comparison import holm
 from analysis.estimates import Mean
 from analysis.proportion import Share
-from analysis.ranking import ties
+from analysis.ranking import holm_multipliers, multipliers, tied_shares, ties
+from analysis.sequential import reach
 from analysis.verdicts import Verdict, judge
-from pipeline.output.wording import evidence, relation
+from pipeline.output.wording import comparison
 
 
 def test_the_verdicts_are_those_of_holm_s_p_values():
@@ -48,11 +49,38 @@ def test_a_ranking_s_ties_follow_the_same_rule():
         pairs = list(itertools.combinations(range(8), 2))
         differences = [Mean(means[a].mean - means[b].mean, math.hypot(means[a].se, means[b].se), 1e9) for a, b in pairs]
         expected = {pair for pair, verdict in zip(pairs, judge(differences), strict=True) if not verdict.sign}
-        assert {(a, b) for a, tied in enumerate(ties(means, {})) for b in tied if a < b} == expected
+        assert {
+            (a, b) for a, tied in enumerate(ties(means, holm_multipliers(means), {})) for b in tied if a < b
+        } == expected
 
 
 @pytest.mark.parametrize("high", [-0.3, -0.004, -1e-7, 0.0, 1e-7, 0.004, 0.3])
 def test_rounding_never_sets_the_printed_interval_against_the_verdict(high):
     verdict = Verdict(-1, -2 - high, high)
-    printed = float(re.search(r"to (\S+)$", evidence(verdict))[1])
-    assert (printed < 0) == (relation(verdict) == "takes fewer shots than") == (high < 0)
+    sentence = comparison("A", "B", verdict)
+    sure = re.fullmatch(r"A takes [\d.]+ fewer shots than B \(95% interval (\S+) to \S+\)", sentence)
+    assert bool(sure and float(sure[1]) > 0) == ("too close to call" not in sentence) == (high < 0)
+    assert comparison("B", "A", verdict.turned()) == sentence
+
+
+def test_pairs_judged_after_stopping_get_intervals_as_wide_as_their_confidence_sequences():
+    rng = np.random.default_rng(0)
+    means = [
+        Mean(0, error, freedom) for error, freedom in zip(10 ** rng.uniform(-3, 1, 30), [24, 500] * 15, strict=True)
+    ]
+    found = multipliers(means, margin=0.1)
+    for a, b in itertools.combinations(range(30), 2):
+        error, freedom = math.hypot(means[a].se, means[b].se), min(means[a][2], means[b][2])
+        assert max(found[a], found[b]) * error >= 0.999 * reach(np.array(error), freedom, 0.1, 435)
+
+
+def test_equal_players_seldom_get_different_places():
+    """With three players, each pair's own meeting is half of what either plays."""
+    rng, parted = np.random.default_rng(0), []
+    for _ in range(3000):
+        ab, ac, bc = rng.binomial(400, 0.5, 3) / 400
+        variance = 0.25 / 400
+        shares = [Mean(total / 2, math.sqrt(variance / 2), math.inf) for total in (ab + ac, 1 - ab + bc, 2 - ac - bc)]
+        between = [dict.fromkeys({0, 1, 2} - {player}, variance) for player in range(3)]
+        parted.append(any(len(tied) < 2 for tied in tied_shares(shares, between)))
+    assert 0.025 < np.mean(parted) < 0.055

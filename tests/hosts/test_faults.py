@@ -79,7 +79,7 @@ class Sweep:
 def _findings(output):
     """They come from the tallies, so they would show a game that was stored once but counted twice."""
     findings, _ = output.split("Report: ")
-    assert "standard error" in findings
+    assert "95%" in findings
     return findings
 
 

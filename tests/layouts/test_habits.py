@@ -46,7 +46,7 @@ def test_a_files_rates_count_its_layouts_and_stand_beside_uniforms():
     assert (rows["side_by_side"]["rate"], rows["touching"]["difference_high"] < 0) == (0, True)
     assert rows["touching"]["uniform"] == pytest.approx(1 - NO_TOUCHING / ALL, abs=0.003)
     assert rows["side_by_side"]["uniform"] == pytest.approx(1 - NO_SIDES / ALL, abs=0.003)
-    assert f"{sum(borders) / 12:.1%} of the ships' squares are on the border" in results.findings[-2]
+    assert f"{sum(borders) / 12:.0%} of the ships' squares are on the border" in str(results)
 
     squares = results.tables["ship_squares"]
     covered = [name_of(square) for fleet in fleets for ship in fleet for square in ship]
@@ -67,7 +67,7 @@ def test_the_extremes_of_any_placement_cost_what_is_said_of_them(command):
     assert extremes[0]["low"] > extremes[-1]["high"]
     assert rows_of(results, "human")["border"]["rate"] == pytest.approx(0.40, abs=0.005)
     assert rows_of(results, "apart")["touching"]["rate"] == 0
-    assert "cliambrown" in results.findings[-2] and "knows nothing of touching" in results.findings[-2]
+    assert "cliambrown" in str(results) and "knows nothing of touching" in str(results)
     assert pipeline.analyze(*keys, *QUICK).tables["extremes"].equals(results.tables["extremes"])
     assert command("store").status == 0
 
@@ -79,7 +79,7 @@ def test_rates_reach_mlflow_and_few_layouts_get_no_interval(folder):
     assert metrics["border.edges"] == rows_of(results, "edges")["border"]["rate"] > metrics["border_low.edges"]
     border = rows_of(results, "file")["border"]
     assert (border["rate"], border["low"], border["difference_low"]) == (pytest.approx(12 / 34), None, None)
-    assert "that takes 10 different people, and these layouts count as 2" in " ".join(results.findings)
+    assert "That takes 10 different people, and these layouts count as 2" in " ".join(results.findings)
 
 
 @pytest.mark.slow

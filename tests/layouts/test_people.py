@@ -31,7 +31,7 @@ def table(layouts, owners=None):
 
 
 def about_people(results):
-    return [each.partition("For the people who drew them, ")[2] for each in results.findings if "who drew" in each]
+    return [each.partition("who drew the layouts, ")[2] for each in results.findings if "who drew the layouts" in each]
 
 
 @pytest.mark.parametrize(
@@ -44,8 +44,8 @@ def test_twelve_layouts_are_not_twelve_people(layouts, owners, people):
     results = pipeline.sweep("strategy=random,density", *KEYS, "games=300", *QUICK)
     duel = pipeline.duel("a=random", "b=density", *(f"b.{key}" for key in KEYS), "games=300", *QUICK)
     said = [*about_people(results), *about_people(duel)]
-    assert len(said) == 4
-    assert all(each.startswith("nothing is claimed") and f"count as {people}." in each for each in said)
+    assert len(said) == 2
+    assert all(each.startswith("nothing can be said") and f"count as {people}." in each for each in said)
     assert results.tables["layouts"].height == 24
     assert results.tables["habits"]["low"].is_null().all()
     assert results.comparisons["layouts_low"].fill_nan(None).is_null().all()
@@ -66,14 +66,14 @@ def test_the_person_is_the_unit():
         tuple(stats.ttest_rel(density, blind).confidence_interval())
     )
     low, high = stats.ttest_1samp(density, 0).confidence_interval()
-    assert f"{low:.2f} to {high:.2f}" in about_people(results)[0]
+    assert f"{low:.0f} to {high:.0f}" in about_people(results)[0]
 
     on_border = [np.isin(np.concatenate(ships_of(each)), (0, 9)).any(axis=1).mean() for each in layouts[:10]]
     border = results.tables["habits"].row(by_predicate=pl.col("measure") == "border", named=True)
     assert (border["low"], border["high"]) == pytest.approx(
         tuple(stats.ttest_1samp(on_border, 0).confidence_interval())
     )
-    assert "In 10 of the 20 layouts of file, one for each person" in results.findings[-2]
+    assert "In 10 of the 20 layouts of file, one for each person" in str(results)
 
 
 def test_a_layout_with_two_owners_is_a_fault():

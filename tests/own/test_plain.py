@@ -99,7 +99,7 @@ def test_it_works_in_every_command(write, command, monkeypatch):
     for words in ("sweep strategy=mine placement.scout_games=2 placement.bans=1", "duel a=mine b=mine salvo=true"):
         assert command(*words.split(), "games=50", *small, *QUICK).status == 0
     assert (
-        "hardest layout found for mine"
+        "hardest layout that was found for it, mine takes"
         in command("exploit", "strategy=mine", "effort=0.001", "games=9", *small, *QUICK).out
     )
     solved = command("solve", "strategy=mine", "games=200", *small, *QUICK).out

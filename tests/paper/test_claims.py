@@ -8,13 +8,14 @@ from analysis.figures import Curve
 from analysis.histogram import Histogram
 from analysis.optimum import Optimum
 from analysis.results import Result
+from pipeline.output.glossary import PAPER
 from pipeline.studies.paper import default_gap, published
 from pipeline.studies.paper.claims import judge
 from pipeline.studies.paper.design import AS_SHIPPED
 from pipeline.studies.paper.estimates import Estimate
 from pipeline.studies.paper.evidence import Evidence, Opening
-from pipeline.studies.paper.published import CITATION, MAX, PATTERNS, TABLE_6
-from pipeline.studies.paper.sensitivity import CONCLUSIONS, sensitivity_in_words, sensitivity_table
+from pipeline.studies.paper.published import MAX, PATTERNS, TABLE_6
+from pipeline.studies.paper.sensitivity import CONCLUSIONS, sensitivity_table
 from pipeline.studies.paper.verdicts import Source, Verdict
 from pipeline.studies.sweep import measure
 from tests.support import ROOT
@@ -94,7 +95,7 @@ def test_the_verdicts_follow_the_games(right, wrong):
 def test_the_main_claims_hold_where_the_paper_is_right_and_fail_where_it_is_wrong(right, wrong):
     if_right, if_wrong = verdicts(right), verdicts(wrong)
     for start in (
-        *("Table 1: Default's mean", "Table 6: the nine means", "Exponent 100", "Exponent 200", "Max opens"),
+        *("Table 1: Default's mean", "Table 6: the nine means", "Exponent 100", "Exponent 200", "Prob Max opens"),
         *("KS tells", "Against the paper's adversary", "23 is the optimal", "The checkerboard", "Naming the ship"),
     ):
         chosen = [claim for claim in if_right if claim.startswith(start)]
@@ -112,10 +113,10 @@ def test_the_advice_is_credited_to_the_rules_summary_and_all_else_to_the_paper(r
     ("ours", "other", "error", "words"),
     [
         (1.85, 0.42, 0.01, "unexplained"),
-        (1.85, 0.34, 0.19, "too few to tell whether the reading other"),
-        (1.85, 0.42, 0.19, "too few to tell whether the reading other"),
+        (1.85, 0.34, 0.19, "too few to tell whether reading its text as other"),
+        (1.85, 0.42, 0.19, "too few to tell whether reading its text as other"),
         (1.85, 0.42, 1.5, "too few to tell whether our Default"),
-        (1.85, -0.2, 0.01, "The reading other brings it within"),
+        (1.85, -0.2, 0.01, "Reading its text as other brings ours within"),
         (0.1, 0.0, 0.01, "counts as agreement"),
     ],
 )
@@ -135,13 +136,5 @@ def test_the_sensitivity_table_follows_the_games(right, wrong):
         assert sensitivity_table(wrong)[conclusion][0] != Verdict.HOLDS
 
 
-def test_a_setting_that_changes_a_conclusion_is_named(right):
-    table = sensitivity_table(right)
-    table[1, "centre_out_helps"] = "fails"
-    changed, unchanged, *_ = sensitivity_in_words(table)
-    assert changed.endswith(f"holds under the defaults, but fails under {table['setting'][1]}.")
-    assert unchanged.endswith("every other setting tried.")
-
-
 def test_the_paper_is_cited_by_the_title_that_the_readme_gives():
-    assert CITATION.partition(", ")[2] in (ROOT / "README.md").read_text()
+    assert PAPER.partition(", ")[2] in (ROOT / "README.md").read_text()

@@ -34,8 +34,8 @@ def test_a_pattern_splits_exactly_the_even_cells(groups, name):
 
 @pytest.mark.parametrize("name", PATTERNS)
 def test_a_pattern_says_what_it_rests_on(options, name):
-    source = "the name alone" if name in NAME_ALONE else "the text"
-    assert options[name].description.endswith(f"A reconstruction from {source}")
+    source = "name alone" if name in NAME_ALONE else "text"
+    assert f"rebuilt from its {source}." in options[name].description
 
 
 def test_quadrants_are_the_four_quarters(groups):

@@ -40,13 +40,13 @@ def test_bad_input_is_refused(command, argument, cause):
 def test_a_small_run_writes_everything_and_claims_little(command, folder):
     done = command("reproduce", "games=200", "out=paper", *QUICK)
     assert done.status == 0, done.err
-    assert "partly calibration" in done.out
+    assert "partly our doing" in done.out
 
     out = folder / "paper"
     claims = pl.read_csv(out / "claims.csv", infer_schema=False)
     assert claims.columns == ["claim", "paper", "measured", "verdict", "rule", "source"]
     assert dict(claims["source"].value_counts().iter_rows()) == {"the paper": 53, "the rules summary": 6}
-    assert "claims of the rules summary: " in done.out
+    assert "claims of the rules summary, our games" in done.out
     said = done.out + (out / "report.html").read_text()
     assert ("too few to tell whether" in said, "unexplained" in said, "the paper says" in said) == (True, False, False)
     assert claims.null_count().sum_horizontal().item() == 0

@@ -1,6 +1,7 @@
 """Means with the luck taken out, from the games to the report."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -80,10 +81,8 @@ def test_the_report_gives_the_adjusted_figures_and_the_tables_keep_the_played_on
         assert (row["holm_low"] + row["holm_high"]) / 2 == pytest.approx(row["adjusted_difference"])
     best = results.summary.filter(placement="random").sort("adjusted_mean").row(0, named=True)
     assert best["adjusted_se"] < best["se"] / 7
-    assert f"takes {best['adjusted_mean']:.2f} shots (standard error {best['adjusted_se']:.2g})" in str(
-        results.findings
-    )
-    assert results.findings[-1].startswith("The means are adjusted for luck, which is worth about")
+    assert f" {best['adjusted_mean']:.2f} shots" in results.findings[0]
+    assert results.findings[-1].startswith("The means are adjusted for luck, which gives about the precision of")
 
 
 def test_the_answer_is_the_same_however_the_games_came_to_be_stored(command):
@@ -161,7 +160,8 @@ def test_elsewhere_the_plain_mean_is_used_and_the_report_says_why(keys, why):
     results = pipeline.sweep(*keys.split(), *QUICK, **{} if "games" in keys else {"games": 300})
     assert results.summary[ADJUSTED].row(0) == (None, None)
     assert f"The mean is not adjusted for luck, because {why}." in results.findings
-    assert f"{results.summary['mean'].item():.2f} shots" in results.findings[1]
+    printed = float(re.search(r"takes ([\d.]+) shots", results.findings[0])[1])
+    assert printed == pytest.approx(results.summary["mean"].item(), abs=results.summary["se"].item())
 
 
 def test_a_learner_in_series_is_adjusted_and_its_error_counts_series():

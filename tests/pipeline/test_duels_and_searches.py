@@ -1,7 +1,6 @@
 import json
 import math
 import re
-from itertools import combinations
 
 import polars as pl
 import pytest
@@ -35,12 +34,12 @@ def test_each_player_fires_at_the_others_placement():
 def test_a_round_robin(command):
     players = "random,checkerboard,density"
     out = command("duel", f"a={players}", f"b={players}", "games=500", "out=robin", *QUICK).out
-    assert re.findall(r"(\w+) loses to (\w+)", out) == list(combinations(players.split(","), 2))
-    assert re.search(r"Standings.*: 1\. density, [\d.]+%; 2\. checkerboard, [\d.]+%; 3\. random", out)
+    assert out.startswith("density comes first of the 3 players.")
+    assert re.findall(r"^(\w+) +(\d) ", out, re.MULTILINE) == [("density", "1"), ("checkerboard", "2"), ("random", "3")]
     wins = {(a, b): share for a, b, share in pl.read_csv("robin/duel.csv")["a", "b", "a_wins"].rows()}
     assert len(wins) == 9
     pooled = (wins["density", "checkerboard"] + 1 - wins["checkerboard", "density"]) / 2
-    assert f"checkerboard loses to density: its share of wins is {1 - pooled:.2%}" in out
+    assert f"density beats checkerboard: it wins {pooled:.0%} of their duels" in out
     best = pl.read_csv("robin/standings.csv").row(0, named=True)
     assert (best["share"], best["beats"], best["loses_to"]) == (pytest.approx((pooled + 1) / 2), 2, 0)
     table = pl.read_csv("robin/round_robin.csv")
@@ -92,5 +91,5 @@ def test_fit_writes_weights_of_the_shipped_shape(command, folder):
 
 def test_a_finding_says_when_its_duels_are_salvo():
     results = pipeline.duel("a=density", "salvo=true", "games=10", *QUICK)
-    assert " under Salvo: its share of wins is " in results.findings[1]
-    assert "one shot for each of their own ships" in (results.out / "report.html").read_text()
+    assert "too close to call under Salvo." in results.findings[0]
+    assert "one shot a turn for each of their own ships" in (results.out / "report.html").read_text()

@@ -71,7 +71,8 @@ def test_only_the_rows_that_it_bears_on_are_marked():
         *QUICK,
     )
     remark = "watcher plays as the placement random in single games"
-    assert found.findings[0].startswith(f"{remark}, because")
+    assert f'<p class="caution">{remark}, because' in (found.out / "report.html").read_text()
+    assert f"\n{remark}, because" in str(found)
     marked = found.summary.drop_nulls("fallback")
     assert marked.select("placement", "series", "fallback").rows() == [("watcher", 1, remark)]
     label = marked["cell"].item()

@@ -16,7 +16,7 @@ from pipeline.output.folder import csv_content
 from pipeline.output.page import page
 from pipeline.output.records.sameness import compare_tables
 from pipeline.output.records.writing import results_id
-from pipeline.output.report import Report, TrackedRun
+from pipeline.output.report import Opening, Report, TrackedRun
 from pipeline.output.tables import histogram_table
 from pipeline.studies.duels import round_robin
 from pipeline.studies.sweep import adversary_report
@@ -91,9 +91,9 @@ def test_long_tables_are_compared_a_row_at_a_time():
 
 def test_a_page_folds_away_all_but_the_first_findings():
     findings = [f"Finding {number}." for number in range(10_000)]
-    text = page(Report("Title", findings, {}, [], TrackedRun(""), []), {}, Drawings(), "", "")
+    text = page(Report("Title", Opening("", [], findings), {}, [], TrackedRun(""), []), {}, Drawings(), "", "")
     shown, folded = (re.findall("<li>(.*)</li>", part) for part in text.split("<details>"))
-    assert (shown, folded) == (findings[:50], findings[50:])
+    assert (shown, folded) == (findings[:12], findings[12:])
 
 
 @pytest.mark.usefixtures("folder")
@@ -102,8 +102,8 @@ def test_the_frontier_of_a_long_curve_draws_some_of_it():
     measured = Measurements(grid, {}, dict.fromkeys(grid.jobs, Result.as_played(Histogram.of([40]))), {}, {}, [], [], 1)
     (picture,) = adversary_report.frontier_section(measured).content
     dots = list(picture.figure.args[0])
-    assert (len(dots), dots[0], dots[-1]) == (200, "weighted, exponent 1", "weighted, exponent 300")
-    assert "200 of 300" in picture.caption
+    assert (len(dots), dots[0], dots[-1]) == (200, "weighted (exponent 1)", "weighted (exponent 300)")
+    assert "only 200 of the 300" in picture.caption
 
 
 def pairing(a, b, table, share):

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 import pipeline
 from pipeline.config.request import read_request
 from pipeline.output.publish import publish
-from pipeline.output.report import Picture, Report, Section, TrackedRun
+from pipeline.output.report import Opening, Picture, Report, Section, TrackedRun
 from tests.pipeline.test_record import FILE, LAYOUTS, SMALL, everything, write
 from tests.support import QUICK
 
@@ -108,7 +108,9 @@ def test_a_figure_that_fails_costs_only_itself(folder, capsys):
     unrenderable.text(0, 0, r"$\nonsense$")
     figures = {"unbuilt": lambda: 1 / 0, "unrendered": lambda: unrenderable, "sound": Figure}
     section = Section("Figures", [Picture(name, figure, name) for name, figure in figures.items()])
-    report = Report("Title", [], {"summary": pl.DataFrame({"mean": [1]})}, [section], TrackedRun("Title"), [])
+    report = Report(
+        "Title", Opening("", []), {"summary": pl.DataFrame({"mean": [1]})}, [section], TrackedRun("Title"), []
+    )
     results = publish(read_request("sweep", ["out=out", *QUICK]), report)
     assert (results.failure, list(results.figures)) == (None, ["sound"])
     assert sorted(everything("out/figures")) == ["sound.png"]

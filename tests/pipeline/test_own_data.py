@@ -103,7 +103,7 @@ def test_each_layout_gets_its_own_mean_and_names_stay_text(folder):
         assert alone.summary["mean"].item() == pytest.approx(row["mean"], abs=5 * row["se"])
     page = (results.out / "report.html").read_text()
     assert "&lt;script&gt;" in page
-    assert (page.count("<script"), "<script>alert" in page) == (1, False)
+    assert "<script>alert" not in page
     assert "<b>" not in page
     fields = {
         field

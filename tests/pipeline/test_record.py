@@ -14,7 +14,7 @@ from mlflow.utils.validation import _validate_tag
 import pipeline
 from pipeline.config.request import read_request
 from pipeline.output.records.sameness import compare_tables
-from pipeline.output.report import Report, TrackedRun
+from pipeline.output.report import Opening, Report, TrackedRun
 from pipeline.output.setup import setup
 from pipeline.output.tracking.names import check_names
 from pipeline.run.fingerprint import _fingerprint
@@ -327,13 +327,15 @@ def test_only_rounding_and_new_columns_are_no_difference(now, is_same):
 def test_the_report_states_what_was_played(command):
     swept = ("rules.rows=8,9", "rules.feedback=named,sunk", "seed=1..4,9")
     assert command("sweep", *SMALL, *swept, "compare=none", "tracking.name=<b>", "out=first", *QUICK).status == 0
-    top = Path("first/report.html").read_text().partition('<ul class="findings">')[0]
-    rules = "touching=allowed feedback=named; touching=allowed feedback=sunk"
-    for text in ("8x10; 9x10", "[5,4,3,3,2]", rules, "1 to 4; 9", "none", "&lt;b&gt;"):
+    top = Path("first/report.html").read_text().partition("<h2")[0]
+    rules = "ships may touch; every hit names its ship, or a ship is named only when it sinks"
+    for text in ("8x10; 9x10", "ships of length 5, 4, 3, 3 and 2", rules, "1 to 4; 9", "&lt;b&gt;"):
         assert f"<dd>{text}</dd>" in top
-    report = Report("", [], {}, [], TrackedRun(""), [], baselines=["exponent=23"], rules=[Rules(3, 3, (2,))])
+    report = Report(
+        "", Opening("", []), {}, [], TrackedRun(""), [], baselines=["exponent=23"], rules=[Rules(3, 3, (2,))]
+    )
     stated = setup(read_request("solve", []), report)
-    assert (stated["Board"], stated["Fleet"], stated["Baseline"]) == ("3x3", "[2]", "exponent=23")
+    assert (stated["Board"], stated["Fleet"], stated["Baseline"]) == ("3x3", "one ship of length 2", "exponent=23")
 
 
 @pytest.mark.slow

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import shutil
 import subprocess
 
@@ -51,7 +52,7 @@ def test_the_error_is_that_of_the_scoutings_means():
     test, welch = results.comparisons.row(0, named=True), stats.ttest_ind(*means[::-1], equal_var=False)
     assert (test["low"], test["high"]) == pytest.approx(tuple(welch.confidence_interval()))
     assert test["randomization_p"] == pytest.approx(welch.pvalue, abs=0.03)
-    assert "over 25 scoutings" in results.findings[1]
+    assert re.search(r"the intervals count scoutings .* has at least 25\.", str(results))
 
 
 def test_paired_cells_are_tested_on_pairs_of_scoutings():
@@ -88,7 +89,7 @@ def test_a_duel_counts_scoutings():
     assert (duel["low"], duel["high"]) == pytest.approx(
         stats.t.interval(0.95, 24, wins.mean(), stats.sem(wins)), abs=2e-4
     )
-    assert "over 25 scoutings" in results.findings[1]
+    assert re.search(r"the intervals count scoutings .* has at least 25\.", str(results))
 
 
 def test_units_of_two_kinds_join_into_ones_that_split_neither():
@@ -105,12 +106,12 @@ def test_units_of_two_kinds_join_into_ones_that_split_neither():
 @pytest.mark.parametrize(
     ("keys", "words"),
     [
-        ("exponent=1,30 placement.scoutings=1", "on one scouting each, weighted (exponent=30) takes"),
-        ("exponent=1..9 placement.scoutings=1", "One scouting is too few to judge"),
-        ("exponent=1,30 placement.scoutings=3", "too little to judge weighted (exponent=30) against"),
-        ("exponent=1..9 placement.scoutings=4", "8 cells had too few scoutings"),
-        ("exponent=1,30 placement.banned=[E5]", "Against avoid with placement.banned as given,"),
-        ("exponent=1,30 placement=hardest placement.effort=0.001", "That is for one searched layout"),
+        ("exponent=1,30 placement.scoutings=1", "(one scouting each), weighted (exponent 30) is best"),
+        ("exponent=1..9 placement.scoutings=1", "each result rests on one scouting"),
+        ("exponent=1,30 placement.scoutings=3", "too little to name a winner, which takes 10 scoutings"),
+        ("exponent=1..9 placement.scoutings=4", "had too little to judge by"),
+        ("exponent=1,30 placement.banned=[E5]", "the avoid placement (with placement.banned as given),"),
+        ("exponent=1,30 placement=hardest placement.effort=0.001", "the hardest placement (one searched layout each)"),
         ("exponent=1,30 placement=file placement.path=example.csv", "these layouts count as 2"),
     ],
 )
@@ -128,14 +129,14 @@ def test_a_verdict_on_a_file_is_given_for_the_layouts_and_for_the_people(folder)
     test = results.comparisons.row(0, named=True)
     assert (test["layouts_low"], test["layouts_high"]) == pytest.approx(tuple(paired.confidence_interval()))
     assert test["layouts_p"] == pytest.approx(paired.pvalue)
-    verdict = next(each for each in results.findings if "difference" in each)
-    assert "Against file, on these 30 layouts, density" in verdict
-    about_people = verdict.partition("For the people who drew them, density")[2]
-    assert f"95% interval {test['layouts_low']:+.2f} to {test['layouts_high']:+.2f}" in about_people
+    assert results.findings[0].startswith("Against the 30 layouts of the file placement,")
+    (about_people,) = (each for each in results.findings if "who drew the layouts" in each and "fewer shots" in each)
+    printed = sorted(map(float, re.findall(r"\d+\.\d+", about_people)[-2:]))
+    assert printed == pytest.approx(sorted([abs(test["layouts_low"]), abs(test["layouts_high"])]), abs=0.05)
     duel = pipeline.duel(*(f"b.{key}" for key in keys), "games=30000", *QUICK)
     row = duel.tables["duel"].row(0, named=True)
     assert row["layouts_high"] - row["layouts_low"] > 5 * (row["high"] - row["low"])
-    assert "on these layouts" in duel.findings[1]
+    assert "on these layouts" in duel.findings[0]
 
 
 def test_errors_and_tests_hold_on_real_games():

@@ -88,7 +88,7 @@ def test_old_and_new_code_side_by_side(command, monkeypatch, request):
     assert both.summary["code"].to_list() == [old, new]
     assert both.summary["cell"].n_unique() == 2
     assert both.comparisons["mean_difference", "high"].rows() == [(0, 0)]
-    assert f"checkerboard (code={new}) can't be told from checkerboard (code={old})" in both.findings[-2]
+    assert f"checkerboard (code {old}) and checkerboard (code {new}) took exactly as many shots" in str(both)
     mixed = pipeline.analyze("strategy=checkerboard,density", f"code={old}", *keys)
     assert mixed.summary["code"].to_list() == [old, other]
     status, _, err = command("analyze", "strategy=checkerboard", "code=f123", *keys)

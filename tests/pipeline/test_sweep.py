@@ -25,8 +25,8 @@ def test_tables_report_and_mlflow(command, folder):
     grid = ("exponent=1,5,10,20,25,30,50,100,inf", "games=20000", "cluster=inline")
     status, out, _ = command("sweep", *grid, "out=first", "figures=png,svg,pdf")
     assert status == 0
-    assert "weighted against avoid: the best exponent is" in out
-    assert "weighted against random: no optimum can be named" in out
+    assert "Against the avoid placement, the best exponent for weighted is about" in out
+    assert "Against the random placement, the best exponent for weighted is above" in out
     assert "first/report.html" in out
     columns = {
         "summary": "cell strategy exponent placement games mean sd se min q1 median q3 max",
@@ -115,7 +115,7 @@ class TestNumbers:
 
     def test_games_caps_precision(self, command):
         _, out, err = command("sweep", "placement=random", "precision=0.001", "games=3000", *QUICK)
-        assert out.startswith("3,000 games")
+        assert "rests on 3,000 games" in out
         assert "reached the cap" in err
 
     @pytest.mark.parametrize(
@@ -131,7 +131,7 @@ class TestNumbers:
         status, out, _ = command("sweep", "exponent=1..4", "placement=random", *keys.split(), *QUICK)
         assert status == 0
         assert "nan" not in out
-        assert "too few games to fit an optimum. That takes 30" in out
+        assert "too little to find the best exponent for weighted. That takes 30" in out
 
     def test_narrowing_moves_its_games_towards_the_minimum_and_confirms_on_fresh_ones(self):
         keys = {"narrow": {"rounds": 2, "scoutings": 6}, "games": 4000, "exponent": [1, 3, 8, 20, 50, 150, 400]}

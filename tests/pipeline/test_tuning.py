@@ -50,10 +50,8 @@ def test_a_planted_optimum_is_found_and_confirmed_on_games_that_stay_apart():
     assert winner["fresh_mean"] != winner["mean"]
     assert winner["fresh_mean"] == pytest.approx(6, abs=4 * winner["fresh_se"])
     assert winner["fresh_difference"] == pytest.approx(-0.3, abs=winner["high"] - winner["low"])
-    assert (
-        "came with tilt -1 and zoom 10. With 95% confidence, the best of the 25 tried is that one"
-        in results.findings[1]
-    )
+    assert "took the fewest shots with tilt -1 and zoom 10." in results.findings[0]
+    assert results.findings[0].endswith("It is the best of the 25 combinations tried, with 95% confidence.")
     for key, best in (("strategy.tilt", -1), ("strategy.zoom", 10)):
         curves = results.optimum.filter(key=key)
         assert curves.height == 5
@@ -81,7 +79,7 @@ def test_a_hider_s_setting_is_tuned_for_the_most_shots():
     )
     (fit,) = results.optimum.to_dicts()
     assert (fit["key"], fit["exponent"], fit["value"]) == ("placement.spread", None, pytest.approx(2, abs=0.2))
-    assert "the best value of spread for the hider is" in results.findings[1]
+    assert "the best value of spread for the near placement is about 2" in results.findings[0]
 
 
 def test_analyze_says_when_the_winner_is_unconfirmed(command):
@@ -89,9 +87,9 @@ def test_analyze_says_when_the_winner_is_unconfirmed(command):
     for exponent in (1, 20):
         assert command("sweep", f"exponent={exponent}", "placement.bans=2,8", *keys).status == 0
     both = ("exponent=1,20", "placement.bans=2,8", *keys)
-    assert "the least worst case seen came with exponent 20 and bans" in (out := command("analyze", *both).out)
+    assert "against the other, those are exponent 20 and bans" in (out := command("analyze", *both).out)
     assert "not confirmed on fresh games" in out
-    assert "On fresh games the winner takes" in command("sweep", *both).out
+    assert "On fresh games that gives" in command("sweep", *both).out
     assert "to confirm it" in command("store").out
 
 

@@ -1,5 +1,7 @@
 """`until=decided`: its error rates and its savings on made-up cells, and the whole of it on real ones."""
 
+import re
+
 import numpy as np
 import polars as pl
 import pytest
@@ -60,9 +62,9 @@ def test_games_go_to_what_is_open_and_the_result_does_not_depend_on_the_store(co
     results = pipeline.sweep(*keys)
     games = dict(results.summary.filter(placement="random")["exponent", "games"].rows())
     assert games[1] < 1000 < min(games[23], games[24])
-    assert "weighted (exponent=24) is within 0.1 shots of weighted (exponent=23)" in results.findings[3]
-    assert "weighted (exponent=1) takes more shots than weighted (exponent=23)" in results.findings[5]
-    assert results.findings[-2].endswith("Still open: 0.")
+    assert "weighted (exponent 23) and weighted (exponent 24) are within 0.1 shots of each other" in str(results)
+    assert re.search(r"\(exponent 23\) takes [\d.]+ fewer shots than weighted \(exponent 1\)", str(results))
+    assert "Every comparison was decided" in str(results)
     is_within = (pl.col("holm_low") > -0.1) & (pl.col("holm_high") < 0.1)
     assert results.comparisons.select(is_within | (pl.col("holm_low") * pl.col("holm_high") > 0)).to_series().all()
     assert "again" not in command("sweep", *keys).err
@@ -73,7 +75,7 @@ def test_games_go_to_what_is_open_and_the_result_does_not_depend_on_the_store(co
 def test_the_cap_holds_and_what_is_left_open_is_said():
     results = pipeline.sweep("exponent=23,24", "placement=random", "until=decided", "games=300", *QUICK)
     assert results.summary["games"].to_list() == [300, 300]
-    assert "Still open: 1. Those need more games than the cap" in results.findings[-2]
+    assert "1 of 1 comparison still open. To decide more, raise games" in str(results)
 
 
 @pytest.mark.parametrize(("scoutings", "most_games"), [(3, 200), (10, 100_000)])
@@ -81,7 +83,7 @@ def test_too_few_scoutings_end_it_early(scoutings, most_games):
     keys = ("exponent=40,41", "placement=avoid", f"placement.scoutings={scoutings}", "placement.scout_games=20", *QUICK)
     results = pipeline.sweep(*keys, "until=decided")
     assert results.summary["games"].max() <= most_games
-    assert "Still open: 1." in results.findings[-2]
+    assert "1 of 1 comparison still open." in str(results)
 
 
 def test_a_grid_with_nothing_to_decide_is_refused(command):

@@ -10,61 +10,76 @@ from tests.support import QUICK
 
 pytestmark = pytest.mark.usefixtures("folder", "no_figures")
 
-SIGNS = {"takes fewer shots than": -1, "loses to": -1, "can't be told from": 0, "takes more shots than": 1, "beats": 1}
-SIGNS |= {"is less than": -1, "is more than": 1}
-VERDICT = re.compile(rf"({'|'.join(SIGNS)}) .*?95% interval ([-+]?[\d.]+)%? to ([-+]?[\d.]+\d)")
 CLOSE = ("exponent=1,2,3,4,5,inf", "placement=random", "games=300", *QUICK)
 
 
-def verdicts(results, level_with=0):
-    """The sign of each printed verdict, and its interval."""
-    found = [VERDICT.search(line) for line in results.findings]
-    found = [(SIGNS[each[1]], float(each[2]), float(each[3])) for each in found if each]
-    assert [sign for sign, _, _ in found] == [(low > level_with) - (high < level_with) for _, low, high in found]
-    return found
+def shown(results, name):
+    """The rows of one of the page's tables."""
+    heading, _, *rows = (
+        line[2:-2].split(" | ") for line in (results.out / f"tables/{name}.md").read_text().splitlines()
+    )
+    return [dict(zip(heading, row, strict=True)) for row in rows]
+
+
+def ends(text):
+    return tuple(map(float, re.search(r"([-+]?[\d.]+)%? to ([-+]?[\d.]+)", text).groups()))
 
 
 def test_0_and_inf_count_as_tried_in_the_findings_and_the_table():
     results = pipeline.sweep("exponent=0,1,2,3,inf", "placement=random", "games=20000", *QUICK)
-    assert "the best is above 3. Exponent inf is within 0.1 shots of the best of the 5 tried" in results.findings[1]
+    assert "is above 3, with 95% confidence. Of those tried, inf did best" in results.findings[0]
+    assert "inf is a safe choice of exponent" in results.findings[1]
     assert results.optimum["low", "high", "good_low", "good_high"].row(0) == (3, None, float("inf"), float("inf"))
 
 
 @pytest.mark.parametrize(
-    ("command", "table", "keys", "prefix"),
-    [
-        (pipeline.sweep, "comparisons", ["adjust=false", *CLOSE], ""),
-        (pipeline.sweep, "comparisons", ["exponent=23,10,12,14,16,inf", *CLOSE[1:]], "adjusted_"),
-        (pipeline.explain, "differences", CLOSE, ""),
-    ],
+    ("keys", "prefix"), [(["adjust=false", *CLOSE], ""), (["exponent=23,10,12,14,16,inf", *CLOSE[1:]], "adjusted_")]
 )
-def test_a_difference_in_shots(command, table, keys, prefix):
+def test_a_difference_in_shots(keys, prefix):
     """With this seed, the correction changes a verdict."""
-    results, near_the_threshold = command(*keys, seed=2), 0
-    rows = results.tables[table].drop_nulls("holm_low").to_dicts()
-    for (sign, low, high), row in zip(verdicts(results), rows, strict=True):
-        assert (low, high) == pytest.approx((row["holm_low"], row["holm_high"]), abs=0.005)
-        near_the_threshold += sign == 0 and not row[f"{prefix}low"] <= 0 <= row[f"{prefix}high"]
+    results, near_the_threshold = pipeline.sweep(*keys, seed=2, tables="markdown"), 0
+    for printed, row in zip(shown(results, "tests"), results.comparisons.to_dicts(), strict=True):
+        low, high = ends(printed["95% interval"])
+        assert (low, high) == pytest.approx((row["holm_low"], row["holm_high"]), abs=(high - low) / 8)
+        assert printed["verdict"] == ("more shots" if low > 0 else "fewer shots" if high < 0 else "too close to call")
+        near_the_threshold += low <= 0 <= high and not row[f"{prefix}low"] <= 0 <= row[f"{prefix}high"]
     assert near_the_threshold
 
 
-def test_the_standings_count_the_printed_verdicts():
+def test_an_explanation_names_the_winner_and_claims_no_difference_that_it_has_not_shown():
+    results = pipeline.explain(*CLOSE, seed=2, tables="markdown")
+    means = {
+        f"weighted (exponent {exponent:g})": mean
+        for exponent, mean in results.tables["explain"]["exponent", "mean"].rows()
+    }
+    rows = shown(results, "differences")
+    for row in rows:
+        assert means[row["cell"]] <= means[row["compared with"]]
+        assert row["verdict"] == ("fewer shots" if ends(row["shots saved"])[0] > 0 else "too close to call")
+    assert len({row["verdict"] for row in rows}) == 2
+    assert re.search(rf"{re.escape(min(means, key=means.get))} takes [\d.]+ fewer shots", results.findings[0])
+
+
+def test_the_standings_count_the_printed_verdicts_and_show_ties_as_ties():
     """With this seed, the correction changes a verdict."""
-    exponents = "1,2,3,5,inf"
-    results = pipeline.duel(f"a.exponent={exponents}", f"b.exponent={exponents}", "games=400", "seed=2", *QUICK)
-    meetings = results.findings[2:]
-    wins, near_the_threshold = Counter(), 0
-    for line, (sign, low, high) in zip(meetings, verdicts(results, 50), strict=True):
-        a, b = re.findall(r"weighted \(exponent=\w+\)", line)
-        wins[a if sign > 0 else b] += abs(sign)
-        near_the_threshold += sign == 0 and abs((low + high) / 2 - 50) > 1.96 * 50 / 800**0.5
-    assert wins == Counter(dict(results.tables["standings"]["player", "beats"].rows()))
+    keys = ("a.exponent=1,2,3,5,inf", "b.exponent=1,2,3,5,inf", "games=400", "seed=2", "tables=markdown")
+    results, wins, near_the_threshold = pipeline.duel(*keys, *QUICK), Counter(), 0
+    for row in shown(results, "duel"):
+        first, (low, high) = row["meeting"].partition(" against ")[0], ends(row["95% interval"])
+        assert (row["verdict"], high > 50) == (f"{first} wins" if low > 50 else "too close to call", True)
+        wins[first] += low > 50
+        near_the_threshold += low <= 50 and (low + high) / 2 - 50 > 1.96 * 50 / 800**0.5
+    standings = results.tables["standings"]
+    assert wins == Counter(dict(standings["player", "beats"].rows()))
     assert near_the_threshold and wins.total()
+    places = [row["place"] for row in shown(results, "standings")]
+    assert (places[0], places[1:3]) == ("1", ["2 (tied)"] * 2)
+    assert results.findings[0].startswith("weighted (exponent=inf) comes first of the 5 players.")
 
 
 def test_no_strategy_is_said_to_beat_perfect_play():
     """On this board `density` is perfect. With seed 31 its games come out far better than that."""
     line = ("rules.rows=1", "rules.columns=4", "rules.fleet=[2]", "strategy=density", "games=30", *QUICK)
-    found = [verdicts(pipeline.solve(*line, seed=seed))[0] for seed in (0, 31)]
-    assert [sign for sign, _, _ in found] == [0, 0]
-    assert found[0][2] > 0 == found[1][2]
+    said = r"too close to call with perfect play: it takes at most ([\d.]+) shots more"
+    most = [float(re.search(said, pipeline.solve(*line, seed=seed).findings[1])[1]) for seed in (0, 31)]
+    assert most[0] > 0 == most[1]

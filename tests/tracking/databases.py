@@ -9,7 +9,7 @@ from mlflow.artifacts import load_text
 
 from pipeline.config.request import read_request
 from pipeline.output import tracking
-from pipeline.output.report import Report, TrackedRun
+from pipeline.output.report import Opening, Report, TrackedRun
 from tests.support import ROOT
 
 HOME = "{PROJECT}"
@@ -46,7 +46,7 @@ def log(key="new", text="new", name=None, experiment="battleship", children=(), 
     """Logs a report with one file to the current folder's database, and returns the run's id."""
     (out := Path("out").absolute()).mkdir(exist_ok=True)
     (out / "report.html").write_text(text)
-    report = Report("Title", [], {}, [], parent, [], children)
+    report = Report("Title", Opening("", []), {}, [], parent, [], children)
     uri = read_request("ui", []).settings.tracking.uri
     return tracking.log_report(uri, experiment, tracking.Labels(key, name, {}), report, out, [out / "report.html"])[1]
 
