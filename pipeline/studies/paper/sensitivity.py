@@ -3,7 +3,7 @@
 import polars as pl
 
 from pipeline.output.tables import frame
-from pipeline.studies.paper.design import AS_SHIPPED, Variation
+from pipeline.studies.paper.design import Variation
 from pipeline.studies.paper.evidence import Evidence
 from pipeline.studies.paper.published import MAX, TABLE_6
 from pipeline.studies.paper.verdicts import AGREEMENT, Verdict, above, every, within
@@ -13,7 +13,7 @@ CONCLUSIONS = {
     "centre_out_helps": "Double Spiral beats Default",
     "counting_helps": "exponent 1 beats Double Spiral",
     "exponent_helps": "exponent 25 beats exponent 1",
-    "valley": "against the paper's adversary, 25 beats both 1 and Max",
+    "valley": "against the paper's adversary, exponent 25 beats both 1 and inf",
     "matches_table_6": f"exponents 1 and 25 are within {AGREEMENT} shots of Table 6",
 }
 
@@ -48,19 +48,3 @@ def sensitivity_table(evidence: Evidence) -> pl.DataFrame:
             for setting, cells in evidence.design.variations.items()
         ]
     )
-
-
-def sensitivity_in_words(table: pl.DataFrame) -> list[str]:
-    """A sentence for each conclusion."""
-    sentences = []
-    for column, conclusion in CONCLUSIONS.items():
-        verdicts = dict(table.select("setting", column).drop_nulls().iter_rows())
-        usual = verdicts.pop(AS_SHIPPED)
-        changes = [
-            f"{verdict} under {', '.join(settings)}"
-            for verdict in Verdict
-            if verdict != usual and (settings := [setting for setting in verdicts if verdicts[setting] == verdict])
-        ]
-        ending = f", but {' and '.join(changes)}" if changes else " and under every other setting tried"
-        sentences.append(f"That {conclusion} {usual} under the defaults{ending}.")
-    return sentences

@@ -25,9 +25,11 @@ def claims(evidence: Evidence) -> Iterator[Claim]:
     errors = theirs / published.difference_error(published.PROB_MAX, TABLE_6[100])
     gap = evidence.saving(weighted[100], over=weighted[MAX])
     yield Claim(
-        "Exponent 100 is the same as Max",
+        "Exponent 100 is the same as Prob Max",
         "nearly identical",
-        f"Max less 100 is {gap:+.3f}; in the paper's own tables it is {theirs:+.2f}, or {errors:.1f} standard errors",
+        f"Prob Max takes {gap:+.3f} shots, compared with 100; in the paper's own tables it is {theirs:+.2f}, or "
+        f"{errors:.1f} "
+        "standard errors",
         within(gap, NEGLIGIBLE),
         f"The means are within {NEGLIGIBLE} shots.",
     )
@@ -35,7 +37,7 @@ def claims(evidence: Evidence) -> Iterator[Claim]:
     yield Claim(
         "Exponent 200 would be no better than 100",
         "no better, though it was not played",
-        f"200 less 100 is {loss:+.3f}",
+        f"200 takes {loss:+.3f} shots, compared with 100",
         above(loss, -NEGLIGIBLE),
         f"200 saves less than {NEGLIGIBLE} shots.",
     )
@@ -46,7 +48,7 @@ def claims(evidence: Evidence) -> Iterator[Claim]:
     yield Claim(
         "KS tells 23 from 25, without the paper's adversary",
         "significant",
-        f"D {found.ks_d:.4f}, p {format_p(found.ks_p)}; 23 less 25 is {gap:+.3f}",
+        f"D {found.ks_d:.4f}, p {format_p(found.ks_p)}; 23 takes {gap:+.3f} shots, compared with 25",
         rejects(found.ks_p, evidence.design.is_full_size),
         "p is below 0.01. A larger p counts only at the paper's size.",
     )
@@ -95,10 +97,10 @@ def _predictable(evidence: Evidence) -> Claim:
     shots = [divmod(shot, 10) for game in published.OPENINGS for shot in game]
     theirs = sum(shot in evidence.openings[MAX].banned for shot in shots) / len(shots)
     return Claim(
-        "Max opens predictably",
+        "Prob Max opens predictably",
         "its ten listed openings show a pattern",
-        f"our Max's ten most-called squares take {greedy:.1%} of its opening shots, and {theirs:.1%} of the "
+        f"our Prob Max's ten most-called squares take {greedy:.1%} of its opening shots, and {theirs:.1%} of the "
         f"appendix's; at exponent 1, its own ten take {spread:.1%}",
         above(greedy - spread * _PREDICTABLE),
-        f"Max's ten most-called squares take over {_PREDICTABLE} times the share that exponent 1's do.",
+        f"Prob Max's ten most-called squares take over {_PREDICTABLE} times the share that exponent 1's do.",
     )
