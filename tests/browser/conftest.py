@@ -92,7 +92,7 @@ def user(browser, game_server, request):
     context.set_default_timeout(180_000)
     context.add_init_script("if (location.port) localStorage.quick ??= 'true'")
     context.on("weberror", lambda error: faults.append(error.error))
-    context.on("dialog", faults.append)
+    context.on("dialog", lambda dialog: faults.append(dialog.message))
     context.on("console", lambda line: "Failed to load resource" in line.text or faults.append(line.text))
     context.on("request", lambda sent: sent.url.startswith(game_server.address) or faults.append(sent.url))
     yield (someone := User(context.new_page(), hand, game_server))

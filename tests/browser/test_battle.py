@@ -227,6 +227,6 @@ def test_nothing_on_a_board_depends_on_colour_alone_and_no_hover_hides_a_hit(use
     kinds = [*map(user.square, ("A1", "A2", "C5", "E2", "H8", "J10")), user.page.locator(".square.best").first]
     assert len({each.evaluate(shape) for each in kinds}) == len(kinds)
     for square in map(user.square, ("C5", "E1")):
-        before = square.screenshot()
+        before = square.screenshot(caret="initial")
         square.hover()
-        assert square.screenshot() == before
+        assert square.screenshot(caret="initial") == before

@@ -52,7 +52,11 @@ class User:
     def download(self, name, folder):
         with self.page.expect_download() as coming:
             self.press(name)
-        coming.value.save_as(path := folder / coming.value.suggested_filename)
+        path = folder / coming.value.suggested_filename
+        if self.page.context.browser.browser_type.name == "firefox":  # Playwright can't find the file that it saved.
+            path.write_bytes(self.server.send(coming.value.url.removeprefix(self.server.address)).body)
+        else:
+            coming.value.save_as(path)
         return path
 
     def double_tap(self, target, has_acted):
