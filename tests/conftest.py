@@ -48,6 +48,7 @@ _LONGEST_FILES = (
     "hosts/test_slurm.py",
     "test_installed.py",
     "browser/test_pages.py",
+    "browser/test_battle.py",
     "cluster/test_faults.py",
     "browser/test_reports.py",
     "hosts/test_faults.py",

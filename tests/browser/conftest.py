@@ -43,6 +43,7 @@ FIREFOX_OFFLINE = {
     "media.gmp-manager.updateEnabled": False,
     "toolkit.telemetry.enabled": False,
 }
+NO_PANEL = {"browser.download.alwaysOpenPanel": False}  # It would take the keyboard away from the page.
 OWN_STRATEGIES = {
     "breaks": "def choose(view):\n    raise ValueError('<b>oops</b>')\n",
     "rows": "def choose(view):\n    return divmod(len(view.history), view.rules.columns)\n",
@@ -61,7 +62,7 @@ def browser():
     with sync_playwright() as playwright:
         if wants_firefox:
             launched = playwright.firefox.launch(
-                channel="moz-firefox", executable_path=program, firefox_user_prefs=FIREFOX_OFFLINE
+                channel="moz-firefox", executable_path=program, firefox_user_prefs=FIREFOX_OFFLINE | NO_PANEL
             )
         else:
             launched = playwright.chromium.launch(executable_path=program, args=CHROMIUM_OFFLINE)

@@ -212,7 +212,7 @@ def test_an_opponent_that_fails_says_so_at_once_and_the_fleet_is_kept(user):
     expect(user.square("A7")).to_have_attribute("aria-label", "A7, Carrier")
 
 
-def test_nothing_on_a_board_depends_on_colour_alone_and_no_hover_hides_a_hit(user):
+def test_nothing_on_a_board_depends_on_colour_alone(user):
     """With every colour made the same, each kind of square must still look unlike every other."""
     said = [("A2", "miss"), ("B1", "miss"), ("C5", "hit"), ("E1", "hit"), ("E2", "sunk ship 5")]
     user.advice("house", *said)
@@ -226,7 +226,15 @@ def test_nothing_on_a_board_depends_on_colour_alone_and_no_hover_hides_a_hit(use
     })).join()"""
     kinds = [*map(user.square, ("A1", "A2", "C5", "E2", "H8", "J10")), user.page.locator(".square.best").first]
     assert len({each.evaluate(shape) for each in kinds}) == len(kinds)
+
+
+def test_hovering_hides_no_hit(user, browser):
+    if browser.browser_type.name == "firefox":
+        pytest.skip("Playwright adds a style sheet for a screenshot, which Firefox reports as a fault of the page.")
+    user.advice("house", ("C5", "hit"), ("E1", "hit"), ("E2", "sunk ship 5"))
+    user.hand.press(user.square("H8"))
+    expect(user.square("J10")).to_have_attribute("aria-label", re.compile("%"))
     for square in map(user.square, ("C5", "E1")):
-        before = square.screenshot(caret="initial")
+        before = square.screenshot()
         square.hover()
-        assert square.screenshot(caret="initial") == before
+        assert square.screenshot() == before

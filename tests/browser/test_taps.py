@@ -113,6 +113,7 @@ def test_on_a_refusal_it_closes_the_message_and_presses_nothing_under_it(user):
     expect(user.status).to_contain_text("call")
     user.press("Sunk: Carrier")
     expect(user.refusal).to_contain_text("can't be true")
+    page.evaluate("scrollTo(0, 0)")
     point, address, now = middle(page.locator("nav").get_by_text("Replay")), page.url, time.time() + 60
     assert page.evaluate("({x, y}) => document.elementFromPoint(x, y).id", point) == "refusal"
     user.hand.pause()

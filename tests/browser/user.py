@@ -52,7 +52,7 @@ class User:
     def download(self, name, folder):
         with self.page.expect_download() as coming:
             self.press(name)
-        path = folder / coming.value.suggested_filename
+        path = folder / re.sub(r"\(\d+\)", "", coming.value.suggested_filename)  # Firefox numbers a repeated name.
         if self.page.context.browser.browser_type.name == "firefox":  # Playwright can't find the file that it saved.
             path.write_bytes(self.server.send(coming.value.url.removeprefix(self.server.address)).body)
         else:
