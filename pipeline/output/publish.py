@@ -27,8 +27,6 @@ from pipeline.support.activity import busy
 from pipeline.support.messages import counted, note
 from pipeline.support.spelling import digest
 
-_LONGEST_TITLE = 200
-
 
 @busy("Writing the tables, the report and the record")
 def publish(request: Request, report: Report) -> Results:
@@ -111,8 +109,8 @@ def _track(
     note("Logging to MLflow.")
     try:
         metrics = {"games_used": sum(each.games for each in report.used), **report.run.metrics}
-        # The start of the record's id tells apart runs with the same title.
-        run_name = f"{report.run.name[:_LONGEST_TITLE]} #{key[:4]}"
+        # The start of the record's id tells apart runs with the same title, even where MLflow cuts a name short.
+        run_name = f"#{key[:4]} {report.run.name}"
         logged = replace(report, run=replace(report.run, name=run_name, params=params, metrics=metrics))
         paths = [results.out / name for name in files]
         experiment_id, run_id = tracking.log_report(settings.uri, experiment, labels, logged, results.out, paths)

@@ -93,7 +93,7 @@ class TrackedRun:
     params: Mapping[str, object] = field(default_factory=dict)
     metrics: Mapping[str, float | None] = field(default_factory=dict)
     series: Mapping[str, Mapping[int, float]] = field(default_factory=dict)
-    """Metrics with a value for each step."""
+    """Metrics with a value for each step. Each is named as HEADING/CHART."""
 
 
 @dataclass(frozen=True)

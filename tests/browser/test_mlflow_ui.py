@@ -1,5 +1,6 @@
 """The MLflow UI, in a real browser."""
 
+import re
 import signal
 import subprocess
 
@@ -36,12 +37,16 @@ def test_the_manual_s_steps_land_on_the_sweeps_and_show_all_200_points(browser, 
     try:
         link = ui.stdout.readline().strip()
         assert link.startswith("http://127.0.0.1:")
-        page = browser.new_page(viewport={"width": 1400, "height": 1000})
+        page = browser.new_page(viewport={"width": 1400, "height": 1400})
         page.set_default_timeout(90_000)
         page.goto(link)
-        expect(page.get_by_role("link", name="Sweep of ")).to_have_count(2)
+        runs = page.get_by_role("link", name=re.compile(r"^#\w{4} Exponent"))
+        expect(runs).to_have_count(2)
+        assert len({name[:20] for name in runs.all_inner_texts()}) == 2
         expect(page.get_by_text("2 matching runs")).to_be_visible()
         page.locator("label:has(input[value=CHART])").click()
+        for heading in ("weighted vs avoid", "weighted vs random"):
+            expect(page.get_by_role("button", name=re.compile(f"^{heading}")).first).to_be_visible()
         page.wait_for_function(f"{_LINES}.filter(lines => lines.some(line => line.length == 100)).length == 2")
         charts = page.evaluate(_LINES)
         whole = [lines for lines in charts if any(len(line) == 100 for line in lines)]
@@ -49,8 +54,12 @@ def test_the_manual_s_steps_land_on_the_sweeps_and_show_all_200_points(browser, 
         assert sorted(plotted) == sorted(pl.read_csv(swept / "out/summary.csv")["exponent", "adjusted_mean"].rows())
         assert all([3, 30, 300] in [[x for x, _ in line] for line in lines] for lines in whole)
 
-        page.get_by_role("link", name="Sweep of exponent, placement", exact=True).click()
+        page.get_by_role("link", name="Exponent 1 to 100: weighted against random and avoid").click()
         page.get_by_role("tab", name="Artifacts").click()
+        page.get_by_text("report.html", exact=True).click()
+        report = page.frame_locator("iframe")
+        report.get_by_role("link", name="Every cell").click()
+        expect(report.get_by_role("heading", name="Every cell")).to_be_in_viewport()
         page.get_by_text("figures", exact=True).click()
         page.get_by_text("curves.png", exact=True).click()
         page.wait_for_function(

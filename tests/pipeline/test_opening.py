@@ -35,7 +35,7 @@ def test_an_estimate_has_the_digits_that_its_interval_supports(numbers, text):
 def test_the_winner_is_named_first_whichever_was_listed_first(order):
     a, b = order.split(",")
     keys = (f"strategy={order}", "placement=random", "games=500", *QUICK)
-    assert pipeline.sweep(*keys).findings[0].startswith("Against the random placement, density is best.")
+    assert pipeline.sweep(*keys).findings[0].startswith("Against the random placement, density is best,")
     assert pipeline.explain(*keys).findings[0].startswith("Against the random placement, density takes")
     assert pipeline.duel(*QUICK, a=a, b=b, games=200).findings[0].startswith("density beats checkerboard: it wins")
 

@@ -52,7 +52,7 @@ def test_the_error_is_that_of_the_scoutings_means():
     test, welch = results.comparisons.row(0, named=True), stats.ttest_ind(*means[::-1], equal_var=False)
     assert (test["low"], test["high"]) == pytest.approx(tuple(welch.confidence_interval()))
     assert test["randomization_p"] == pytest.approx(welch.pvalue, abs=0.03)
-    assert re.search(r"the intervals count scoutings .* has at least 25\.", str(results))
+    assert "at least 25 scoutings in a" in str(results)
 
 
 def test_paired_cells_are_tested_on_pairs_of_scoutings():
@@ -89,7 +89,7 @@ def test_a_duel_counts_scoutings():
     assert (duel["low"], duel["high"]) == pytest.approx(
         stats.t.interval(0.95, 24, wins.mean(), stats.sem(wins)), abs=2e-4
     )
-    assert re.search(r"the intervals count scoutings .* has at least 25\.", str(results))
+    assert "at least 25 scoutings in a" in str(results)
 
 
 def test_units_of_two_kinds_join_into_ones_that_split_neither():

@@ -54,7 +54,7 @@ def test_tables_report_and_mlflow(command, folder):
         fit["low"],
         fit["high"],
     ]
-    assert len(client.get_metric_history(parent.info.run_id, "curves/exponent.weighted.avoid")) == 8
+    assert len(client.get_metric_history(parent.info.run_id, "weighted vs avoid/exponent")) == 8
     assert {"report.html", "config.json", "summary.csv", "figures"} <= {
         a.path for a in client.list_artifacts(parent.info.run_id)
     }

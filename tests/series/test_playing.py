@@ -96,7 +96,7 @@ def test_errors_and_curves_count_series():
         change = float(said[2]) * (1 if said[1] == "rises" else -1) if said else None
         assert change in (None, pytest.approx(series[:, 2:].mean() - series[:, 0].mean(), abs=0.05))
     assert " by " in results.findings[1] + results.findings[2]
-    assert "the intervals count series where there are any. Each such cell has at least 150." in str(results)
+    assert "at least 150 series in a cell" in str(results)
 
 
 def test_kept_fleets_are_counted_under_their_own_layouts():

@@ -44,7 +44,9 @@ class Tracking(Section):
         default="", description="of MLflow; by default MLFLOW_TRACKING_URI, or sqlite:///results/mlflow.db"
     )
     experiment: OptionalText = Field(default=None, description="MLflow's experiment; by default battleship")
-    name: OptionalText = Field(default=None, description="the run's name; by default the report's title")
+    name: OptionalText = Field(
+        default=None, description="the run's name; by default the start of its id, and the report's title"
+    )
     tags: NamedTexts = Field(default={}, description="the run's tags, each as tracking.tags.NAME=TEXT")
     enabled: bool = Field(default=True, description="false to log nothing to MLflow")
 

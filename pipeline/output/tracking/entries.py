@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from pipeline.output.report import TrackedRun
 
 KEY, PARENT, NAME = "battleship.key", "mlflow.parentRunId", "mlflow.runName"
-_LONGEST_NAME, _LONGEST_PARAM = 250, 500
+_LONGEST_NAME, _LONGEST_HEADING, _LONGEST_PARAM = 250, 200, 500
 
 
 @dataclass(frozen=True)
@@ -41,16 +41,16 @@ def params_of(run: "TrackedRun") -> dict[str, str]:
 
 
 def points_of(run: "TrackedRun") -> list[tuple[str, int, float]]:
-    """Each metric's name, step and value."""
-    points = [(name, 0, value) for name, value in run.metrics.items()]
-    points += [(name, step, value) for name, values in run.series.items() for step, value in values.items()]
+    """Lists each metric's name, step and value."""
+    points = [(_safe_name(name), 0, value) for name, value in run.metrics.items()]
+    for name, values in run.series.items():
+        heading, _, chart = name.rpartition("/")
+        name = f"{_safe_name(heading)[:_LONGEST_HEADING]}/{_safe_name(chart)}"[:_LONGEST_NAME]
+        points += [(name, step, value) for step, value in values.items()]
     return [
-        (_safe_name(name), int(step), float(value))
-        for name, step, value in points
-        if value is not None and math.isfinite(value)
+        (name, int(step), float(value)) for name, step, value in points if value is not None and math.isfinite(value)
     ]
 
 
 def _safe_name(name: str) -> str:
-    section = "".join(re.findall(r"^curves[a-z ]*/", name))
-    return (section + re.sub(r"\.\.+|[^\w.\- ]", "_", name.removeprefix(section)))[:_LONGEST_NAME]
+    return re.sub(r"\.\.+|[^\w.\- ]", "_", name)[:_LONGEST_NAME]

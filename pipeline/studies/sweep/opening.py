@@ -44,6 +44,7 @@ def opening(
         scope.size({cell: each.games for cell, each in measured.histograms.items()}),
         *luck_report.findings(measured.histograms, measured.results),
     ]
+    reasons = [line for line in reasons if line not in first.answer]
     return replace(first, reasons=reasons, cautions=scope.single_studies(measured.grid.jobs))
 
 

@@ -37,9 +37,11 @@ def _best(measured: Measurements, judge: Judge, places: Ranking) -> str:
     if not first.tied:
         lead, next_best = rounded_verdict(verdict), other if len(places) == 2 else f"the next best, {other}"
         return (
-            f"{against}, {name} is best. It takes {lead.value} fewer shots than {next_best}{lead.in_brackets}, and "
-            f"averages {rounded_mean(mean).value}."
+            f"{against}, {name} is best, with {rounded_mean(mean).value} shots on average. That is {lead.value} fewer "
+            f"than {next_best}, with a 95% interval of {lead.interval}."
         )
+    if verdict.low == verdict.high:
+        return f"{against}, {comparison(name, other, verdict)}."
     lowest = f"The lowest mean, {rounded_mean(mean).value} shots, is that of {name}"
     if not verdict.is_judged:
         units = f"{FEWEST_UNITS} {plural(first.cell.units.name)}"

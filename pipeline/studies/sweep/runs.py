@@ -75,10 +75,12 @@ def parent_run(name: str, fits: Sequence[FittedCurve], params: Mapping[str, obje
         points = dict(zip(np.asarray(fit.curve.exponents).tolist(), np.asarray(fit.curve.means).tolist(), strict=True))
         params[f"{prefix}_status.{lasting}"] = status
         metrics |= {f"{prefix}_{column}.{lasting}": value for column, value in values.items()}
-        # MLflow gives the part before a slash a section of its own, ahead of other metrics.
+        # MLflow makes the part before a slash a heading, where there is room to read it. A chart's title has little.
+        opponent = lasting.removeprefix(f"{cell.strategy.name}.").replace(".rules.", ".")
+        heading = f"{cell.strategy.name} vs {opponent}"
         if all(value.is_integer() or math.isinf(value) for value in points):
-            series[f"curves/{setting}.{lasting}"] = _by_step(points, 1)
-        series[f"curves in thousandths/{setting}.{lasting}"] = _by_step(points, 1000)
+            series[f"{heading}/{setting}"] = _by_step(points, 1)
+        series[f"x1000 {heading}/{setting}"] = _by_step(points, 1000)
     return TrackedRun(name, params, metrics, series)
 
 

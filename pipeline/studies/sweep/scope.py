@@ -7,7 +7,7 @@ from pipeline.cells import Cell, Duel
 from pipeline.config.grid import Grid
 from pipeline.run import adversaries
 from pipeline.studies.sweep import names
-from pipeline.support.messages import counted, plural
+from pipeline.support.messages import counted
 
 
 def against(grid: Grid[Cell], cell: Cell, but: Collection[str] = ()) -> str:
@@ -32,8 +32,8 @@ def size(games: Mapping[Any, int]) -> str:
     least = min(grouped, key=lambda each: each.units.count(games[each]))
     unit, count = least.units.name, least.units.count(games[least])
     return (
-        f"{sentence} The {plural(game)} of one {unit} are not independent, so the intervals count {plural(unit)} "
-        f"where there are any. Each such {job} has at least {count:,}."
+        f"{sentence} The intervals allow for how much one {unit} differs from another, as seen in at least "
+        f"{counted(count, unit)} in a {job}."
     )
 
 
