@@ -2,7 +2,7 @@
 
 Rows are letters and columns numbers, so the square `D7` is `(3, 6)`. A *position* is where one ship lies, and a
 *layout* is a position for each ship of the fleet. Compiled code packs a square or a position into one integer:
-see `SquareCode`, `Line` and `PositionCode`. Where `sim.api` and messages say *cell* of a board, they mean a square.
+see `SquareCode`, `Line` and `PositionCode`. Where `sim.api` says *cell* of a board, it means a square.
 
 >>> rules = Rules(rows=4, columns=4, fleet=(3, 2))
 >>> long, short = rules.parse_layout("A1-A3 C4-D4")
@@ -190,7 +190,7 @@ class Rules:
         match = re.fullmatch(r"([A-Za-z])\s*[-\u2010-\u2015]?\s*([0-9]{1,3})", text.strip())
         last = square_name((self.rows - 1, self.columns - 1))
         if not match:
-            raise SettingError(f"{text!r} is not a cell. Give a letter and a number, from A1 to {last}.")
+            raise SettingError(f"{text!r} is not a square. Give a letter and a number, from A1 to {last}.")
         row, column = ascii_uppercase.index(match[1].upper()), int(match[2]) - 1
         if row >= self.rows or not 0 <= column < self.columns:
             raise SettingError(f"{text.strip()} is off the board, which runs from A1 to {last}.")
@@ -210,7 +210,7 @@ class Rules:
         if not all(0 <= row < self.rows and 0 <= column < self.columns for row, column in position.squares):
             raise SettingError(f"{name} leaves the {self.size} board. Move it.")
         if position.length != self.fleet[ship]:
-            raise SettingError(f"{name} has length {self.fleet[ship]}, but {position} has {position.length} cells.")
+            raise SettingError(f"{name} has length {self.fleet[ship]}, but {position} has {position.length} squares.")
         squares, claimed = set(position.squares), self.claimed(position)
         for other, where in others.items():
             if not claimed.isdisjoint(where.squares):

@@ -29,7 +29,9 @@ def test_every_link_leads_to_a_file_and_a_heading():
     assert broken == []
 
 
-@pytest.mark.parametrize("page", [each for each in PAGES if each.stem not in ("CHANGELOG", "architecture")], ids=lambda each: each.stem)
+@pytest.mark.parametrize(
+    "page", [each for each in PAGES if each.stem not in ("CHANGELOG", "architecture")], ids=lambda each: each.stem
+)
 def test_a_page_opens_with_an_example_and_the_readme_leads_to_it(page):
     assert re.search(r"^(```|!\[)", "\n".join(page.read_text().splitlines()[:12]), re.MULTILINE)
     assert page.stem == "README" or f"(docs/{page.name})" in (ROOT / "README.md").read_text()

@@ -73,7 +73,7 @@ class Dealing:
         if not options.all():
             raise SettingError(
                 f"The placement leaves no position for a ship of length {rules.fleet[options.argmin()]} "
-                f"on a {rules.size} board. Use a larger board, fewer banned cells or another placement."
+                f"on a {rules.size} board. Use a larger board, fewer banned squares or another placement."
             )
         positions = np.zeros((len(rules.fleet), options.max()), np.int16)
         for ship, length in enumerate(rules.fleet):

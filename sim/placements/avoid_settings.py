@@ -22,8 +22,8 @@ def settle(rules: Rules, settings: dict[str, Any], files: Files) -> Settled:
         return Settled(settings | {"banned": banned})
     if rules.cells - settings["bans"] < sum(rules.fleet):
         raise SettingError(
-            f"Banning {settings['bans']} of {rules.cells} cells leaves no layout for a fleet of {sum(rules.fleet)} "
-            "cells. Lower placement.bans, or use placement=random."
+            f"Banning {settings['bans']} of {rules.cells} squares leaves no layout for a fleet of {sum(rules.fleet)} "
+            "squares. Lower placement.bans, or use placement=random."
         )
     if scoutings == 1:
         return Settled(settings)
@@ -40,5 +40,7 @@ def _scoutings(value: Any) -> float:
 
 def banned_squares(rules: Rules, banned: str | Sequence[str]) -> frozenset[Square]:
     if not isinstance(banned, str | list | tuple):
-        raise SettingError(f"placement.banned is {banned}. Give cells in brackets, such as 'placement.banned=[E5,F6]'.")
+        raise SettingError(
+            f"placement.banned is {banned}. Give squares in brackets, such as 'placement.banned=[E5,F6]'."
+        )
     return frozenset(rules.parse_square(str(name)) for name in (banned.split() if isinstance(banned, str) else banned))

@@ -55,7 +55,7 @@ class Steps:
 def illegal_shot(name: str, rules: Rules, cell: SquareCode, game: int) -> PlayerError:
     row, column = divmod(cell, STRIDE)
     if 0 <= row < rules.rows and column < rules.columns:
-        fault = f"fired at {square_name((row, column))} a second time. Choose a cell that has not been fired at"
+        fault = f"fired at {square_name((row, column))} a second time. Choose a square that has not been fired at"
     else:
-        fault = f"returned {cell}, which is not a cell of the {rules.size} board. Return cell_at(row, column)"
+        fault = f"returned {square}, which is not a square of the {rules.size} board. Return cell_at(row, column)"
     return PlayerError(f"{name} made an illegal shot in game {game}: it {fault}.")

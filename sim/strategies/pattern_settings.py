@@ -27,8 +27,8 @@ def parse_groups(rules: Rules, grid: str) -> list[list[Square]]:
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):
             raise SettingError(
-                f"Row {number} of the pattern has {len(row)} cells, but row 1 has {len(rows[0])}. "
-                f"Give every cell a group number, or '{NO_GROUP}' for none."
+                f"Row {number} of the pattern has {len(row)} squares, but row 1 has {len(rows[0])}. "
+                f"Give every square a group number, or '{NO_GROUP}' for none."
             )
     size = f"{len(rows)}x{len(rows[0]) if rows else 0}"
     if size != rules.size:

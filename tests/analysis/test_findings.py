@@ -128,7 +128,9 @@ def claims_on_comparisons(text, means):
     """All the verdicts of one report count as one claim, since the correction is for all of them."""
     verdicts, name = [], r"weighted \(exponent #\)"
     sure = numbers(rf"{name} takes # fewer shots than {name} \(95% interval # to #\)", text)
-    best = numbers(rf"{name} is best, [^,]* That is # fewer than the next best, {name}, with a 95% interval of # to #", text)
+    best = numbers(
+        rf"{name} is best, [^,]* That is # fewer than the next best, {name}, with a 95% interval of # to #", text
+    )
     for winner, _, loser, low, high in sure + best:
         yield "a verdict agrees with its interval", low > 0
         yield "the interval of a difference", low - _ROUNDING <= means[loser] - means[winner] <= high + _ROUNDING

@@ -46,7 +46,7 @@ def test_the_manual_s_steps_land_on_the_sweeps_and_show_all_200_points(browser, 
         expect(page.get_by_text("2 matching runs")).to_be_visible()
         page.locator("label:has(input[value=CHART])").click()
         for heading in ("weighted vs avoid", "weighted vs random"):
-            expect(page.get_by_role("button", name=re.compile(f"^{heading}")).first).to_be_visible()
+            expect(page.get_by_text(re.compile(f"^{heading}[^/]*$")).first).to_be_visible()
         page.wait_for_function(f"{_LINES}.filter(lines => lines.some(line => line.length == 100)).length == 2")
         charts = page.evaluate(_LINES)
         whole = [lines for lines in charts if any(len(line) == 100 for line in lines)]

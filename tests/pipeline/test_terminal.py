@@ -48,7 +48,7 @@ def test_a_whole_game_in_a_real_terminal(folder):
         ("Submarine, length 3", "G1 G3"),
         ("Patrol Boat, length 2", "J9 J10"),
         ("Your shot: ", "banana"),
-        ("is not a cell", "K1"),
+        ("is not a square", "K1"),
         ("off the board", "a-1"),
         ("weighted calls", "A1"),
     ]

@@ -85,7 +85,7 @@ def _placed_by_hand(console: Console, rules: Rules) -> Layout:
                 placed[ship] = position
             else:
                 console.print(
-                    f"Give two cells, such as {str(next(rules.positions(rules.fleet[ship]))).replace('-', ' ')}."
+                    f"Give two squares, such as {str(next(rules.positions(rules.fleet[ship]))).replace('-', ' ')}."
                 )
         except SettingError as error:
             console.print(str(error))

@@ -62,7 +62,7 @@ def _take_lines(sheet: Sheet, rules: Rules) -> Iterator[tuple[str, Board]]:
     for (row, column), text in [cell for cell in sheet.filled() if len(cell[1]) >= min(shortest, 8)]:
         has_few_signs = 1 < len(set(text.lower())) < len(rules.fleet) + 3
         if re.fullmatch(r"\d([.,]\d+)?[eE]\+?\d{2,3}", text):
-            fault = f"A spreadsheet has rounded it to the number {text}. Type it again in a cell for text."
+            fault = f"A spreadsheet has rounded it to the number {text}. Type it again in a spreadsheet cell for text."
         elif has_few_signs and (len(text) == rules.cells or len(text) >= max(shortest, 30)):
             fault = "" if len(text) == rules.cells else f"It has {len(text)} characters, for {rules.cells} squares."
         else:

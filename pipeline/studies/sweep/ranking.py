@@ -114,7 +114,10 @@ def _picture(measured: Measurements, ranked: Sequence[Ranking]) -> Picture:
         mean = measured.results[place.cell].estimate
         return figures.Bar(label, mean.mean, *mean.interval, place.ties_next, stands_out)
 
-    grid, caption = measured.grid, "Each dot is a mean, and its line is the 95% interval."
+    grid, caption = (
+        measured.grid,
+        "Each dot is a mean, and its line is the 95% interval, which may be too short to see.",
+    )
     if all(len(places) == 1 for places in ranked):
         panels = {"": [bar(place, names.full(grid, place.cell), False) for (place,) in ranked[: 2 * _MOST_DRAWN]]}
     else:

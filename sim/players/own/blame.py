@@ -10,7 +10,7 @@ from sim.compiling.internals import arose_in_compiling
 from sim.errors import PlayerError, SettingError
 from sim.own_code import OwnCode
 
-NOT_A_CELL = "`choose` must return a cell, such as cell_at(row, column)."
+NOT_A_SQUARE = "`choose` must return a square, such as cell_at(row, column)."
 TO_SEE_THE_LINE = "To see the line, add `compiled: false` to its YAML, which runs it as plain Python."
 _PLAIN_ROUTE = "Mend that line, or add `compiled: false` to its YAML: it then runs as plain Python, on any cluster."
 
@@ -69,7 +69,7 @@ def _explain_compiling(error: BaseException, code: OwnCode) -> str:
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     lines = re.findall(rf'{re.escape(code.name.rpartition("/")[2])}(?:", line | \()(\d+)', text)
     if not lines and re.search(r"\bor_\b", text):
-        return f"{code.name} does not compile: {NOT_A_CELL}"
+        return f"{code.name} does not compile: {NOT_A_SQUARE}"
     causes = [line.strip() for line in text.splitlines() if line.strip() and not line.startswith("Failed in")] or [text]
     cause = " ".join(causes[:2]) if causes[0].endswith(":") else causes[0]
     cause = f"the view, the state or the params have no field {cause}" if isinstance(error, KeyError) else cause

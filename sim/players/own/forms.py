@@ -27,7 +27,7 @@ from sim.compiling.stand_ins import stand_in
 from sim.engine.view import View
 from sim.errors import PlayerError
 from sim.own_code import PAST, OwnCode
-from sim.players.own.blame import NOT_A_CELL, Foul
+from sim.players.own.blame import NOT_A_SQUARE, Foul
 from sim.players.own.plain_view import Lender, PlainView
 from sim.players.settings import check_settings
 from sim.players.steps import Steps
@@ -122,7 +122,7 @@ def _uncompiled_steps(code: OwnCode, module: ModuleType, rules: Rules, settings:
         try:
             return operator.index(cell)
         except TypeError:
-            raise Foul(NOT_A_CELL) from None
+            raise Foul(NOT_A_SQUARE) from None
 
     steps = Steps.of(code.name, module, rules, settings, start, choose)
     kind, params = steps.new_state().dtype, steps.params
