@@ -57,5 +57,5 @@ def illegal_shot(name: str, rules: Rules, cell: SquareCode, game: int) -> Player
     if 0 <= row < rules.rows and column < rules.columns:
         fault = f"fired at {square_name((row, column))} a second time. Choose a square that has not been fired at"
     else:
-        fault = f"returned {square}, which is not a square of the {rules.size} board. Return cell_at(row, column)"
+        fault = f"returned {cell}, which is not a square of the {rules.size} board. Return cell_at(row, column)"
     return PlayerError(f"{name} made an illegal shot in game {game}: it {fault}.")
