@@ -1,2 +1,2 @@
-description: Always fires at the square that the most possible ship positions cover
+description: Always fires at the square where a ship could lie in the most ways
 module: sim.strategies.density

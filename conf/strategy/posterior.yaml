@@ -1,4 +1,4 @@
-description: Works out where each ship is likely to be, and fires by a rule that was fitted to take the fewest shots on average
+description: Works out where each ship is likely to be, and was trained to take the fewest shots on average
 module: sim.strategies.posterior
 traits:
   is_fitted: true

@@ -1,4 +1,4 @@
-description: The strategy of Bennage's paper. It hunts at random, but prefers the squares that more possible ship positions cover
+description: The strategy of Bennage's paper. It hunts at random, but prefers the squares where a ship could lie in more ways
 module: sim.strategies.weighted
 exponent: 23.0
 parity: prefer

@@ -26,15 +26,17 @@ _THE_PAPER = Term("the paper", f"{PAPER}.", "[Tt]he paper|Bennage")
 _TERMS = (
     Term(
         "exponent",
-        "How strongly weighted prefers the likelier squares: at 0 not at all, and at inf (infinity) always.",
+        "How much the strategy prefers the squares that are likelier to hold a ship: not at all at 0, and always at "
+        "inf (infinity).",
         "[Ee]xponents?",
     ),
     Term("placement", "A way of hiding the fleet."),
     Term("bans", "How many squares the placement keeps its ships off.", "[Bb]ans"),
     Term("layout", "Where each ship of one fleet lies."),
-    Term("95% interval", "A range that very likely holds the true value. Of ranges like it, 95% do."),
+    Term("95% interval", "We can be 95% confident that the true value lies in this range."),
     Term("too close to call", "These games don't show which is better. More games might."),
     Term("baseline", "What the results are tested against.", "[Bb]aselines?"),
+    Term("round robin", "A contest in which each player duels with each of the others.", "[Rr]ound robin"),
     Term("cell", "One strategy against one placement, with one value of each setting. A sweep is a grid of cells."),
     Term("series", "Several games in a row, in which either side may remember the earlier ones.", "series"),
     Term(
@@ -52,8 +54,8 @@ _TERMS = (
     Term("finishing", "Firing while a ship has been hit and is still afloat.", "[Ff]inishing"),
     Term(
         "feedback",
-        "What a shooter is told. Under named every hit names its ship, under sunk a ship is named only when it sinks, "
-        "and under silent the only answers are hit and miss.",
+        'What the shooter is told of a hit. With "named" it hears which ship was hit, with "sunk" it hears that only '
+        'when the ship sinks, and with "silent" it never does.',
         "[Ff]eedback",
     ),
     Term("touching", "Whether ships may lie next to each other: allowed, only at corners, or never.", "[Tt]ouching"),
@@ -76,6 +78,12 @@ _TERMS = (
 )
 
 
+def names_pattern(cells: Sequence[Cell]) -> re.Pattern[str]:
+    """Finds the players' names in a sentence, but not in "at random" or "the hardest layout"."""
+    names = "|".join(re.escape(name) for _, name in players_of(cells, has_placements=True)) or "(?!)"
+    return re.compile(rf"(?<![\w.=-])(?<!at )(?<!shots )({names})(?![\w-]| layout| ships)")
+
+
 class Glossary:
     """Hands out each explanation once."""
 
@@ -96,6 +104,6 @@ def _players(cells: Sequence[Cell], has_placements: bool) -> Iterable[Term]:
     for (kind, name), own in players_of(cells, has_placements).items():
         part = getattr(own[0], kind)
         stated = [text for key, text in fixed_settings(own, kind).items() if key in ("exponent", *part.unusual)]
-        sentences = [part.description.rstrip("."), f"It plays with {', '.join(stated)}" if stated else ""]
+        sentences = [part.description.rstrip("."), f"Here it has {', '.join(stated)}" if stated else ""]
         if meaning := " ".join(f"{each}." for each in sentences if each):
             yield Term(name, meaning, re.escape(name), kind)

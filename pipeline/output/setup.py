@@ -6,7 +6,7 @@ from itertools import groupby
 
 import polars as pl
 
-from pipeline.cells import Cell
+from pipeline.cells import Cell, Duel
 from pipeline.config.grid import seeds
 from pipeline.config.request import Request
 from pipeline.credentials import redact, redacted_values
@@ -22,6 +22,10 @@ _LONGEST_SETTING = 60
 def setup(request: Request, report: Report) -> dict[str, str]:
     cells = [side for each in report.used for side in each.job.sides]
     rules = list(dict.fromkeys([*report.rules, *(cell.rules for cell in cells)]))
+    duels, games = (
+        [each.job for each in report.used if isinstance(each.job, Duel)],
+        sum(each.games for each in report.used),
+    )
     tracking = request.settings.tracking
     rows = {
         "Name": redact(tracking.name or ""),
@@ -30,7 +34,9 @@ def setup(request: Request, report: Report) -> dict[str, str]:
         "Fleet": _listed(map(fleet_in_words, rules)),
         "Rules": _other_rules(rules),
         "Series": _listed(f"{cell.series} games" for cell in cells if cell.series > 1),
-        "Seed": _seeds(request, {cell.seed for cell in cells}),
+        "Ships hidden by": _listed(side.placement.name for job in duels for side in job.sides),
+        "Duels" if duels else "Games": f"{games:,}" if games else "",
+        "Random seed": _seeds(request, {cell.seed for cell in cells}),
         "Baseline": _listed(report.baselines),
     }
     return {heading: text for heading, text in rows.items() if text}

@@ -28,9 +28,9 @@ _RULES = {
     ("touching", "allowed"): "ships may touch",
     ("touching", "corners"): "ships may touch only at a corner",
     ("touching", "never"): "ships never touch",
-    ("feedback", "named"): "every hit names its ship",
-    ("feedback", "sunk"): "a ship is named only when it sinks",
-    ("feedback", "silent"): "the only answers are hit and miss",
+    ("feedback", "named"): "the shooter hears which ship it hit",
+    ("feedback", "sunk"): "the shooter hears which ship it hit only when that sinks",
+    ("feedback", "silent"): "the shooter hears only hit or miss",
 }
 
 

@@ -40,7 +40,7 @@ def test_the_manual_s_steps_land_on_the_sweeps_and_show_all_200_points(browser, 
         page = browser.new_page(viewport={"width": 1400, "height": 1400})
         page.set_default_timeout(90_000)
         page.goto(link)
-        runs = page.get_by_role("link", name=re.compile(r"^#\w{4} Exponent"))
+        runs = page.get_by_role("link", name=re.compile(r"^#\w{4} weighted"))
         expect(runs).to_have_count(2)
         assert len({name[:20] for name in runs.all_inner_texts()}) == 2
         expect(page.get_by_text("2 matching runs")).to_be_visible()
@@ -54,7 +54,7 @@ def test_the_manual_s_steps_land_on_the_sweeps_and_show_all_200_points(browser, 
         assert sorted(plotted) == sorted(pl.read_csv(swept / "out/summary.csv")["exponent", "adjusted_mean"].rows())
         assert all([3, 30, 300] in [[x for x, _ in line] for line in lines] for lines in whole)
 
-        page.get_by_role("link", name="Exponent 1 to 100: weighted against random and avoid").click()
+        page.get_by_role("link", name="weighted vs random and avoid, with exponent 1 to 100").click()
         page.get_by_role("tab", name="Artifacts").click()
         page.get_by_text("report.html", exact=True).click()
         report = page.frame_locator("iframe")

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.usefixtures("folder", "no_figures")
 
 
 def page_of(results):
-    return html.unescape((results.out / "report.html").read_text())
+    return html.unescape(re.sub("</?i>", "", (results.out / "report.html").read_text()))
 
 
 @pytest.mark.parametrize(

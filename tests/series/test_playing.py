@@ -92,7 +92,7 @@ def test_errors_and_curves_count_series():
         assert row["se"] == pytest.approx(series.mean(axis=1).std(ddof=1) / 150**0.5)
         assert curve["mean"].to_list() == pytest.approx(series.mean(axis=0))
         assert curve["se"].to_list() == pytest.approx(series.std(axis=0, ddof=1) / 150**0.5)
-        said = re.search(rf"\(exponent {row['exponent']:g}\) against watcher, the mean (\w+) by ([\d.]+)", str(results))
+        said = re.search(rf"\(exponent {row['exponent']:g}\) vs watcher, the mean (\w+) by ([\d.]+)", str(results))
         change = float(said[2]) * (1 if said[1] == "rises" else -1) if said else None
         assert change in (None, pytest.approx(series[:, 2:].mean() - series[:, 0].mean(), abs=0.05))
     assert " by " in results.findings[1] + results.findings[2]

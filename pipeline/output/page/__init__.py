@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 
 from pipeline.output.drawing import Drawings
-from pipeline.output.glossary import Glossary
+from pipeline.output.glossary import Glossary, names_pattern
 from pipeline.output.report import Content, Method, Picker, Picture, Report, Table
 from pipeline.output.table_text import Column, columns_of
 from pipeline.support.provenance import versions
@@ -100,6 +100,7 @@ def page(report: Report, setup: Mapping[str, str], drawings: Drawings, command_l
         loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
     return templates.get_template("page.html.j2").render(
+        split_at_names=names_pattern(report.cells).split,
         title=report.title,
         opening=opening,
         picture=lead and _picture(lead, drawings),

@@ -98,7 +98,10 @@ def standings_sections(found: Sequence[Standings]) -> list[Section]:
     panels = {each.table: list(map(bar, each.rows[:_MOST_DRAWN])) for each in found[:_MOST_TABLES]}
     figure = partial(figures.interval_figure, panels, "Share of duels won", level=0.5, are_shares=True)
     rows = standings_rows(found)
-    caption = "Each dot is a player's share of duels won, and its line is the 95% interval. First place is in blue."
+    caption = (
+        "Each dot is a player's share of duels won, and its line is the 95% interval. Blue marks first place, which "
+        "may be shared. Many pairs are compared, so it takes more than a gap between two lines to part them."
+    )
     caption += left_out(sum(map(len, panels.values())), len(rows), "player", "the table")
     content = Picture("standings", figure, caption), Table("standings", frame(rows)), Method(_METHOD)
     return [Section("Standings", content)]

@@ -70,6 +70,6 @@ def _largest_part(grid: Grid[Cell], parts: Mapping[Cell, Parts], pair: Pair, sav
     number = max(range(1, parts[pair.a].ships + 1), key=lambda each: saved.parts[f"stretch_{each}"].mean)
     found = rounded_mean(saved.parts[f"stretch_{number}"])
     return [
-        f"The largest part of that saving was seen {stretch_name(number)}, where {names.full(grid, pair.b)} saves "
-        f"{found.value} shots{found.in_brackets}."
+        f"The stage of the game in which {names.full(grid, pair.b)} gained most was that {stretch_name(number)}. There "
+        f"it saves {found.value} shots{found.in_brackets}."
     ]

@@ -28,6 +28,11 @@ _ON_EXPONENTS = (
     "Exponents 0 and inf count like any other, except that no parabola is fitted through them. The paper fits its "
     "parabola through exponents 20, 25 and 30 alone."
 )
+_MARKS = {
+    "interior": "A diamond is the best estimate.",
+    "edge": "An arrow means that the interval has no end on that side.",
+    "flat": "A dotted line means that these games show nothing.",
+}
 _Groups = dict[str, list[figures.Curve]]
 
 
@@ -95,7 +100,9 @@ def _fitting_in(groups: _Groups, most_groups: int) -> tuple[_Groups, str]:
 def _curves_picture(name: str, panels: _Groups) -> Picture:
     drawn, missing = _fitting_in(panels, _MOST_PANELS)
     curves = [curve for own in drawn.values() for curve in own]
-    caption = f"Each dot is the mean at one {_called(curves[0])}, with its 95% interval."
+    caption = (
+        f"Each dot is the mean at one {_called(curves[0])}, with its 95% interval where that is long enough to see."
+    )
     if any(curve.optimum.status == "interior" for curve in curves):
         caption += " A diamond marks an optimum, and the band of the same colour is its 95% interval."
     if len(drawn) > 1:
@@ -106,10 +113,9 @@ def _curves_picture(name: str, panels: _Groups) -> Picture:
 def _optima_picture(name: str, fits: Sequence[FittedCurve], varied: Sequence[str]) -> Picture:
     rows, missing = _fitting_in(_grouped(fits, varied[:1]), _MOST_ROWS)
     changed = names.setting_name(varied[0])
-    caption = (
-        f"The best {_called(fits[0].curve)} as {changed} is varied. A diamond is an optimum, and its line the 95% "
-        "interval. An arrow means that it may lie further that way, and a dotted line that the games don't place it."
-    )
+    caption = f"Where the best {_called(fits[0].curve)} lies as {changed} is varied. Each line is a 95% interval."
+    statuses = {curve.optimum.status for own in rows.values() for curve in own}
+    caption += "".join(f" {meaning}" for status, meaning in _MARKS.items() if status in statuses)
     return Picture(name, partial(figures.optima_figure, rows), caption + missing)
 
 

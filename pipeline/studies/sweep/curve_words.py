@@ -55,23 +55,25 @@ def where_the_best_is(grid: Grid[Cell], fit: FittedCurve) -> str:
 
 def summed_up(fits: Sequence[FittedCurve]) -> str:
     """Is for more curves, along one setting, than can have a sentence each."""
-    name, total = _setting(fits[0]), f"{len(fits):,} curves"
     located = sorted((fit for fit in fits if fit.curve.optimum.exponent is not None), key=_estimate)
-    limits = Counter(fit.curve.optimum.bounds() for fit in fits if fit.curve.optimum.status == "edge").most_common(1)
-    rest = f'they give at most a limit, most often "{limits[0][0]}"' if limits else "they don't place it at all"
-    if not located:
-        return f"These games don't pin down the best {name} on any of the {total}: {rest}."
-    least, most = (
-        f"{fit.curve.optimum.in_words()} for {names.with_keys(fit.cells[0], fit.details)}"
-        for fit in (located[0], located[-1])
-    )
-    where = f"it is {least}" if len(located) == 1 else f"it runs from {least} to {most}"
-    if len(located) == len(fits):
-        return f"These games pin down the best {name} on all {total}, and {where}."
-    return (
-        f"These games pin down the best {name} on only {len(located):,} of the {total}, where {where}. On the "
-        f"others {rest}."
-    )
+    limits = Counter(fit.curve.optimum.bounds() for fit in fits if fit.curve.optimum.status == "edge")
+    sentences = [
+        f"The best {_setting(fits[0])} was sought in {len(fits):,} cases, and found in {len(located) or 'none'}."
+    ]
+    if len(located) == 1:
+        sentences.append(f"There it is {_located(located[0])}.")
+    elif located:
+        sentences.append(f"The lowest is {_located(located[0])}. The highest is {_located(located[-1])}.")
+    for limit, count in limits.most_common(1):
+        sentences.append(
+            f"In {limits.total():,}, these games show only a limit: in {count:,} of them, that it is {limit}."
+        )
+    return " ".join(sentences)
+
+
+def _located(fit: FittedCurve) -> str:
+    found, case = fit.curve.optimum, names.with_keys(fit.cells[0], fit.details)
+    return f"{found.in_words()} (95% interval {show(found.low)} to {show(found.high)}), for {case}"
 
 
 def _estimate(fit: FittedCurve) -> float:

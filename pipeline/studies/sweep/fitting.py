@@ -40,7 +40,7 @@ def curve_details(grid: Grid[Cell], cell: Cell, along: str) -> dict[str, object]
 
 def curve_label(grid: Grid[Cell], cell: Cell, along: str) -> str:
     others = grid.label(cell, curve_details(grid, cell, along))
-    return f"{cell.strategy.name} against {cell.placement.name}" + (f" ({others})" if others else "")
+    return f"{cell.strategy.name} vs {cell.placement.name}" + (f" ({others})" if others else "")
 
 
 def fit_along(

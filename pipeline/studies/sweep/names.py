@@ -6,7 +6,7 @@ from pipeline.cells import Cell
 from pipeline.config.grid import Grid
 from pipeline.config.keys.declaring import checked
 from pipeline.errors import BadInput, unknown
-from pipeline.support.messages import capitalized, listed
+from pipeline.support.messages import listed
 from pipeline.support.spelling import show
 
 SHOOTER_KEYS, OPPONENT_KEYS = ("strategy", "exponent", "code"), ("placement", "rules", "seed", "series")
@@ -47,7 +47,7 @@ def opponent(grid: Grid[Cell], cell: Cell) -> str:
 
 
 def meeting(grid: Grid[Cell], cell: Cell) -> str:
-    return f"{shooter(grid, cell)} against {opponent(grid, cell)}"
+    return f"{shooter(grid, cell)} vs {opponent(grid, cell)}"
 
 
 def full(grid: Grid[Cell], cell: Cell) -> str:
@@ -58,25 +58,25 @@ def full(grid: Grid[Cell], cell: Cell) -> str:
 
 def with_keys(cell: Cell, keys: Iterable[str]) -> str:
     texts = values_in_words(cell, (key for key in keys if key not in ("strategy", "placement")))
-    return with_details(f"{cell.strategy.name} against {cell.placement.name}", texts)
+    return with_details(f"{cell.strategy.name} vs {cell.placement.name}", texts)
 
 
 def title(grid: Grid[Cell], *, has_placements: bool = True) -> str:
-    """Says what was compared, as in "Exponent 1 to 100: weighted against random and avoid"."""
+    """Says what was compared, as in "weighted vs random and avoid, with exponent 1 to 100"."""
     players = listed((cell.strategy.name for cell in grid.jobs), most=5)
     if has_placements:
-        players += f" against {listed((cell.placement.name for cell in grid.jobs), most=3)}"
+        players += f" vs {listed((cell.placement.name for cell in grid.jobs), most=3)}"
     if (series := grid.jobs[0].series) > 1 and "series" not in grid.swept:
         players += f", in series of {series:,} games"
     varied = "; ".join(_values_of(grid, key) for key in grid.swept if key not in ("strategy", "placement"))
-    return f"{capitalized(varied)}: {players}" if varied else players
+    return f"{players}, with {varied}" if varied else players
 
 
 def _values_of(grid: Grid[Cell], key: str) -> str:
     values = list(dict.fromkeys(cell.keys[key] for cell in grid.jobs if cell.keys.get(key) is not None))
     if len(values) > 3 and all(isinstance(value, int | float) for value in values):
         return f"{setting_name(key)} {show(min(values))} to {show(max(values))}"
-    texts = listed(map(show, values))
+    texts = " or ".join(map(show, values))
     return (
         f"{setting_name(key)} {texts}"
         if len(texts) <= _LONGEST_LIST

@@ -127,7 +127,7 @@ def _picture(measured: Measurements, ranked: Sequence[Ranking]) -> Picture:
             ]
             for places in ranked[:_MOST_OPPONENTS]
         }
-        caption += " First place is in blue."
+        caption += " Blue marks first place, which may be shared."
     if any(each.joins_next for bars in panels.values() for each in bars):
         caption += f" A grey bar joins neighbours that are {TOO_CLOSE}."
     caption += left_out(sum(map(len, panels.values())), len(grid.jobs), "cell", "ranking.csv")

@@ -56,10 +56,11 @@ def _summed_up(measured: Measurements, ranked: Sequence[Ranking]) -> list[str]:
         beaten.setdefault(names.shooter(grid, cell), []).append(scope.against(grid, cell))
     undecided = len(ranked) - sum(map(len, beaten.values()))
     if len(beaten) == 1 and not undecided:
-        return [f"Against all {len(ranked):,} opponents, {next(iter(beaten))} is best."]
+        return [f"Against all {len(ranked):,} opponents, {next(iter(beaten))} is best, each time with 95% confidence."]
     winners = sorted(beaten, key=lambda name: -len(beaten[name]))[:MOST_SAID]
     lines = ["Which strategy is best depends on the opponent."] if len(beaten) > 1 else []
     lines += [f"{name} is best against {listed(beaten[name], most=2)}." for name in winners]
+    lines += ["Each of those wins holds with 95% confidence."] if beaten else []
     if undecided:
         lines.append(f"Against {undecided:,} of the {len(ranked):,} opponents, there is no clear winner.")
     return lines

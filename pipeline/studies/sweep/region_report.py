@@ -25,13 +25,14 @@ _MOST_MAPS, _MOST_SAID = 6, 2
 _WINNERS = {
     FEWEST: "Against {hider}, {shooter} took the fewest shots with {place}.",
     MOST: "Against {shooter}, {hider} held out longest with {place}.",
-    MINIMAX: "If {shooter} and {hider} each choose their best settings against the other, those are {place}.",
+    MINIMAX: "The strategy, {shooter}, wants few shots, while {hider} wants many. If each chooses its best settings "
+    "against the other, those are {place}.",
 }
 _AIMS = {
     FEWEST: "The strategy wants the lowest.",
     MOST: "The placement wants the highest.",
-    MINIMAX: "The placement answers each choice of the strategy with the highest mean that it can get, and the "
-    "strategy chooses so as to keep that low.",
+    MINIMAX: "The star is not the lowest mean, because the placement would not choose that. It is the lowest that the "
+    "strategy can make sure of.",
 }
 _METHOD = (
     "A combination might be the best unless the games show that it is worse than another. A winner's own mean is a "
@@ -80,7 +81,7 @@ def _winner(grid: Grid[Cell], region: Region) -> str:
     if region.fresh:
         fresh = f"On fresh games that gives {shots(region.fresh[cell].estimate)}."
     if len(region.inside) == 1:
-        return f"{winner} {fresh} It is the best of {tried}, with 95% confidence."
+        return f"{winner} {fresh} That is the right choice among {tried}, with 95% confidence."
     return f"{winner} {fresh} Of {tried}, {len(region.inside):,} might be the best, and they have {_extent(region)}."
 
 
@@ -152,7 +153,9 @@ def section(grid: Grid[Cell], found: Sequence[Region], results: Mapping[Cell, Re
         held = names.values_in_words(region.winner, (key for key in region.keys if key not in pair))
         caption = f"Mean shots for {_subject(grid, region)}" + (f", with the winner's {listed(held)}." if held else ".")
         figure = partial(figures.heat_map_figure, _map(region, *pair, results))
-        pictures.append(Picture(f"heat-map-{number}", figure, f"{caption} {_AIMS[region.goal]}"))
+        pictures.append(
+            Picture(f"heat-map-{number}", figure, f"{caption} {_AIMS[region.goal]} These are not the fresh games.")
+        )
     missing = left_out(len(pictures), len(views), "map", "region.csv").strip()
     table = Table("winner", _shown(grid, found), lead=5)
     return Section("The best settings", [*pictures, *filter(None, [missing]), table, Method(_METHOD)])
