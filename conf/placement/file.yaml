@@ -1,4 +1,4 @@
-description: Plays your own layouts, from the table, drawing, workbook or folder at placement.path
+description: Plays the layouts that people drew, which it reads from the file or folder at placement.path
 module: sim.placements.file
 path: ???
 skip_faulty: null  # true goes on without the hand-ins that can't be read.

@@ -45,7 +45,8 @@ def setup(request: Request, report: Report) -> dict[str, str]:
 def _other_rules(all_rules: Sequence[Rules]) -> str:
     keys = (key for key in asdict(Rules()) if key not in ("rows", "columns", "fleet"))
     values = {key: dict.fromkeys(getattr(rules, key) for rules in all_rules) for key in keys}
-    return "; ".join(", or ".join(rule_in_words(key, each) for each in own) for key, own in values.items() if own)
+    said = (rule_in_words(key, *own) if len(own) == 1 else f"{key} is varied" for key, own in values.items() if own)
+    return "; ".join(said)
 
 
 def players_of(cells: Sequence[Cell], has_placements: bool) -> dict[tuple[str, str], list[Cell]]:

@@ -42,7 +42,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun if count == 1 else plural(noun)}"
 
 
-def listed(texts: Iterable[str], most: int = 30) -> str:
+def listed(texts: Iterable[str], most: int = 30, joined_by: str = "and") -> str:
     """Lists some things, each once.
 
     >>> listed("abc"), listed("abcde", most=3)
@@ -51,7 +51,7 @@ def listed(texts: Iterable[str], most: int = 30) -> str:
     items = list(dict.fromkeys(texts))
     if len(items) > most:
         items[most - 1 :] = [f"{len(items) - most + 1:,} others"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    return f" {joined_by} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def capitalized(text: str) -> str:

@@ -54,7 +54,7 @@ def test_the_manual_s_steps_land_on_the_sweeps_and_show_all_200_points(browser, 
         assert sorted(plotted) == sorted(pl.read_csv(swept / "out/summary.csv")["exponent", "adjusted_mean"].rows())
         assert all([3, 30, 300] in [[x for x, _ in line] for line in lines] for lines in whole)
 
-        page.get_by_role("link", name="weighted vs random and avoid, with exponent 1 to 100").click()
+        page.get_by_role("link", name="weighted vs the random and avoid placements, with exponent 1 to 100").click()
         page.get_by_role("tab", name="Artifacts").click()
         page.get_by_text("report.html", exact=True).click()
         report = page.frame_locator("iframe")

@@ -1,5 +1,6 @@
 """The replication from start to finish."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -73,9 +74,12 @@ def _report(session: Session, evidence: Evidence) -> Report:
 def _opening(evidence: Evidence, claims: Sequence[Claim]) -> Opening:
     design = evidence.design
     furthest = max(abs(ours.mean - theirs.mean) for theirs, ours in table_6_rows(evidence).values())
+    found = evidence.avoid_fit.curve.optimum
+    is_inside = (found.low or 0) <= OPTIMUM <= (found.high or math.inf)
     answer = [
         _counted_verdicts(Source.PAPER, claims),
-        f"The paper's optimum is 23. {where_the_best_is(evidence.measured.grid, evidence.avoid_fit)}",
+        where_the_best_is(evidence.measured.grid, evidence.avoid_fit),
+        f"So these games {'do not rule out' if is_inside else 'rule out'} the paper's optimum of 23.",
     ]
     reasons = [
         f"Exponent 23 takes {evidence[design.weighted[OPTIMUM]].mean:.1f} shots against random ships, "

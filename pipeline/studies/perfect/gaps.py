@@ -68,7 +68,9 @@ class Gaps:
         rivals = [cell for cell in self._rows if cell.rules == first_rules]
         closest = min(rivals, key=lambda cell: self._rows[cell]["gap"])
         name, reasons = names.shooter(self._grid, closest), list(opening.reasons)
-        subject = f"Of the {len(rivals):,} strategies, {name} came closest. It" if len(rivals) > 1 else name
+        subject = (
+            f"Of the {len(rivals):,} strategies, {name} came closest in these games. It" if len(rivals) > 1 else name
+        )
         line = f"{subject} {_compared(self._verdicts[closest], 'perfect play')}."
         if hardest := self._hardest[closest]:
             reasons.append(

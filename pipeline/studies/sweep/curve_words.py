@@ -64,10 +64,8 @@ def summed_up(fits: Sequence[FittedCurve]) -> str:
         sentences.append(f"There it is {_located(located[0])}.")
     elif located:
         sentences.append(f"The lowest is {_located(located[0])}. The highest is {_located(located[-1])}.")
-    for limit, count in limits.most_common(1):
-        sentences.append(
-            f"In {limits.total():,}, these games show only a limit: in {count:,} of them, that it is {limit}."
-        )
+    for limit, _ in limits.most_common(1):
+        sentences.append(f"In {limits.total():,} cases these games show only a limit, such as that it is {limit}.")
     return " ".join(sentences)
 
 

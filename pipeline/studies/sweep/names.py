@@ -62,10 +62,11 @@ def with_keys(cell: Cell, keys: Iterable[str]) -> str:
 
 
 def title(grid: Grid[Cell], *, has_placements: bool = True) -> str:
-    """Says what was compared, as in "weighted vs random and avoid, with exponent 1 to 100"."""
+    """Says what was compared, as in "weighted vs the random and avoid placements, with exponent 1 to 100"."""
     players = listed((cell.strategy.name for cell in grid.jobs), most=5)
     if has_placements:
-        players += f" vs {listed((cell.placement.name for cell in grid.jobs), most=3)}"
+        placements = dict.fromkeys(cell.placement.name for cell in grid.jobs)
+        players += f" vs the {listed(placements, most=3)} placement{'s' if len(placements) > 1 else ''}"
     if (series := grid.jobs[0].series) > 1 and "series" not in grid.swept:
         players += f", in series of {series:,} games"
     varied = "; ".join(_values_of(grid, key) for key in grid.swept if key not in ("strategy", "placement"))
@@ -76,7 +77,7 @@ def _values_of(grid: Grid[Cell], key: str) -> str:
     values = list(dict.fromkeys(cell.keys[key] for cell in grid.jobs if cell.keys.get(key) is not None))
     if len(values) > 3 and all(isinstance(value, int | float) for value in values):
         return f"{setting_name(key)} {show(min(values))} to {show(max(values))}"
-    texts = " or ".join(map(show, values))
+    texts = listed(map(show, values), joined_by="or")
     return (
         f"{setting_name(key)} {texts}"
         if len(texts) <= _LONGEST_LIST
