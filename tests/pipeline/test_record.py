@@ -328,8 +328,7 @@ def test_the_report_states_what_was_played(command):
     swept = ("rules.rows=8,9", "rules.feedback=named,sunk", "seed=1..4,9")
     assert command("sweep", *SMALL, *swept, "compare=none", "tracking.name=<b>", "out=first", *QUICK).status == 0
     top = Path("first/report.html").read_text().partition("<h2")[0]
-    rules = (
-        "ships may touch; feedback is varied"
+    rules = "ships may touch; feedback is varied"
     for text in ("8x10; 9x10", "ships of length 5, 4, 3, 3 and 2", rules, "1 to 4; 9", "&lt;b&gt;"):
         assert f"<dd>{text}</dd>" in top
     report = Report(

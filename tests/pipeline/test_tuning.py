@@ -91,7 +91,7 @@ def test_analyze_says_when_the_winner_is_unconfirmed(command):
     both = ("exponent=1,20", "placement.bans=2,8", *keys)
     assert "against the other, those are exponent 20 and bans" in (out := command("analyze", *both).out)
     assert "not confirmed on fresh games" in out
-    assert "On fresh games that gives" in command("sweep", *both).out
+    assert "Played again on fresh games, that gives" in command("sweep", *both).out
     assert "to confirm it" in command("store").out
 
 

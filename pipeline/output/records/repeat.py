@@ -46,9 +46,7 @@ class Repeat:
             ]
             lines += [f"{name}.csv: {compared[name].remark}." for name in different]
         else:
-            lines = [
-                f"The results are the same as those in {record.folder}: this run repeated it, and every table agrees."
-            ]
+            lines = [f"The results are the same as those of the earlier run, which is in the folder {record.folder}."]
             lines += [f"That is so although {each}." for each in circumstances]
         if stored := self._stored_before(report, settings):
             lines.append(
@@ -64,11 +62,13 @@ class Repeat:
             "Against the record", [Table("rerun", pl.DataFrame(rows, ["table", "result", "remark"], orient="row"))]
         )
         old = report.opening
+        # If the results differ, the likely cause matters more than the new answer.
+        answer, reasons = (
+            (lines[:1], [*old.answer, *old.reasons]) if different else ([lines[0], *old.answer], old.reasons)
+        )
         return replace(
             report,
-            opening=replace(
-                old, answer=lines[:1], cautions=[*lines[1:], *old.cautions], reasons=[*old.answer, *old.reasons]
-            ),
+            opening=replace(old, answer=answer, cautions=[*lines[1:], *old.cautions], reasons=reasons),
             sections=[section, *report.sections],
             failure=lines[0] if different else None,
         )

@@ -59,7 +59,7 @@ def _where_to_fire(outlook: Outlook) -> str:
     first, *others = squares = outlook.likeliest
     chance, called = outlook.chance_in_words(first), listed(map(square_name, squares), most=8)
     verb = "are the likeliest squares" if others else "is the likeliest square"
-    source = "" if outlook.count.is_exact else " in the samples"
+    source = ", by an exact count" if outlook.count.is_exact else " in the samples"
     return (
         f"{called} {verb}{source}. The chance of a hit there is {chance}, if every possible layout is equally likely."
     )

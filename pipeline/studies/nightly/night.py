@@ -181,10 +181,9 @@ def _report(
     ]
     figure = partial(figures.interval_figure, {"": bars}, "Change in mean shots since the baseline", level=0)
     caption = (
-        "How far each mean has moved, with its 95% interval. The clearest moves come first. By luck alone, "
-        "one interval "
-        f"in 20 leaves out 0, so a regression takes much more.{left_out(len(bars), len(drifts), 'cell', 'the table')}"
-    )
+        "How far each mean has moved, with its 95% interval. The clearest moves come first. By luck alone, one line "
+        "in 20 misses 0, so a mean must move well beyond that to count as a regression."
+    ) + left_out(len(bars), len(drifts), "cell", "the table")
     lead = ["moved", "fingerprint_changed", "shift", "se"]
     shown = tables["regress"].select(pl.col("cell").replace_strict(called), *lead, pl.exclude("cell", *lead))
     table = Table("regress", shown.sort("moved", "fingerprint_changed", descending=True, maintain_order=True), lead=5)

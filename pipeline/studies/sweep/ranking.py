@@ -122,7 +122,7 @@ def _picture(measured: Measurements, ranked: Sequence[Ranking]) -> Picture:
         panels = {"": [bar(place, names.full(grid, place.cell), False) for (place,) in ranked[: 2 * _MOST_DRAWN]]}
     else:
         panels = {
-            f"Against {names.opponent(grid, places[0].cell)}": [
+            f"Placement: {names.opponent(grid, places[0].cell)}": [
                 bar(each, names.shooter(grid, each.cell), each.place == 1) for each in places[:_MOST_DRAWN]
             ]
             for places in ranked[:_MOST_OPPONENTS]

@@ -79,7 +79,7 @@ def _winner(grid: Grid[Cell], region: Region) -> str:
     winner = _WINNERS[region.goal].format(shooter=shooter, hider=hider, place=_place(region, cell))
     fresh = "That is not confirmed on fresh games, which only `sweep` plays."
     if region.fresh:
-        fresh = f"On fresh games that gives {shots(region.fresh[cell].estimate)}."
+        fresh = f"Played again on fresh games, that gives {shots(region.fresh[cell].estimate)}."
     if len(region.inside) == 1:
         return f"{winner} {fresh} That is the right choice among {tried}, with 95% confidence."
     return f"{winner} {fresh} Of {tried}, {len(region.inside):,} might be the best, and they have {_extent(region)}."
@@ -154,7 +154,11 @@ def section(grid: Grid[Cell], found: Sequence[Region], results: Mapping[Cell, Re
         caption = f"Mean shots for {_subject(grid, region)}" + (f", with the winner's {listed(held)}." if held else ".")
         figure = partial(figures.heat_map_figure, _map(region, *pair, results))
         pictures.append(
-            Picture(f"heat-map-{number}", figure, f"{caption} {_AIMS[region.goal]} These are not the fresh games.")
+            Picture(
+                f"heat-map-{number}",
+                figure,
+                f"{caption} {_AIMS[region.goal]} The map is of the first games, so the fresh ones may differ a little.",
+            )
         )
     missing = left_out(len(pictures), len(views), "map", "region.csv").strip()
     table = Table("winner", _shown(grid, found), lead=5)
