@@ -9,6 +9,8 @@ from pipeline.output.setup import fixed_settings, players_of
 
 PAPER = 'Cameron Bennage, "In A Game of Battleship, Strategy Influences the Outcome Given You Are Doing It Right"'
 _MOST_PLAYERS = 40
+_USED_IN_MEANINGS = ("exponent", "bans", "scouting", "the paper")
+"""These are explained even where only another explanation uses them."""
 
 
 class Term(NamedTuple):
@@ -22,7 +24,6 @@ class Term(NamedTuple):
         return re.search(rf"(?<![\w-])(?:{self.spelling or re.escape(self.word) + 's?'})(?![\w-])", text) is not None
 
 
-_THE_PAPER = Term("the paper", f"{PAPER}.", "[Tt]he paper|Bennage")
 _TERMS = (
     Term(
         "exponent",
@@ -74,7 +75,7 @@ _TERMS = (
     Term("Default", "The paper's name for the strategy checkerboard."),
     Term("Prob Max", "The paper's name for weighted with exponent inf, which always fires at a likeliest square."),
     Term("the rules summary", "A popular summary of Hasbro's rules, whose advice on strategy is also tested."),
-    _THE_PAPER,
+    Term("the paper", f"{PAPER}.", "[Tt]he paper|Bennage"),
 )
 
 
@@ -93,8 +94,9 @@ class Glossary:
     def first_used_in(self, texts: Iterable[str]) -> list[Term]:
         text = "\n".join(set(texts))
         found = [term for term in self._unexplained if term.is_in(text)]
-        if _THE_PAPER in self._unexplained and any(_THE_PAPER.is_in(term.meaning) for term in found):
-            found = list(dict.fromkeys([*found, _THE_PAPER]))
+        meanings = "\n".join(term.meaning for term in found)
+        needed = (term for term in self._unexplained if term.word in _USED_IN_MEANINGS and term.is_in(meanings))
+        found = list(dict.fromkeys([*found, *needed]))
         self._unexplained = [term for term in self._unexplained if term not in found]
         return found
 
