@@ -9,6 +9,8 @@ from pipeline.output.setup import fixed_settings, players_of
 
 PAPER = 'Cameron Bennage, "In A Game of Battleship, Strategy Influences the Outcome Given You Are Doing It Right"'
 _MOST_PLAYERS = 40
+_USED_IN_MEANINGS = ("exponent", "bans", "scouting", "the paper")
+"""These are explained even where only another explanation uses them."""
 
 
 class Term(NamedTuple):
@@ -22,19 +24,20 @@ class Term(NamedTuple):
         return re.search(rf"(?<![\w-])(?:{self.spelling or re.escape(self.word) + 's?'})(?![\w-])", text) is not None
 
 
-_THE_PAPER = Term("the paper", f"{PAPER}.", "[Tt]he paper|Bennage")
 _TERMS = (
     Term(
         "exponent",
-        "How strongly weighted prefers the likelier squares: at 0 not at all, and at inf (infinity) always.",
+        "How much the strategy prefers the squares that are likelier to hold a ship: not at all at 0, and always at "
+        "inf (infinity).",
         "[Ee]xponents?",
     ),
     Term("placement", "A way of hiding the fleet."),
     Term("bans", "How many squares the placement keeps its ships off.", "[Bb]ans"),
     Term("layout", "Where each ship of one fleet lies."),
-    Term("95% interval", "A range that very likely holds the true value. Of ranges like it, 95% do."),
+    Term("95% interval", "We can be 95% confident that the true value lies in this range."),
     Term("too close to call", "These games don't show which is better. More games might."),
     Term("baseline", "What the results are tested against.", "[Bb]aselines?"),
+    Term("round robin", "A contest in which each player duels with each of the others.", "[Rr]ound robin"),
     Term("cell", "One strategy against one placement, with one value of each setting. A sweep is a grid of cells."),
     Term("series", "Several games in a row, in which either side may remember the earlier ones.", "series"),
     Term(
@@ -52,8 +55,8 @@ _TERMS = (
     Term("finishing", "Firing while a ship has been hit and is still afloat.", "[Ff]inishing"),
     Term(
         "feedback",
-        "What a shooter is told. Under named every hit names its ship, under sunk a ship is named only when it sinks, "
-        "and under silent the only answers are hit and miss.",
+        'What the shooter is told of a hit. With "named" it hears which ship was hit, with "sunk" it hears that only '
+        'when the ship sinks, and with "silent" it never does.',
         "[Ff]eedback",
     ),
     Term("touching", "Whether ships may lie next to each other: allowed, only at corners, or never.", "[Tt]ouching"),
@@ -72,8 +75,14 @@ _TERMS = (
     Term("Default", "The paper's name for the strategy checkerboard."),
     Term("Prob Max", "The paper's name for weighted with exponent inf, which always fires at a likeliest square."),
     Term("the rules summary", "A popular summary of Hasbro's rules, whose advice on strategy is also tested."),
-    _THE_PAPER,
+    Term("the paper", f"{PAPER}.", "[Tt]he paper|Bennage"),
 )
+
+
+def names_pattern(cells: Sequence[Cell]) -> re.Pattern[str]:
+    """Finds the players' names in a sentence, but not in "at random" or "the hardest layout"."""
+    names = "|".join(re.escape(name) for _, name in players_of(cells, has_placements=True)) or "(?!)"
+    return re.compile(rf"(?<![\w.=-])(?<!at )(?<!shots )({names})(?![\w-]| layout| ships)")
 
 
 class Glossary:
@@ -85,8 +94,9 @@ class Glossary:
     def first_used_in(self, texts: Iterable[str]) -> list[Term]:
         text = "\n".join(set(texts))
         found = [term for term in self._unexplained if term.is_in(text)]
-        if _THE_PAPER in self._unexplained and any(_THE_PAPER.is_in(term.meaning) for term in found):
-            found = list(dict.fromkeys([*found, _THE_PAPER]))
+        meanings = "\n".join(term.meaning for term in found)
+        needed = (term for term in self._unexplained if term.word in _USED_IN_MEANINGS and term.is_in(meanings))
+        found = list(dict.fromkeys([*found, *needed]))
         self._unexplained = [term for term in self._unexplained if term not in found]
         return found
 
@@ -96,6 +106,6 @@ def _players(cells: Sequence[Cell], has_placements: bool) -> Iterable[Term]:
     for (kind, name), own in players_of(cells, has_placements).items():
         part = getattr(own[0], kind)
         stated = [text for key, text in fixed_settings(own, kind).items() if key in ("exponent", *part.unusual)]
-        sentences = [part.description.rstrip("."), f"It plays with {', '.join(stated)}" if stated else ""]
+        sentences = [part.description.rstrip("."), f"Here it has {', '.join(stated)}" if stated else ""]
         if meaning := " ".join(f"{each}." for each in sentences if each):
             yield Term(name, meaning, re.escape(name), kind)

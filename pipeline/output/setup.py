@@ -6,7 +6,7 @@ from itertools import groupby
 
 import polars as pl
 
-from pipeline.cells import Cell
+from pipeline.cells import Cell, Duel
 from pipeline.config.grid import seeds
 from pipeline.config.request import Request
 from pipeline.credentials import redact, redacted_values
@@ -22,6 +22,10 @@ _LONGEST_SETTING = 60
 def setup(request: Request, report: Report) -> dict[str, str]:
     cells = [side for each in report.used for side in each.job.sides]
     rules = list(dict.fromkeys([*report.rules, *(cell.rules for cell in cells)]))
+    duels, games = (
+        [each.job for each in report.used if isinstance(each.job, Duel)],
+        sum(each.games for each in report.used),
+    )
     tracking = request.settings.tracking
     rows = {
         "Name": redact(tracking.name or ""),
@@ -30,7 +34,9 @@ def setup(request: Request, report: Report) -> dict[str, str]:
         "Fleet": _listed(map(fleet_in_words, rules)),
         "Rules": _other_rules(rules),
         "Series": _listed(f"{cell.series} games" for cell in cells if cell.series > 1),
-        "Seed": _seeds(request, {cell.seed for cell in cells}),
+        "Ships hidden by": _listed(side.placement.name for job in duels for side in job.sides),
+        "Duels" if duels else "Games": f"{games:,}" if games else "",
+        "Random seed": _seeds(request, {cell.seed for cell in cells}),
         "Baseline": _listed(report.baselines),
     }
     return {heading: text for heading, text in rows.items() if text}
@@ -39,7 +45,8 @@ def setup(request: Request, report: Report) -> dict[str, str]:
 def _other_rules(all_rules: Sequence[Rules]) -> str:
     keys = (key for key in asdict(Rules()) if key not in ("rows", "columns", "fleet"))
     values = {key: dict.fromkeys(getattr(rules, key) for rules in all_rules) for key in keys}
-    return "; ".join(", or ".join(rule_in_words(key, each) for each in own) for key, own in values.items() if own)
+    said = (rule_in_words(key, *own) if len(own) == 1 else f"{key} is varied" for key, own in values.items() if own)
+    return "; ".join(said)
 
 
 def players_of(cells: Sequence[Cell], has_placements: bool) -> dict[tuple[str, str], list[Cell]]:

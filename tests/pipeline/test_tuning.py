@@ -51,7 +51,9 @@ def test_a_planted_optimum_is_found_and_confirmed_on_games_that_stay_apart():
     assert winner["fresh_mean"] == pytest.approx(6, abs=4 * winner["fresh_se"])
     assert winner["fresh_difference"] == pytest.approx(-0.3, abs=winner["high"] - winner["low"])
     assert "took the fewest shots with tilt -1 and zoom 10." in results.findings[0]
-    assert results.findings[0].endswith("It is the best of the 25 combinations tried, with 95% confidence.")
+    assert results.findings[0].endswith(
+        "That is the right choice among the 25 combinations tried, with 95% confidence."
+    )
     for key, best in (("strategy.tilt", -1), ("strategy.zoom", 10)):
         curves = results.optimum.filter(key=key)
         assert curves.height == 5
@@ -89,7 +91,7 @@ def test_analyze_says_when_the_winner_is_unconfirmed(command):
     both = ("exponent=1,20", "placement.bans=2,8", *keys)
     assert "against the other, those are exponent 20 and bans" in (out := command("analyze", *both).out)
     assert "not confirmed on fresh games" in out
-    assert "On fresh games that gives" in command("sweep", *both).out
+    assert "Played again on fresh games, that gives" in command("sweep", *both).out
     assert "to confirm it" in command("store").out
 
 

@@ -114,17 +114,20 @@ def _picture(measured: Measurements, ranked: Sequence[Ranking]) -> Picture:
         mean = measured.results[place.cell].estimate
         return figures.Bar(label, mean.mean, *mean.interval, place.ties_next, stands_out)
 
-    grid, caption = measured.grid, "Each dot is a mean, and its line is the 95% interval."
+    grid, caption = (
+        measured.grid,
+        "Each dot is a mean, and its line is the 95% interval, which may be too short to see.",
+    )
     if all(len(places) == 1 for places in ranked):
         panels = {"": [bar(place, names.full(grid, place.cell), False) for (place,) in ranked[: 2 * _MOST_DRAWN]]}
     else:
         panels = {
-            f"Against {names.opponent(grid, places[0].cell)}": [
+            f"Placement: {names.opponent(grid, places[0].cell)}": [
                 bar(each, names.shooter(grid, each.cell), each.place == 1) for each in places[:_MOST_DRAWN]
             ]
             for places in ranked[:_MOST_OPPONENTS]
         }
-        caption += " First place is in blue."
+        caption += " Blue marks first place, which may be shared."
     if any(each.joins_next for bars in panels.values() for each in bars):
         caption += f" A grey bar joins neighbours that are {TOO_CLOSE}."
     caption += left_out(sum(map(len, panels.values())), len(grid.jobs), "cell", "ranking.csv")

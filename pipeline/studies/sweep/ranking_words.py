@@ -37,9 +37,11 @@ def _best(measured: Measurements, judge: Judge, places: Ranking) -> str:
     if not first.tied:
         lead, next_best = rounded_verdict(verdict), other if len(places) == 2 else f"the next best, {other}"
         return (
-            f"{against}, {name} is best. It takes {lead.value} fewer shots than {next_best}{lead.in_brackets}, and "
-            f"averages {rounded_mean(mean).value}."
+            f"{against}, {name} is best, with {rounded_mean(mean).value} shots on average. That is {lead.value} fewer "
+            f"than {next_best}, with a 95% interval of {lead.interval}."
         )
+    if verdict.low == verdict.high:
+        return f"{against}, {comparison(name, other, verdict)}."
     lowest = f"The lowest mean, {rounded_mean(mean).value} shots, is that of {name}"
     if not verdict.is_judged:
         units = f"{FEWEST_UNITS} {plural(first.cell.units.name)}"
@@ -54,10 +56,11 @@ def _summed_up(measured: Measurements, ranked: Sequence[Ranking]) -> list[str]:
         beaten.setdefault(names.shooter(grid, cell), []).append(scope.against(grid, cell))
     undecided = len(ranked) - sum(map(len, beaten.values()))
     if len(beaten) == 1 and not undecided:
-        return [f"Against all {len(ranked):,} opponents, {next(iter(beaten))} is best."]
+        return [f"Against all {len(ranked):,} opponents, {next(iter(beaten))} is best, each time with 95% confidence."]
     winners = sorted(beaten, key=lambda name: -len(beaten[name]))[:MOST_SAID]
     lines = ["Which strategy is best depends on the opponent."] if len(beaten) > 1 else []
     lines += [f"{name} is best against {listed(beaten[name], most=2)}." for name in winners]
+    lines += ["Each of those wins holds with 95% confidence."] if beaten else []
     if undecided:
         lines.append(f"Against {undecided:,} of the {len(ranked):,} opponents, there is no clear winner.")
     return lines
