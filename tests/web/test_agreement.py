@@ -132,7 +132,11 @@ def test_collected_fleets_count_for_their_players_and_only_if_placed_by_hand(com
         (file,) = [each for each in server.ok("/collection")["files"] if each["rules_name"] == name]
         (folder / file["name"]).write_bytes(server.ok(f"/collection/{file['name']}"))
         out = command(*shlex.split(file["command"])[3:], *QUICK, "games=300").out
-        return file["layouts"], file["owned"], set(re.findall(r"who drew them, (nothing is claimed).* as (\d+)", out))
+        return (
+            file["layouts"],
+            file["owned"],
+            set(re.findall(r"different people, and these layouts count as (\d+)", " ".join(out.split()))),
+        )
 
     write(folder, {"conf/rules/pond.yaml": POND})
     shutil.copytree(ROOT / "tests/stores/collection-1", folder / "results/web")
@@ -141,8 +145,8 @@ def test_collected_fleets_count_for_their_players_and_only_if_placed_by_hand(com
     with Server(folder) as server:
         for layout, (player, by_hand) in zip(layouts, players, strict=True):
             play(player, layout, by_hand)
-        assert swept("pond") == (12, 6, {("nothing is claimed", "2")})
-        assert swept("hasbro")[1:] == (0, {("nothing is claimed", "0")})
+        assert swept("pond") == (12, 6, {"2"})
+        assert swept("hasbro")[1:] == (0, {"0"})
 
 
 @pytest.mark.usefixtures("no_figures")

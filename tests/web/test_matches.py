@@ -89,7 +89,7 @@ def test_illegal_repeated_and_out_of_turn_requests_change_nothing(server):
     match = server.move(match, "fleet", layout="A1-A3 C1-C2")
     refused("fleet", "can't be moved", layout="B1-B3 C1-C2")
     refused("reply", "It is your turn")
-    for square, words in [("F1", "off the board"), ("", "not a cell"), (7, "square"), ("A" * 9, "square")]:
+    for square, words in [("F1", "off the board"), ("", "not a square"), (7, "square"), ("A" * 9, "square")]:
         refused("shot", words, 422, square=square)
     refused("shot", "answer", 422, square="A1", answer="hit")
     match = server.move(match, "shot", square="A1")
