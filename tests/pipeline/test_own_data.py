@@ -67,7 +67,7 @@ def test_each_form_is_the_same_cell_as_the_clean_file(folder, form):
     [
         ("C1,F1", "A1,D1", "line 3: Battleship at A1-D1 overlaps Carrier"),
         ("D4,D6", "D4,F6", "line 4: D4 to F6 is diagonal"),
-        ("D4,D6", "D4,D7", "line 4: Destroyer has length 3, but D4-D7 has 4 cells"),
+        ("D4,D6", "D4,D7", "line 4: Destroyer has length 3, but D4-D7 has 4 squares"),
         ("H8,J8", "I8,K8", "line 5: K8 is off the board"),
         ("J1,J2", "J10,J11", "line 6: J11 is off the board"),
         ("J1,J2", "J1", "line 6: '' is not a square"),

@@ -18,7 +18,7 @@ from pipeline.studies.advice import grades
 from pipeline.studies.advice.outlook import Outlook, next_shot, percent, whole_percent
 from pipeline.studies.sweep import names
 from pipeline.support.messages import counted, listed
-from sim.rules import square_name
+from sim.rules import Square, square_name
 
 CAPTION = "The chance of a hit, in percent. X is a hit and o a miss, and the likeliest squares are outlined."
 AMOUNT = "Chance of a hit, in %"
@@ -73,7 +73,11 @@ def next_shots(grid: Grid[Cell], outlook: Outlook) -> tuple[pl.DataFrame, list[s
         key_values(cell, keys) | {"square": square_name(aim), "chance": outlook.chance(aim)}
         for cell, aim in aims.items()
     ]
-    return frame(rows), [outlook.aim_in_words(names.shooter(grid, cell), aim) for cell, aim in aims.items()]
+    return frame(rows), [_about_aim(outlook, names.shooter(grid, cell), aim) for cell, aim in aims.items()]
+
+
+def _about_aim(outlook: Outlook, shooter: str, aim: Square) -> str:
+    return f"{outlook.aim_in_words(shooter, aim)} {outlook.why_not_likeliest(shooter, aim)}".rstrip()
 
 
 def squares_table(outlook: Outlook) -> pl.DataFrame:
