@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 
 import pipeline
@@ -93,8 +94,9 @@ def test_weights_that_are_not_listed_are_read_afresh_and_found_on_a_local_ray(wr
         np.save("order.npy", order)
         means.append(pipeline.sweep(*ONE_CELL).summary["adjusted_mean"].item())
     assert means[1] < means[0] - 5
-    on_ray = run_process("sweep", *ONE_CELL[:3], "tracking.enabled=false", "store=ray", "cluster.workers=1", cwd=folder)
-    assert (on_ray.status, f"{means[1]:.2f}" in on_ray.out) == (0, True)
+    keys = "tracking.enabled=false", "store=ray", "cluster.workers=1", "out=on_ray"
+    assert run_process("sweep", *ONE_CELL[:3], *keys, cwd=folder).status == 0
+    assert pl.read_csv("on_ray/summary.csv")["adjusted_mean"].item() == pytest.approx(means[1])
 
 
 @pytest.mark.parametrize(

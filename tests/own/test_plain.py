@@ -103,7 +103,7 @@ def test_it_works_in_every_command(write, command, monkeypatch):
         in command("exploit", "strategy=mine", "effort=0.001", "games=9", *small, *QUICK).out
     )
     solved = command("solve", "strategy=mine", "games=200", *small, *QUICK).out
-    assert re.search(r"mine takes [\d.]+ shots, which is more than the least mean", solved)
+    assert re.search(r"mine takes [\d.]+ more shots than perfect play", solved)
     assert "passes" in command("check", "strategy=mine", *small).out
     replayed = command("replay", "strategy=mine", "game=longest", *small).out
     assert len(set(re.findall(r"Shot \d: (\w\d)", replayed))) == 9

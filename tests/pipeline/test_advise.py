@@ -193,3 +193,10 @@ def test_a_users_strategy_advises(folder):
     Path("game.csv").write_text("A3 miss\nA1 miss")
     results = pipeline.advise(*LINE[:3], UNTRACKED, position="game.csv", strategy=Leftmost)
     assert results.tables["next_shots"]["square", "chance"].rows() == [("A2", 0)]
+
+
+def test_the_report_says_why_a_strategy_passes_over_the_likeliest_square(command):
+    Path("game.csv").write_text("A1,hit,Carrier\nA2,hit,Carrier")
+    lines = command("advise", "position=game.csv", "strategy=density,random", "seed=1", UNTRACKED).out.splitlines()
+    assert next(line for line in lines if line.startswith("density would call")).endswith("the chance is 100%.")
+    assert "A3 is much likelier" in next(line for line in lines if line.startswith("random would call"))

@@ -106,7 +106,7 @@ def test_every_report_says_it_first_and_in_its_tables(command, folder, line, tab
     assert f"{remark}, because" in done.out, done.err
     rows = pl.read_csv(folder / "report" / f"{table}.csv").rows(named=True)
     assert [row["fallback"] for row in rows] == [remark if "lookahead" in row.values() else None for row in rows]
-    assert f"<li>{remark}" in (page := (folder / "report/report.html").read_text())
+    assert f'<p class="caution">{remark}' in (page := (folder / "report/report.html").read_text())
     assert line.startswith("advise") or f">{remark}</td>" in page
 
 
