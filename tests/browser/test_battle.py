@@ -63,6 +63,7 @@ def test_every_level_and_rule_set_can_be_played_as_far_as_the_first_shots(user):
         assert user.kept()["rules_name"] == rules
 
 
+@BY_MOUSE_AND_TOUCH
 def test_so_can_every_opponent_and_way_of_hiding(user):
     """Each is tried once here. `tests/web` tries each of them under every rule set."""
     user.options(Rules="hasbro")
@@ -74,6 +75,34 @@ def test_so_can_every_opponent_and_way_of_hiding(user):
         user.follow("Play this opponent")
         exchange_first_shots(user)
         assert (user.kept()["strategy"], user.kept()["placement"]) == (opponent, placement)
+
+
+def strategies_in(select):
+    expect(select).to_be_visible()
+    assert len(names := [name for name in offered(select) if name not in ("", "breaks")]) > 10
+    return names
+
+
+@BY_MOUSE_AND_TOUCH
+def test_every_adviser_names_a_first_shot(user):
+    user.go("Advise")
+    for adviser in strategies_in(user.field("Adviser")):
+        user.open("/advise")
+        user.hand.choose(user.field("Adviser"), adviser)
+        user.follow("Start")
+        expect(user.status).to_contain_text("Shot 1: call", timeout=400_000)
+        assert user.kept()["strategy"] == adviser
+
+
+@BY_MOUSE_AND_TOUCH
+def test_every_strategy_can_hunt_beside_a_stored_game(user):
+    user.go("Replay")
+    for strategy in strategies_in(user.field("Beside it")):
+        user.open("/replay")
+        user.hand.choose(user.field("Beside it"), strategy)
+        user.press("Replay")
+        expect(user.page.locator(".staged h2").last).to_contain_text(f"Played now: {strategy}", timeout=400_000)
+        expect(user.page.locator(".staged [role=status]").last).to_contain_text("No shot has been fired. Next is")
 
 
 @BY_MOUSE_AND_TOUCH
