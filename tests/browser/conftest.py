@@ -1,7 +1,8 @@
 """The tests run in Chromium, or in a stock Firefox with `BROWSER=firefox`. Neither may reach the network.
 
 Firefox needs Playwright 1.60. Version 1.66 sends it a command, `emulation.setMediaFeaturesOverride`, that neither
-Firefox 153 nor 157 knows. Playwright can't give it touches, or make it prefer dark colours or less motion.
+Firefox 153 nor 157 knows. Playwright can't give it touches, show it a page as it prints, or make it prefer dark colours
+or less motion.
 """
 
 import os

@@ -79,7 +79,8 @@ def test_so_can_every_opponent_and_way_of_hiding(user):
 
 def strategies_in(select):
     expect(select).to_be_visible()
-    assert len(names := [name for name in offered(select) if name not in ("", "breaks")]) > 10
+    names = [name for name in offered(select) if name not in ("", "breaks")]
+    assert len(names) > 10
     return names
 
 

@@ -87,6 +87,11 @@ def reports(tmp_path_factory):
     return folder, drawn
 
 
+def _needs_chromium(browser, what):
+    if browser.browser_type.name != "chromium":
+        pytest.skip(f"Playwright can {what} only in Chromium.")
+
+
 def _opened(browser, reports, kind, screen="laptop"):
     page = browser.new_page(**_SCREENS[screen])
     page.faults, page.requests_made = [], []
@@ -101,6 +106,7 @@ def _opened(browser, reports, kind, screen="laptop"):
 def test_the_answer_and_its_picture_come_first_and_nothing_is_cut_off(browser, reports, kind, screen):
     page = _opened(browser, reports, kind, screen)
     if screen == "paper":
+        _needs_chromium(browser, "show a page as it prints")
         page.emulate_media(media="print")
         assert page.evaluate(_HIDDEN) == 0
     else:
@@ -118,7 +124,8 @@ def test_the_answer_and_its_picture_come_first_and_nothing_is_cut_off(browser, r
         least, found = reports[1][b64decode(source.partition(",")[2])]
         assert (least * shown >= _LEAST_TEXT, found) == (True, []), (caption, least * shown)
     assert page.locator(".fault").count() == 0
-    assert (page.faults, [each for each in page.requests_made if each != "data"]) == ([], ["file"])
+    itself = ["file"] if browser.browser_type.name == "chromium" else []  # Firefox reports no request for a file.
+    assert (page.faults, [each for each in page.requests_made if each != "data"]) == ([], itself)
     page.close()
 
 
@@ -181,6 +188,7 @@ def test_any_two_cells_get_the_verdict_that_the_tables_give_them(browser, report
 
 
 def test_a_double_tap_on_a_phone_shows_every_row_and_presses_nothing_else(browser, reports):
+    _needs_chromium(browser, "touch the screen")
     page = _opened(browser, reports, "rules", "phone")
     cells = page.locator(".table", has=page.locator("[data-name=median]"))
     button = cells.get_by_role("button", name="Show all 48 rows")
@@ -217,15 +225,17 @@ def test_sorting_and_filtering_see_every_row_of_a_long_table(browser, long_table
         assert column("pair") == ranked[:15]
     page.get_by_role("button", name="Show 400 more of the 3,000 rows").click()
     assert column("pair") == ranked[:415]
-    page.emulate_media(media="print")
-    expect(page.get_by_text("These are the first 415 of 3,000 rows.")).to_be_visible()
-    page.emulate_media(media="screen")
+    if browser.browser_type.name == "chromium":
+        page.emulate_media(media="print")
+        expect(page.get_by_text("These are the first 415 of 3,000 rows.")).to_be_visible()
+        page.emulate_media(media="screen")
     page.get_by_label("Filter the rows").fill("rare")
     assert (column("pair"), column("remark")) == (["</script><b>last"], ["rare"])
     expect(page.get_by_role("status")).to_have_text("1 of 3,000 rows match.")
 
 
 def test_without_javascript_a_long_table_says_what_it_leaves_out(browser, long_table):
+    _needs_chromium(browser, "turn JavaScript off")
     page = browser.new_page(java_script_enabled=False)
     page.goto(long_table[1])
     assert page.locator("tbody:visible").count() == 400
