@@ -107,6 +107,10 @@ class Part:
         return dict(self.settings)
 
     @property
+    def is_program(self) -> bool:
+        return bool(self.own and self.own.command)
+
+    @property
     def layouts(self) -> list[str]:
         """The layouts from a file, which one of ours plays or starts from."""
         return [] if self.own else (self.options.get("layouts") or "").splitlines()

@@ -39,6 +39,8 @@ class OwnCode:
     """The file's path from the working folder. An object has none."""
     compiled: bool | None = None
     """What its YAML says, if anything."""
+    command: tuple[str, ...] = field(default=(), repr=False)
+    """For an outside program: what starts it. Its `name` is then the path of its YAML file."""
     pickle: str | None = None
     """For an object: the path of its pickle, on this machine."""
     imports: tuple[str, ...] = ()

@@ -16,6 +16,7 @@ from pipeline.config.files.inputs import CODE, HELPER, LAYOUTS, READ, Inputs, cu
 from pipeline.config.groups.options import Option
 from pipeline.config.keys.settings import Settings
 from pipeline.config.keys.values import TypedPath, plain, text_of
+from pipeline.config.programs import program_of
 from pipeline.config.reader.hand_ins import HandedIn, read_layouts
 from pipeline.config.reader.opening import SUFFIXES
 from pipeline.config.reader.patterns import read_pattern
@@ -49,14 +50,17 @@ def _own_part(option: Option, settings: Mapping[str, Any], run: Settings) -> Par
     for key in ("files", "secrets"):
         for stranger in sorted(set(option.declared.get(key, ())) - settings.keys()):
             raise unknown(f"setting under `{key}` in {option.path}:", stranger, settings)
-    if name.endswith(pickles.SUFFIX):
+    named = {key: _data_files(inputs, option, settings[key]) for key in option.declared.get("files", ())}
+    pickle = None
+    if "command" in option.declared:
+        code, named["command"] = program_of(inputs, option)
+    elif name.endswith(pickles.SUFFIX):
         code, pickle = _pickled_code(inputs, option, name), inputs.data_file(option, name)
     else:
-        path, pickle = inputs.find(option, name), None
+        path = _python_file(inputs, option, name)
         code = OwnCode(str(path), _source(path, inputs.content(path)), os.path.relpath(path))
     compiled = option.declared.get("compiled")
     code = replace(code, compiled=compiled, debug=run.debug, time_limit=run.time_limit, run_id=inputs.run_id)
-    named = {key: _data_files(inputs, option, settings[key]) for key in option.declared.get("files", ())}
     for key, default in option.settings.items():
         masked(option, key, plain(default))  # The record has the YAML file, even where a setting is overridden.
     shown = {key: masked(option, key, value) for key, value in sorted(settings.items())}
@@ -64,13 +68,22 @@ def _own_part(option: Option, settings: Mapping[str, Any], run: Settings) -> Par
         option.name,
         code.name,
         tuple(shown.items()),
-        _placed(inputs, option, code),
+        code if code.command else _placed(inputs, option, code),
         files=tuple((key, each) for key, each in sorted(named.items()) if each),
         pickle=pickle,
         group=option.path.parent.name,
         secrets=tuple((key, settings[key]) for key in shown if shown[key] != settings[key]),
     )
     return inputs.own_parts.setdefault(part, part)  # Equal parts then share what is found of their dependencies.
+
+
+def _python_file(inputs: Inputs, option: Option, name: str) -> Path:
+    try:
+        return inputs.find(option, name)
+    except BadInput as error:
+        if "command" not in option.settings:
+            raise
+        raise BadInput(f"{error} To run a program, give a list, as in `command: [python3, bot.py]`.") from None
 
 
 def _pickled_code(inputs: Inputs, option: Option, name: str) -> OwnCode:

@@ -14,6 +14,7 @@ from pipeline.support.spelling import digest
 from sim.engine.games import VERSION
 from sim.engine.rng import stream
 from sim.players.probing import probed
+from sim.players.programs.program import Program
 from sim.rules import Rules
 
 _GAMES = 32
@@ -25,6 +26,9 @@ _LONGEST_SERIES = 8
 @lru_cache(maxsize=16_384)
 def _fingerprint(strategy: Part, placement: Part, rules: Rules, studies: bool) -> str:
     sample, shooter = sampler_of(placement, rules), strategy_of(strategy, rules)
+    for player in (sample, shooter):
+        if isinstance(player, Program):  # One that plays series may remember what it has played.
+            player.start_afresh()
     layouts = sample(stream("fingerprint", "layouts"), 0, _GAMES if shooter.is_for_compiling else _PLAIN_GAMES)
     games = shooter.play(layouts, stream("fingerprint", "shots"), calls=rules.cells)
     played = hashlib.sha256(layouts.astype("<i2").tobytes() + games.calls.astype("<i2").tobytes()).hexdigest()

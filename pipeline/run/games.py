@@ -1,6 +1,7 @@
 """Plays any range of a job's games, whether they stand alone or come in series.
 
-Where `sim.fast` knows the rules, it plays them. Under any other rules, they go through the plain match.
+Where `sim.fast` knows the rules, it plays them. Under any other rules, they go through the plain match, and so do
+the duels of a program, which is told of the other side's shots.
 """
 
 from collections.abc import Sequence
@@ -9,12 +10,13 @@ from functools import partial
 
 import numpy as np
 
-from pipeline.cells import Cell, Decisions, Duel, Job
+from pipeline.cells import Cell, Decisions, Duel, Job, parts_of
 from pipeline.run import held_out, players
 from sim import fast
 from sim.engine.games import Games
 from sim.engine.past import Past
 from sim.engine.series import Hider, Hiding, Hunter, Round, Side, play_series
+from sim.errors import PlayerError
 from sim.fast.duel import decided
 from sim.game.player import Shooter
 from sim.players import matches
@@ -24,17 +26,29 @@ _SERIES_AT_ONCE, _GAMES_AT_ONCE = 256, 20_000
 
 def play_games(job: Job, decisions: Decisions, first: int, count: int, *, in_full: bool = False) -> list[Side]:
     """Returns the layouts and the games of each side. `in_full` asks for the calls and the sinkings too."""
-    if fast.knows(job.sides[0].rules) and not any(map(_needs_order, job.sides)):
+    if _has_shortcut(job) and not any(map(_needs_order, job.sides)):
         return _independently(job, decisions, first, count, in_full)
     # A series that the range cuts is played from its start, so it is the same however games are split into tasks.
     length = job.sides[0].series
     firsts = np.arange(first - first % length, first + count, length)
     games, at_once = min(length, first + count - int(firsts[0])), min(_SERIES_AT_ONCE, _GAMES_AT_ONCE // length)
+    if length > 1 and any(part.is_program for part in parts_of(job)):  # Each series has a process of its own.
+        at_once = 1
+    play = _checked_duels if length == 1 and _is_watched(job) else _series
     batches = [
-        [_kept(side, in_full) for side in _series(job, decisions, firsts[start : start + at_once], games)]
+        [_kept(side, in_full) for side in play(job, decisions, firsts[start : start + at_once], games)]
         for start in range(0, len(firsts), at_once)
     ]
     return [_in_range(side, first, first % length, count) for side in zip(*batches, strict=True)]
+
+
+def _is_watched(job: Job) -> bool:
+    """Whether a shooter is told of the other side's shots."""
+    return isinstance(job, Duel) and any(side.strategy.is_program for side in job.sides)
+
+
+def _has_shortcut(job: Job) -> bool:
+    return fast.knows(job.sides[0].rules) and not _is_watched(job)
 
 
 def _needs_order(cell: Cell) -> bool:
@@ -67,8 +81,21 @@ def _series(job: Job, decisions: Decisions, firsts: np.ndarray, games: int) -> l
             hide, hunt = _planned(layouts, firsts[0]), held_out.hunter(cell, layouts[firsts - firsts[0]])
         hidings.append(Hiding(hide, players.layout_stream(cell), cell.placement.keep))
         hunters.append(hunt)
-    play_round: Round = partial(_fast_round, job, hunters) if fast.knows(rules) else partial(_plain_round, job)
+    play_round: Round = partial(_fast_round, job, hunters) if _has_shortcut(job) else partial(_plain_round, job)
     return play_series(rules, hidings, play_round, firsts, games)
+
+
+def _checked_duels(job: Job, decisions: Decisions, firsts: np.ndarray, games: int) -> list[Side]:
+    """Plays the first duel again after the last. Solo games can't show whether a program remembers what it watched."""
+    sides, again = _series(job, decisions, firsts, games), _series(job, decisions, firsts[:1], games)
+    for cell, (_, played), (_, replayed) in zip(job.sides, sides, again, strict=True):
+        if cell.strategy.is_program and not np.array_equal(played.calls[0], replayed.calls[0]):
+            names = " or ".join(dict.fromkeys(side.strategy.module for side in job.sides if side.strategy.is_program))
+            raise PlayerError(
+                f"{names} does not replay duel {firsts[0]}: it remembers earlier duels, or has random numbers of its "
+                "own. Start each game afresh from its seed. To remember earlier duels, play series, as with series=20."
+            )
+    return sides
 
 
 def _planned(layouts: np.ndarray, first: int) -> Hider:
@@ -89,7 +116,7 @@ def _plain_round(job: Job, layouts: Sequence[np.ndarray], numbers: np.ndarray, p
     def shooter(side: int, row: int) -> Shooter:
         cell, past = job.sides[side], pasts[side][row : row + 1]
         strategy = held_out.strategy_for(cell, layouts[side][row])
-        return strategy.shooter(players.shot_stream(cell), int(numbers[row]), past)
+        return strategy.shooter(players.shot_stream(cell), int(numbers[row]), past if cell.series > 1 else None)
 
     rules, rows = job.sides[0].rules, range(len(numbers))
     if isinstance(job, Duel):

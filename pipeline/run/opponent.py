@@ -24,7 +24,8 @@ class Opponent(Player):
 
     @cached_property
     def _shooter(self) -> StrategyShooter:
-        return self._strategy.shooter(players.shot_stream(self._cell), self._hunted.games, self._hunted)
+        past = self._hunted if self._cell.series > 1 or self._hunted.games else None
+        return self._strategy.shooter(players.shot_stream(self._cell), self._hunted.games, past)
 
     def place(self) -> Layout:
         cell, game = self._cell, len(self._hidden)

@@ -9,6 +9,7 @@ from typing import Any
 
 from pipeline.errors import BadInput
 from pipeline.parts import Dependencies, Part
+from pipeline.run import programs
 from pipeline.support import data_files
 from pipeline.support.data_files import DataFile
 from pipeline.support.messages import warn
@@ -20,6 +21,8 @@ from sim.players.own.placement import OwnPlacement
 from sim.players.own.reading import digest_of
 from sim.players.own.strategy import OwnStrategy
 from sim.players.own.supervisor import Supervisor
+from sim.players.programs.placement import ProgramPlacement
+from sim.players.programs.strategy import ProgramStrategy
 from sim.rules import Rules
 
 SUPERVISORS = {"strategy": Supervisor(warn), "placement": Supervisor(warn)}
@@ -27,12 +30,16 @@ SUPERVISORS = {"strategy": Supervisor(warn), "placement": Supervisor(warn)}
 
 
 @lru_cache(maxsize=32)
-def strategy_of(part: Part, rules: Rules) -> OwnStrategy:
+def strategy_of(part: Part, rules: Rules) -> OwnStrategy | ProgramStrategy:
+    if part.is_program:
+        return programs.strategy_of(part, rules)
     return OwnStrategy(SUPERVISORS["strategy"], _subject(part, rules), _built_in)
 
 
 @lru_cache(maxsize=32)
-def placement_of(part: Part, rules: Rules) -> OwnPlacement:
+def placement_of(part: Part, rules: Rules) -> OwnPlacement | ProgramPlacement:
+    if part.is_program:
+        return programs.placement_of(part, rules)
     return OwnPlacement(SUPERVISORS["placement"], _subject(part, rules))
 
 
@@ -69,7 +76,7 @@ def _folder_for(code: OwnCode, found: Dependencies) -> str:
 def dependencies_of(part: Part, rules: Rules) -> Dependencies:
     """The driver finds them in a trial game. They stay with the part, so a worker is told them."""
     if rules not in part.dependencies:
-        part.dependencies[rules] = _found_in_trial(part, rules)
+        part.dependencies[rules] = programs.UNSEEN if part.is_program else _found_in_trial(part, rules)
     return part.dependencies[rules]
 
 

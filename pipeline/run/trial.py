@@ -25,7 +25,7 @@ class Trials:
     def __init__(self) -> None:
         self.costs: dict[object, float] = {}
         """The seconds that a game took, for each kind of job with a user's code. It may be anything."""
-        self._vetted: dict[tuple[Part, Rules], float] = {}
+        self._vetted: dict[tuple[Part, Rules, bool], float] = {}
 
     def trial(self, job: Job) -> str:
         """The job's fingerprint."""
@@ -50,10 +50,10 @@ class Trials:
         code = fingerprint(job)
         own = [(side, part) for side in job.sides for part in (side.placement, side.strategy) if part.own]
         for side, part in own:
-            if (part, side.rules) not in self._vetted:
-                self._vetted[part, side.rules] = self._vet(side, part)
+            if (part, side.rules, side.series > 1) not in self._vetted:
+                self._vetted[part, side.rules, side.series > 1] = self._vet(side, part)
         if own:
-            self.costs[job.kind] = sum(self._vetted[part, side.rules] for side, part in own)
+            self.costs[job.kind] = sum(self._vetted[part, side.rules, side.series > 1] for side, part in own)
         return code
 
     def _vet(self, cell: Cell, part: Part) -> float:
@@ -63,10 +63,12 @@ class Trials:
         seconds = _VETTING_SECONDS if len(self._vetted) < _MOST_VETTED_AT_LENGTH else 0
         if part is cell.placement:
             hider = own_players.placement_of(part, cell.rules)
-            hider.vet(players.layout_stream(cell), seconds)
+            hider.vet(players.layout_stream(cell), seconds, in_series=cell.series > 1)
             return hider.seconds_per_game
         shooter = own_players.strategy_of(part, cell.rules)
-        shooter.vet(partial(players.layouts_of, cell, {}, 0), players.shot_stream(cell), seconds)
+        shooter.vet(
+            partial(players.layouts_of, cell, {}, 0), players.shot_stream(cell), seconds, in_series=cell.series > 1
+        )
         return shooter.seconds_per_game
 
 

@@ -1,7 +1,7 @@
 """Finds who wins a duel from the two players' solo games.
 
-Under the rules that `sim.fast` knows, every shot is answered at once and no strategy watches the other side. So each
-player's shots are those of a solo game, and all that is left is to count the turns.
+Under the rules that `sim.fast` knows, every shot is answered at once and only programs watch the other side. So any
+other player's shots are those of a solo game, and all that is left is to count the turns.
 """
 
 from dataclasses import replace

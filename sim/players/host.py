@@ -78,24 +78,9 @@ class Host:
             self._channel.send(message)
 
     def receive(self, seconds: float) -> Any:
-        """Returns the next message. Raises TimeoutError if the process takes longer, and HostEnded if it ends.
-
-        Time is added up poll by poll, so that a machine that was asleep is not taken for an endless loop. Time that
-        the process spends waiting for a free core doesn't count.
-        """
-        taken, used = 0.0, None
-        while not self._channel.wait(_POLL_SECONDS):
-            if not self.is_running:
-                raise self._ended()
-            with suppress(psutil.NoSuchProcess):
-                process = psutil.Process(self._process.pid)
-                used_before, used = used, sum(process.cpu_times()[:2])
-                if process.status() != psutil.STATUS_RUNNING:
-                    taken += _POLL_SECONDS
-                elif used_before is not None:
-                    taken += min(used - used_before, _POLL_SECONDS)
-            if taken >= seconds:
-                raise TimeoutError
+        """Returns the next message. Raises TimeoutError if the process takes longer, and HostEnded if it ends."""
+        if not waited_for(self._process, self._channel.wait, seconds):
+            raise self._ended()
         try:
             return self._channel.receive()
         except (EOFError, OSError):
@@ -127,6 +112,28 @@ class Host:
         self.kill()
         for each in (self._channel, self._lifeline, self._stacks):
             each.close()
+
+
+def waited_for(process: subprocess.Popen[bytes], is_ready: Callable[[float], bool], seconds: float) -> bool:
+    """Waits until the process is ready, and returns False if it ends first. Raises TimeoutError if it takes too long.
+
+    Time is added up poll by poll, so that a machine that was asleep is not taken for an endless loop. Time that the
+    process spends waiting for a free core doesn't count.
+    """
+    taken, used = 0.0, None
+    while not is_ready(_POLL_SECONDS):
+        if process.poll() is not None:
+            return False
+        with suppress(psutil.NoSuchProcess):
+            watched = psutil.Process(process.pid)
+            used_before, used = used, sum(watched.cpu_times()[:2])
+            if watched.status() != psutil.STATUS_RUNNING:
+                taken += _POLL_SECONDS
+            elif used_before is not None:
+                taken += min(used - used_before, _POLL_SECONDS)
+        if taken >= seconds:
+            raise TimeoutError
+    return True
 
 
 def search_path() -> list[str]:

@@ -18,7 +18,8 @@ def serve(connection: int, lifeline: int, stacks: int) -> None:
     global caller
     for each in (connection, lifeline, stacks):
         os.set_inheritable(each, False)
-    _end_when_closed(lifeline)
+    signal.signal(signal.SIGIO, signal.SIG_DFL)
+    end_when_closed(lifeline, os.getpid())
     faulthandler.enable(stacks, all_threads=False)
     faulthandler.register(signal.SIGUSR1, stacks)
     caller = Channel(socket.socket(fileno=connection))
@@ -28,8 +29,10 @@ def serve(connection: int, lifeline: int, stacks: int) -> None:
             caller.send(function(*arguments))
 
 
-def _end_when_closed(lifeline: int) -> None:
-    """Has the kernel send SIGIO when the other end closes. That ends a process, whatever it is stuck in."""
-    signal.signal(signal.SIGIO, signal.SIG_DFL)
-    fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
+def end_when_closed(lifeline: int, process: int) -> None:
+    """Has the kernel send SIGIO when the other end closes. That ends a process, whatever it is stuck in.
+
+    A negative number stands for a whole group of processes.
+    """
+    fcntl.fcntl(lifeline, fcntl.F_SETOWN, process)
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)

@@ -97,6 +97,16 @@ class Inputs:
                 raise BadInput(f"The folder has no copy of '{name}', which {need.by} needs.")
         return self.found[need]
 
+    @property
+    def is_of_a_record(self) -> bool:
+        return self._recorded is not None
+
+    def is_beside(self, option: Option, name: str) -> bool:
+        """Whether this is a path from the YAML file's folder to a file. In a rerun, whether it was."""
+        if self._recorded is not None:
+            return need_of(option, name) in self._recorded
+        return not os.path.isabs(name) and os.path.isfile(option.path.parent / name)
+
     def _as_recorded(self, need: Need) -> Need:
         """Records of format 1 don't say which names were typed."""
         is_known = self._recorded is None or any(each.by == need.by for each in self._recorded)

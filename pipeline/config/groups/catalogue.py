@@ -2,6 +2,7 @@
 
 import filecmp
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +19,7 @@ from pipeline.support.messages import warn
 from pipeline.support.paths import check_text
 
 _CLUSTER_KEYS = [key.removeprefix("cluster.") for key in SETTINGS if key.startswith("cluster.")]
+_NAMES_A_KEY = re.compile(r"(?<!\\)\$\{(?!oc\.env:)")
 
 
 class Catalogue:
@@ -96,7 +98,13 @@ class Catalogue:
         if not isinstance(content, dict) or not isinstance(content.get("allowed", {}), dict):
             raise BadInput(f"{path} must hold `key: value` lines, and so must its `allowed` section.")
         first = {key: value for each in reversed(documents) for key, value in each.content.items() if value != REQUIRED}
-        return Option(name, path, content, inherited=first, secrets=self._secrets if path in self.unwritten else {})
+        option = Option(name, path, content, inherited=first, secrets=self._secrets if path in self.unwritten else {})
+        if "command" in option.declared and _NAMES_A_KEY.search(str(root[group]["command"])):
+            raise BadInput(
+                f"In {path}, `command` refers to another key, and would keep its value even where that key is swept. "
+                "Have the program read its `setting` lines instead."
+            )
+        return option
 
     def _document(self, name: str) -> Document | None:
         file = name if name.endswith((".yaml", ".yml")) else f"{name}.yaml"

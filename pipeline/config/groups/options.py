@@ -1,5 +1,6 @@
 """One YAML file of a group, and the types and limits of its settings."""
 
+import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -46,9 +47,20 @@ class Option:
             names = [self.content[key]] if isinstance(self.content.get(key), str) else self.content.get(key)
             if isinstance(names, list) and (not names or any(text_of(each) in self.content for each in names)):
                 declared[key] = list(map(text_of, names))
+        if self._is_program:
+            declared["command"] = list(map(text_of, self.content["command"]))
         if "module" in self.content and isinstance(self.content.get("traits"), dict):
             declared["traits"] = self.content["traits"]
         return declared | ({"supports": supports} if isinstance(supports, dict) else {})
+
+    @property
+    def _is_program(self) -> bool:
+        """Where there is Python to run, and the command doesn't name it, `command` is one of that code's settings."""
+        command, python = self.content.get("command"), f"{self.name}.py"
+        if not (isinstance(command, list) and command) or self.content.keys() & {"file", "module"}:
+            return False
+        has_python = os.path.isfile(python) or os.path.isfile(self.path.with_name(python))
+        return not has_python or any(os.path.basename(text_of(word)) == python for word in command)
 
     @cached_property
     def traits(self) -> Traits:

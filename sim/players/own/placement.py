@@ -33,8 +33,8 @@ class OwnPlacement(StandIn):
         self._replays.check(layouts, first_layouts, numbers)
         return layouts
 
-    def vet(self, key: np.uint64, seconds: float = 0) -> None:
-        """Raises PlayerError if its layouts depend on anything but their game's number."""
+    def vet(self, key: np.uint64, seconds: float = 0, *, in_series: bool = False) -> None:
+        """Raises PlayerError if its layouts depend on anything but their game's number, even in a series."""
         self._vet(lambda subject, games: self._layouts(subject, key, np.arange(games), None), seconds)
 
     def _layouts(self, subject: Subject, key: np.uint64, numbers: np.ndarray, past: Past | None) -> np.ndarray:

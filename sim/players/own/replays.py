@@ -8,6 +8,10 @@ import numpy as np
 from sim.errors import PlayerError
 
 _ONE_IN = 64
+_FOR_PYTHON = (
+    "Let a game change nothing that outlasts it, such as globals or what `prepare` returned, and draw on the generator "
+    "that you are given, or on `random` or `np.random`. To learn within a series, take an argument `past`."
+)
 
 Again = Callable[[int], np.ndarray]
 """Plays the first so many of some games again, and returns a row of shots, or a layout, for each."""
@@ -22,8 +26,8 @@ class _Witness(NamedTuple):
 
 
 class Replays:
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, name: str, remedy: str = _FOR_PYTHON) -> None:
+        self._name, self._remedy = name, remedy
         self._first: _Witness | None = None
         self._earliest: _Witness | None = None
         self._unchecked = 0
@@ -46,7 +50,5 @@ class Replays:
             game = numbers[(rows != rows_again).any(axis=1).argmax()]
             raise PlayerError(
                 f"{self._name} does not replay game {game}: it remembers earlier games, or has random numbers of its "
-                "own. Let a game change nothing that outlasts it, such as globals or what `prepare` returned, and "
-                "draw on the generator that you are given, or on `random` or `np.random`. "
-                "To learn within a series, take an argument `past`."
+                f"own. {self._remedy}"
             )

@@ -86,8 +86,10 @@ class OwnStrategy(StandIn, Strategy):
 
         return hunt
 
-    def vet(self, sample: Callable[[int], np.ndarray], key: np.uint64, seconds: float = 0) -> None:
-        """Raises PlayerError if its games depend on one another. `sample` gives the first so many layouts."""
+    def vet(
+        self, sample: Callable[[int], np.ndarray], key: np.uint64, seconds: float = 0, *, in_series: bool = False
+    ) -> None:
+        """Raises PlayerError if its games depend on one another, even in a series. `sample` gives the first layouts."""
 
         def first_games(subject: Subject, games: int) -> np.ndarray:
             return self._play(subject, _Batch(sample(games), key, np.arange(games), self.rules.cells)).calls

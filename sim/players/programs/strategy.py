@@ -1,0 +1,152 @@
+"""A program that shoots. It is sent the answers to its shots, and never the layout."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from sim.engine.games import Games
+from sim.engine.past import Past, PastGame
+from sim.engine.series import Hunter
+from sim.errors import SettingError
+from sim.game.player import ONE_SHOT, Turn
+from sim.game.referee import Fleet
+from sim.players.live import StrategyShooter
+from sim.players.matches import solo_games
+from sim.players.programs import lines
+from sim.players.programs.program import Program, Seat, series_of
+from sim.players.strategy import Strategy
+from sim.rules import Answer, AnsweredShot, Square, square_name
+
+
+class ProgramStrategy(Program, Strategy):
+    is_for_compiling = False
+
+    @cached_property
+    def squares(self) -> dict[str, Square]:
+        """Each square, by its usual name."""
+        return {square_name(square): square for square in self.rules.squares()}
+
+    def shooter(self, key: np.uint64, game: int = 0, past: Past | None = None) -> StrategyShooter:
+        return _ProgramShooter(self, key, game, None if past is None else past.games_of(self.rules, 0))
+
+    def hunter(self, series: int) -> Hunter:
+        def hunt(layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, past: Past) -> Games:
+            shooters = (self.shooter(key, game, past[row : row + 1]) for row, game in enumerate(numbers.tolist()))
+            return solo_games(self.rules, layouts, numbers, shooters, self.rules.cells, sinkings=True)
+
+        return hunt
+
+    def vet(self, sample: Callable[[int], np.ndarray], key: np.uint64, seconds: float, *, in_series: bool) -> None:
+        """Raises PlayerError if its games can't be played again. `sample` gives the first so many layouts."""
+
+        def first_games(games: int) -> np.ndarray:
+            return self._play(sample(games), key, np.arange(games), self.rules.cells, sinkings=False).calls
+
+        self._vet(first_games, seconds, in_series)
+
+    def _play_fast(self, layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, calls: int, sinkings: bool) -> Games:
+        def outcomes(games: Games) -> np.ndarray:
+            return np.column_stack([games.shots, games.calls])
+
+        def again(count: int) -> np.ndarray:
+            return outcomes(self._play(kept[:count], key, numbers[:count], calls, sinkings))
+
+        games, kept = self._play(layouts, key, numbers, calls, sinkings), layouts.copy()
+        self._replays.check(outcomes(games), again, numbers)
+        return games
+
+    def _play(self, layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, calls: int, sinkings: bool) -> Games:
+        shooters = (self.shooter(key, game) for game in numbers.tolist())
+        return solo_games(self.rules, layouts, numbers, shooters, calls, sinkings)
+
+
+class _ProgramShooter(StrategyShooter):
+    """One game. It keeps all that it has heard, so that it can be told again if its process is used for another."""
+
+    def __init__(self, program: ProgramStrategy, key: np.uint64, game: int, past: Sequence[PastGame] | None) -> None:
+        self._program, self._key, self._game, self._past = program, key, game, past
+        self._seat: Seat | None = None
+        self._lines: list[str] = []
+        self._called: dict[Square, None] = {}
+        self._aimed: Square | None = None
+
+    def shoot(self, turn: Turn = ONE_SHOT) -> Square:
+        if self._aimed is None:
+            self._aimed = self._ask()
+        return self._aimed
+
+    def hear(self, square: Square, answer: Answer) -> None:
+        if self._aimed is None:  # Every answer follows a question, whoever chose the shot.
+            self._say(lines.SHOOT)
+        self._say(lines.about_shot(lines.ANSWER, square, answer))
+        self._called[square], self._aimed = None, None
+
+    def watch(self, square: Square, answer: Answer) -> None:
+        self._say(lines.about_shot(lines.WATCH, square, answer))
+
+    def catch_up(self, shots: Sequence[AnsweredShot]) -> None:
+        for square, answer in shots:
+            self.hear(square, answer)
+
+    def heat(self) -> np.ndarray:
+        """A program says only where it will fire."""
+        chances = np.zeros((self._program.rules.rows, self._program.rules.columns))
+        chances[self.shoot()] = 1
+        return chances
+
+    def _held_seat(self) -> Seat | None:
+        seat = self._seat
+        return seat if seat and seat.holder is self and seat.conversation.is_open else None
+
+    def _say(self, line: str) -> None:
+        self._lines.append(line)
+        if seat := self._held_seat():
+            _pass_on(seat, line)
+
+    def _ask(self) -> Square:
+        seat = self._held_seat() or self._take_a_seat()
+        reply = seat.conversation.ask(lines.SHOOT)
+        self._lines.append(lines.SHOOT)
+        try:
+            square = self._program.squares.get(reply) or self._program.rules.parse_square(reply)
+        except SettingError:
+            last = square_name(self._program.rules.squares()[-1])
+            remedy = f"Reply to `shoot 1` with one square, from A1 to {last}. Print all else to standard error."
+            raise seat.conversation.fault("gave a reply that is no square of the board", remedy) from None
+        if square in self._called:
+            remedy = "It must keep clear of every square that an `answer` line has named in this game."
+            raise seat.conversation.fault(f"fired at {square_name(square)} a second time", remedy)
+        return square
+
+    def _take_a_seat(self) -> Seat:
+        program, series = self._program, series_of(self._game, self._past)
+        seat = program.seat(self._key, series, self._follows)
+        if series is not None and seat.game is None:  # A new process must first live through the series so far.
+            for game, earlier in enumerate(self._past or (), series):
+                retold, fleet = _ProgramShooter(program, self._key, game, None), Fleet(program.rules, earlier.layout)
+                retold.catch_up([(square, fleet.fire(square)) for square in earlier.shots])
+                retold._sit_at(seat)
+        self._sit_at(seat)
+        return seat
+
+    def _sit_at(self, seat: Seat) -> None:
+        seat.begin(self._key, self._game, self)
+        self._seat = seat
+        for line in self._lines:
+            _pass_on(seat, line)
+
+    def _follows(self, seat: Seat) -> bool:
+        """Whether the process has just played the last game of this one's past."""
+        if not (self._past and isinstance(seat.holder, _ProgramShooter) and seat.game == self._game - 1):
+            return False
+        shots = self._past[-1].shots
+        return tuple(seat.holder._called)[: len(shots)] == shots
+
+
+def _pass_on(seat: Seat, line: str) -> None:
+    """The reply to a question is dropped, since the shot is known already."""
+    if line == lines.SHOOT:
+        seat.conversation.ask(line)
+    else:
+        seat.conversation.tell(line)
