@@ -1,6 +1,7 @@
 """Small tools that tests in several folders share."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
+import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 PIPELINE = (sys.executable, "-m", "pipeline")
@@ -28,6 +30,14 @@ def run_process(*arguments, cwd, env=None, timeout=300):
         [*PIPELINE, *map(str, arguments)], cwd=cwd, env=environment, capture_output=True, text=True, timeout=timeout
     )
     return Finished(done.returncode, done.stdout, done.stderr)
+
+
+def install_examples(folder):
+    """Puts the manual's programs in the folder's conf/, and builds the one in C."""
+    if not shutil.which("cc") and not os.environ.get("CI"):
+        pytest.skip("needs cc")
+    shutil.copytree(ROOT / "docs/programs", folder / "conf", dirs_exist_ok=True)
+    subprocess.run(["cc", "-O2", "-Wall", "-Werror", "in_c.c", "-o", "in_c"], cwd=folder / "conf/strategy", check=True)
 
 
 def stored_games(store):

@@ -18,7 +18,7 @@ from tests.hosts import manual
 from tests.hosts.machines import Machines, succeed
 from tests.hosts.ssh import ssh_access
 from tests.own import model
-from tests.support import ROOT, stored_games
+from tests.support import ROOT, install_examples, stored_games
 
 pytestmark = pytest.mark.slow
 
@@ -89,6 +89,17 @@ def test_a_model_reaches_workers_that_share_no_disk_and_so_does_the_retrained_on
     copies = [list(worker.home.glob(".cover*/battleship-files-*/*/tree.joblib")) for worker in machines.workers]
     assert max(map(len, copies)) in (1, 2)
     assert len({path.read_bytes() for each in copies for path in each}) == 2
+
+
+def test_so_does_a_compiled_program(machines, folder, command):
+    keys = ["sweep", "strategy=in_c", "placement=random", "games=300", "tracking.enabled=false"]
+    for each in (folder, there := _new_folder(machines.head)):
+        install_examples(each)
+    remote = ["python", "-m", "pipeline", *keys, "cluster=remote", f"cluster.address={machines.head.address}:6379"]
+    succeed(machines.run(machines.head, shlex.join(remote), cwd=there))
+    assert command(*keys, "cluster=inline").status == 0
+    assert stored_games(there / STORE) == stored_games(STORE) != {}
+    assert any(list(worker.home.glob(".cover*/battleship-files-*/*/in_c")) for worker in machines.workers)
 
 
 def _ask_mlflow(machines, path, question, name="services"):

@@ -19,7 +19,7 @@ from sim.engine.past import Past
 from sim.game.match import Match, play
 from sim.game.referee import Fleet
 from sim.rules import square_name
-from tests.support import PIPELINE, QUICK, ROOT, run_process, stored_games
+from tests.support import PIPELINE, QUICK, install_examples, run_process, stored_games
 
 SMALL = ("rules.rows=3", "rules.columns=3", "rules.fleet=[2]")
 TEMPLATE = """
@@ -63,8 +63,7 @@ def logs(folder, monkeypatch):
 
 @pytest.fixture
 def examples(folder):
-    shutil.copytree(ROOT / "docs/programs", folder / "conf")
-    subprocess.run(["cc", "-O2", "-Wall", "-Werror", "in_c.c", "-o", "in_c"], cwd=folder / "conf/strategy", check=True)
+    install_examples(folder)
 
 
 def cell_of(*keys):

@@ -6,7 +6,7 @@ import pytest
 
 import pipeline
 from sim.rules import square_name
-from tests.support import QUICK, run_process
+from tests.support import QUICK, install_examples, run_process
 from tests.web.serving import POND, Server, squares, write
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_figures")]
@@ -59,3 +59,21 @@ def test_so_it_is_when_only_a_helper_has_changed(folder, monkeypatch):
             assert run_process("sweep", *KEYS, *QUICK, "games=10", cwd=folder).status == 0
             id = id or server.ok("/cells")["cells"][0]["id"]
             assert squares(server.ok(f"/cells/{id}/3")["hunts"][0]["shots"])[0] == first
+
+
+def test_a_program_plays_a_match_advises_and_is_replayed(folder):
+    install_examples(folder)
+    placer = "while read -r word rest; do if [ $word = place ]; then echo B1-B3 D1-D2; fi; done"
+    write(folder, {"conf/rules/pond.yaml": POND, "conf/placement/fixed.sh": placer})
+    write(folder, {"conf/placement/fixed.yaml": "command: [sh, fixed.sh]"})
+    keys = "strategy=in_c", "placement=random", "rules=pond"
+    pipeline.sweep(*keys, *QUICK, games=10)
+    with Server(folder) as server:
+        match = server.play_out(server.match("E1-E3 A5-A6", strategy="in_c", placement="fixed", rules="pond", games=2))
+        match = server.play_out(server.move(match, "fleet", layout="E1-E3 A5-A6"))
+        assert len(match["results"]) == 2
+        advice = server.advice("pond", ("C3", "hit"), strategy="in_c")
+        assert server.ok(f"/advice/{advice['id']}/aim")["square"] == [2, 3]
+        (id,) = [each["id"] for each in server.ok("/cells")["cells"]]
+        shots = squares(server.ok(f"/cells/{id}/3")["hunts"][0]["shots"])
+        assert list(map(square_name, shots)) == pipeline.shots(*keys, game=3)["square"].to_list()
