@@ -51,9 +51,9 @@ def _empty() -> None:
     pass
 
 
-def _seconds_a_shot(cell: Cell) -> float:
+def seconds_a_shot(cell: Cell, games: int = GAMES) -> float:
     code, began = fingerprint(cell), time.perf_counter()
-    shots = worker.play(cell, code, ({},), 0, GAMES).columns["shots"]
+    shots = worker.play(cell, code, ({},), 0, games).columns["shots"]
     return (time.perf_counter() - began) / int(shots.sum())
 
 
@@ -65,7 +65,7 @@ def main() -> None:
             (folder / "scan.py").write_text(source)
             (folder / "scan.yaml").write_text(yaml)
             cell = read_request("replay", ["strategy=scan", f"conf={conf}"]).cell()
-        rounds = [(_seconds_a_shot(cell), timeit.timeit(_empty, number=10**6) / 10**6) for _ in range(ROUNDS)]
+        rounds = [(seconds_a_shot(cell), timeit.timeit(_empty, number=10**6) / 10**6) for _ in range(ROUNDS)]
         shot, calls = median(shot for shot, _ in rounds), median(shot / call for shot, call in rounds)
         print(f"| {title} | {shot * 1e6:.2f} µs | {calls:.0f} |", flush=True)
 

@@ -12,10 +12,8 @@ import time
 from pathlib import Path
 from statistics import median
 
-from pipeline.cells import Cell
+from benchmarks.plain import seconds_a_shot
 from pipeline.config.request import read_request
-from pipeline.run import worker
-from pipeline.run.fingerprint import fingerprint
 
 ROUNDS, GAMES, TRIPS = 9, 320, 20_000
 EXAMPLES = Path(__file__).parents[1] / "docs/programs"
@@ -31,12 +29,6 @@ def _seconds_a_trip() -> float:
         return (time.perf_counter() - began) / TRIPS
 
 
-def _seconds_a_shot(cell: Cell) -> float:
-    code, began = fingerprint(cell), time.perf_counter()
-    shots = worker.play(cell, code, ({},), 0, GAMES).columns["shots"]
-    return (time.perf_counter() - began) / int(shots.sum())
-
-
 def main() -> None:
     print("| Program | Time for a shot | A bare round trip | Ratio |\n|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
@@ -44,7 +36,7 @@ def main() -> None:
         subprocess.run(["cc", "-O2", "in_c.c", "-o", "in_c"], cwd=conf / "strategy", check=True)
         for name in ("in_c", "in_python"):
             cell = read_request("sweep", [f"conf={conf}", f"strategy={name}", "placement=random"]).cell()
-            rounds = [(_seconds_a_shot(cell), _seconds_a_trip()) for _ in range(ROUNDS)]
+            rounds = [(seconds_a_shot(cell, GAMES), _seconds_a_trip()) for _ in range(ROUNDS)]
             shot, trip = (1e6 * median(each) for each in zip(*rounds, strict=True))
             print(f"| `{name}` | {shot:.1f} µs | {trip:.1f} µs | {median(a / b for a, b in rounds):.1f} |")
 

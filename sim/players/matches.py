@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from sim.engine.games import Games
-from sim.game.match import Match, play
+from sim.game.match import Match, moves, play
 from sim.game.player import Shooter
 from sim.game.referee import Fleet
 from sim.rules import Rules
@@ -37,15 +37,19 @@ def duels(
     """Returns both sides' games. `layouts` holds the targets of each side, and `pairs` the shooters of each duel."""
     sides = [Games.blank(rules, numbers, rules.cells, sinkings=True) for _ in layouts]
     won, fired = np.zeros((2, len(numbers)), np.bool_), np.zeros((2, len(numbers)), np.int64)
-    began = time.perf_counter()
+    seconds = [0.0, 0.0]
     for row, shooters in enumerate(pairs):
         targets = [Fleet(rules, rules.decode(own[row])) for own in layouts]
         match = Match(*targets, salvo=salvo, first=0 if a_starts[row] else 1)
-        play(match, shooters)
+        began = time.perf_counter()
+        for move in moves(match, shooters):  # Each side is timed apart, since one may be far the slower.
+            began, before = time.perf_counter(), began
+            seconds[move.player] += began - before
         won[match.winner, row] = True
         for side, target in enumerate(targets):
             fired[side, row] = len(target.answers)
+            began = time.perf_counter()
             play(Match(target), [shooters[side]])  # The loser plays on alone.
+            seconds[side] += time.perf_counter() - began
             sides[side].write_down(row, target)
-    seconds = (time.perf_counter() - began) / 2
-    return [replace(games, seconds=seconds, won=won[side], fired=fired[side]) for side, games in enumerate(sides)]
+    return [replace(games, seconds=seconds[side], won=won[side], fired=fired[side]) for side, games in enumerate(sides)]

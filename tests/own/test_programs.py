@@ -6,7 +6,9 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import polars as pl
 import psutil
 import pytest
@@ -15,10 +17,13 @@ import pipeline
 from pipeline.config.request import read_request
 from pipeline.run import players
 from pipeline.run.games import play_games
+from sim.engine.layouts import encode
 from sim.engine.past import Past
 from sim.game.match import Match, play
+from sim.game.player import Recorded
 from sim.game.referee import Fleet
-from sim.rules import square_name
+from sim.players import matches
+from sim.rules import Rules, square_name
 from tests.support import PIPELINE, QUICK, install_examples, run_process, stored_games
 
 SMALL = ("rules.rows=3", "rules.columns=3", "rules.fleet=[2]")
@@ -132,6 +137,20 @@ def test_in_a_duel_it_watches_each_shot_of_the_other_side_in_its_turn(program, l
     ]
     assert [word for word, _ in said[:3]] == ["watch", "answer", "watch"]  # The other side opens duel 1.
     assert [square for word, square in said if word == "answer"] == list(map(square_name, mine.squares(0)))
+
+
+def test_each_side_of_such_a_duel_is_charged_its_own_time(monkeypatch):
+    class Slow(Recorded):
+        def shoot(self, turn):
+            clock.now += 1
+            return super().shoot(turn)
+
+    clock, rules = SimpleNamespace(now=0, perf_counter=lambda: clock.now), Rules(1, 3, (1,))
+    monkeypatch.setattr(matches, "time", clock)
+    layouts = [encode([rules.parse_layout(text)]) for text in ("A3", "A1")]
+    pair = Slow(rules.squares()), Recorded(rules.squares())
+    sides = matches.duels(rules, layouts, np.arange(1), [pair], np.array([True]), salvo=False)
+    assert [each.seconds for each in sides] == [3, 0]
 
 
 def test_it_duels_itself(program):
