@@ -52,7 +52,7 @@ def heat_map_figure(heat: HeatMap) -> Figure:
     colour_bar.ax.tick_params(labelsize=8.5)
     colour_bar.ax.ticklabel_format(useOffset=False)
     region = Patch(fill=False, color=_OUTLINE, linewidth=2)
-    add_legend(figure, [(Line2D([], [], **star), "Winner"), (region, "Not ruled out, at 95%")])  # type: ignore[arg-type]
+    add_legend(figure, [(Line2D([], [], **star), "Winner"), (region, "Might be the best")])  # type: ignore[arg-type]
     return figure
 
 

@@ -52,7 +52,7 @@ def test_a_planted_optimum_is_found_and_confirmed_on_games_that_stay_apart():
     assert winner["fresh_difference"] == pytest.approx(-0.3, abs=winner["high"] - winner["low"])
     assert "took the fewest shots with tilt -1 and zoom 10." in results.findings[0]
     assert results.findings[0].endswith(
-        "That is the right choice among the 25 combinations tried, with 95% confidence."
+        "We can be 95% confident that these settings are the best of the 25 combinations tried."
     )
     for key, best in (("strategy.tilt", -1), ("strategy.zoom", 10)):
         curves = results.optimum.filter(key=key)

@@ -31,8 +31,9 @@ _WINNERS = {
 _AIMS = {
     FEWEST: "The strategy wants the lowest.",
     MOST: "The placement wants the highest.",
-    MINIMAX: "The star is not the lowest mean, because the placement would not choose that. It is the lowest that the "
-    "strategy can make sure of.",
+    MINIMAX: "The star is not on the lowest mean, since the placement has a say too. It marks the strategy's "
+    "best choice, "
+    "when the placement makes its own best reply.",
 }
 _METHOD = (
     "A combination might be the best unless the games show that it is worse than another. A winner's own mean is a "
@@ -81,7 +82,7 @@ def _winner(grid: Grid[Cell], region: Region) -> str:
     if region.fresh:
         fresh = f"Played again on fresh games, that gives {shots(region.fresh[cell].estimate)}."
     if len(region.inside) == 1:
-        return f"{winner} {fresh} That is the right choice among {tried}, with 95% confidence."
+        return f"{winner} {fresh} We can be 95% confident that these settings are the best of {tried}."
     return f"{winner} {fresh} Of {tried}, {len(region.inside):,} might be the best, and they have {_extent(region)}."
 
 
@@ -157,7 +158,8 @@ def section(grid: Grid[Cell], found: Sequence[Region], results: Mapping[Cell, Re
             Picture(
                 f"heat-map-{number}",
                 figure,
-                f"{caption} {_AIMS[region.goal]} The map is of the first games, so the fresh ones may differ a little.",
+                f"{caption} {_AIMS[region.goal]} The map's means are not from the fresh games, so the two may "
+                "differ a little.",
             )
         )
     missing = left_out(len(pictures), len(views), "map", "region.csv").strip()
