@@ -46,7 +46,10 @@ class OwnCode:
     imports: tuple[str, ...] = ()
     """For an object: the modules that it refers to or imports."""
     secrets: tuple[tuple[str, str], ...] = field(default=(), repr=False)
-    """For an object: each placeholder in its pickle, and the secret that belongs there."""
+    """For an object: each placeholder in its pickle, and the secret that belongs there.
+
+    For a program: each secret that it might echo, after the mask that messages show in its place.
+    """
     helpers: tuple[Helper, ...] = field(default=(), repr=False)
     """These are imported from their texts here, whatever the machine's files hold."""
     debug: bool = False

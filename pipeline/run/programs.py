@@ -1,13 +1,16 @@
 """Builds the players that are outside programs, and finds the folder that each can run in on this machine."""
 
 import os
+from dataclasses import replace
 from functools import cache, partial
 
+from pipeline.credentials import MASK, known_secrets
 from pipeline.errors import BadInput
 from pipeline.parts import Dependencies, Part
 from pipeline.support import data_files
 from pipeline.support.messages import warn
 from pipeline.support.spelling import show
+from sim.own_code import OwnCode
 from sim.players.own.reading import digest_of
 from sim.players.programs.placement import ProgramPlacement
 from sim.players.programs.strategy import ProgramStrategy
@@ -19,13 +22,17 @@ _warn_once = cache(warn)
 
 
 def strategy_of(part: Part, rules: Rules) -> ProgramStrategy:
-    assert part.own
-    return ProgramStrategy(part.own, rules, _settings(part), partial(_folder, part), _warn_once)
+    return ProgramStrategy(_code(part), rules, _settings(part), partial(_folder, part), _warn_once)
 
 
 def placement_of(part: Part, rules: Rules) -> ProgramPlacement:
+    return ProgramPlacement(_code(part), rules, _settings(part), partial(_folder, part), _warn_once)
+
+
+def _code(part: Part) -> OwnCode:
     assert part.own
-    return ProgramPlacement(part.own, rules, _settings(part), partial(_folder, part), _warn_once)
+    secrets = {*(show(value) for _, value in part.secrets), *known_secrets()}
+    return replace(part.own, secrets=tuple((MASK, each) for each in sorted(secrets, key=len, reverse=True)))
 
 
 def _settings(part: Part) -> dict[str, str]:

@@ -1,19 +1,25 @@
 """Plays a few games of each job on the driver, so that faulty settings or code show up before Ray starts."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
+
+import numpy as np
 
 from pipeline.cells import Cell, Job, parts_of
 from pipeline.parts import Part
 from pipeline.run import players
 from pipeline.run.fingerprint import fingerprint
+from pipeline.run.games import play_games
 from pipeline.support.messages import note
 from pipeline.support.waiting import aside, finishes
+from sim.engine.layouts import dealt
+from sim.errors import PlayerError
 from sim.rules import Rules
 
 _QUIET_SECONDS = 3
 _VETTING_SECONDS = 0.3
 _MOST_VETTED_AT_LENGTH = 10
+_VETTED_OF_A_SERIES = 8
 
 
 @cache
@@ -52,6 +58,8 @@ class Trials:
         for side, part in own:
             if (part, side.rules, side.series > 1) not in self._vetted:
                 self._vetted[part, side.rules, side.series > 1] = self._vet(side, part)
+        if job.sides[0].series > 1 and job.kind not in self.costs:
+            _vet_series(job)
         if own:
             self.costs[job.kind] = sum(self._vetted[part, side.rules, side.series > 1] for side, part in own)
         return code
@@ -66,10 +74,25 @@ class Trials:
             hider.vet(players.layout_stream(cell), seconds, in_series=cell.series > 1)
             return hider.seconds_per_game
         shooter = own_players.strategy_of(part, cell.rules)
-        shooter.vet(
-            partial(players.layouts_of, cell, {}, 0), players.shot_stream(cell), seconds, in_series=cell.series > 1
-        )
+        sample: Callable[[int], np.ndarray] = partial(players.layouts_of, cell, {}, 0)
+        if cell.placement.is_program:  # In a series it may remember, and so not give the same layouts twice.
+            sample = partial(dealt(cell.rules), players.layout_stream(cell), 0)
+        shooter.vet(sample, players.shot_stream(cell), seconds, in_series=cell.series > 1)
         return shooter.seconds_per_game
+
+
+def _vet_series(job: Job) -> None:
+    """Plays the start of a series twice, since a program may do there what it does in no game that stands alone."""
+    if not (names := dict.fromkeys(part.module for part in parts_of(job) if part.is_program)):
+        return
+    games = min(job.sides[0].series, _VETTED_OF_A_SERIES)
+    once, twice = (play_games(job, tuple({} for _ in job.sides), 0, games, in_full=True) for _ in range(2))
+    for (layouts, played), (layouts_again, played_again) in zip(once, twice, strict=True):
+        if not (np.array_equal(layouts, layouts_again) and np.array_equal(played.calls, played_again.calls)):
+            raise PlayerError(
+                f"The program of {' or '.join(names)} plays the same series in two ways, so its results could never "
+                "be repeated. Take all its random numbers from the seeds on the `game` lines."
+            )
 
 
 def vet(cells: Iterable[Cell]) -> None:

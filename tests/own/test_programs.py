@@ -28,8 +28,8 @@ from tests.support import PIPELINE, QUICK, install_examples, run_process, stored
 
 SMALL = ("rules.rows=3", "rules.columns=3", "rules.fleet=[2]")
 TEMPLATE = """
-import os, random, sys, time
-games = watched = 0
+import os, random, subprocess, sys, time
+games = watched = in_series = 0
 for line in sys.stdin:
     word, *rest = line.split()
     if os.environ.get("LOG"):
@@ -43,6 +43,8 @@ for line in sys.stdin:
         left = [f"{chr(65 + r)}{c + 1}" for r in range(int(rules["rows"])) for c in range(int(rules["columns"]))]
     elif word == "answer":
         left.remove(rest[0])
+    elif word == "series":
+        in_series = True
     elif word == "watch":
         watched += 1
     elif word in ("shoot", "place"):
@@ -73,6 +75,14 @@ def examples(folder):
 
 def cell_of(*keys):
     return read_request("replay", keys).cell()
+
+
+def assert_ends(pid):
+    deadline = time.monotonic() + 60
+    with suppress(psutil.NoSuchProcess):
+        while psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
 
 
 def finish(cell):
@@ -212,6 +222,27 @@ def test_check_shows_the_exchange_that_went_wrong(program, command, reply, cause
     assert "hunter2" not in done.out + done.err
 
 
+@pytest.mark.parametrize("group", ["strategy", "placement"])
+def test_no_piece_of_a_long_secret_is_shown_when_a_program_echoes_it(write, command, group):
+    secret = "".join(map(chr, np.random.default_rng(0).integers(97, 123, 300)))
+    echo = "import sys\nfor line in sys.stdin:\n    if 'key' in line: print(line.split()[-1], flush=True)"
+    write(echo, f"command: [{sys.executable}, mine.py]\napi_key: {secret}", group)
+    done = command("sweep", f"{group}=mine", *QUICK)
+    assert (done.status, "< ***" in done.err, secret[:12] in done.err) == (2, True, False)
+
+
+def test_a_placement_that_remembers_gets_no_shooter_refused(program):
+    program()
+    program("['A1-A2', 'C2-C3', 'B1-C1'][games % 3]", group="placement")
+    assert pipeline.sweep("strategy=mine", "placement=mine", "series=3", *SMALL, *QUICK, games=6).summary.height == 1
+
+
+def test_what_a_crashed_program_has_started_is_ended(program, command):
+    program("open('pid', 'w').write(str(subprocess.Popen(['sleep', '600']).pid)) and sys.exit(1)")
+    assert "stopped with status 1" in command("sweep", "strategy=mine", *QUICK).err
+    assert_ends(int(Path("conf/strategy/pid").read_text()))
+
+
 def test_an_illegal_layout_is_shown_too(program, command):
     program("'A1-A5 A1-D1 D4-D6 H8-J8 J1-J2'", group="placement")
     done = command("sweep", "placement=mine", *QUICK)
@@ -224,6 +255,8 @@ def test_an_illegal_layout_is_shown_too(program, command):
     [
         ("random.choice(left)", "sweep strategy=mine", "plays the same game in two ways"),
         ("random.choice(left)", "sweep strategy=mine series=2", "plays the same game in two ways"),
+        ("(random if in_series else rng).choice(left)", "sweep strategy=mine series=2", "the same series in two ways"),
+        ("(random if watched else rng).choice(left)", "duel a=mine b=random series=2", "the same series in two ways"),
         ("left[games % len(left)]", "sweep strategy=mine", "as with series=20"),
         ("left[watched % len(left)]", "duel a=mine b=random", "remembers earlier duels"),
     ],
@@ -324,10 +357,7 @@ def test_a_program_that_is_stuck_ends_when_the_command_is_killed(program, folder
         while not ((written := Path("conf/strategy/pid")).exists() and written.read_text()):
             assert running.poll() is None
             time.sleep(0.1)
-        stuck = psutil.Process(int(written.read_text()))
+        stuck = int(written.read_text())
+        assert psutil.pid_exists(stuck)
         running.kill()
-    deadline = time.monotonic() + 60
-    with suppress(psutil.NoSuchProcess):
-        while stuck.status() != psutil.STATUS_ZOMBIE:
-            assert time.monotonic() < deadline
-            time.sleep(0.1)
+    assert_ends(stuck)

@@ -24,7 +24,7 @@ class Conversation:
     """Starts the process, which ends with this one at the latest."""
 
     def __init__(self, code: OwnCode, folder: str, warn: Callable[[str], None]) -> None:
-        self._name, self._warn = code.name, warn
+        self._name, self._secrets, self._warn = code.name, code.secrets, warn
         self._seconds = math.inf if code.debug else code.time_limit
         self._unsent: list[str] = []
         self._unread, self._has_answered = b"", False
@@ -114,9 +114,10 @@ class Conversation:
     def fault(self, what: str, remedy: str) -> PlayerError:
         """Ends the process, and returns the error, which shows the exchange that led to it."""
         self.close()
+        shown = _shown(self._exchange, self._secrets)
         return PlayerError(
             f"In game {self._game}, the program of {self._name} {what}. {remedy}\n"
-            f"This was the exchange, with > for what it was sent and < for its replies:\n{_shown(self._exchange)}"
+            f"This was the exchange, with > for what it was sent and < for its replies:\n{shown}"
         )
 
     def finish(self) -> None:
@@ -133,9 +134,8 @@ class Conversation:
         if not self.is_open:
             return
         self.is_open = False
-        if self._process.returncode is None:
-            with suppress(ProcessLookupError):
-                os.killpg(self._process.pid, signal.SIGKILL)
+        with suppress(ProcessLookupError, PermissionError):  # Even if it has ended, its children may not have.
+            os.killpg(self._process.pid, signal.SIGKILL)
         self._lifeline.close()
         with self._process:  # Leaving closes its pipes, and waits for it.
             pass
@@ -160,14 +160,17 @@ def _started(code: OwnCode, folder: str, lifeline: int) -> subprocess.Popen[byte
         ) from None
 
 
-def _shown(exchange: Sequence[str | bytes]) -> str:
-    """
-    >>> print(_shown(["shoot 1", b"\\x1b[2JA1"]))
+def _shown(exchange: Sequence[str | bytes], secrets: Sequence[tuple[str, str]]) -> str:
+    """Secrets are masked before lines are cut, since a piece of one could not be recognised.
+
+    >>> print(_shown(["shoot 1", b"\\x1b[2JA1 sesame"], [("***", "sesame")]))
       > shoot 1
-      < ?[2JA1
+      < ?[2JA1 ***
     """
     lines = [f"> {line}" if isinstance(line, str) else f"< {line.decode(errors='replace')}" for line in exchange]
     if (hidden := len(lines) - _FIRST_SHOWN - _LAST_SHOWN) > 1:
         lines[_FIRST_SHOWN:-_LAST_SHOWN] = [f"({hidden:,} more lines)"]
+    for mask, secret in secrets:
+        lines = [line.replace(secret, mask) for line in lines]
     cut = (line.rstrip()[:_WIDEST_SHOWN] for line in lines)
     return "\n".join("  " + "".join(each if each.isprintable() else "?" for each in line) for line in cut)

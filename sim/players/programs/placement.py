@@ -1,5 +1,6 @@
 """A program that hides a fleet. In a series, it then watches the shots that were fired at it."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,8 @@ from sim.game.referee import Fleet
 from sim.players.programs import lines
 from sim.players.programs.program import Program, Seat, series_of
 from sim.rules import Layout
+
+_SQUARES = re.compile(r"(?:[A-Za-z][0-9]{1,3}(?:[-\s]+|$))+")
 
 
 class ProgramPlacement(Program):
@@ -59,4 +62,6 @@ class ProgramPlacement(Program):
             return self.rules.parse_layout(reply)
         except SettingError as error:
             remedy = "Reply to `place` with both ends of each ship, in the fleet's order, as in A1-A5 C1-F1."
-            raise seat.conversation.fault("gave an illegal layout", f"{str(error)[:200]} {remedy}") from None
+            # The referee's own words quote the reply, which could be anything unless it is made of squares.
+            cause = f"{error} " if _SQUARES.fullmatch(reply) else ""
+            raise seat.conversation.fault("gave an illegal layout", cause + remedy) from None
