@@ -7,6 +7,7 @@ from tests.support import ROOT
 
 _PAGE = (ROOT / "docs" / "cluster.md").read_text()
 TEXT = re.search(r"^## 1\. .*?(?=^## (?![12]\. ))", _PAGE, re.S | re.M)[0]
+CONTACTS = re.search(r"^### What Ray contacts.*?(?=^#)", _PAGE, re.S | re.M)[0]
 BLOCKS = {block.partition("\n")[0].removeprefix("# "): block for block in re.findall(r"```sh\n(.*?)```", TEXT, re.S)}
 """Each by the comment that opens it."""
 

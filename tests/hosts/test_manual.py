@@ -136,5 +136,5 @@ def test_the_manual_lists_every_outside_address_that_was_looked_for(machines):
             address = ipaddress.ip_address(text)
             if not (text in ours or address.is_loopback or address.is_unspecified):
                 outside.setdefault(text, []).append(line)
-    assert set(outside) == set(re.findall(r"`([\d.:]{7,})`", manual.TEXT))
+    assert set(outside) == set(re.findall(r"`([\d.:]{7,})`", manual.CONTACTS))
     assert all("<UDP" in line for lines in outside.values() for line in lines)

@@ -44,8 +44,8 @@ def points_of(run: "TrackedRun") -> list[tuple[str, int, float]]:
     """Lists each metric's name, step and value."""
     points = [(_safe_name(name), 0, value) for name, value in run.metrics.items()]
     for name, values in run.series.items():
-        heading, _, chart = name.rpartition("/")
-        name = f"{_safe_name(heading)[:_LONGEST_HEADING]}/{_safe_name(chart)}"[:_LONGEST_NAME]
+        heading, slash, chart = name.rpartition("/")
+        name = f"{_safe_name(heading)[:_LONGEST_HEADING]}{slash}{_safe_name(chart)}"[:_LONGEST_NAME]
         points += [(name, step, value) for step, value in values.items()]
     return [
         (name, int(step), float(value)) for name, step, value in points if value is not None and math.isfinite(value)
