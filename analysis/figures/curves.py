@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 from scipy import special
 
-from analysis.figures.canvas import GREY, INK, add_legend, chart, fitting, panel_chart, plain, series_styles
+from analysis.figures.canvas import GREY, INK, add_legend, chart, fitting, most_lines, panel_chart, plain, series_styles
 from analysis.figures.setting_axis import Axis
 from analysis.optimum import PAPER_EXPONENTS, Optimum, paper_fit
 from analysis.points import Floats
@@ -96,7 +96,7 @@ def optima_figure(rows: Mapping[str, Sequence[Curve]]) -> Figure:
     styles = dict(zip(labels, series_styles(labels), strict=True))
     axis, grid = _shared_axis(curves)
     names = [plain(name, fitting(30)) for name in rows]
-    row_height = max(0.1 * len(labels) + 0.12, 0.1 + 0.14 * max(name.count("\n") + 1 for name in names))
+    row_height = max(0.1 * len(labels) + 0.12, 0.1 + 0.14 * most_lines(names))
     figure, axes = chart(f"Best {axis.name}, with its 95% interval", "", height=1.3 + 1.1 * len(rows) * row_height)
     ends = axis.scale(axes, grid, 0.8)
     for row, own in enumerate(rows.values()):

@@ -116,7 +116,7 @@ def _plain_round(job: Job, layouts: Sequence[np.ndarray], numbers: np.ndarray, p
     def shooter(side: int, row: int) -> Shooter:
         cell, past = job.sides[side], pasts[side][row : row + 1]
         strategy = held_out.strategy_for(cell, layouts[side][row])
-        return strategy.shooter(players.shot_stream(cell), int(numbers[row]), past if cell.series > 1 else None)
+        return players.shooter_for(cell, strategy, int(numbers[row]), past)
 
     rules, rows = job.sides[0].rules, range(len(numbers))
     if isinstance(job, Duel):

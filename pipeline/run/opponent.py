@@ -24,8 +24,7 @@ class Opponent(Player):
 
     @cached_property
     def _shooter(self) -> StrategyShooter:
-        past = self._hunted if self._cell.series > 1 or self._hunted.games else None
-        return self._strategy.shooter(players.shot_stream(self._cell), self._hunted.games, past)
+        return players.shooter_for(self._cell, self._strategy, self._hunted.games, self._hunted)
 
     def place(self) -> Layout:
         cell, game = self._cell, len(self._hidden)

@@ -11,10 +11,12 @@ import numpy as np
 from pipeline.cells import Cell
 from pipeline.parts import Part
 from sim.engine.layouts import Sampler
+from sim.engine.past import Past
 from sim.engine.rng import stream
 from sim.engine.series import Hider
 from sim.players.built_in import BuiltInStrategy
 from sim.players.hiding import build_sampler
+from sim.players.live import StrategyShooter
 from sim.players.strategy import Strategy
 from sim.rules import Rules
 
@@ -50,6 +52,11 @@ def layout_stream(cell: Cell) -> np.uint64:
 
 def shot_stream(cell: Cell) -> np.uint64:
     return stream(cell.stream_name, "shots")
+
+
+def shooter_for(cell: Cell, strategy: Strategy, game: int, past: Past) -> StrategyShooter:
+    """Returns the player of one of the cell's games. A game that stands alone has no past, not even an empty one."""
+    return strategy.shooter(shot_stream(cell), game, past if cell.series > 1 or past.games else None)
 
 
 def decided_sampler(cell: Cell, decision: Mapping[str, Any]) -> Sampler:

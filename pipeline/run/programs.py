@@ -50,10 +50,8 @@ def _settings(part: Part) -> dict[str, str]:
 def _folder(part: Part) -> str:
     """Returns the YAML's folder if it has the files as the command first read them, and otherwise a copy of them."""
     assert part.own
-    code, files = (
-        part.own,
-        {os.path.normpath(file.name): file for file in part.data_files if not os.path.isabs(file.name)},
-    )
+    code = part.own
+    files = {os.path.normpath(file.name): file for file in part.data_files if not os.path.isabs(file.name)}
     program = files.get(os.path.normpath(code.command[0]))
     is_whole = os.path.isdir(code.folder) and all(digest_of(code.located(name)) == files[name].digest for name in files)
     if is_whole and (not program or os.access(code.located(program.name), os.X_OK)):

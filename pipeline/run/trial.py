@@ -55,14 +55,18 @@ class Trials:
     def _trial(self, job: Job) -> str:
         code = fingerprint(job)
         own = [(side, part) for side in job.sides for part in (side.placement, side.strategy) if part.own]
-        for side, part in own:
-            if (part, side.rules, side.series > 1) not in self._vetted:
-                self._vetted[part, side.rules, side.series > 1] = self._vet(side, part)
+        seconds = sum(self._vetted_once(side, part) for side, part in own)
         if job.sides[0].series > 1 and job.kind not in self.costs:
             _vet_series(job)
         if own:
-            self.costs[job.kind] = sum(self._vetted[part, side.rules, side.series > 1] for side, part in own)
+            self.costs[job.kind] = seconds
         return code
+
+    def _vetted_once(self, cell: Cell, part: Part) -> float:
+        """Returns the seconds that a game of this code takes."""
+        if (key := (part, cell.rules, cell.series > 1)) not in self._vetted:
+            self._vetted[key] = self._vet(cell, part)
+        return self._vetted[key]
 
     def _vet(self, cell: Cell, part: Part) -> float:
         """Uses the cell's own first games, so that a fault names the game in which a sweep would meet it."""

@@ -44,9 +44,7 @@ class _Hunt(NamedTuple):
     def shooter(self, shots: Sequence[AnsweredShot] = ()) -> StrategyShooter:
         """Returns this game's shooter, as it is after these shots."""
         strategy = held_out.strategy_for(self.cell, self.layout)
-        shooter = strategy.shooter(
-            players.shot_stream(self.cell), self.game, self.past if self.cell.series > 1 else None
-        )
+        shooter = players.shooter_for(self.cell, strategy, self.game, self.past)
         shooter.catch_up(shots)
         return shooter
 

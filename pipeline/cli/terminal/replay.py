@@ -61,9 +61,7 @@ def _solo(
     if cell.series > 1:
         console.print(f"It comes after {counted(past.games, 'game')} of its series of {cell.series}.")
     console.print(f"{LEGEND}, [ ] this shot. The heat map shows how much the shooter favours each square, from 0 to 9.")
-    shooter = held_out.strategy_for(cell, side[0][0]).shooter(
-        players.shot_stream(cell), game, past if cell.series > 1 else None
-    )
+    shooter = players.shooter_for(cell, held_out.strategy_for(cell, side[0][0]), game, past)
     fleet = Fleet(rules, rules.decode(side[0][0]))
     match = Match(fleet)
     play(match, [shooter], (only or 1) - 1)

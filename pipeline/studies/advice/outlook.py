@@ -11,7 +11,7 @@ from pipeline.config.reader.shots import answer_fields
 from pipeline.run.opponent import Opponent
 from pipeline.studies.advice.conflicts import explain, sure_names
 from pipeline.support.activity import busy
-from pipeline.support.messages import counted
+from pipeline.support.messages import counted, listed
 from pipeline.support.waiting import interruptibly
 from sim import counting
 from sim.errors import SettingError
@@ -148,10 +148,8 @@ def _impossible(rules: Rules, shots: Sequence[AnsweredShot]) -> Impossible:
     reason, earlier = explain(rules, shots)
     message = f"Shot {_named(rules, shots, len(shots))} can't be true. {reason}"
     named = [_named(rules, shots, number) for number in earlier]
-    if len(named) > _MOST_CONFLICTS_NAMED:
-        named = [*named[: _MOST_CONFLICTS_NAMED - 1], f"{len(named) - _MOST_CONFLICTS_NAMED + 1} others"]
     if len(named) > 1:
-        message += f" It conflicts with shots {', '.join(named[:-1])} and {named[-1]}, taken together."
+        message += f" It conflicts with shots {listed(named, most=_MOST_CONFLICTS_NAMED)}, taken together."
     elif named:
         message += f" It conflicts with shot {named[0]}."
     return Impossible(len(shots), message, earlier)

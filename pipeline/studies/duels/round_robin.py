@@ -64,10 +64,12 @@ def _standings(table: str, players: dict[str, list[Pairing]]) -> Standings:
     # Wilson's intervals give a player that won every duel an error above 0.
     shares = [Mean(each["share"], (each["high"] - each["low"]) / 2 / Z_95, math.inf) for each in rows]
     between = [{at[each.b]: each.a_wins.se**2 for each in players[name]} for name in at]
+    rivals: set[str] = set()
     for index, tied in enumerate(tied_shares(shares, between)):
+        if index == 0:
+            rivals = {rows[other]["player"] for other in tied}
         place = index + 1 - int((tied < index).sum())
         rows[index] = {"rank": index + 1, **rows[index], "place": place, "tied": len(tied)}
-    rivals = {rows[index]["player"] for index in next(tied_shares(shares, between))}
     top_two = min(players[rows[0]["player"]], key=lambda each: at[each.b])
     return Standings(table, rows, rivals, top_two)
 

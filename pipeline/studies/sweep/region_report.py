@@ -32,8 +32,7 @@ _AIMS = {
     FEWEST: "The strategy wants the lowest.",
     MOST: "The placement wants the highest.",
     MINIMAX: "The star is not on the lowest mean, since the placement has a say too. It marks the strategy's "
-    "best choice, "
-    "when the placement makes its own best reply.",
+    "best choice, when the placement makes its own best reply.",
 }
 _METHOD = (
     "A combination might be the best unless the games show that it is worse than another. A winner's own mean is a "
