@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 
     from sim.engine.games import Games
 
+MOST_RECORDED = 200_000
+"""The games on one tape. They all lie within one shard, and so within an adversary's first round."""
+
 Columns = dict[str, "np.ndarray"]
 """Results by the name of their column in the store, with an entry for each game."""
 
@@ -215,7 +218,20 @@ def files_of(job: Job) -> tuple[DataFile, ...]:
     files: list[DataFile | None] = []
     for part in (part for part in parts_of(job) if part.own):
         files += [*part.data_files, part.pickle, *(file for each in part.dependencies.values() for file in each.files)]
-    return tuple(filter(None, files))
+    return tuple(filter(None, [*files, tape_of(job)]))
+
+
+def recorded_parts(job: Job) -> list[Part]:
+    """If there are any, the job is a recorded one."""
+    return [part for part in parts_of(job) if part.is_recorded]
+
+
+def tape_name(job: Job) -> str:
+    return f"{job.id} {job.sides[0].strategy.played_by}"
+
+
+def tape_of(job: Job) -> DataFile | None:
+    return next((part.tapes.get(tape_name(job)) for part in recorded_parts(job)), None)
 
 
 Decisions = tuple[Mapping[str, Any], ...]

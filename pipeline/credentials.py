@@ -85,6 +85,10 @@ def is_secret(name: str, value: str) -> bool:
     )
 
 
+def may_be_secret(name: str) -> bool:
+    return _kind_of(name) is not None
+
+
 @lru_cache(maxsize=4096)
 def _kind_of(name: str) -> re.Pattern[str] | None:
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).lower().strip()

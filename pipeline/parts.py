@@ -74,6 +74,8 @@ class Part:
     """The true values of the settings that hold secrets. `settings` has them masked."""
     dependencies: dict[Rules, Dependencies] = field(default_factory=dict, repr=False, compare=False)
     """For a user's code. Only running it shows them, so `run.own_players` fills this in."""
+    tapes: dict[str, DataFile] = field(default_factory=dict, repr=False, compare=False)
+    """For a recorded player: the tape of each of its jobs, once `run.taped` has attached it."""
     supports: tuple[tuple[str, tuple[Any, ...]], ...] = field(default=(), repr=False)
     """For each rule that it is particular about, the values that it can play under."""
     unusual: tuple[str, ...] = field(default=(), repr=False, compare=False)
@@ -109,6 +111,15 @@ class Part:
     @property
     def is_program(self) -> bool:
         return bool(self.own and self.own.command)
+
+    @property
+    def is_recorded(self) -> bool:
+        return bool(self.own and self.own.is_recorded)
+
+    @property
+    def is_dear(self) -> bool:
+        """Whether its YAML says `recorded: true`, which is taken to mean that each call costs something."""
+        return bool(self.own and self.own.recorded)
 
     @property
     def layouts(self) -> list[str]:

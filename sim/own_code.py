@@ -39,6 +39,8 @@ class OwnCode:
     """The file's path from the working folder. An object has none."""
     compiled: bool | None = None
     """What its YAML says, if anything."""
+    recorded: bool | None = None
+    """What its YAML says, if anything."""
     command: tuple[str, ...] = field(default=(), repr=False)
     """For an outside program: what starts it. Its `name` is then the path of its YAML file."""
     pickle: str | None = None
@@ -61,6 +63,11 @@ class OwnCode:
     """This differs for each command, so that the code is loaded and prepared afresh."""
     copy: int = 0
     """This tells apart several loadings in one command."""
+
+    @property
+    def is_recorded(self) -> bool:
+        """Whether each of its games is played once and kept, because it may not play the same way twice."""
+        return bool(self.command) if self.recorded is None else self.recorded
 
     def wrote(self, filename: str) -> bool:
         return filename == ("<dynamic-code>" if self.pickle else self.name)  # So cloudpickle names it.

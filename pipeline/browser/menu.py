@@ -117,9 +117,9 @@ def _stamp(path: Path) -> tuple[int, int] | None:
 
 
 def _suits_a_person(option: Option) -> bool:
-    """Nobody can be asked for a path here, nor be studied before the game."""
+    """Nobody can be asked for a path here, nor be studied before the game. Nor may a visitor run up a bill."""
     has_to_study = option.traits.studied and option.settings.get(option.traits.studied) is None
-    return REQUIRED not in option.settings.values() and not has_to_study
+    return REQUIRED not in option.settings.values() and not has_to_study and not option.declared.get("recorded")
 
 
 def _among(what: str, name: str, known: Mapping[str, Any]) -> str:

@@ -13,7 +13,13 @@ from pipeline.errors import BadInput
 from sim.own_code import PAST
 
 _CHOOSER = re.compile(r"((a|b|baseline)\.)?(strategy|placement)|a|b|baseline")
-_DECLARED = ("allowed", "files", "secrets", "supports")
+_DECLARED: dict[str, Any] = {
+    "allowed": dict,
+    "files": list | tuple,
+    "recorded": bool,
+    "secrets": list | tuple,
+    "supports": dict,
+}
 _LONGEST_NAME = 60
 
 
@@ -73,7 +79,7 @@ def _own_name(thing: Any) -> str:
 
 
 def _is_declared(thing: Any, key: str) -> bool:
-    return isinstance(getattr(thing, key, None), list | tuple if key in ("files", "secrets") else dict)
+    return isinstance(getattr(thing, key, None), _DECLARED[key])
 
 
 def _as_data(value: Any) -> Any:

@@ -59,8 +59,8 @@ def _own_part(option: Option, settings: Mapping[str, Any], run: Settings) -> Par
     else:
         path = _python_file(inputs, option, name)
         code = OwnCode(str(path), _source(path, inputs.content(path)), os.path.relpath(path))
-    compiled = option.declared.get("compiled")
-    code = replace(code, compiled=compiled, debug=run.debug, time_limit=run.time_limit, run_id=inputs.run_id)
+    code = replace(code, compiled=option.declared.get("compiled"), recorded=option.declared.get("recorded"))
+    code = replace(code, debug=run.debug, time_limit=run.time_limit, run_id=inputs.run_id)
     for key, default in option.settings.items():
         masked(option, key, plain(default))  # The record has the YAML file, even where a setting is overridden.
     shown = {key: masked(option, key, value) for key, value in sorted(settings.items())}
@@ -89,8 +89,12 @@ def _python_file(inputs: Inputs, option: Option, name: str) -> Path:
 def _pickled_code(inputs: Inputs, option: Option, name: str) -> OwnCode:
     path = inputs.find(option, name, MAX_BYTES)
     heading = pickles.heading_of(path, inputs.content(path))
-    secrets = tuple((each, option.secrets.get(each) or revealed(each, option.name)) for each in heading.placeholders)
-    for placeholder, secret in secrets:
+    is_needed = not inputs.is_never_called(option)
+    secrets = tuple(
+        (each, option.secrets.get(each) or revealed(each, option.name, is_needed=is_needed))
+        for each in heading.placeholders
+    )
+    for placeholder, secret in secrets if is_needed else ():
         credentials.remember(secret, credentials.PLACEHOLDER.sub(r"\1", placeholder))
     return OwnCode(option.name, heading.digest, imports=tuple(heading.imports), secrets=secrets)
 

@@ -34,7 +34,7 @@ from pipeline.config.syntax.overrides import (
     shortened,
     single,
 )
-from pipeline.config.variants import takes_list
+from pipeline.config.variants import has_dear_strategy, takes_list
 from pipeline.credentials import redact
 from pipeline.errors import BadInput
 from pipeline.support.paths import user_path
@@ -136,6 +136,11 @@ def read_request(command: str, arguments: Sequence[str], keywords: Mapping[str, 
     if "placement" in defaults and series_lengths(merged) != [1]:
         names = COMMANDS[command].defaults["placement"]
         defaults["placement"] = [catalogue.option("placement", name).traits.in_series or name for name in names]
+    if "placement" in defaults and has_dear_strategy(catalogue, [merged | grid | typed for grid in grids]):
+        names = cast(list[str], defaults["placement"])
+        defaults["placement"] = [
+            name for name in names if not catalogue.option("placement", name).traits.studied
+        ] or names
     settings = _settings(command, catalogue, merged, given)
 
     usual: Overrides = {key: [KEYS[key].default] for key in ("seed", "salvo")}

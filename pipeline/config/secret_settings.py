@@ -17,7 +17,12 @@ def masked(option: Option, key: str, value: Any) -> Any:
     """A setting's value as cells have it. Any secret in it is remembered, to be hidden wherever else it turns up."""
     if isinstance(value, tuple):
         return tuple(masked(option, key, each) for each in value)
-    if option.module or key in option.declared.get("files", ()) or value in (None, "") or isinstance(value, bool):
+    if (
+        option.module
+        or key in option.declared.get("files", ())
+        or value in (None, "", credentials.MASK)
+        or isinstance(value, bool)
+    ):
         return value
     variable = credentials.variable_for(key)
     if key in option.declared.get("secrets", ()) or credentials.is_secret(key, str(value)):
@@ -31,10 +36,24 @@ def masked(option: Option, key: str, value: Any) -> Any:
     return credentials.hider(mask)(value) if isinstance(value, str) else value
 
 
-def revealed(value: Any, needed_by: str) -> Any:
-    """Replaces each placeholder with its secret, from the environment."""
+def without_unset_secrets(option: Option) -> dict[str, Any]:
+    """Returns a file's content, with a mask for each secret that it would take from a variable that is not set."""
+
+    def is_unset_secret(key: str, value: Any) -> bool:
+        variable = re.fullmatch(r"\$\{oc\.env:\s*(\w+)\s*\}", str(value))
+        if not variable or variable[1] in os.environ:
+            return False
+        return key in option.declared.get("secrets", ()) or any(map(credentials.may_be_secret, (key, variable[1])))
+
+    return {key: credentials.MASK if is_unset_secret(key, value) else value for key, value in option.content.items()}
+
+
+def revealed(value: Any, needed_by: str, *, is_needed: bool = True) -> Any:
+    """Replaces each placeholder with its secret, from the environment. Code that will never be called gets a mask."""
 
     def secret(placeholder: re.Match[str]) -> str:
+        if not is_needed:
+            return credentials.MASK
         if found := os.environ.get(placeholder[1]):
             return found
         raise BadInput(
@@ -43,6 +62,6 @@ def revealed(value: Any, needed_by: str) -> Any:
         )
 
     if isinstance(value, list | tuple):
-        return [revealed(each, needed_by) for each in value]
+        return [revealed(each, needed_by, is_needed=is_needed) for each in value]
     has_placeholder = isinstance(value, str) and credentials.PLACEHOLDER.search(value)
     return credentials.PLACEHOLDER.sub(secret, value) if has_placeholder else value

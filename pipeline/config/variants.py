@@ -3,9 +3,11 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from typing import Any
 
+from pipeline.config.files.inputs import current_inputs
 from pipeline.config.groups.catalogue import Catalogue
 from pipeline.config.groups.options import BUILT_IN, Option
 from pipeline.config.groups.yaml_files import REQUIRED
@@ -31,6 +33,11 @@ def takes_list(catalogue: Catalogue, grids: Sequence[Overrides], key: str) -> bo
     group = owner.rpartition(".")[2] if owner.endswith(("placement", "rules")) else "strategy"
     chooser = "strategy" if owner == "baseline" else owner
     return any(option.takes_list(setting) for grid in grids for option in _options(catalogue, group, grid.get(chooser)))
+
+
+def has_dear_strategy(catalogue: Catalogue, grids: Sequence[Overrides]) -> bool:
+    options = (option for grid in grids for option in _options(catalogue, "strategy", grid.get("strategy")))
+    return any(option.is_recorded and option.declared.get("recorded") for option in options)
 
 
 def built_in_strategy(name: str, settings: Mapping[str, Any], rules: Rules) -> Part:
@@ -111,14 +118,15 @@ def variants_of(catalogue: Catalogue, group: str, grid: Overrides) -> list[Varia
 
 def _axis(group: str, option: Option, key: str, given: list[Any] | Wildcard | None) -> list[Any]:
     name = "exponent" if key == "exponent" else f"{group}.{key}"
-    needed_by = f"The setting {key} of {option.name}"
+    is_needed = not current_inputs().is_never_called(option)
+    reveal = partial(revealed, needed_by=f"The setting {key} of {option.name}", is_needed=is_needed)
     if given is not None:
-        read = (option.read(name, key, revealed(each, needed_by)) for each in chosen(name, given, option.choices(key)))
+        read = (option.read(name, key, reveal(each)) for each in chosen(name, given, option.choices(key)))
         values = list(dict.fromkeys(read))
         if len({masked(option, key, value) for value in values}) < len(values):
             raise BadInput(f"{name} is a secret, so no result could say which value it is for. Give it one value.")
         return [as_typed(option, key, value) for value in values]
-    default = revealed(option.settings[key], needed_by)
+    default = reveal(option.settings[key])
     try:
         return [option.read(name, key, default)]
     except BadInput as error:

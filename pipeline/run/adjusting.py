@@ -8,7 +8,7 @@ from functools import partial
 from analysis.histogram import Histogram
 from analysis.luck import FEWEST_GAMES, adjust
 from analysis.results import Result
-from pipeline.cells import Cell, files_of, in_whole_series
+from pipeline.cells import Cell, files_of, in_whole_series, recorded_parts
 from pipeline.errors import BadInput, RunFailed
 from pipeline.run import adversaries, worker
 from pipeline.run.luck import why_unknown
@@ -61,7 +61,7 @@ def _measured_again(
     session: Session, played: Mapping[Cell, Histogram], gaps: Mapping[Cell, Ranges], pieces: Mapping[Cell, list[Piece]]
 ) -> bool:
     """Adds the missing pieces, and says whether it did. A session that may not play does only what is quick."""
-    timings = {each.job: each.timings for each in session.used}
+    timings = {each.job: () if recorded_parts(each.job) else each.timings for each in session.used}
     costs = {cell: played[cell].mean * _seconds_for_a_move(*timings[cell]) for cell in gaps}
     is_quick = sum(ranges.size(gaps[cell]) * costs[cell] for cell in gaps) < SECONDS_WITHOUT_RAY
     if not (is_quick or session.may_play):
@@ -81,7 +81,8 @@ def _measured_again(
             yield Task(worker.measure_luck, arguments, partial(done, cell), files=files_of(cell))
 
     games = sum(map(ranges.size, gaps.values()))
-    note(f"Going through {counted(games, 'stored game')} again, to measure their luck. adjust=false skips this.")
+    if not all(map(recorded_parts, gaps)):  # Tapes are only read.
+        note(f"Going through {counted(games, 'stored game')} again, to measure their luck. adjust=false skips this.")
     pool, queue = InlinePool() if is_quick else session.pool, TaskQueue()
     queue.put_first(map(tasks, gaps))
     with Progress(games) as progress:

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import replace
 from functools import lru_cache
 
-from pipeline.cells import Cell, Job
+from pipeline.cells import Cell, Job, recorded_parts
 from pipeline.parts import Part
 from pipeline.run.adversaries import needs_study
 from pipeline.run.games import play_games
@@ -12,6 +12,7 @@ from pipeline.run.players import module_of, sampler_of, strategy_of
 from pipeline.store.migrations import study_in_fingerprint
 from pipeline.support.spelling import digest
 from sim.engine.games import VERSION
+from sim.engine.layouts import dealt
 from sim.engine.rng import stream
 from sim.players.probing import probed
 from sim.players.programs.program import Program
@@ -23,15 +24,26 @@ _PLAIN_GAMES = 4
 _LONGEST_SERIES = 8
 
 
-@lru_cache(maxsize=16_384)
-def _fingerprint(strategy: Part, placement: Part, rules: Rules, studies: bool) -> str:
-    sample, shooter = sampler_of(placement, rules), strategy_of(strategy, rules)
+def _fixed_games(strategy: Part, placement: Part, rules: Rules) -> str:
+    """Returns a digest of a few games. A recorded player has no part in them, since it may never repeat itself."""
+    sample = dealt(rules) if placement.is_recorded else sampler_of(placement, rules)
+    shooter = None if strategy.is_recorded else strategy_of(strategy, rules)
     for player in (sample, shooter):
         if isinstance(player, Program):  # One that plays series may remember what it has played.
             player.start_afresh()
-    layouts = sample(stream("fingerprint", "layouts"), 0, _GAMES if shooter.is_for_compiling else _PLAIN_GAMES)
-    games = shooter.play(layouts, stream("fingerprint", "shots"), calls=rules.cells)
-    played = hashlib.sha256(layouts.astype("<i2").tobytes() + games.calls.astype("<i2").tobytes()).hexdigest()
+    layouts = sample(
+        stream("fingerprint", "layouts"), 0, _GAMES if shooter and shooter.is_for_compiling else _PLAIN_GAMES
+    )
+    played = hashlib.sha256(layouts.astype("<i2").tobytes())
+    if shooter:
+        games = shooter.play(layouts, stream("fingerprint", "shots"), calls=rules.cells)
+        played.update(games.calls.astype("<i2").tobytes())
+    return played.hexdigest() + (" with a recorded placement" if placement.is_recorded else "")
+
+
+@lru_cache(maxsize=16_384)
+def _fingerprint(strategy: Part, placement: Part, rules: Rules, studies: bool) -> str:
+    played = _fixed_games(strategy, placement, rules)
     # Fixed games miss rare branches. A version that developers raise, or a user's code and data, covers those.
     parts = strategy, placement
     versions = [part.own.source if part.own else module_of(part).VERSION for part in parts]
@@ -62,6 +74,8 @@ def fingerprint(job: Job) -> str:
     """Tells apart code that plays this job differently. The leading letter keeps readers from seeing a number."""
     sides = [_fingerprint(side.strategy, side.placement, side.rules, needs_study(side)) for side in job.sides]
     sides += [
-        _of_series(side.strategy, side.placement, side.rules, side.series) for side in job.sides if side.series > 1
+        _of_series(side.strategy, side.placement, side.rules, side.series)
+        for side in job.sides
+        if side.series > 1 and not recorded_parts(side)
     ]
     return "f" + digest(sides, 10)

@@ -10,8 +10,8 @@ from functools import partial
 
 import numpy as np
 
-from pipeline.cells import Cell, Decisions, Duel, Job, parts_of
-from pipeline.run import held_out, players
+from pipeline.cells import Cell, Decisions, Duel, Job, parts_of, recorded_parts
+from pipeline.run import held_out, players, taped
 from sim import fast
 from sim.engine.games import Games
 from sim.engine.past import Past
@@ -26,6 +26,13 @@ _SERIES_AT_ONCE, _GAMES_AT_ONCE = 256, 20_000
 
 def play_games(job: Job, decisions: Decisions, first: int, count: int, *, in_full: bool = False) -> list[Side]:
     """Returns the layouts and the games of each side. `in_full` asks for the calls and the sinkings too."""
+    if recorded_parts(job):
+        return taped.read(job, first, count)
+    return play_live(job, decisions, first, count, in_full=in_full)
+
+
+def play_live(job: Job, decisions: Decisions, first: int, count: int, *, in_full: bool) -> list[Side]:
+    """Asks the players themselves, even if they are recorded."""
     if _has_shortcut(job) and not any(map(_needs_order, job.sides)):
         return _independently(job, decisions, first, count, in_full)
     # A series that the range cuts is played from its start, so it is the same however games are split into tasks.
@@ -34,7 +41,7 @@ def play_games(job: Job, decisions: Decisions, first: int, count: int, *, in_ful
     games, at_once = min(length, first + count - int(firsts[0])), min(_SERIES_AT_ONCE, _GAMES_AT_ONCE // length)
     if length > 1 and any(part.is_program for part in parts_of(job)):  # Each series has a process of its own.
         at_once = 1
-    play = _checked_duels if length == 1 and _is_watched(job) else _series
+    play = _checked_duels if length == 1 and _is_watched(job) and not recorded_parts(job) else _series
     batches = [
         [_kept(side, in_full) for side in play(job, decisions, firsts[start : start + at_once], games)]
         for start in range(0, len(firsts), at_once)

@@ -1,9 +1,11 @@
 """Builds users' own shooters and hiders. A run that has none never loads this."""
 
 import os
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +19,13 @@ from sim.errors import SettingError
 from sim.own_code import OwnCode
 from sim.players.own.dependencies import Expected
 from sim.players.own.messages import Subject
+from sim.players.own.move_by_move import MoveByMove
 from sim.players.own.placement import OwnPlacement
 from sim.players.own.reading import digest_of
 from sim.players.own.strategy import OwnStrategy
 from sim.players.own.supervisor import Supervisor
 from sim.players.programs.placement import ProgramPlacement
+from sim.players.programs.program import Program, Seats
 from sim.players.programs.strategy import ProgramStrategy
 from sim.rules import Rules
 
@@ -29,18 +33,52 @@ SUPERVISORS = {"strategy": Supervisor(warn), "placement": Supervisor(warn)}
 """Placements have a host of their own, so that no layout is ever in a strategy's process."""
 
 
+_this_thread = threading.local()
+
+
+def strategy_of(part: Part, rules: Rules) -> MoveByMove | ProgramStrategy:
+    return _in_this_lane(part, rules) or _shared_strategy(part, rules)
+
+
+def placement_of(part: Part, rules: Rules) -> OwnPlacement | ProgramPlacement:
+    return _in_this_lane(part, rules) or _shared_placement(part, rules)
+
+
 @lru_cache(maxsize=32)
-def strategy_of(part: Part, rules: Rules) -> OwnStrategy | ProgramStrategy:
+def _shared_strategy(part: Part, rules: Rules) -> MoveByMove | ProgramStrategy:
     if part.is_program:
         return programs.strategy_of(part, rules)
-    return OwnStrategy(SUPERVISORS["strategy"], _subject(part, rules), _built_in)
+    return (MoveByMove if part.is_recorded else OwnStrategy)(SUPERVISORS["strategy"], _subject(part, rules), _built_in)
 
 
 @lru_cache(maxsize=32)
-def placement_of(part: Part, rules: Rules) -> OwnPlacement | ProgramPlacement:
+def _shared_placement(part: Part, rules: Rules) -> OwnPlacement | ProgramPlacement:
     if part.is_program:
         return programs.placement_of(part, rules)
     return OwnPlacement(SUPERVISORS["placement"], _subject(part, rules))
+
+
+def _in_this_lane(part: Part, rules: Rules) -> Any:
+    return part.is_recorded and hasattr(_this_thread, "player") and _this_thread.player(part, rules)
+
+
+def play_apart(
+    lane: int, seats: Seats, supervisor: Callable[[Part], Supervisor], calling: AbstractContextManager[None]
+) -> None:
+    """Gives this thread a copy of its own of each recorded player. `calling` is entered for each call on one."""
+
+    def player(part: Part, rules: Rules) -> MoveByMove | Program:
+        made: MoveByMove | Program
+        if part.is_program:
+            made = (programs.strategy_of if part.group == "strategy" else programs.placement_of)(part, rules)
+            made.seats = seats
+        else:
+            subject = _subject(part, rules)
+            made = MoveByMove(supervisor(part), replace(subject, code=replace(subject.code, copy=lane)), _built_in)
+        made.calling = calling
+        return made
+
+    _this_thread.player = cache(player)
 
 
 def _built_in(name: str, settings: Mapping[str, Any], rules: Rules) -> tuple[str, dict[str, Any]]:
@@ -61,6 +99,8 @@ def _subject(part: Part, rules: Rules) -> Subject:
     """Returns the code with all that its trial game has shown it to depend on."""
     subject, found = _trial_subject(part, rules), dependencies_of(part, rules)
     code = replace(subject.code, folder=_folder_for(subject.code, found), helpers=found.helpers)
+    if part.is_recorded:  # It has had no trial game, so what it reads as it plays is not known.
+        return replace(subject, code=code)
     files: dict[str, str | None] = {code.located(file.name): file.digest for file in found.files}
     files |= dict.fromkeys([*found.uncopied, *_listed(part)])
     return replace(subject, code=code, expected=Expected(tuple(files.items()), found.is_complete))

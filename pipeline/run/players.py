@@ -26,23 +26,31 @@ def module_of(part: Part) -> ModuleType:
     return importlib.import_module(part.module)
 
 
-@lru_cache(maxsize=32)
 def strategy_of(part: Part, rules: Rules) -> Strategy:
     part.check_suits(rules)
     if part.own:
         from pipeline.run import own_players
 
         return own_players.strategy_of(part, rules)
-    return BuiltInStrategy(module_of(part), rules, part.options)
+    return _built_in_strategy(part, rules)
 
 
 @lru_cache(maxsize=32)
+def _built_in_strategy(part: Part, rules: Rules) -> Strategy:
+    return BuiltInStrategy(module_of(part), rules, part.options)
+
+
 def sampler_of(part: Part, rules: Rules) -> Sampler:
     part.check_suits(rules)
     if part.own:
         from pipeline.run import own_players
 
         return own_players.placement_of(part, rules)
+    return _built_in_sampler(part, rules)
+
+
+@lru_cache(maxsize=32)
+def _built_in_sampler(part: Part, rules: Rules) -> Sampler:
     return build_sampler(module_of(part), rules, part.options)
 
 

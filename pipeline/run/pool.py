@@ -26,6 +26,8 @@ class Task:
     """Whether it is for the driver itself to run."""
     files: tuple[DataFile, ...] = ()
     """What the worker's machine must have first."""
+    is_once: bool = False
+    """Whether its result may differ from one time to the next. It is then never run again for being overdue."""
 
 
 class Pool(Protocol):
@@ -85,7 +87,7 @@ def drain(pool: Pool, queue: TaskQueue, clock: Callable[[], float] = time.monoto
             awaited.add(task)
             pool.submit(task)
             sent += 1
-            if not task.on_driver:
+            if not (task.on_driver or task.is_once):
                 stragglers.sent(task, task.seconds)
         if not awaited:
             return

@@ -6,10 +6,11 @@ from collections.abc import Callable, Collection, Mapping
 
 from analysis.histogram import Histogram
 from analysis.luck import adjust
-from pipeline.cells import Cell, Job, in_whole_series
+from pipeline.cells import Cell, Job, in_whole_series, recorded_parts
 from pipeline.config.files.inputs import current_inputs
 from pipeline.config.grid import JobT
 from pipeline.config.keys.settings import MAX_GAMES, Settings
+from pipeline.errors import BadInput
 from pipeline.run import adversaries, worker
 from pipeline.run.cores import usable_cores
 from pipeline.run.drawn_layouts import drawn_layouts
@@ -23,6 +24,7 @@ from pipeline.support.messages import counted, duration
 _BYTES_PER_RESULT = 0.9
 _TRIAL_SECONDS = 0.05
 _TRIAL_GAMES = 1000
+_SECONDS_FROM_A_TAPE = 1e-5
 _MOST_TRIED = 200
 """Trying a cell shows up faulty settings. A sweep tries them all."""
 
@@ -38,11 +40,17 @@ def preview(
         print(*drawn_layouts(inputs.extracts[need], rules), sep="\n")
     costs: dict[object, float] = {}
     seconds = results = 0.0
+    recorded = calls = 0
     print(f"{'games':>14} {'to play':>14}  cell")
     for job, wanted in games.items():
         survey = surveys[job]
         print(f"{wanted:>14,} {survey.missing:>14,}  {label(job)}")
-        if survey.missing:
+        if recorded_parts(job):
+            recorded += survey.missing
+            calls += survey.missing * sum(
+                side.rules.cells * side.strategy.is_recorded + side.placement.is_recorded for side in job.sides
+            )
+        elif survey.missing:
             if job.kind not in costs:
                 costs[job.kind] = seconds_per_game(job, session.code(job), adjusts)
             study = sum(_studies(side, survey) * adversaries.study_games(side) for side in job.sides)
@@ -51,8 +59,13 @@ def preview(
     cores = 1 if settings.cluster.kind == "inline" else settings.cluster.workers or usable_cores()
     missing = sum(survey.missing for survey in surveys.values())
     print(f"\n{counted(len(games), 'cell')}; {missing:,} of {counted(sum(games.values()), 'game')} still to play.")
+    if recorded:
+        print(f"Of these, {recorded:,} would be recorded, with at most {counted(calls, 'call')}. None has been made.")
+    if recorded and recorded == missing:
+        return
     print(
-        f"At this machine's speed that is about {duration(seconds / cores)} on {counted(cores, 'core')}, "
+        f"At this machine's speed {'the rest take' if recorded else 'that is'} about {duration(seconds / cores)} on "
+        f"{counted(cores, 'core')}, "
         f"apart from starting up and reporting, and {_size(results * _BYTES_PER_RESULT)} in the store."
     )
 
@@ -76,6 +89,8 @@ def games_for_precision(cells: Collection[Cell], precision: float, adjusts: bool
     """A rough figure, from the spread of a few games."""
 
     def spread(cell: Cell) -> float:
+        if parts := recorded_parts(cell):
+            raise BadInput(f"{parts[0].name} is recorded, so no games are sampled for a preview. Leave out precision.")
         played = worker.play(cell, fingerprint(cell), ({},), 0, _TRIAL_GAMES, adjusts)
         results = Histogram.of(played.columns["shots"])
         return adjust(results, **played.luck[0].tallies.unpack()).sd if played.luck else results.sd
@@ -87,6 +102,8 @@ def games_for_precision(cells: Collection[Cell], precision: float, adjusts: bool
 
 
 def seconds_per_game(job: Job, code: str, adjusts: bool = False) -> float:
+    if recorded_parts(job):
+        return _SECONDS_FROM_A_TAPE
     games = job.sides[0].series
     while True:
         began = time.perf_counter()

@@ -13,9 +13,20 @@ from pipeline.support.messages import duration
 _RATE_WINDOW_SECONDS = 90
 
 
+def pace(each_second: float) -> str:
+    """
+    >>> pace(1234.5), pace(1 / 60), pace(1 / 1000)
+    ('1,234 a second', '60 an hour', '3.6 an hour')
+    """
+    for seconds, unit in ((1, "a second"), (60, "a minute"), (3600, "an hour")):
+        if each_second * seconds >= 10:
+            return f"{each_second * seconds:,.0f} {unit}"
+    return f"{each_second * 3600:.2g} an hour"
+
+
 class Progress:
     def __init__(self, total: int) -> None:
-        self._total, self.done, self._searches = total, 0, 0
+        self.total, self.done, self._searches = total, 0, 0
         self._history = deque([(time.monotonic(), 0)])
         self._bar: Any = None
         self._stack = ExitStack()
@@ -26,7 +37,7 @@ class Progress:
 
             columns = progress.BarColumn(20), progress.TaskProgressColumn(), progress.TextColumn("{task.description}")
             self._bar = progress.Progress(*columns, console=console.Console(stderr=True), transient=True)
-            self._task = self._bar.add_task(self._status(), total=self._total)
+            self._task = self._bar.add_task(self._status(), total=self.total)
             self._stack.enter_context(self._bar)
         self._stack.enter_context(busy(self._line))
         return self
@@ -45,12 +56,12 @@ class Progress:
             self._bar.update(self._task, completed=self.done, description=self._status())
 
     def _line(self) -> str | None:
-        return None if self._bar else f"{self.done / max(self._total, 1):4.0%} {self._status()}"
+        return None if self._bar else f"{self.done / max(self.total, 1):4.0%} {self._status()}"
 
     def _status(self) -> str:
         (then, done_then), now, done = self._history[0], time.monotonic(), self.done
-        status = f"{done:,} of {self._total:,} games"
+        status = f"{done:,} of {self.total:,} games"
         if done > done_then:
             rate = (done - done_then) / (now - then)
-            status += f", {rate:,.0f} a second, {duration((self._total - done) / rate)} left"
+            status += f", {pace(rate)}, {duration((self.total - done) / rate)} left"
         return status + (f"; searches done: {self._searches:,}" if self._searches else "")

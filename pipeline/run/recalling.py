@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from pipeline.cells import Columns, Duel, Job
+from pipeline.cells import Columns, Duel, Job, recorded_parts
 from pipeline.errors import BadInput, RunFailed
 from pipeline.run import adversaries
 from pipeline.run.games import play_games
@@ -37,6 +37,8 @@ class Recalled:
             note(f"The running code has no games of {label}. This one was played by {played_by}.")
             job = earlier
         if record := record_of(job):
+            if recorded_parts(job):
+                session.open_tape(job, record.games)
             return cls(session, job, record)
         if others := session.other_code(job):
             raise BadInput(

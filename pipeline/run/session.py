@@ -3,21 +3,23 @@
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from functools import partial
+from functools import cached_property, partial
 from types import TracebackType
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from analysis.histogram import Histogram
 from analysis.units import UnitHistogram
-from pipeline.cells import Cell, Columns, Decisions, Job
+from pipeline.cells import Cell, Columns, Decisions, Job, recorded_parts
+from pipeline.config.files.inputs import current_inputs
 from pipeline.config.grid import JobT
 from pipeline.config.keys.settings import Settings
 from pipeline.errors import BadInput, RunFailed
-from pipeline.run import adversaries, rechecking, tallying, worker
+from pipeline.run import adversaries, rechecking, recorded_jobs, tallying, worker
 from pipeline.run.cluster.ray_session import ray_pool
 from pipeline.run.pool import InlinePool, Pool, Task, TaskQueue, drain, run_all
 from pipeline.run.progress import Progress
 from pipeline.run.scheduler import Scheduler
+from pipeline.run.taping import OpenTape
 from pipeline.run.trial import Trials
 from pipeline.store import shards
 from pipeline.store.cell_record import CellRecord
@@ -32,6 +34,9 @@ from pipeline.support.activity import busy, counting
 from pipeline.support.messages import counted, duration, note, warn
 from pipeline.support.waiting import in_threads
 from sim.units import Units
+
+if TYPE_CHECKING:
+    from pipeline.run.recording import Recorder
 
 T = TypeVar("T")
 _MOST_LISTED = 10
@@ -48,7 +53,7 @@ class Session:
         self._used: dict[Job, GamesUsed] = {}
         self._decisions: dict[Job, Decisions] = {}
         self._tallies: dict[tuple[Job, int], Tallies] = {}
-        self._trials = Trials()
+        self._trials, self._inputs = Trials(), current_inputs()
         self._pool: Pool | None = None
         self._stack = ExitStack()
 
@@ -79,7 +84,8 @@ class Session:
     def code(self, job: Job) -> str:
         """The fingerprint of the code whose games are used. Working it out also tries the job's settings."""
         if job not in self._codes:
-            self._codes[job] = self._trials.trial(job)
+            of_record = recorded_jobs.tape_in_record(self._inputs, job)
+            self._codes[job] = of_record.code if of_record else self._trials.trial(job)
         return self._codes[job]
 
     def try_out(self, jobs: Collection[Job]) -> None:
@@ -126,6 +132,8 @@ class Session:
 
     def fill(self, games: Mapping[JobT, int], label: Callable[[Job], str]) -> None:
         """Makes sure that the store holds the first so many games of each job."""
+        if self.may_play:
+            recorded_jobs.check_affordable(self.settings, games)
         self.try_out(games)
         surveys = self.survey(games, tally=self.may_play)
         if not self.may_play:
@@ -137,6 +145,11 @@ class Session:
             self._decisions[job] = known.decisions or ()
             used = GamesUsed(job, label(job), self.code(job), games[job], self._played_by.get(job), known.timings)
             self._used[job] = used
+        self.for_each(lambda job: self.open_tape(job, games[job]), [*filter(recorded_parts, games)], "Reading tapes")
+
+    def open_tape(self, job: Job, games: int) -> None:
+        """Lets `play_games` give the first so many games of a recorded job."""
+        recorded_jobs.attach(self.store, self._inputs, job, self.code(job), games)
 
     def _recheck(self, games: Mapping[JobT, int], surveys: Mapping[Job, Survey]) -> None:
         """Refuses stored games that the running code would not play, although it has their fingerprint."""
@@ -184,7 +197,27 @@ class Session:
         if not due:
             note("Every game is already in the store.")
             return {}
+        recorded = {job: due.pop(job) for job in list(due) if recorded_parts(job)}
+        records = recorded_jobs.fill(self.store, self._inputs, self._codes, recorded, self._decide, self._record)
+        return records | (self._play(due) if due else {})
 
+    @cached_property
+    def _recorder(self) -> "Recorder":
+        from pipeline.run.recording import Recorder
+
+        return Recorder(self.settings, lambda: self.pool)
+
+    def _record(self, tapes: Sequence[OpenTape]) -> None:
+        self._recorder.record(tapes)
+
+    def _decide(self, job: Job) -> Decisions:
+        if not any(map(adversaries.needs_study, job.sides)):
+            return tuple({} for _ in job.sides)
+        recorded_jobs.check_unstudied(job, self._recorder.waiting)
+        with busy(f"Studying {job.sides[0].strategy.name}, in games that are not kept"):
+            return Scheduler(self.store, self._codes, Progress(0)).run(self.pool, {job: Survey([])})[job].decisions
+
+    def _play(self, due: Mapping[Job, Survey]) -> dict[Job, CellRecord]:
         cluster = self.settings.cluster
         access = self.store.invite() if cluster.kind != "inline" and cluster.writers == "auto" else None
         missing, pool, began = sum(survey.missing for survey in due.values()), self.pool, time.monotonic()

@@ -5,7 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from pipeline.cells import Cell, Job, parts_of
+from pipeline.cells import Cell, Job, parts_of, recorded_parts
 from pipeline.parts import Part
 from pipeline.run import players
 from pipeline.run.fingerprint import fingerprint
@@ -54,9 +54,9 @@ class Trials:
 
     def _trial(self, job: Job) -> str:
         code = fingerprint(job)
-        own = [(side, part) for side in job.sides for part in (side.placement, side.strategy) if part.own]
+        own = [(side, part) for side in job.sides for part in (side.placement, side.strategy) if _is_vetted(part)]
         seconds = sum(self._vetted_once(side, part) for side, part in own)
-        if job.sides[0].series > 1 and job.kind not in self.costs:
+        if job.sides[0].series > 1 and job.kind not in self.costs and not recorded_parts(job):
             _vet_series(job)
         if own:
             self.costs[job.kind] = seconds
@@ -78,11 +78,16 @@ class Trials:
             hider.vet(players.layout_stream(cell), seconds, in_series=cell.series > 1)
             return hider.seconds_per_game
         shooter = own_players.strategy_of(part, cell.rules)
+        assert isinstance(shooter, own_players.OwnStrategy | own_players.ProgramStrategy)
         sample: Callable[[int], np.ndarray] = partial(players.layouts_of, cell, {}, 0)
-        if cell.placement.is_program:  # In a series it may remember, and so not give the same layouts twice.
+        if cell.placement.is_program or cell.placement.is_recorded:  # It may not give the same layouts twice.
             sample = partial(dealt(cell.rules), players.layout_stream(cell), 0)
         shooter.vet(sample, players.shot_stream(cell), seconds, in_series=cell.series > 1)
         return shooter.seconds_per_game
+
+
+def _is_vetted(part: Part) -> bool:
+    return bool(part.own) and not part.is_recorded
 
 
 def _vet_series(job: Job) -> None:

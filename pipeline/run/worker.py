@@ -9,12 +9,13 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import polars as pl
 
-from pipeline.cells import Cell, Columns, Decisions, Job
+from pipeline.cells import Cell, Columns, Decisions, Job, tape_of
 from pipeline.errors import RunFailed
-from pipeline.run import adversaries, tallying
+from pipeline.run import adversaries, tallying, taped
 from pipeline.run.fingerprint import fingerprint
-from pipeline.run.games import play_games
+from pipeline.run.games import play_games, play_live
 from pipeline.run.luck import play_with_luck, why_unknown
 from pipeline.run.writing import Unwritten, write
 from pipeline.store import luck, shards, tallies
@@ -53,6 +54,12 @@ class Receipt:
 
 
 def verify(job: Job, code: str) -> None:
+    """A tape is the same wherever it is read, so its players are not even loaded."""
+    if not tape_of(job):
+        check_fingerprint(job, code)
+
+
+def check_fingerprint(job: Job, code: str) -> None:
     if fingerprint(job) != code:
         raise RunFailed(
             f"A worker on {socket.gethostname()} plays {job.sides[0].strategy.name} differently from the driver "
@@ -84,6 +91,13 @@ def play(job: Job, code: str, decisions: Decisions, first: int, games: int, adju
         results, pieces = [each for _, each in play_games(job, decisions, first, games)], []
     timings = tuple(Timing(each.seconds, int(each.shots.sum(dtype=np.int64))) for each in results)
     return Played(job.columns(*results), time.perf_counter() - began, timings, tuple(pieces))
+
+
+def record(job: Job, code: str | None, decisions: Decisions, first: int, games: int) -> pl.DataFrame:
+    """Plays games of a recorded job, and returns their rows for its tape. The driver has no `code` to prove."""
+    if code:
+        check_fingerprint(job, code)
+    return taped.as_rows(play_live(job, decisions, first, games, in_full=True))
 
 
 def measure_luck(cell: Cell, code: str, first_round: Mapping[str, Any], first: int, stop: int) -> Piece:

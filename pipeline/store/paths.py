@@ -1,6 +1,7 @@
 """Where things are in a store."""
 
 import re
+from collections.abc import Iterable
 from urllib.parse import quote
 
 from pipeline.cells import Job
@@ -13,7 +14,9 @@ RECORD = "cell.json"
 TALLIES = "tallies.json"
 LUCK = "luck.json"
 NULL = "__HIVE_DEFAULT_PARTITION__"
-OURS = re.compile(r"(.*/cell=c\w+/code=f\w+)/(?:cell\.json|games-\d{6}\.parquet|(?:duels|confirmations)-\d{6}\.parq)")
+OURS = re.compile(
+    r"(.*/cell=c\w+/code=f\w+)/(?:cell\.json|games-\d{6}\.parquet|(?:duels|bouts|confirmations)-\d{6}\.parq)"
+)
 _MAIN_TABLE = "games"
 
 
@@ -42,6 +45,15 @@ def _around_number(folder: str) -> tuple[str, str]:
 def shard_path(folder: str, shard: int) -> str:
     prefix, suffix = _around_number(folder)
     return f"{folder}/{prefix}{shard:06}{suffix}"
+
+
+def tape_path(folder: str, block: int) -> str:
+    return f"{folder}/tape-{block:03}.parq"
+
+
+def tape_blocks(names: Iterable[str]) -> list[int]:
+    """The numbers of the blocks in a folder's listing."""
+    return sorted(int(found[1]) for name in names if (found := re.fullmatch(r"tape-([0-9]{3})\.parq", name)))
 
 
 def by_shard(folder: str, by_name: dict[str, str]) -> dict[int, str]:

@@ -17,6 +17,7 @@ from pipeline.store.luck import Piece
 from pipeline.store.migrations import upgrade_folder
 from pipeline.store.surveying import Survey, survey
 from pipeline.store.tallies import Span, Tallies, Tally, checksum, mark
+from pipeline.store.tape import BLOCK_GAMES, Tape
 from pipeline.support.messages import note
 from pipeline.support.waiting import in_threads
 
@@ -195,9 +196,10 @@ class Store:
 
     def delete(self, folder: str) -> None:
         """Our files alone. The record goes last, so that a deletion that was cut short can be asked for again."""
-        numbers = paths.by_shard(folder, self._files.stamps(folder))
-        shard_paths = [paths.shard_path(folder, number) for number in numbers]
-        for path in (f"{folder}/{paths.LUCK}", f"{folder}/{paths.TALLIES}", *shard_paths, f"{folder}/{paths.RECORD}"):
+        listing = self._files.stamps(folder)
+        games = [paths.shard_path(folder, number) for number in paths.by_shard(folder, listing)]
+        games += [paths.tape_path(folder, block) for block in paths.tape_blocks(listing)]
+        for path in (f"{folder}/{paths.LUCK}", f"{folder}/{paths.TALLIES}", *games, f"{folder}/{paths.RECORD}"):
             self._files.delete(path)
 
     def keep_spans(self, folder: str, spans: Sequence[Span], stale: Sequence[Span] = ()) -> None:
@@ -206,6 +208,36 @@ class Store:
             return tallies.encode(folder, tallies.merged([*old, *spans]))
 
         self._files.update(f"{folder}/{paths.TALLIES}", kept)
+
+    def tape(self, folder: str, games: int) -> Tape | None:
+        """Returns what has been recorded of the first so many games, if any of a job has been."""
+        blocks = [block for block in paths.tape_blocks(self._files.stamps(folder)) if block * BLOCK_GAMES < games]
+        places = [paths.tape_path(folder, block) for block in blocks]
+        tapes = [self._whole_tape(path, self._files.read(path)) for path in places]
+        return Tape.joined(tapes).between(0, games) if tapes else None
+
+    def keep_tape(self, folder: str, new: Tape, series: int) -> Tape:
+        """Adds games, and returns the blocks that hold them. If another run has recorded one first, that stays."""
+        kept: dict[str, Tape] = {}
+
+        def added(path: str, block: Tape, data: bytes | None) -> bytes:
+            kept[path] = block if data is None else Tape.joined([self._whole_tape(path, data), block])
+            if kept[path].decisions != block.decisions:
+                raise RunFailed(f"{self.location}/{path} was recorded against another study. Use another store.")
+            return kept[path].encode()
+
+        for number, block in new.blocks(series).items():
+            path = paths.tape_path(folder, number)
+            self._files.update(path, partial(added, path, block))
+        return Tape.joined(list(kept.values()))
+
+    def _whole_tape(self, path: str, data: bytes | None) -> Tape:
+        if not (tape := Tape.decode(data or b"")):
+            raise RunFailed(
+                f"{self.location}/{path} is damaged, and recorded games can't be made again. "
+                "Put back a copy of it, or delete the cell with `store` and play it anew."
+            )
+        return tape
 
     def luck(self, folder: str) -> list[Piece]:
         return luck.decode(folder, self._files.read(f"{folder}/{paths.LUCK}"))

@@ -12,7 +12,7 @@ from analysis.estimates import FEWEST_UNITS, Mean
 from analysis.learning import LearningCurve
 from analysis.rounding import rounded, rounded_verdict
 from analysis.verdicts import UNJUDGED, Verdict, judge
-from pipeline.cells import Duel, Job
+from pipeline.cells import Duel, Job, recorded_parts
 from pipeline.output.report import Method, Picture, Report, Section, Table
 from pipeline.output.tables import frame
 from pipeline.output.wording import left_out
@@ -70,6 +70,8 @@ def with_learning(
 
 
 def _anyone_remembers(job: Job) -> bool:
+    if recorded_parts(job):  # It may, and a rerun must not load it to find out.
+        return True
     return any(players.watches(cell) or players.strategy_of(cell.strategy, cell.rules).remembers for cell in job.sides)
 
 

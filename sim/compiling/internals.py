@@ -2,7 +2,9 @@
 
 import fcntl
 import pickle
+import threading
 import traceback
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from hashlib import sha256
@@ -132,14 +134,14 @@ def zero_bytes(builder: Any, pointer: Any, size: int) -> None:
 
 def around_compiling(context: Callable[[], AbstractContextManager[None]]) -> None:
     """From now on, Numba compiles functions, and loads them from its cache, within such a context."""
-    entered: list[AbstractContextManager[None]] = []
+    entered: defaultdict[int, list[AbstractContextManager[None]]] = defaultdict(list)
 
     class Listener(event.Listener):
         def on_start(self, _: Any) -> None:
-            entered.append(context())
-            entered[-1].__enter__()
+            entered[threading.get_ident()].append(new := context())
+            new.__enter__()
 
         def on_end(self, _: Any) -> None:
-            entered.pop().__exit__(None, None, None)
+            entered[threading.get_ident()].pop().__exit__(None, None, None)
 
     event.register("numba:compiler_lock", Listener())

@@ -12,7 +12,7 @@ from sim.rules import STRIDE, Rules, Square, square_code
 VERSION = 1
 """Raise this with any change to how games are played or layouts drawn, so that old and new games are never pooled."""
 
-_ARRAYS = ("shots", "calls", "sunk_at", "won", "fired")
+_ARRAYS = ("shots", "calls", "sunk_at", "won", "fired", "faults")
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ class Games:
     """In duels, whether this shooter won."""
     fired: np.ndarray | None = None
     """In duels, the shots that this shooter had fired when the duel ended."""
+    faults: np.ndarray | None = None
+    """In a tournament, a text that says why this player forfeited. It is empty if the player did not."""
 
     @classmethod
     def blank(cls, rules: Rules, numbers: np.ndarray, calls: int, sinkings: bool) -> "Games":
@@ -43,16 +45,18 @@ class Games:
     @classmethod
     def joined(cls, parts: Sequence["Games"]) -> "Games":
         arrays: dict[str, Any] = {
-            name: np.concatenate([getattr(part, name) for part in parts]) for name in parts[0]._present()
+            name: np.concatenate([getattr(part, name) for part in parts]) for name in parts[0].arrays
         }
         return replace(parts[0], seconds=sum(part.seconds for part in parts), **arrays)
 
     def take(self, rows: slice | np.ndarray) -> "Games":
         """Returns these rows alone. `first` and `seconds` stay as they are."""
-        return replace(self, **{name: getattr(self, name)[rows] for name in self._present()})
+        return replace(self, **{name: array[rows] for name, array in self.arrays.items()})
 
-    def _present(self) -> list[str]:
-        return [name for name in _ARRAYS if getattr(self, name) is not None]
+    @property
+    def arrays(self) -> dict[str, Any]:
+        """Those that it has, by name."""
+        return {name: getattr(self, name) for name in _ARRAYS if getattr(self, name) is not None}
 
     @property
     def numbers(self) -> np.ndarray:

@@ -60,6 +60,12 @@ def check_strategy(strategy: Strategy, seed: int) -> None:
                 raise fail(f"gives different shots after the same {shot} answers")
 
 
+def check_once(strategy: Strategy, seed: int, games: int) -> None:
+    """Has a recorded strategy play, which raises PlayerError unless its shots are legal. No game is played twice."""
+    key = stream("contract", seed)
+    strategy.play(dealt(strategy.rules)(key, 0, games), key)
+
+
 def _answers(rules: Rules, layout: Layout, calls: list[int]) -> list[Answer] | None:
     """Returns what the plain referee says to the calls, or None unless they are legal and end with the game."""
     try:

@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from multiprocessing import Pipe
 from pathlib import Path
 from typing import Any
@@ -28,12 +28,12 @@ _BOOT = """
 import signal, sys
 for number in (signal.SIGINT, signal.SIGTERM):
     signal.signal(number, signal.SIG_IGN)
-sys.path[:] = sys.argv[5:]
-sys.path.insert(0, sys.argv[4])
+sys.path[:] = sys.argv[3:]
+sys.path.insert(0, sys.argv[2])
 import sim
 del sys.path[0]
 from sim.players.host_process import serve
-serve(*map(int, sys.argv[1:4]))
+serve(*map(int, sys.argv[1].split()))
 """
 
 
@@ -48,16 +48,18 @@ class HostEnded(Exception):
 class Host:
     """Starts the process, which ends with this one at the latest."""
 
-    def __init__(self) -> None:
-        ours, theirs = socket.socketpair()
+    def __init__(self, lanes: int = 0) -> None:
+        """Each of the `lanes` is one more connection, which a thread of its own serves."""
+        pairs = [socket.socketpair() for _ in range(1 + lanes)]
         their_lifeline, self._lifeline = Pipe(duplex=False)
-        self._channel = Channel(ours)
+        self._channel, *self._lanes = (Channel(ours) for ours, _ in pairs)
         self._stacks = tempfile.TemporaryFile()  # noqa: SIM115
-        with theirs, their_lifeline:
-            files = [each.fileno() for each in (theirs, their_lifeline, self._stacks)]
+        with their_lifeline, ExitStack() as their_ends:
+            theirs = [their_ends.enter_context(end) for _, end in pairs]
+            files = [their_lifeline.fileno(), self._stacks.fileno(), *(end.fileno() for end in theirs)]
             root = str(Path(__file__).parents[2])
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-u", "-c", _BOOT, *map(str, files), root, *search_path()],
+                [sys.executable, "-P", "-u", "-c", _BOOT, " ".join(map(str, files)), root, *search_path()],
                 stdin=subprocess.DEVNULL,
                 stdout=2,  # What players print stays apart from the results.
                 env=os.environ | SAME_EVERYWHERE,
@@ -112,6 +114,22 @@ class Host:
         self.kill()
         for each in (self._channel, self._lifeline, self._stacks):
             each.close()
+        for lane in self._lanes:
+            lane.close()
+
+
+class Lane(Host):
+    """One thread of a host, which can be used as if it were a host of its own."""
+
+    def __init__(self, host: Host, number: int) -> None:
+        self._process, self._stacks, self._channel = host._process, host._stacks, host._lanes[number]
+
+    def stack(self) -> str:
+        """The lines of one thread can't be told from those of the others."""
+        return ""
+
+    def close(self) -> None:
+        """The other threads play on. A lane that has failed must not be used again."""
 
 
 def waited_for(process: subprocess.Popen[bytes], is_ready: Callable[[float], bool], seconds: float) -> bool:

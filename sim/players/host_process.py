@@ -5,24 +5,30 @@ import fcntl
 import os
 import signal
 import socket
+import threading
 from contextlib import suppress
 
 from sim.players.channel import Channel
 
-caller: Channel
-"""A function that is running can exchange messages with its caller through this."""
+this_thread = threading.local()
+"""A function that is running can exchange messages with its caller through `this_thread.caller`, a `Channel`."""
 
 
-def serve(connection: int, lifeline: int, stacks: int) -> None:
+def serve(lifeline: int, stacks: int, connection: int, *lanes: int) -> None:
     """The arguments are the descriptors of open files."""
-    global caller
-    for each in (connection, lifeline, stacks):
+    for each in (lifeline, stacks, connection, *lanes):
         os.set_inheritable(each, False)
     signal.signal(signal.SIGIO, signal.SIG_DFL)
     end_when_closed(lifeline, os.getpid())
     faulthandler.enable(stacks, all_threads=False)
     faulthandler.register(signal.SIGUSR1, stacks)
-    caller = Channel(socket.socket(fileno=connection))
+    for lane in lanes:
+        threading.Thread(target=_answer, args=(lane,), daemon=True).start()
+    _answer(connection)
+
+
+def _answer(connection: int) -> None:
+    this_thread.caller = caller = Channel(socket.socket(fileno=connection))
     with suppress(EOFError, ConnectionError):
         while caller.wait():
             function, arguments = caller.receive()

@@ -16,7 +16,7 @@ from sim.engine.view import View, begin, new_views, tell
 from sim.game.player import ONE_SHOT, Shooter, Turn
 from sim.players.levelling import levelled
 from sim.players.steps import Steps, illegal_shot
-from sim.rules import STRIDE, Answer, AnsweredShot, Square, square_code
+from sim.rules import STRIDE, Answer, AnsweredShot, Rules, Square, square_code
 
 _COMPILED_DRAWS, _PYTHON_DRAWS = 5_000, 50
 """For a heat map, a strategy chooses this many times for each square that it is seen to choose."""
@@ -36,6 +36,32 @@ class StrategyShooter(Shooter, Protocol):
 
     def heat(self) -> np.ndarray:
         """Returns its own scores for its next shot or, if it keeps none, an estimate of each square's chance."""
+
+
+def only_at(rules: Rules, square: Square) -> np.ndarray:
+    """Returns the heat map of a shooter that says nothing but where it will fire."""
+    chances = np.zeros((rules.rows, rules.columns))
+    chances[square] = 1
+    return chances
+
+
+class Retold(StrategyShooter):
+    """Stands in for a recorded strategy, in a game that it has played already."""
+
+    def __init__(self, rules: Rules, squares: Sequence[Square]) -> None:
+        self._rules, self._squares, self._fired = rules, squares, 0
+
+    def shoot(self, turn: Turn = ONE_SHOT) -> Square:
+        return self._squares[self._fired]
+
+    def hear(self, square: Square, answer: Answer) -> None:
+        self._fired += 1
+
+    def catch_up(self, shots: Sequence[AnsweredShot]) -> None:
+        self._fired += len(shots)
+
+    def heat(self) -> np.ndarray:
+        return only_at(self._rules, self.shoot())
 
 
 class LocalShooter(StrategyShooter):

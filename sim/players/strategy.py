@@ -42,18 +42,27 @@ class Strategy(ABC):
         With `calls`, each game stops after that many shots, and they are recorded.
         """
         numbers = np.arange(first, first + len(layouts))
-        if fast.knows(self.rules):
-            return self._play_fast(layouts, key, numbers, calls, sinkings)
+        play = self._play_fast if fast.knows(self.rules) else self._play_plainly
+        return play(layouts, key, numbers, calls, sinkings)
+
+    def _play_plainly(
+        self, layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, calls: int, sinkings: bool
+    ) -> Games:
         shooters = (self.shooter(key, game) for game in numbers.tolist())
         return solo_games(self.rules, layouts, numbers, shooters, calls, sinkings)
 
-    @abstractmethod
     def _play_fast(self, layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, calls: int, sinkings: bool) -> Games:
-        """Gives the games that its shooters would play, by way of `sim.fast`."""
+        """Gives the games that its shooters would play. A strategy that can use `sim.fast` does so here."""
+        return self._play_plainly(layouts, key, numbers, calls, sinkings)
 
-    @abstractmethod
     def hunter(self, series: int) -> Hunter:
-        """Returns what plays a batch of so many series, by way of `sim.fast`."""
+        """Returns what plays a batch of so many series. A strategy that can use `sim.fast` does so here too."""
+
+        def hunt(layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, past: Past) -> Games:
+            shooters = (self.shooter(key, game, past[row : row + 1]) for row, game in enumerate(numbers.tolist()))
+            return solo_games(self.rules, layouts, numbers, shooters, self.rules.cells, sinkings=True)
+
+        return hunt
 
     def learned(self, past: Past) -> Learned | None:
         """Returns what it makes of one series so far, if it can say."""

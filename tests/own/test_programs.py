@@ -16,7 +16,7 @@ import pytest
 import pipeline
 from pipeline.config.request import read_request
 from pipeline.run import players
-from pipeline.run.games import play_games
+from pipeline.run.games import play_games, play_live
 from sim.engine.layouts import encode
 from sim.engine.past import Past
 from sim.game.match import Match, play
@@ -54,7 +54,7 @@ for line in sys.stdin:
 
 @pytest.fixture
 def program(write):
-    def program(reply="rng.choice(left)", settings="", group="strategy", name="mine"):
+    def program(reply="rng.choice(left)", settings="recorded: false", group="strategy", name="mine"):
         write(TEMPLATE.replace("REPLY", reply), f"command: [{sys.executable}, -IS, {name}.py]\n{settings}", group, name)
 
     return program
@@ -94,7 +94,7 @@ def finish(cell):
 @pytest.mark.parametrize("rules", [(), ("rules.rows=7", "rules.columns=12", "rules.feedback=silent")])
 def test_the_examples_in_c_and_in_python_fire_the_same_shots(examples, rules):
     cells = [cell_of(f"strategy={name}", "paired=true", *rules) for name in ("in_c", "in_python")]
-    in_c, in_python = (play_games(cell, ({},), 0, 70, in_full=True)[0][1] for cell in cells)
+    in_c, in_python = (play_live(cell, ({},), 0, 70, in_full=True)[0][1] for cell in cells)
     assert in_c.calls.tolist() == in_python.calls.tolist()
     assert len(set(in_c.calls[:, 0].tolist())) > 20
 
@@ -292,6 +292,16 @@ def test_python_that_has_a_setting_called_command_still_gets_it(write):
     assert pipeline.sweep("strategy=mine", "placement=random", *SMALL, *QUICK, games=50).summary["max"].item() == 9
 
 
+def test_its_record_is_rerun_as_python_even_from_another_folder(write, folder, monkeypatch):
+    write("", "command: [a, b, c]")
+    Path("conf/strategy/mine.py").unlink()
+    Path("mine.py").write_text("def choose(view, command):\n    return divmod(len(view.history), len(command))\n")
+    first = pipeline.sweep("strategy=mine", "placement=random", *SMALL, *QUICK, games=20).out.resolve()
+    (folder / "elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    assert pipeline.rerun(first, *QUICK).same
+
+
 def test_an_edit_gives_new_games_and_stored_ones_are_checked(program, command):
     keys = "sweep", "strategy=mine", "placement=random", "games=30", *SMALL, *QUICK
     for reply in ("left[0]", "left[0]  + ''"):
@@ -312,7 +322,7 @@ def test_where_its_folder_is_gone_it_runs_from_copies_with_its_listed_files(fold
     Path("conf/strategy/mine.yaml").write_text("command: [bot]\norder: data/order.txt\nfiles: [order]")
     cell = cell_of("strategy=mine", *SMALL)
     shutil.rmtree("conf")
-    assert play_games(cell, ({},), 0, 3, in_full=True)[0][1].squares(2)[:2] == [(2, 2), (2, 1)]
+    assert play_live(cell, ({},), 0, 3, in_full=True)[0][1].squares(2)[:2] == [(2, 2), (2, 1)]
 
 
 def test_advice_goes_by_the_shots_that_were_really_fired(program):

@@ -20,7 +20,7 @@ from sim.engine.past import Past
 from sim.game.match import Match, play
 from sim.game.player import Recorded
 from sim.game.referee import Fleet
-from sim.players.live import StrategyShooter
+from sim.players.live import StrategyShooter, only_at
 from sim.rules import AnsweredShot
 
 MOST_SEARCHED = 100_000_000
@@ -47,6 +47,11 @@ class _Hunt(NamedTuple):
         shooter = players.shooter_for(self.cell, strategy, self.game, self.past)
         shooter.catch_up(shots)
         return shooter
+
+    def heat(self, shots: Sequence[AnsweredShot], after: int) -> np.ndarray:
+        if self.cell.strategy.is_recorded:
+            return only_at(self.cell.rules, shots[after][0])
+        return self.shooter(shots[:after]).heat()
 
 
 def _recalled(source: Source) -> Recalled:
@@ -98,6 +103,5 @@ def heat(source: Source, code: str, game: int, beside: Part | None, after: int) 
     if played[0][0].code != code:
         raise BadInput("This cell has been played again since your files changed. Press Replay to see the new game.")
     return [
-        shapes.shades(hunt.shooter(shots[:after]).heat(), shots[:after]) if after < len(shots) else None
-        for hunt, shots in played
+        shapes.shades(hunt.heat(shots, after), shots[:after]) if after < len(shots) else None for hunt, shots in played
     ]

@@ -11,17 +11,27 @@ from pipeline.support.messages import counted
 from sim.errors import PlayerError, SettingError
 from sim.rules import Rules
 
+_RECORDED_GAMES = 8
+
 
 def run(request: Request) -> None:
     cells = request.cells().jobs
     from pipeline.run import players
+    from sim.engine.rng import stream
     from sim.players import contract
 
     def strategy(part: Part, seed: int, rules: Rules) -> None:
-        contract.check_strategy(players.strategy_of(part, rules), seed)
+        if part.is_recorded:
+            contract.check_once(players.strategy_of(part, rules), seed, 1 if part.is_dear else _RECORDED_GAMES)
+        else:
+            contract.check_strategy(players.strategy_of(part, rules), seed)
 
     def placement(part: Part, seed: int, rules: Rules) -> None:
-        contract.check_placement(part.module, players.sampler_of(part, rules), rules, seed)
+        sample = players.sampler_of(part, rules)
+        if part.is_recorded:  # It is a program, whose layouts are checked as they come.
+            sample(stream("contract", seed), 0, 1 if part.is_dear else _RECORDED_GAMES)
+        else:
+            contract.check_placement(part.module, sample, rules, seed)
 
     named = {"placement" for key in request.given if key.startswith("placement")}
     named |= {"strategy" for key in request.given if key.startswith(("strategy", "exponent"))}
@@ -34,7 +44,8 @@ def run(request: Request) -> None:
     failures = 0
     for group, part, home, seed in subjects:
         with busy(f"Checking {group}={part.name}"):
-            verdict, passed = _verdict(partial(checks[group], part, seed), list(contract.trial_rules(home, seed)))
+            trials = [home] if part.is_dear else list(contract.trial_rules(home, seed))
+            verdict, passed = _verdict(partial(checks[group], part, seed), trials)
         print(f"{group}={part.name}: {verdict}", flush=True)
         failures += not passed
     if failures:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pipeline.config.arguments import key_of, without
-from pipeline.config.files.inputs import POSITION, REGRESS_BASELINE, Inputs, reading
+from pipeline.config.files.inputs import POSITION, REGRESS_BASELINE, Inputs, current_inputs, reading
 from pipeline.config.keys.commands import COMMANDS
 from pipeline.config.request import Request, read_request
 from pipeline.errors import BadInput, RunFailed
@@ -44,10 +44,21 @@ def run(request: Request) -> "Results | None":
             check_destinations(again)
             from pipeline.output.records.repeat import Repeat, repeating
 
-            if code := [copy for copy in record.needs.values() if copy.endswith((".py", ".pickle", ".pkl", ".joblib"))]:
+            if code := _code_to_run(record, again):
                 note(f"Running the Python in {', '.join(str(record.folder / copy) for copy in dict.fromkeys(code))}.")
             with repeating(Repeat(record, request.command_line())):
                 return importlib.import_module(f"pipeline.cli.commands.{again.command}").run(again)
+
+
+def _code_to_run(record: Record, request: Request) -> list[str]:
+    """A recorded player's games are read from the record, so its code is not among these."""
+
+    def is_recorded(by: str) -> bool:
+        group, _, name = by.partition(",")[0].partition("=")
+        return bool(name) and current_inputs().is_never_called(request.catalogue.option(group, name))
+
+    needs = (need for need, copy in record.needs.items() if copy.endswith((".py", ".pickle", ".pkl", ".joblib")))
+    return [record.needs[need] for need in needs if not is_recorded(need.by)]
 
 
 def _check_untouched(request: Request, folder: Path) -> None:

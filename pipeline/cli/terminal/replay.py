@@ -22,6 +22,7 @@ from sim.engine.series import Side
 from sim.game.match import Match, moves, play
 from sim.game.player import Recorded
 from sim.game.referee import Fleet
+from sim.players.live import Retold, StrategyShooter
 from sim.rules import square_name
 
 
@@ -61,7 +62,12 @@ def _solo(
     if cell.series > 1:
         console.print(f"It comes after {counted(past.games, 'game')} of its series of {cell.series}.")
     console.print(f"{LEGEND}, [ ] this shot. The heat map shows how much the shooter favours each square, from 0 to 9.")
-    shooter = players.shooter_for(cell, held_out.strategy_for(cell, side[0][0]), game, past)
+    shooter: StrategyShooter
+    if cell.strategy.is_recorded:
+        console.print(f"{cell.strategy.name} is recorded, so its heat map shows only the square that it chose.")
+        shooter = Retold(rules, side[1].squares(0))
+    else:
+        shooter = players.shooter_for(cell, held_out.strategy_for(cell, side[0][0]), game, past)
     fleet = Fleet(rules, rules.decode(side[0][0]))
     match = Match(fleet)
     play(match, [shooter], (only or 1) - 1)

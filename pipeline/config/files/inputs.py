@@ -41,6 +41,8 @@ CODE, HELPER, READ = "code", "helper", "read"
 
 A helper's detail is the name by which it is imported.
 """
+TAPE = "tape"
+"""The recorded games of the job whose id asks for it."""
 _AS_TYPED = ", as typed"
 REGRESS_BASELINE = Need("regress", "baseline.json")
 POSITION = Need("advise", "position")
@@ -69,6 +71,8 @@ class Inputs:
         self.extracted_from: set[Need] = set()
         self.rules_of: dict[Need, Rules] = {}
         """The rules under which each file of layouts was read."""
+        self.tapes: dict[str, bytes] = {}
+        """Those that the results rest on, by the ids of their jobs."""
         self.own_parts: dict[Part, Part] = {}
         self.run_id = secrets.token_hex(8)
         """A new word for each command, so that users' code is loaded afresh."""
@@ -101,11 +105,23 @@ class Inputs:
     def is_of_a_record(self) -> bool:
         return self._recorded is not None
 
+    def is_never_called(self, option: Option) -> bool:
+        """Whether this is a rerun that takes the player's games from its tapes."""
+        return option.is_recorded and any(need.kind == TAPE for need in self._recorded or ())
+
     def is_beside(self, option: Option, name: str) -> bool:
         """Whether this is a path from the YAML file's folder to a file. In a rerun, whether it was."""
         if self._recorded is not None:
             return need_of(option, name) in self._recorded
         return not os.path.isabs(name) and os.path.isfile(option.path.parent / name)
+
+    def can_find(self, option: Option, name: str) -> bool:
+        """Whether there is such a file beside the YAML file or in the working folder. In a rerun, whether there was."""
+        return self.is_beside(option, name) or (self._recorded is None and os.path.isfile(name))
+
+    def recorded_tape(self, job_id: str) -> bytes | None:
+        copy = (self._recorded or {}).get(Need(job_id, TAPE, TAPE))
+        return self.content(copy, data_files.MAX_BYTES) if copy else None
 
     def _as_recorded(self, need: Need) -> Need:
         """Records of format 1 don't say which names were typed."""

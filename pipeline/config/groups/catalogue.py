@@ -8,12 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from pipeline.config.files.inputs import current_inputs
 from pipeline.config.groups.composing import composed
 from pipeline.config.groups.experiments import experiment_content, without_choices
 from pipeline.config.groups.options import BUILT_IN, NOT_SETTINGS, Option
 from pipeline.config.groups.yaml_files import REQUIRED, Document, interpolated, parse_document, read_document
 from pipeline.config.keys.settings import SETTINGS
 from pipeline.config.keys.values import text_of
+from pipeline.config.secret_settings import without_unset_secrets
 from pipeline.errors import BadInput, unknown
 from pipeline.support.messages import warn
 from pipeline.support.paths import check_text
@@ -94,11 +96,15 @@ class Catalogue:
         for key in sorted(root.keys() - {group}):
             warn(f"In {path}, `{key}` has no effect, since the file's package or `defaults` puts it outside {group}.")
         root.pop("hydra", None)
+        inputs, written = current_inputs(), Option(name, path, root.get(group) or {})
+        if isinstance(written.content, dict) and inputs.is_never_called(written):
+            root[group] = without_unset_secrets(written)
         content = interpolated(root, path).get(group) or {}
         if not isinstance(content, dict) or not isinstance(content.get("allowed", {}), dict):
             raise BadInput(f"{path} must hold `key: value` lines, and so must its `allowed` section.")
         first = {key: value for each in reversed(documents) for key, value in each.content.items() if value != REQUIRED}
         option = Option(name, path, content, inherited=first, secrets=self._secrets if path in self.unwritten else {})
+        option = replace(option, has_python=inputs.can_find(option, f"{name}.py"))
         if "command" in option.declared and _NAMES_A_KEY.search(str(root[group]["command"])):
             raise BadInput(
                 f"In {path}, `command` refers to another key, and would keep its value even where that key is swept. "
@@ -157,7 +163,7 @@ def _remarks(group: str, option: Option) -> Iterator[str]:
         if option.module:
             yield from (
                 f"`{key}` has no effect on our code"
-                for key in ("compiled", "files", "secrets")
+                for key in ("compiled", "files", "secrets", "recorded")
                 if key in option.declared
             )
         elif isinstance(option.settings.get("files"), list | str):

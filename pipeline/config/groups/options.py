@@ -33,6 +33,8 @@ class Option:
     """Each setting's value in the first file that gave it one."""
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
     """For a notebook's object: what the placeholders in its pickle stand for."""
+    has_python: bool = False
+    """Whether there is a Python file of its name."""
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -49,6 +51,9 @@ class Option:
                 declared[key] = list(map(text_of, names))
         if self._is_program:
             declared["command"] = list(map(text_of, self.content["command"]))
+        may_be_recorded = "command" in declared or self.path.parent.name == "strategy"
+        if may_be_recorded and isinstance(recorded := plain(self.content.get("recorded")), bool):
+            declared["recorded"] = recorded
         if "module" in self.content and isinstance(self.content.get("traits"), dict):
             declared["traits"] = self.content["traits"]
         return declared | ({"supports": supports} if isinstance(supports, dict) else {})
@@ -59,8 +64,11 @@ class Option:
         command, python = self.content.get("command"), f"{self.name}.py"
         if not (isinstance(command, list) and command) or self.content.keys() & {"file", "module"}:
             return False
-        has_python = os.path.isfile(python) or os.path.isfile(self.path.with_name(python))
-        return not has_python or any(os.path.basename(text_of(word)) == python for word in command)
+        return not self.has_python or any(os.path.basename(text_of(word)) == python for word in command)
+
+    @property
+    def is_recorded(self) -> bool:
+        return not self.module and self.declared.get("recorded", "command" in self.declared)
 
     @cached_property
     def traits(self) -> Traits:

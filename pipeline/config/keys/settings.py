@@ -109,6 +109,9 @@ class OwnWork(Section):
     time_limit: float = Field(
         default=30.0, ge=0.1, le=_WEEK, description="seconds that your own code may take over one move"
     )
+    at_once: int = Field(
+        default=64, ge=1, le=200, description="games that a recorded player plays at once, if it waits for a server"
+    )
 
 
 class OfSomeCommands(Section):

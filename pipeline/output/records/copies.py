@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from pipeline.config.files.inputs import CODE, HELPER, READ, REGRESS_BASELINE, Inputs, Need, current_inputs
+from pipeline.config.files.inputs import CODE, HELPER, READ, REGRESS_BASELINE, TAPE, Inputs, Need, current_inputs
 from pipeline.config.files.text_files import decoded
 from pipeline.config.request import Request
 from pipeline.credentials import IN_SETTINGS, holds_secret, with_placeholders
@@ -58,6 +58,9 @@ def copies_of(request: Request) -> Copies:
                 "`api_key: ${oc.env:MODEL_KEY}`."
             )
         needs.append({key: value for key, value in need._asdict().items() if value} | {"copy": name})
+    for job_id, tape in sorted(inputs.tapes.items()):
+        files[name := f"inputs/tapes/c{job_id}.parq"] = tape
+        needs.append({"by": job_id, "name": TAPE, "kind": TAPE, "copy": name})
     return Copies({name: files[name] for name in files if name not in withheld}, in_conf(inputs.conf), needs, withheld)
 
 

@@ -133,6 +133,8 @@ def _described(rules: Rules, texts: Sequence[str]) -> Spread:
 
 def _drawn(session: Session, cell: Cell, count: int, played: int) -> np.ndarray:
     decision = session.decisions(cell)[0]
+    if cell.placement.is_recorded:
+        return play_games(cell, (decision,), 0, played)[0][0]
     if watches(cell):
         games = in_whole_series(cell, min(played, max(_SLOW_LAYOUTS, _FEWEST_SERIES * cell.series)))
         return play_games(cell, (decision,), 0, games)[0][0]

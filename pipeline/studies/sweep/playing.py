@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pipeline.cells import Cell
+from pipeline.cells import MOST_RECORDED, Cell, recorded_parts
 from pipeline.config.grid import Grid
 from pipeline.config.request import Request
 from pipeline.run.session import Session
@@ -18,7 +18,8 @@ def play(request: Request, session: Session, grid: Grid[Cell], pairs: Sequence[P
         allocator = Allocator(session, grid.label)
         allocator.play(grid.games(settings.games))
         return allocator
-    allocator = Allocator(session, grid.label, request.cap)
+    cap = min(request.cap, MOST_RECORDED) if any(map(recorded_parts, grid.jobs)) else request.cap
+    allocator = Allocator(session, grid.label, cap)
     allocator.play(dict.fromkeys(grid.jobs, precision.FIRST_GAMES if settings.precision else undecided.FIRST_GAMES))
     questions: list[Question] = []
     if settings.precision:

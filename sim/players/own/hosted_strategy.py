@@ -25,6 +25,7 @@ from sim.players.steps import Steps
 from sim.rules import AnsweredShot, Square
 
 History = Sequence[AnsweredShot]
+_MOST_WAITING = 8
 
 
 class HostedStrategy(Hosted):
@@ -35,13 +36,13 @@ class HostedStrategy(Hosted):
         self._steps, self._is_for_compiling = self._steps_of(())
         self._is_compiled = self._is_for_compiling and not self._code.debug
         self._make_room(1)
-        self._waiting: tuple[tuple[int, np.uint64, int, History], LocalShooter] | None = None
-        """A game that waits for the answer to its last shot."""
+        self._waiting: dict[np.uint64, tuple[tuple[int, int, History], LocalShooter]] = {}
+        """On each stream, a game that waits for the answer to its last shot."""
 
     def _steps_of(self, games: tuple[Any, ...]) -> tuple[Steps, bool]:
         return steps_of(self._code, self._module, self._rules, self._settings_after(games), self._built_in)
 
-    def _steps_after(self, past: Past | None, series: int) -> Steps:
+    def steps_after(self, past: Past | None, series: int) -> Steps:
         """Code that takes `past` is prepared again for each later game of a series."""
         return self._steps_of(past.games_of(self._rules, series))[0] if past and past.games else self._steps
 
@@ -112,7 +113,7 @@ class HostedStrategy(Hosted):
             self._seats.append((steps.shown(views.records[row : row + 1]), steps.new_state()))
         choosers = []
         for row, (view, state) in enumerate(self._seats[:games]):
-            steps = self._steps_after(past, row)
+            steps = self.steps_after(past, row)
             steps.start(view, state, steps.params)
             choosers.append(partial(steps.choose, view, state, steps.params))
 
@@ -126,8 +127,14 @@ class HostedStrategy(Hosted):
         with self._playing(game):
             shooter = self._shooter(key, game, past, history)
             square = shooter.shoot()
-        self._waiting = (generators.times_seeded, key, game, history), shooter
+        self._waiting[key] = (self._epoch(), game, history), shooter
+        if len(self._waiting) > _MOST_WAITING:
+            del self._waiting[next(iter(self._waiting))]
         return square
+
+    def _epoch(self) -> int:
+        """A game can go on while this stays the same. A recorded one need not keep its place in the generators."""
+        return 0 if self._code.is_recorded else generators.times_seeded
 
     def heat(self, key: np.uint64, game: int, past: Past | None, history: History) -> np.ndarray:
         with self._playing(game):
@@ -140,14 +147,18 @@ class HostedStrategy(Hosted):
             self._link.report(Activity.PLAYING, game)
             return steps.choose(*arguments)
 
-        waiting, self._waiting = self._waiting, None
-        if waiting and history and waiting[0] == (generators.times_seeded, key, game, history[:-1]):
+        waiting = self._waiting.pop(key, None)
+        if waiting and history and waiting[0] == (self._epoch(), game, history[:-1]):
             waiting[1].hear(*history[-1])
             return waiting[1]
         generators.seed(key, game)
-        steps = self._steps_after(past, 0)
+        steps = self.steps_after(past, 0)
         shooter = LocalShooter.for_game(replace(steps, choose=choose), key, game)
-        shooter.catch_up(history)
+        if self._code.is_recorded:  # Each choice may cost money, and it would not choose the same again.
+            for square, answer in history:
+                shooter.hear(square, answer)
+        else:
+            shooter.catch_up(history)
         return shooter
 
 

@@ -34,7 +34,7 @@ def load(code: OwnCode) -> ModuleType:
     modules = watcher_of(code).modules
     exec(modules.compiled(code.source, code.name), vars(module))
     # An earlier one that is just the same has been compiled already.
-    may_reuse = may_compile(module) and not modules.helpers
+    may_reuse = may_compile(module) and not modules.helpers and not code.is_recorded
     if earlier and may_reuse and (constants := _constants(module)) and constants == _constants(earlier):
         module = sys.modules[module.__name__] = earlier
     return module

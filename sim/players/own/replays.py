@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.errors import PlayerError
+from sim.own_code import OwnCode
 
+OR_RECORD = "If it can't be seeded, put `recorded: true` in its YAML, and each game is played once and kept."
 _ONE_IN = 64
 _FOR_PYTHON = (
     "Let a game change nothing that outlasts it, such as globals or what `prepare` returned, and draw on the generator "
@@ -26,8 +28,8 @@ class _Witness(NamedTuple):
 
 
 class Replays:
-    def __init__(self, name: str, remedy: str = _FOR_PYTHON) -> None:
-        self._name, self._remedy = name, remedy
+    def __init__(self, code: OwnCode, remedy: str = _FOR_PYTHON) -> None:
+        self._code, self._remedy = code, remedy
         self._first: _Witness | None = None
         self._earliest: _Witness | None = None
         self._unchecked = 0
@@ -37,6 +39,8 @@ class Replays:
 
         So is the very first game. Code may change between two checks, in games that are played only to be thrown away.
         """
+        if self._code.is_recorded:
+            return
         self._first = self._first or _Witness(rows[:1].copy(), again, numbers)
         self._earliest = self._earliest or _Witness(rows[: max(len(numbers) // _ONE_IN, 1)].copy(), again, numbers)
         self._unchecked += len(numbers)
@@ -49,6 +53,7 @@ class Replays:
         if not np.array_equal(rows, rows_again):
             game = numbers[(rows != rows_again).any(axis=1).argmax()]
             raise PlayerError(
-                f"{self._name} does not replay game {game}: it remembers earlier games, or has random numbers of its "
-                f"own. {self._remedy}"
+                f"{self._code.name} does not replay game {game}: it remembers earlier games, or has random "
+                "numbers of its "
+                f"own. {self._remedy} {OR_RECORD}"
             )

@@ -2,9 +2,10 @@
 
 import os
 import sys
-from contextlib import suppress
+import threading
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from dataclasses import replace
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from sim.compiling.internals import around_compiling
 from sim.engine.rng import stream
 from sim.errors import PlayerError, SettingError
 from sim.own_code import OwnCode
-from sim.players import host_process
+from sim.players.host_process import this_thread
 from sim.players.own import generators, loading
 from sim.players.own.blame import blamed
 from sim.players.own.dependencies import Found, watcher_of
@@ -33,31 +34,63 @@ class Surroundings(NamedTuple):
 
 def serve(surroundings: Surroundings | None, subject: Subject, method: str, *arguments: Any) -> Outcome:
     """Answers one request. This is the function that the supervisor has the host run."""
-    if surroundings:
-        with suppress(OSError):
-            os.chdir(surroundings.folder)
-        sys.path[:] = surroundings.search_path
-        os.environ.clear()
-        os.environ.update(surroundings.environment)
+    if threading.current_thread() is not threading.main_thread():
+        with _setting_up:
+            _set_up_lanes(surroundings, subject.code)
+    elif surroundings:
+        _move_into(surroundings)
     try:
         return Outcome(_server().answer(subject, method, *arguments))
     except (PlayerError, SettingError) as error:
         return Outcome(fault=type(error)(str(error)))
 
 
-@cache
-def _server() -> "Server":
-    caller = host_process.caller
+def _move_into(surroundings: Surroundings) -> None:
+    with suppress(OSError):
+        os.chdir(surroundings.folder)
+    sys.path[:] = surroundings.search_path
+    os.environ.clear()
+    os.environ.update(surroundings.environment)
 
+
+_setting_up = threading.Lock()
+_for_good: list[ExitStack] = []
+
+
+def _set_up_lanes(surroundings: Surroundings | None, code: OwnCode) -> None:
+    """All the lanes of a host run one strategy, so the first puts its helpers in reach for good."""
+    if surroundings and not _for_good:
+        _move_into(surroundings)
+        _for_good.append(ExitStack())
+        _for_good[0].enter_context(watcher_of(code).modules.active())
+
+
+def _server() -> "Server":
     def ask(question: Any) -> Any:
         caller.send(question)
         caller.wait()
         return caller.receive()
 
-    link = Link(caller.send, ask)
-    # Code is compiled when it is first called, which may be during a move, but that time is not the player's.
-    around_compiling(partial(link.during, Activity.COMPILING))
-    return Server(link)
+    caller = this_thread.caller
+    if not hasattr(this_thread, "server"):
+        _excuse_compiling()
+        this_thread.server = Server(Link(caller.send, ask))
+    return this_thread.server
+
+
+@cache
+def _excuse_compiling() -> None:
+    """Code is compiled when it is first called, which may be during a move, but that time is not the player's."""
+
+    def compiling() -> AbstractContextManager[None]:
+        return this_thread.server.link.during(Activity.COMPILING) if hasattr(this_thread, "server") else nullcontext()
+
+    around_compiling(compiling)
+
+
+def _seed_for(step: str, code: OwnCode) -> None:
+    if not code.is_recorded:  # Other lanes may be playing, and would then all draw the same numbers.
+        generators.seed(stream(step), 0)
 
 
 class Server:
@@ -69,11 +102,11 @@ class Server:
     def answer(self, subject: Subject, method: str, *arguments: Any) -> Any:
         if method == "dependencies":
             return self._dependencies(subject)
-        with watcher_of(subject.code).watching(subject.expected):
+        with nullcontext() if _for_good else watcher_of(subject.code).watching(subject.expected):
             return getattr(self._built(subject), method)(*arguments)
 
     def _dependencies(self, subject: Subject) -> Found:
-        """Finds what the code imports and reads as it loads, prepares and plays one game."""
+        """Finds what the code imports and reads as it loads, prepares and plays one game. Recorded code plays none."""
         code = replace(subject.code, copy=self._trial_copy)
         watcher, on_loading = watcher_of(code), None
         try:
@@ -83,7 +116,8 @@ class Server:
             with watcher.watching(None):
                 hosted = self._build(replace(subject, code=code))
                 with suppress(PlayerError):  # It need not cope with this layout, but only with those of its cells.
-                    hosted.play_trial()
+                    if not code.is_recorded:
+                        hosted.play_trial()
         finally:
             # A copy that has kept something from these settings would not read it again for the next.
             if (found := watcher.found()) != on_loading:
@@ -92,11 +126,11 @@ class Server:
 
     def _load(self, code: OwnCode) -> ModuleType:
         with self.link.during(Activity.PREPARING), blamed(code):
-            generators.seed(stream("loading"), 0)
+            _seed_for("loading", code)
             return loading.load(code)
 
     def _build(self, subject: Subject) -> Hosted:
         module = self._load(subject.code)
         with self.link.during(Activity.PREPARING), blamed(subject.code):
-            generators.seed(stream("preparing"), 0)
+            _seed_for("preparing", subject.code)
             return (HostedStrategy if subject.is_strategy else HostedPlacement)(subject, module, self.link)

@@ -25,7 +25,7 @@ class StandIn:
     def __init__(self, supervisor: Supervisor, subject: Subject) -> None:
         self.name, self.rules = subject.code.name, subject.rules
         self._supervisor, self._subject = supervisor, subject
-        self._replays = Replays(self.name)
+        self._replays = Replays(subject.code)
         self._games, self._seconds = 0, 0.0
 
     @property

@@ -5,9 +5,9 @@ must give the games that they would play one at a time. Code for which it doesn'
 variable or generator, plays one game at a time from then on.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,26 +17,20 @@ from sim.engine.layouts import dealt
 from sim.engine.past import Past
 from sim.engine.rng import stream
 from sim.engine.series import Hunter
-from sim.errors import PlayerError, SettingError
+from sim.errors import PlayerError
 from sim.fast.side_by_side import Referee
-from sim.game.player import ONE_SHOT, Turn
-from sim.players.live import StrategyShooter
 from sim.players.own.dependencies import Found
 from sim.players.own.messages import BuiltInWanted, Subject
-from sim.players.own.stand_in import StandIn, batches, once_more_if_killed
+from sim.players.own.move_by_move import BuiltIns, MoveByMove
+from sim.players.own.stand_in import batches, once_more_if_killed
 from sim.players.own.supervisor import Supervisor
 from sim.players.steps import illegal_shot
-from sim.players.strategy import Strategy
-from sim.rules import Answer, AnsweredShot, Rules, Square
 
 _MOST_AT_ONCE = 1024
 _SECONDS_AT_ONCE = 0.1
 """As many games are played side by side as take about this long."""
 _PROVING_GAMES, _PROVING_SECONDS = 1024, 1.0
 """Until so many games have been played side by side, or for so long, each is played again in other company."""
-
-BuiltIns = Callable[[str, Mapping[str, Any], Rules], tuple[str, dict[str, Any]]]
-"""Takes the name of one of our strategies and some of its settings. It returns its module and all of its settings."""
 
 
 @dataclass(frozen=True)
@@ -56,18 +50,13 @@ class _Batch:
         return _Batch(self.layouts[rows], self.key, self.numbers[rows], self.most_shots, self.past and self.past[rows])
 
 
-class OwnStrategy(StandIn, Strategy):
+class OwnStrategy(MoveByMove):
     def __init__(self, supervisor: Supervisor, subject: Subject, built_ins: BuiltIns) -> None:
-        super().__init__(supervisor, subject)
-        self._built_ins = built_ins
+        super().__init__(supervisor, subject, built_ins)
         self._referee = Referee(self.rules, _MOST_AT_ONCE)
         self._plays_alone = subject.code.debug
         self._at_once = 1
         self._proved_games, self._proved_seconds = 0, 0.0
-
-    @cached_property
-    def is_for_compiling(self) -> bool:
-        return self._ask(self._subject, "is_for_compiling")
 
     def dependencies(self) -> Found:
         def trial() -> Found:
@@ -76,9 +65,6 @@ class OwnStrategy(StandIn, Strategy):
             return self._supervisor.ask(self._subject, self._respond, "dependencies")
 
         return once_more_if_killed(trial)
-
-    def shooter(self, key: np.uint64, game: int = 0, past: Past | None = None) -> StrategyShooter:
-        return _HostedShooter(partial(self._ask, self._subject), key, game, past if self.remembers else None)
 
     def hunter(self, series: int) -> Hunter:
         def hunt(layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, past: Past) -> Games:
@@ -162,34 +148,9 @@ class OwnStrategy(StandIn, Strategy):
         return replace(referee.games, seconds=effort.own_seconds)
 
     def _respond(self, question: bytes | BuiltInWanted) -> Any:
-        if isinstance(question, bytes):
-            return self._referee.answer(question)
-        try:
-            return self._built_ins(question.name, dict(question.settings), self.rules)
-        except SettingError as error:
-            return str(error)
+        return self._referee.answer(question) if isinstance(question, bytes) else super()._respond(question)
 
 
 def _doubling(games: int) -> list[slice]:
     """Splits so many games into groups of 1, 2, 4 and so on."""
     return [slice(2**power - 1, 2 ** (power + 1) - 1) for power in range(games.bit_length())]
-
-
-class _HostedShooter(StrategyShooter):
-    """One game of a user's strategy, as a player of the plain match. Each request carries all the answers so far."""
-
-    def __init__(self, ask: Callable[..., Any], key: np.uint64, game: int, past: Past | None) -> None:
-        self._ask, self._game = ask, (key, game, past)
-        self._history: tuple[AnsweredShot, ...] = ()
-
-    def shoot(self, turn: Turn = ONE_SHOT) -> Square:
-        return self._ask("shoot", *self._game, self._history)
-
-    def hear(self, square: Square, answer: Answer) -> None:
-        self._history += ((square, answer),)
-
-    def catch_up(self, shots: Sequence[AnsweredShot]) -> None:
-        self._history += tuple(shots)
-
-    def heat(self) -> np.ndarray:
-        return self._ask("heat", *self._game, self._history)

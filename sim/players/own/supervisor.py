@@ -30,8 +30,8 @@ class Killed(PlayerError):
 class Supervisor:
     """Starts a host when one is needed. `warn` is told of slow preparations."""
 
-    def __init__(self, warn: Callable[[str], None]) -> None:
-        self._warn = warn
+    def __init__(self, warn: Callable[[str], None], new_host: Callable[[], Host] = Host) -> None:
+        self._warn, self._new_host = warn, new_host
         self._host: Host | None = None
         self._lock, self._owner = threading.Lock(), os.getpid()
         self._is_interrupted = False
@@ -71,7 +71,7 @@ class Supervisor:
     def _running_host(self) -> Host:
         if not self._host or not self._host.is_running:
             self.close()
-            self._host, self._is_interrupted, self._last_run = Host(), False, None
+            self._host, self._is_interrupted, self._last_run = self._new_host(), False, None
         return self._host
 
     def _news(self, code: OwnCode) -> Surroundings | None:

@@ -8,6 +8,7 @@ import subprocess
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from multiprocessing import Pipe
+from typing import Any
 
 from sim.errors import PlayerError
 from sim.own_code import OwnCode
@@ -34,7 +35,7 @@ class Conversation:
         """What a fault shows. Our lines are texts, and the program's are bytes."""
         their_lifeline, self._lifeline = Pipe(duplex=False)
         with their_lifeline:
-            self._process = _started(code, folder, their_lifeline.fileno())
+            self._process = self._start(code, folder, their_lifeline.fileno())
             end_when_closed(their_lifeline.fileno(), -self._process.pid)
         assert self._process.stdin and self._process.stdout
         self._input, self._output = self._process.stdin.fileno(), self._process.stdout.fileno()
@@ -42,6 +43,15 @@ class Conversation:
         self._writable, self._readable = select.poll(), select.poll()
         self._writable.register(self._input, select.POLLOUT)
         self._readable.register(self._output, select.POLLIN)
+
+    def _start(self, code: OwnCode, folder: str, lifeline: int) -> subprocess.Popen[bytes]:
+        try:
+            return started(code.command, cwd=folder, env=os.environ | SAME_EVERYWHERE, pass_fds=[lifeline])
+        except OSError as error:
+            raise PlayerError(
+                f"{code.name} can't start {code.command[0]}: {error.strerror}. It must be built for, or installed on, "
+                "every machine that plays. For a script, name what runs it too, as in `command: [python3, bot.py]`."
+            ) from None
 
     def turn_to(self, game: int) -> None:
         """From now on a fault shows the first line, which has the rules, and this game's."""
@@ -114,11 +124,11 @@ class Conversation:
     def fault(self, what: str, remedy: str) -> PlayerError:
         """Ends the process, and returns the error, which shows the exchange that led to it."""
         self.close()
-        shown = _shown(self._exchange, self._secrets)
-        return PlayerError(
-            f"In game {self._game}, the program of {self._name} {what}. {remedy}\n"
-            f"This was the exchange, with > for what it was sent and < for its replies:\n{shown}"
-        )
+        return PlayerError(f"In game {self._game}, the program of {self._name} {what}. {remedy}\n{self.exchange()}")
+
+    def exchange(self) -> str:
+        heading = "This was the exchange, with > for what it was sent and < for its replies:"
+        return f"{heading}\n{_shown(self._exchange, self._secrets)}"
 
     def finish(self) -> None:
         """Sends the last lines, and gives the program a moment to end by itself."""
@@ -129,35 +139,26 @@ class Conversation:
             self._readable.poll(1000 * _SECONDS_TO_END)  # Its output closes as it ends.
         self.close()
 
+    def kill(self) -> None:
+        """Ends the process, and all that it has started. Any thread may call this."""
+        if self.is_open:
+            with suppress(ProcessLookupError, PermissionError):  # Even if it has ended, its children may not have.
+                os.killpg(self._process.pid, signal.SIGKILL)
+
     def close(self) -> None:
-        """Ends the process, and all that it has started."""
         if not self.is_open:
             return
+        self.kill()
         self.is_open = False
-        with suppress(ProcessLookupError, PermissionError):  # Even if it has ended, its children may not have.
-            os.killpg(self._process.pid, signal.SIGKILL)
         self._lifeline.close()
         with self._process:  # Leaving closes its pipes, and waits for it.
             pass
 
 
-def _started(code: OwnCode, folder: str, lifeline: int) -> subprocess.Popen[bytes]:
-    try:
-        return subprocess.Popen(
-            code.command,
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            cwd=folder,
-            env=os.environ | SAME_EVERYWHERE,
-            pass_fds=[lifeline],
-            start_new_session=True,
-        )
-    except OSError as error:
-        raise PlayerError(
-            f"{code.name} can't start {code.command[0]}: {error.strerror}. It must be built for, or installed on, "
-            "every machine that plays. For a script, name what runs it too, as in `command: [python3, bot.py]`."
-        ) from None
+def started(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
+    """Starts a process that reads from one pipe and writes to another, and leads a group of its own."""
+    pipe = subprocess.PIPE
+    return subprocess.Popen(command, bufsize=0, stdin=pipe, stdout=pipe, start_new_session=True, **options)
 
 
 def _shown(exchange: Sequence[str | bytes], secrets: Sequence[tuple[str, str]]) -> str:

@@ -55,7 +55,9 @@ class ProgramPlacement(Program):
                 for square in each.shots:
                     seat.conversation.tell(lines.about_shot(lines.WATCH, square, fleet.fire(square)))
         seat.begin(key, game, earlier)
-        return self._read(seat, seat.conversation.ask(lines.PLACE))
+        with self.calling:
+            reply = seat.conversation.ask(lines.PLACE)
+        return self._read(seat, reply)
 
     def _read(self, seat: Seat, reply: str) -> Layout:
         try:

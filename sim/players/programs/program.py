@@ -8,6 +8,7 @@ import atexit
 import os
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,7 @@ import numpy as np
 from sim.engine.past import PastGame
 from sim.errors import PlayerError
 from sim.own_code import OwnCode
-from sim.players.own.replays import Replays
+from sim.players.own.replays import OR_RECORD, Replays
 from sim.players.programs import lines
 from sim.players.programs.conversation import Conversation
 from sim.rules import Rules
@@ -51,15 +52,17 @@ class Seat:
         self.conversation.finish()
 
 
-_seats: dict[tuple["Program", int], Seat] = {}
-"""By the program and the stream that it plays on. The one that was used last comes last."""
-os.register_at_fork(after_in_child=_seats.clear)
+class Seats(dict[tuple["Program", int], Seat]):
+    """By the program and the stream that it plays on. The one that was used last comes last."""
+
+    def leave_all(self) -> None:
+        while self:
+            self.popitem()[1].leave()
 
 
-@atexit.register
-def _end_all() -> None:
-    for seat in _seats.values():
-        seat.leave()
+_SHARED_SEATS = Seats()
+os.register_at_fork(after_in_child=_SHARED_SEATS.clear)
+atexit.register(_SHARED_SEATS.leave_all)
 
 
 class Program:
@@ -67,6 +70,10 @@ class Program:
 
     remembers = True
     """Within a series, any program may."""
+    seats = _SHARED_SEATS
+    """A program that plays in a thread of its own is given others."""
+    calling: AbstractContextManager[None] = nullcontext()
+    """It is entered while the program is asked for a shot or a layout."""
 
     def __init__(
         self,
@@ -85,21 +92,20 @@ class Program:
 
     def start_afresh(self) -> None:
         """Ends its processes, so that what it plays next depends on nothing that it has played."""
-        self._replays = Replays(
-            self.name, f"{_USE_THE_SEED} To remember earlier games, play series, as with series=20."
-        )
-        for place in [place for place in _seats if place[0] is self]:
-            _seats.pop(place).leave()
+        remedy = f"{_USE_THE_SEED} To remember earlier games, play series, as with series=20."
+        self._replays = Replays(self._code, remedy)
+        for place in [place for place in self.seats if place[0] is self]:
+            self.seats.pop(place).leave()
 
     def seat(self, key: np.uint64, series: int | None, can_go_on: Callable[[Seat], bool]) -> Seat:
         """Returns the process that plays on this stream, or a new one if that can't go on."""
-        seat = _seats.pop((self, int(key)), None)
+        seat = self.seats.pop((self, int(key)), None)
         if seat and not (seat.conversation.is_open and seat.series == series and (series is None or can_go_on(seat))):
             seat.leave()
             seat = None
-        while len(_seats) >= _MOST_PROCESSES:
-            _seats.pop(next(iter(_seats))).leave()
-        _seats[self, int(key)] = seat = seat or self._new_seat(series)
+        while len(self.seats) >= _MOST_PROCESSES:
+            self.seats.pop(next(iter(self.seats))).leave()
+        self.seats[self, int(key)] = seat = seat or self._new_seat(series)
         return seat
 
     def _new_seat(self, series: int | None) -> Seat:
@@ -121,7 +127,7 @@ class Program:
         if not np.array_equal(afresh(_FEWEST_VETTED), afresh(_FEWEST_VETTED)):
             raise PlayerError(
                 f"The program of {self.name} plays the same game in two ways, so its results could never be "
-                f"repeated. It may be seeding its random numbers from the clock. {_USE_THE_SEED}"
+                f"repeated. It may be seeding its random numbers from the clock. {_USE_THE_SEED} {OR_RECORD}"
             )
         began = time.perf_counter()
         first_games(_FEWEST_VETTED)

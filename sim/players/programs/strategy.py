@@ -7,12 +7,10 @@ import numpy as np
 
 from sim.engine.games import Games
 from sim.engine.past import Past, PastGame
-from sim.engine.series import Hunter
 from sim.errors import SettingError
 from sim.game.player import ONE_SHOT, Turn
 from sim.game.referee import Fleet
-from sim.players.live import StrategyShooter
-from sim.players.matches import solo_games
+from sim.players.live import StrategyShooter, only_at
 from sim.players.programs import lines
 from sim.players.programs.program import Program, Seat, series_of
 from sim.players.strategy import Strategy
@@ -30,18 +28,11 @@ class ProgramStrategy(Program, Strategy):
     def shooter(self, key: np.uint64, game: int = 0, past: Past | None = None) -> StrategyShooter:
         return _ProgramShooter(self, key, game, None if past is None else past.games_of(self.rules, 0))
 
-    def hunter(self, series: int) -> Hunter:
-        def hunt(layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, past: Past) -> Games:
-            shooters = (self.shooter(key, game, past[row : row + 1]) for row, game in enumerate(numbers.tolist()))
-            return solo_games(self.rules, layouts, numbers, shooters, self.rules.cells, sinkings=True)
-
-        return hunt
-
     def vet(self, sample: Callable[[int], np.ndarray], key: np.uint64, seconds: float, *, in_series: bool) -> None:
         """Raises PlayerError if its games can't be played again. `sample` gives the first so many layouts."""
 
         def first_games(games: int) -> np.ndarray:
-            return self._play(sample(games), key, np.arange(games), self.rules.cells, sinkings=False).calls
+            return self._play_plainly(sample(games), key, np.arange(games), self.rules.cells, sinkings=False).calls
 
         self._vet(first_games, seconds, in_series)
 
@@ -50,15 +41,11 @@ class ProgramStrategy(Program, Strategy):
             return np.column_stack([games.shots, games.calls])
 
         def again(count: int) -> np.ndarray:
-            return outcomes(self._play(kept[:count], key, numbers[:count], calls, sinkings))
+            return outcomes(self._play_plainly(kept[:count], key, numbers[:count], calls, sinkings))
 
-        games, kept = self._play(layouts, key, numbers, calls, sinkings), layouts.copy()
+        games, kept = self._play_plainly(layouts, key, numbers, calls, sinkings), layouts.copy()
         self._replays.check(outcomes(games), again, numbers)
         return games
-
-    def _play(self, layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, calls: int, sinkings: bool) -> Games:
-        shooters = (self.shooter(key, game) for game in numbers.tolist())
-        return solo_games(self.rules, layouts, numbers, shooters, calls, sinkings)
 
 
 class _ProgramShooter(StrategyShooter):
@@ -90,10 +77,7 @@ class _ProgramShooter(StrategyShooter):
             self.hear(square, answer)
 
     def heat(self) -> np.ndarray:
-        """A program says only where it will fire."""
-        chances = np.zeros((self._program.rules.rows, self._program.rules.columns))
-        chances[self.shoot()] = 1
-        return chances
+        return only_at(self._program.rules, self.shoot())
 
     def _held_seat(self) -> Seat | None:
         seat = self._seat
@@ -106,7 +90,8 @@ class _ProgramShooter(StrategyShooter):
 
     def _ask(self) -> Square:
         seat = self._held_seat() or self._take_a_seat()
-        reply = seat.conversation.ask(lines.SHOOT)
+        with self._program.calling:
+            reply = seat.conversation.ask(lines.SHOOT)
         self._lines.append(lines.SHOOT)
         try:
             square = self._program.squares.get(reply) or self._program.rules.parse_square(reply)

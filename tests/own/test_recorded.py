@@ -1,0 +1,300 @@
+"""Players that can't be replayed: each of their games is played once, and all else is read from its tape."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import pipeline
+from pipeline.run import recording
+from pipeline.store.tape import Tape
+from tests.support import PIPELINE, QUICK, ROOT, run_process, stored_games
+
+SMALL = ("rules.rows=3", "rules.columns=3", "rules.fleet=[2]")
+KEYS = ("strategy=mine", "placement=uniform", *SMALL)
+AGENT = """
+import os, secrets, time
+left = []  # Each game resets it, so games that shared it would fire twice at a square.
+def choose(view, wait=0):
+    if not view.history:
+        left[:] = view.rules.squares()
+    time.sleep(wait)
+    if os.path.exists("broken") and secrets.randbelow(100) == 0:
+        raise RuntimeError("The server is down")
+    with open(os.environ["CALLS"], "a") as calls:
+        calls.write(".")
+    return left.pop(secrets.randbelow(len(left)))
+"""
+PROGRAM = """
+import os, random, sys, time
+for line in sys.stdin:
+    word, *rest = line.split()
+    if word == "game":
+        left = [row + column for row in "ABC" for column in "123"]
+    elif word in ("shoot", "place"):
+        time.sleep(WAIT)
+        with open(os.environ["CALLS"], "a") as calls:
+            calls.write(".")
+        replies = left if word == "shoot" else ["A1-A2", "B2-C2"]
+        print(replies.pop(random.randrange(len(replies))), flush=True)
+"""
+
+
+@pytest.fixture
+def calls(folder, monkeypatch):
+    """Counts the calls that the players themselves have seen."""
+    (path := folder / "calls").touch()
+    monkeypatch.setenv("CALLS", str(path))
+    return lambda: path.stat().st_size
+
+
+@pytest.fixture
+def player(write, calls):
+    def player(kind="python", wait=0, group="strategy"):
+        if kind == "python":
+            write(AGENT, f"recorded: true\nwait: {float(wait)}")
+        else:
+            write(PROGRAM.replace("WAIT", str(wait)), f"command: [{sys.executable}, -IS, mine.py]", group)
+
+    return player
+
+
+def shots_stored():
+    return sum(map(sum, stored_games("results/games").values()))
+
+
+def on_tape():
+    return pl.concat([pl.read_parquet(path) for path in Path("results/games").rglob("tape-*.parq")])
+
+
+@pytest.mark.parametrize("kind", ["python", "program"])
+def test_each_game_is_played_once_and_everything_else_comes_from_the_tape(player, calls, command, kind):
+    """Two ships' squares among nine, at random: the last is found after 2 * 10 / 3 shots."""
+    player(kind)
+    first = command("sweep", *KEYS, *QUICK, "games=300")
+    assert f"Recorded 300 games with {calls():,} calls" in first.err, first.err
+    summary = pipeline.sweep(*KEYS, *QUICK, games=1000, out="out").summary
+    assert abs(summary["adjusted_mean"].item() - 20 / 3) < 4.5 * summary["adjusted_se"].item() < 0.3
+    assert pipeline.analyze(*KEYS, "tracking.enabled=false", games=1000).summary.equals(summary)
+    assert pipeline.explain(*KEYS, *QUICK, games=1000).tables["explain"]["mean"].item() == summary["mean"].item()
+    assert command("replay", *KEYS, "game=longest").out.count("\nShot ") == 9
+    assert pipeline.shots(*KEYS, games=1000).height == shots_stored()
+    assert "10 would be recorded, with at most 90 calls" in command("sweep", *KEYS, "games=1010", "preview=true").out
+    for name in ("conf", "results"):
+        Path(name).rename(f"old-{name}")
+    again = command("rerun", "from=out", *QUICK)
+    assert ("The results are the same" in again.out, "Running the" in again.err) == (True, False), again.err
+    assert calls() == sum(map(sum, stored_games("old-results/games").values()))
+
+
+@pytest.mark.parametrize("kind", ["python", "program"])
+def test_players_that_wait_play_many_games_at_once_with_no_cluster(player, calls, command, monkeypatch, kind):
+    most, advance = [0], recording._Tally.advance
+    monkeypatch.setattr(recording._Tally, "advance", lambda self, *a: (most.append(self.in_play), advance(self, *a)))
+    monkeypatch.setattr("pipeline.run.session.ray_pool", None)
+    player(kind, wait=0.05)
+    done = command("sweep", *KEYS, "games=60", "at_once=20", "tracking.enabled=false")
+    assert (done.status, max(most), calls()) == (0, 20, shots_stored()), done.err
+
+
+def test_duels_series_and_placements_are_recorded_too(player, calls):
+    player("program"), player("program", group="placement")
+    keys = "a=mine", "b=density", "b.placement=mine", "series=3", "salvo=true", *SMALL
+    first = pipeline.duel(*keys, *QUICK, games=30)
+    made = calls()
+    assert made == 30 + round(30 * first.tables["duel"]["a_mean"].item())
+    assert pipeline.rerun(first.out, *QUICK).same
+    assert pipeline.shots(*keys, game=4)["player"].n_unique() == 2
+    assert calls() == made
+
+
+def test_an_adversary_s_decision_is_on_the_tape(player, calls):
+    player("program")
+    keys = "strategy=mine", "placement=avoid", "placement.bans=2", "placement.scout_games=5", "placement.scoutings=2"
+    first = pipeline.sweep(*keys, *SMALL, *QUICK, games=400)
+    made = calls()
+    assert (pipeline.rerun(first.out, *QUICK).same, calls()) == (True, made)
+
+
+def test_after_a_fault_the_games_in_play_are_finished_and_none_is_played_again(player, calls, command):
+    player(wait=0.03)
+    Path("broken").touch()
+    done = command("sweep", *KEYS, *QUICK, "games=500", "at_once=10")
+    assert (done.status, "raised RuntimeError" in done.err) == (2, True), done.err
+    before, made = (on_tape(), calls()) if "has 0 of" not in done.err else (None, calls())
+    Path("broken").unlink()
+    assert command("sweep", *KEYS, *QUICK, "games=500").status == 0
+    assert calls() - made == shots_stored() - (0 if before is None else before["shots"].sum())
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ((), "Say how many games"),
+        (("games=1e6",), "holds up to 200,000 games"),
+        (("games=5", "placement=avoid"), "Give placement.banned in place of that"),
+        (("games=5", "preview=true", "precision=1"), "no games are sampled"),
+    ],
+)
+def test_what_would_cost_too_much_is_refused_before_any_call(player, calls, command, keys, message):
+    player()
+    done = command("sweep", "strategy=mine", *keys, *QUICK)
+    assert (done.status, message in done.err, calls()) == (2, True, 0), done.err
+
+
+def test_by_default_nobody_scouts_it_and_check_plays_one_game(player, calls, command):
+    player()
+    assert pipeline.sweep("strategy=mine", *SMALL, *QUICK, games=2).summary["placement"].to_list() == ["random"]
+    assert "passes under 1 rule set" in command("check", "strategy=mine", *SMALL).out
+    assert calls() <= 3 * 9
+
+
+def test_a_program_that_is_seen_to_wait_is_not_scouted_either(player, command):
+    player("program", wait=0.05)
+    done = command("sweep", "strategy=mine", "placement.bans=1", *SMALL, *QUICK, "games=10")
+    assert (done.status, "Give placement.banned" in done.err, on_tape().height) == (2, True, 10), done.err
+
+
+def test_a_lost_shard_is_made_from_the_tape_and_a_damaged_tape_is_never_played_over(player, calls, command):
+    player("program")
+    keys = "sweep", *KEYS, *QUICK, "games=20"
+    command(*keys)
+    games, made = stored_games("results/games"), calls()
+    next(Path("results/games").rglob("games-*.parquet")).unlink()
+    assert (command(*keys).status, stored_games("results/games")) == (0, games)
+    tape = next(Path("results/games").rglob("tape-*.parq"))
+    pl.read_parquet(tape).reverse().write_parquet(tape, metadata=pl.read_parquet_metadata(tape))
+    assert "is damaged, and recorded games can't be made again" in command(*keys).err
+    tape.unlink()
+    assert "lacks some of its games" in command("replay", *KEYS).err
+    assert calls() == made
+
+
+def test_deleting_a_cell_takes_its_tape(player, command):
+    player("program")
+    command("sweep", *KEYS, *QUICK, "games=5")
+    assert command("store", "strategy=mine", "delete=true", "yes=true").status == 0
+    assert not list(Path("results/games").rglob("*.parq"))
+
+
+def test_where_two_runs_record_one_game_the_first_stays_and_no_series_is_split():
+    def tape(games, shots):
+        return Tape("f0", ({},), pl.DataFrame({"game": games, "side": 0, "shots": shots}))
+
+    joined = Tape.joined([tape([999, 1000, 1001], 5), tape([3, 1001, 1002], 6)])
+    assert (joined.rows["shots"].to_list(), joined.held) == ([6, 5, 5, 5, 6], [(3, 4), (999, 1003)])
+    assert {block: each.held for block, each in joined.blocks(3).items()} == {
+        0: [(3, 4), (999, 1002)],
+        1: [(1002, 1003)],
+    }
+
+
+def test_progress_is_true_at_one_game_a_minute(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(time, "monotonic", lambda: now[0])
+    tally = recording._Tally(100)
+    now[0], tally.calls, tally.in_play = 30, 25, 1
+    assert tally._status() == "0 of 100 games stored; 25 calls, 50 a minute"
+    now[0], tally.calls, tally.calls_of_stored, tally.done = 600, 500, 500, 10
+    assert tally._status() == "10 of 100 games stored; 500 calls of about 5,000, 50 a minute, 1:30:00 left"
+
+
+def test_a_notebook_s_object_can_be_recorded():
+    class Whim:
+        recorded = True
+
+        def choose(self, view):
+            import secrets
+
+            return secrets.choice([square for square in view.rules.squares() if view.open[square]])
+
+    assert pipeline.rerun(pipeline.sweep(*SMALL, *QUICK, strategy=Whim, games=20).out, *QUICK).same
+
+
+KEY = "sk-" + "t3St" * 10
+
+
+@pytest.fixture
+def model(folder, monkeypatch):
+    """A stand-in for a language model, on loopback. It names the first square that the prompt shows as unfired."""
+    seen = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            seen.append((self.path, body["model"]))
+            rows = re.findall(r"(?m)^([A-Z]) (.*)$", body["messages"][0]["content"])
+            row, marks = next((row, marks.split()) for row, marks in rows if "." in marks)
+            text = "I give up." if body["model"] == "mute" else f"Not A1, but **{row}{marks.index('.') + 1}**."
+            if self.headers["Authorization"] != f"Bearer {KEY}":
+                return self.send_error(401, f"Wrong key {self.headers['Authorization'].split()[1]}")
+            self.send_response(429 if len(seen) == 2 else 200)
+            self.end_headers()
+            self.wfile.write(json.dumps({"choices": [{"message": {"content": text}}]}).encode())
+
+        def log_message(self, *_):
+            pass
+
+    shutil.copytree(ROOT / "docs/recorded", folder / "conf")
+    monkeypatch.setenv("MODEL_KEY", KEY)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield ("strategy=language_model", f"strategy.address=http://127.0.0.1:{server.server_port}/v1", *SMALL), seen
+        server.shutdown()
+
+
+def test_the_recipe_for_a_language_model_plays_and_keeps_its_key(model, command, folder, monkeypatch):
+    keys, seen = model
+    done = command("sweep", *keys, "games=12", "cluster=inline", "out=out")
+    assert (done.status, set(seen), len(seen)) == (0, {("/v1/chat/completions", "local")}, shots_stored() + 1), done.err
+    fired = pipeline.shots(*keys, "placement=random")
+    assert (fired["shot"] == 3 * fired["row"] + fired["column"] + 1).all()
+    assert KEY not in done.out + done.err
+    assert not [path for path in folder.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()]
+    monkeypatch.delenv("MODEL_KEY")
+    assert (pipeline.rerun("out", *QUICK).same, len(seen)) == (True, shots_stored() + 1)
+
+
+def test_the_recipe_survives_a_useless_reply_and_shows_no_key_that_is_refused(model, command, monkeypatch):
+    keys, _ = model
+    assert command("sweep", *keys, "strategy.model=mute", "games=2", *QUICK).status == 0
+    monkeypatch.setenv("MODEL_KEY", wrong := "sk-" + "wR0ng" * 8)
+    done = command("sweep", *keys, "games=2", *QUICK)
+    assert (done.status, "401" in done.err, wrong in done.err) == (2, True, False)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["python", "program"])
+def test_killed_halfway_it_resumes_with_no_stored_game_played_again(player, calls, folder, kind):
+    player(kind, wait=0.05)
+    keys = "sweep", *KEYS, "games=100", "at_once=8", "tracking.enabled=false", "out=out"
+    with subprocess.Popen([*PIPELINE, *keys]) as running:
+        while calls() < 330:
+            assert running.poll() is None
+            time.sleep(0.02)
+        running.kill()
+    time.sleep(1)
+    before, made = on_tape(), calls()
+    assert 20 < before.height < 100
+    assert run_process(*keys, cwd=folder).status == 0
+    assert calls() - made == shots_stored() - before["shots"].sum()
+    assert on_tape().filter(pl.col("game").is_in(before["game"].to_list())).equals(before)
+    made = calls()
+    assert (run_process("rerun", "from=out", "tracking.enabled=false", cwd=folder).status, calls()) == (0, made)
+
+
+@pytest.mark.slow
+def test_players_that_compute_are_recorded_on_ray(player, calls, folder):
+    player()
+    keys = "strategy=mine,density", "placement=uniform", *SMALL, "games=6000", "tracking.enabled=false"
+    done = run_process("explain", *keys, cwd=folder)
+    assert (done.status, done.err.index("Starting Ray") < done.err.index("Recorded 6,000")) == (0, True), done.err
+    assert f"with {calls():,} calls" in done.err
