@@ -32,6 +32,7 @@ if TYPE_CHECKING:
         shots,
         solve,
         sweep,
+        tournament,
         web,
     )
 
@@ -50,6 +51,7 @@ __all__ = [
     "shots",
     "solve",
     "sweep",
+    "tournament",
     "web",
 ]
 

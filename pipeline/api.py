@@ -26,6 +26,7 @@ __all__ = [
     "shots",
     "solve",
     "sweep",
+    "tournament",
     "web",
 ]
 
@@ -104,6 +105,11 @@ def duel(*overrides: str, **keys: object) -> Results:
         1.0
     """
     return _run("duel", overrides, keys)
+
+
+def tournament(*overrides: str, **keys: object) -> Results:
+    """Plays the entrants in the folder `entrants` against one another. The leaderboard is `tables["standings"]`."""
+    return _run("tournament", overrides, keys)
 
 
 def exploit(*overrides: str, **keys: object) -> Results:

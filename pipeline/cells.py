@@ -201,6 +201,30 @@ class Duel:
         return digest(self.identity)
 
 
+WHILE_SHOOTING, BEFORE_SHOOTING = 1, 2
+"""When a player forfeited. The second is for a fault in starting or in placing its fleet."""
+
+
+@dataclass(frozen=True)
+class Bout(Duel):
+    """A pairing of a tournament. Either player may forfeit a duel, or both may, and then nobody wins it."""
+
+    table: ClassVar[str] = "bouts"
+
+    @property
+    def partitions(self) -> dict[str, object]:
+        """What entrants are called is in no path."""
+        return {"salvo": self.salvo}
+
+    def columns(self, *sides: "Games") -> Columns:
+        a, b = (side.arrays for side in sides)
+        return super().columns(*sides) | {
+            "b_wins": b["won"],
+            "a_forfeited": a["forfeited"],
+            "b_forfeited": b["forfeited"],
+        }
+
+
 Job = Cell | Duel
 
 

@@ -88,6 +88,8 @@ class Part:
     """Tells apart a strategy's games by two versions of the code, where they are analysed side by side."""
     keep: int = 1
     """For a placement: the games of a series for which each fleet is kept."""
+    is_entrant: bool = False
+    """Whether it is a stranger's, in a tournament. Only `run.entries` may then run it."""
     description: str = field(default="", repr=False, compare=False)
 
     @classmethod

@@ -13,10 +13,11 @@ see `SquareCode`, `Line` and `PositionCode`. Where `sim.api` says *cell* of a bo
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from string import ascii_uppercase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sim.errors import SettingError
 
@@ -151,6 +152,11 @@ class Rules:
             if field.name in _ALWAYS_IN_IDENTITY or getattr(self, field.name) != field.default
         }
 
+    @classmethod
+    def from_identity(cls, identity: Mapping[str, Any]) -> "Rules":
+        """Takes an `identity` as JSON gives it back."""
+        return cls(**{**identity, "fleet": tuple(identity["fleet"])})
+
     @property
     def size(self) -> str:
         return f"{self.rows}x{self.columns}"
@@ -220,8 +226,19 @@ class Rules:
     def check_layout(self, layout: Sequence[Position]) -> None:
         if len(layout) != len(self.fleet):
             raise SettingError(f"The layout has {len(layout)} ships, but the fleet has {len(self.fleet)}.")
+        claimed: set[Square] = set()
         for ship, position in enumerate(layout):
-            self.check_ship(ship, position, dict(enumerate(layout[:ship])))
+            squares, around = _footprint(self, ship, position)
+            if not claimed.isdisjoint(squares):
+                self.check_ship(ship, position, dict(enumerate(layout[:ship])))
+            claimed |= around
 
     def decode(self, codes: Iterable[int]) -> Layout:
         return tuple(Position.from_code(code, length) for code, length in zip(codes, self.fleet, strict=True))
+
+
+@lru_cache(maxsize=8192)
+def _footprint(rules: Rules, ship: int, position: Position) -> tuple[list[Square], set[Square]]:
+    """Returns the squares of a ship and those that it claims, if it may lie there on an empty board."""
+    rules.check_ship(ship, position, {})
+    return position.squares, rules.claimed(position)

@@ -24,6 +24,7 @@ _TABLES = {
     "reproduce": ("claims", "sensitivity", *_SWEEP_TABLES),
     "explain": ("explain", "sinkings", "found_last", "differences", "hit_chance", "squares"),
     "duel": ("duel",),
+    "tournament": ("standings", "duel"),
     "solve": ("solve",),
     "advise": ("advice",),
     "regress": ("regress", "speed", "summary", "histograms"),

@@ -23,7 +23,7 @@ from pipeline.output.results import Results
 from pipeline.output.setup import settings_sections, setup
 from pipeline.output.typeset import typeset
 from pipeline.store.ledger import GamesUsed
-from pipeline.support.activity import busy
+from pipeline.support.activity import busy, counting
 from pipeline.support.messages import counted, note
 from pipeline.support.spelling import digest
 
@@ -53,6 +53,8 @@ def publish(request: Request, report: Report) -> Results:
     files |= typeset(report.shown_tables, settings.tables)
     files |= {timing.FILE: times.write_json().encode()} if times.height else {}
     files["report.html"] = page(report, stated, drawings, command_line, cite).encode(errors="replace")
+    for name, other in counting(report.pages.items(), "Writing the other pages"):
+        files[name] = page(other, setup(request, other), draw(other.pictures, ()), "", "").encode(errors="replace")
     more = {"command": command_line, "id": key, "cite": cite, "setup": stated}
     more |= {"rerun_of": repeat.record.id} if repeat else {}
     files = with_record(request, files, report.used, more, MANIFEST)

@@ -32,12 +32,19 @@ class Table:
     first_rows: int = 15
     """How many rows are shown until the reader asks for all."""
     links: Collection[str] = ()
-    """The columns that hold titles of sections."""
+    """The columns that hold titles of sections, or the names of other pages."""
 
 
 @dataclass(frozen=True)
 class Method:
     """Fine print, which the page folds away until the reader asks for it."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Quote:
+    """A command or a program's output, which is shown line for line."""
 
     text: str
 
@@ -54,7 +61,7 @@ class Picker:
     first_pair: tuple[int, int]
 
 
-Content = str | Picture | Table | Method | Picker
+Content = str | Picture | Table | Method | Quote | Picker
 
 
 @dataclass(frozen=True)
@@ -113,6 +120,8 @@ class Report:
     """Those that were studied with no games, and so are not in `used`."""
     advisers: Sequence[Cell] = ()
     """The cells whose strategies gave advice. They played no games either."""
+    pages: Mapping[str, "Report"] = field(default_factory=dict)
+    """More pages, by the names of their files."""
 
     def with_findings(self, *, cautions: Sequence[str] = (), reasons: Sequence[str] = ()) -> "Report":
         """Returns the report with these cautions and reasons before its own."""

@@ -34,7 +34,9 @@ def setup(request: Request, report: Report) -> dict[str, str]:
         "Fleet": _listed(map(fleet_in_words, rules)),
         "Rules": _other_rules(rules),
         "Series": _listed(f"{cell.series} games" for cell in cells if cell.series > 1),
-        "Ships hidden by": _listed(side.placement.name for job in duels for side in job.sides),
+        "Ships hidden by": _listed(
+            side.placement.name for job in duels for side in job.sides if not side.placement.is_entrant
+        ),
         "Duels" if duels else "Games": f"{games:,}" if games else "",
         "Random seed": _seeds(request, {cell.seed for cell in cells}),
         "Baseline": _listed(report.baselines),
@@ -53,7 +55,7 @@ def players_of(cells: Sequence[Cell], has_placements: bool) -> dict[tuple[str, s
     """Returns the cells of each strategy and then of each placement, by its kind and its name."""
     found: dict[tuple[str, str], list[Cell]] = {}
     for kind in ("strategy", "placement") if has_placements else ("strategy",):
-        for cell in cells:
+        for cell in (cell for cell in cells if not getattr(cell, kind).is_entrant):
             found.setdefault((kind, getattr(cell, kind).name), []).append(cell)
     return found
 
@@ -84,7 +86,9 @@ def settings_sections(report: Report) -> list[Section]:
 def _seeds(request: Request, played: set[int]) -> str:
     given = {seed for grid in request.grids for seed in seeds(grid)}
     if not played:
-        return _spans(sorted(given)) if request.command == "advise" else "none, since no games were played"
+        return (
+            _spans(sorted(given)) if request.command in ("advise", "tournament") else "none, since no games were played"
+        )
     if played == given:
         return _spans(sorted(given))
     return f"{_spans(sorted(given))} (the cells' seeds follow from it: {_spans(sorted(played))})"

@@ -4,6 +4,7 @@ Each lane is a thread with its own copy of each recorded player. Only the lane t
 that up only while it waits for such a player. So no other code has to be safe in threads.
 """
 
+import resource
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -20,6 +21,8 @@ from sim.players.own.supervisor import Supervisor
 from sim.players.programs.program import Seats
 
 T = TypeVar("T")
+_OPEN_FILES = 4096
+"""Each lane needs a few for each of its players."""
 
 
 class _Floor:
@@ -49,6 +52,9 @@ class Lanes(Generic[T]):
         """The first that any lane has met. The others then finish what they have in hand."""
 
     def __enter__(self) -> Self:
+        usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < usual < _OPEN_FILES:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(_OPEN_FILES, most) if most > 0 else _OPEN_FILES, most))
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:

@@ -48,7 +48,7 @@ def placement_of(part: Part, rules: Rules) -> OwnPlacement | ProgramPlacement:
 def _shared_strategy(part: Part, rules: Rules) -> MoveByMove | ProgramStrategy:
     if part.is_program:
         return programs.strategy_of(part, rules)
-    return (MoveByMove if part.is_recorded else OwnStrategy)(SUPERVISORS["strategy"], _subject(part, rules), _built_in)
+    return (MoveByMove if part.is_recorded else OwnStrategy)(SUPERVISORS["strategy"], _subject(part, rules), built_in)
 
 
 @lru_cache(maxsize=32)
@@ -74,14 +74,14 @@ def play_apart(
             made.seats = seats
         else:
             subject = _subject(part, rules)
-            made = MoveByMove(supervisor(part), replace(subject, code=replace(subject.code, copy=lane)), _built_in)
+            made = MoveByMove(supervisor(part), replace(subject, code=replace(subject.code, copy=lane)), built_in)
         made.calling = calling
         return made
 
     _this_thread.player = cache(player)
 
 
-def _built_in(name: str, settings: Mapping[str, Any], rules: Rules) -> tuple[str, dict[str, Any]]:
+def built_in(name: str, settings: Mapping[str, Any], rules: Rules) -> tuple[str, dict[str, Any]]:
     from pipeline.config.variants import built_in_strategy  # A worker needs Hydra only for this.
 
     try:
@@ -122,7 +122,7 @@ def dependencies_of(part: Part, rules: Rules) -> Dependencies:
 
 def _found_in_trial(part: Part, rules: Rules) -> Dependencies:
     subject, supervisor = _trial_subject(part, rules), SUPERVISORS[part.group]
-    player = OwnStrategy(supervisor, subject, _built_in) if subject.is_strategy else OwnPlacement(supervisor, subject)
+    player = OwnStrategy(supervisor, subject, built_in) if subject.is_strategy else OwnPlacement(supervisor, subject)
     code, listed, found = subject.code, _listed(part), player.dependencies()
     copied = [path for path in found.files if path not in listed]
     uncopied = [path for path in found.other_files if path not in listed]

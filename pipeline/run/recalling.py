@@ -1,13 +1,15 @@
 """Finds stored games and plays them again. Only a game's length is stored; the rest follows from its number."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
-from pipeline.cells import Columns, Duel, Job, recorded_parts
+from pipeline.cells import Bout, Cell, Columns, Duel, Job, recorded_parts
 from pipeline.errors import BadInput, RunFailed
+from pipeline.parts import Part
 from pipeline.run import adversaries
 from pipeline.run.games import play_games
 from pipeline.run.session import Session
@@ -18,6 +20,8 @@ from pipeline.store.migrations import earlier_form
 from pipeline.support.messages import note
 from sim.engine.past import Past
 from sim.engine.series import Side
+from sim.own_code import OwnCode
+from sim.rules import Rules
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,39 @@ class Recalled:
                     f"but this code takes {now[index]}. "
                     f"Replay it with version {made['version']} (commit {made['commit']})."
                 )
+
+
+def stored_bout(session: Session, ids: Sequence[str]) -> Recalled:
+    """Finds a tournament's pairing by its id, and makes as much of it again as it takes to read its games."""
+
+    def part(identity: Mapping[str, Any]) -> Part:
+        name, settings = identity["name"], tuple(identity["settings"].items())
+        return Part(name, name, settings, OwnCode(name, "", recorded=True))
+
+    def cell(identity: Mapping[str, Any]) -> Cell:
+        rules = Rules.from_identity(identity["rules"])
+        parts = part(identity["strategy"]), part(identity["placement"])
+        return Cell(
+            *parts, rules, identity["seed"], identity["paired"], identity["role"], series=identity.get("series", 1)
+        )
+
+    folders = [folder for folder in session.store.folders(Bout.table) if len(ids) == 1 and f"/cell={ids[0]}/" in folder]
+    if not (records := [record for record in map(session.store.record, folders) if record and record.games]):
+        raise BadInput(
+            f"{session.settings.store} has no pairing of a tournament with the id {','.join(ids)}. Copy one from an "
+            "entrant's page. Any other game is named by its keys, such as strategy and placement."
+        )
+    record = max(records, key=lambda each: each.created)
+    a, b = cell(record.identity["a"]), cell(record.identity["b"])
+    # An entrant that only hides has a stand-in for its shooter.
+    names = [
+        (other.placement if "version" in other.placement.options else own.strategy).name
+        for own, other in ((a, b), (b, a))
+    ]
+    job = Bout(a, b, record.identity["salvo"], dict(zip("ab", names, strict=True)))
+    session.use(job, record.code)
+    session.open_tape(job, record.games)
+    return Recalled(session, job, record)
 
 
 def _lengths(columns: Columns) -> np.ndarray:

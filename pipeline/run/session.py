@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from analysis.histogram import Histogram
 from analysis.units import UnitHistogram
-from pipeline.cells import Cell, Columns, Decisions, Job, recorded_parts
+from pipeline.cells import Bout, Cell, Columns, Decisions, Job, recorded_parts
 from pipeline.config.files.inputs import current_inputs
 from pipeline.config.grid import JobT
 from pipeline.config.keys.settings import Settings
@@ -56,6 +56,8 @@ class Session:
         self._trials, self._inputs = Trials(), current_inputs()
         self._pool: Pool | None = None
         self._stack = ExitStack()
+        self.record_bouts: Callable[[Sequence[OpenTape]], None] | None = None
+        """A tournament puts here what plays its entrants."""
 
     def __enter__(self) -> Self:
         return self
@@ -208,7 +210,9 @@ class Session:
         return Recorder(self.settings, lambda: self.pool)
 
     def _record(self, tapes: Sequence[OpenTape]) -> None:
-        self._recorder.record(tapes)
+        for record, are_bouts in ((self.record_bouts, True), (self._recorder.record, False)):
+            if record and (own := [tape for tape in tapes if isinstance(tape.job, Bout) == are_bouts]):
+                record(own)
 
     def _decide(self, job: Job) -> Decisions:
         if not any(map(adversaries.needs_study, job.sides)):

@@ -55,7 +55,8 @@ class OpenTape:
         sides = [games for _, games in taped.as_sides(self._unfiled.between(self._filed, stop))]
         span = self._store.extend(self._folder, self._filed, self.job.columns(*sides), tallying.tally_for(self.job))
         timings = tuple(Timing(games.seconds, int(games.shots.sum())) for games in sides)
-        self.record = replace(self.record, timings=added(self.record.timings, timings))
+        if all(timing.moves for timing in timings):  # An entrant may have forfeited before any shot.
+            self.record = replace(self.record, timings=added(self.record.timings, timings))
         self._store.note(self.job, self.record, [span])
         self._filed, self._filed_at = stop, time.monotonic()
         self._unfiled = self._unfiled.between(stop, self._stop) if self.missing else None

@@ -27,7 +27,7 @@ _KERNEL = internals.BARE | {
 
 def kernel(function: Function) -> Function:
     """Compiles a function that allocates nothing. It is inlined into compiled callers and cached on disk."""
-    return internals.cached_in(_cache_folder(), uncached_kernel(function))
+    return internals.cached_in(cache_folder(), uncached_kernel(function))
 
 
 def uncached_kernel(function: Function) -> Function:
@@ -63,7 +63,7 @@ def processor() -> str:
 
 
 @cache
-def _cache_folder() -> Path:
+def cache_folder() -> Path:
     """Named by the source, because Numba's own check misses a change to a function's callees."""
     folder = cache_home() / f"{source_digest()}-numba{numba.__version__}"
     with suppress(OSError):

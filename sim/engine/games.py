@@ -12,7 +12,7 @@ from sim.rules import STRIDE, Rules, Square, square_code
 VERSION = 1
 """Raise this with any change to how games are played or layouts drawn, so that old and new games are never pooled."""
 
-_ARRAYS = ("shots", "calls", "sunk_at", "won", "fired", "faults")
+_ARRAYS = ("shots", "calls", "sunk_at", "won", "fired", "forfeited", "faults")
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,10 @@ class Games:
     """In duels, whether this shooter won."""
     fired: np.ndarray | None = None
     """In duels, the shots that this shooter had fired when the duel ended."""
+    forfeited: np.ndarray | None = None
+    """In a tournament, when this player forfeited, or 0 if it did not."""
     faults: np.ndarray | None = None
-    """In a tournament, a text that says why this player forfeited. It is empty if the player did not."""
+    """In a tournament, a text that says why."""
 
     @classmethod
     def blank(cls, rules: Rules, numbers: np.ndarray, calls: int, sinkings: bool) -> "Games":

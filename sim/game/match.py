@@ -13,7 +13,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from sim.errors import SettingError
-from sim.game.player import Player, Shooter, Turn
+from sim.game.player import ONE_SHOT, Player, Shooter, Turn
 from sim.game.referee import Fleet
 from sim.rules import Answer, Rules, Square
 
@@ -42,8 +42,7 @@ class Match:
     @property
     def turn(self) -> Turn:
         """A turn is one shot or, in Salvo, one for each of the player's own ships that is afloat."""
-        size = self.targets[1 - self.player].ships_afloat if self.salvo else 1
-        return Turn(size, self._fired)
+        return Turn(self.targets[1 - self.player].ships_afloat, self._fired) if self.salvo else ONE_SHOT
 
     @property
     def winner(self) -> int | None:

@@ -11,6 +11,8 @@ from collections.abc import Container
 from sim.errors import SettingError
 from sim.rules import Answer, Layout, Rules, Square, square_name
 
+_MISS = Answer(hit=False)
+
 
 def check_shot(rules: Rules, square: Square, fired_at: Container[Square]) -> None:
     """Raises SettingError if the square is off the board, or has been called before."""
@@ -29,11 +31,8 @@ class Fleet:
         """The answer to each shot so far, oldest first."""
         self.sunk_at: dict[int, int] = {}
         """For each ship that has sunk, the number of the shot that sank it, counted from one."""
+        self.ships_afloat = len(layout)
         self._unhit = {square: ship for ship, position in enumerate(layout) for square in position.squares}
-
-    @property
-    def ships_afloat(self) -> int:
-        return len(self.layout) - len(self.sunk_at)
 
     def fire(self, square: Square) -> Answer:
         """Answers a shot. An illegal one raises SettingError, and changes nothing."""
@@ -41,13 +40,14 @@ class Fleet:
         ship = self._unhit.pop(square, None)
         if ship is not None and ship not in self._unhit.values():
             self.sunk_at[ship] = len(self.answers) + 1
-        self.answers[square] = self._answer(ship)
-        return self.answers[square]
+            self.ships_afloat -= 1
+        self.answers[square] = answer = self._answer(ship)
+        return answer
 
     def _answer(self, ship: int | None) -> Answer:
         """Says as much about the ship that was hit as the feedback rule allows."""
         if ship is None:
-            return Answer(hit=False)
+            return _MISS
         if ship in self.sunk_at and self.rules.feedback != "silent":
             return Answer(hit=True, sunk=True, ship=ship)
         if self.rules.feedback == "named":

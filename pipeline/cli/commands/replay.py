@@ -5,6 +5,10 @@ from pipeline.errors import BadInput
 
 
 def run(request: Request) -> None:
+    if request.settings.cell:
+        from pipeline.cli.terminal.replay import replay_bout
+
+        return replay_bout(request)
     grid = request.stored_grid()
     if len(grid.jobs) > 1:
         raise BadInput(f"`replay` takes one cell, but this is a grid of {len(grid.jobs)}. Give each key one value.")

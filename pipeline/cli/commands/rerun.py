@@ -25,7 +25,18 @@ from pipeline.support.paths import user_path
 if TYPE_CHECKING:
     from pipeline.output.results import Results
 
-_REPEATABLE = ("sweep", "analyze", "explain", "duel", "exploit", "solve", "advise", "reproduce", "regress")
+_REPEATABLE = (
+    "sweep",
+    "analyze",
+    "explain",
+    "duel",
+    "tournament",
+    "exploit",
+    "solve",
+    "advise",
+    "reproduce",
+    "regress",
+)
 
 
 def run(request: Request) -> "Results | None":
@@ -118,6 +129,8 @@ def _recorded_request(record: Record, scratch: Path, own: Request) -> Request:
     changes: dict[str, object] = {
         key: getattr(now, key) for key in ("figures", "tables", "time_limit") if key in own.given
     }
+    if record.command == "tournament":  # Its entrants are known by their limits, and nobody is called.
+        changes.pop("time_limit", None)
     changes |= {
         "store": now.store if "store" in own.given else str(scratch / "games"),
         "cluster": now.cluster.model_copy(update={"kind": "inline"}) if then.settings.debug else now.cluster,

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from rich.console import Console
 
@@ -13,7 +14,8 @@ from pipeline.config.reader.shots import spoken
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
 from pipeline.run import held_out, players
-from pipeline.run.recalling import Recalled
+from pipeline.run.entries.faults import WHAT_IT_DID, Fault
+from pipeline.run.recalling import Recalled, stored_bout
 from pipeline.run.session import Session
 from pipeline.support.activity import busy
 from pipeline.support.messages import counted
@@ -37,7 +39,26 @@ def replay(request: Request, job: Job, label: str) -> None:
         steps = _duel(console, recalled.job, label, game, sides, settings.shot)
     else:
         steps = _solo(console, recalled.job, label, game, sides[0], recalled.past_of(game), settings.shot)
-    pauses = sys.stdin.isatty() and console.is_terminal and not settings.shot
+    _step_through(console, steps, settings.shot)
+
+
+def replay_bout(request: Request) -> None:
+    """Shows a duel of a tournament. It needs nothing but the store, so the entrants may since have changed."""
+    settings, console = request.settings, new_console()
+    recalled = stored_bout(Session(settings), settings.cell)
+    job = recalled.job
+    assert isinstance(job, Duel)
+    (sides,) = recalled.again([game := recalled.pick(settings.game, recalled.record.games)])
+    label = f"{job.keys['a']} against {job.keys['b']}"
+    _step_through(console, _duel(console, job, label, game, sides, settings.shot), settings.shot)
+    for name, (_, games) in zip(job.keys.values(), sides, strict=True):
+        if fault := games.arrays["faults"][0]:
+            kind, detail = Fault.decode(fault)
+            console.print(f"\n{name} {WHAT_IT_DID[kind]}, and forfeited the duel.\n{detail}".rstrip())
+
+
+def _step_through(console: Console, steps: Iterator[None], only: int | None) -> None:
+    pauses = sys.stdin.isatty() and console.is_terminal and not only
     for _ in steps:
         if pauses:
             console.print("Enter for the next shot, a for all the rest, q to stop: ", end="")
@@ -87,25 +108,24 @@ def _duel(
     console: Console, duel: Duel, label: str, game: int, sides: Sequence[Side], only: int | None
 ) -> Iterator[None]:
     """Yields between shots, which are counted over both players."""
-    rules, names = duel.a.rules, [f"{name} ({side.strategy.name})" for name, side in zip("ab", duel.sides, strict=True)]
+    rules, names = duel.a.rules, [f"{side} ({duel.keys[side]})" for side in "ab"]
     starter = int(not duel.a_starts(game))
 
     def from_the_start() -> tuple[Match, list[Recorded]]:
         targets = [Fleet(rules, rules.decode(layouts[0])) for layouts, _ in sides]
         return Match(*targets, salvo=duel.salvo, first=starter), [Recorded(games.squares(0)) for _, games in sides]
 
-    played = play(*from_the_start())
-    winner = played[-1].player
-    winners_shots = sum(move.player == winner for move in played)
+    match, shooters = from_the_start()
+    played = play(match, shooters, sum(int(games.arrays["fired"][0]) for _, games in sides))
+    ending = "the duel ends in a forfeit"
+    if (winner := match.winner) is not None:
+        ending = f"{names[winner]} wins with {counted(len(match.targets[winner].answers), 'shot')}"
     _check_shot(game, len(played), only)
     turns = ", in Salvo turns" if duel.salvo else ""
-    console.print(
-        f"Duel {game} of {label}{turns}. {names[starter]} starts, "
-        f"and {names[winner]} wins with {counted(winners_shots, 'shot')}."
-    )
+    console.print(f"Duel {game} of {label}{turns}. {names[starter]} starts, and {ending}.")
     console.print(f"{LEGEND}, [ ] this shot.")
     match, shooters = from_the_start()
-    for shot, (player, square, answer) in enumerate(moves(match, shooters), 1):
+    for shot, (player, square, answer) in enumerate(islice(moves(match, shooters), len(played)), 1):
         if only in (None, shot):
             console.print(f"\nShot {shot}: {names[player]} calls {square_name(square)}. {spoken(rules, answer)}")
             aims = [square if side == player else None for side in (0, 1)]

@@ -69,6 +69,16 @@ COMMANDS = {
         "a=weighted a.exponent=23 b=density b.placement=ring salvo=true",
         ("a", "b", "salvo", "rules", "seed", "series", "experiment", "code", *_RUN),
     ),
+    "tournament": Command(
+        "Play a folder of entrants against one another, each in a sandbox. Any strategy given joins as a yardstick, "
+        "and placement hides for those who have no placer.",
+        "entrants=class strategy=random,density games=1000",
+        (
+            *("entrants", "clock", "time_limit", "memory", "sandbox", "tools", *_MODEL, "salvo"),
+            *("games", "store", "verify", "cluster", "conf", Topic.OUTPUT),
+        ),
+        {"placement": ["uniform"], "games": ["200"]},
+    ),
     "regress": Command(
         "Play fresh games on the nightly grid, and judge them against the baseline.",
         "games=50000",
@@ -106,9 +116,10 @@ COMMANDS = {
         {"strategy": ["posterior"]},
     ),
     "replay": Command(
-        "Show one stored game, shot by shot, with the shooter's heat map; or, given a and b, one stored duel.",
+        "Show one stored game, shot by shot, with the shooter's heat map; or, given a and b, one stored duel. A "
+        "tournament's duel is named by its cell.",
         "exponent=23 placement=avoid game=longest",
-        (*_MODEL, *_CODE, "a", "b", "salvo", "paired", "games", "store", "game", "shot"),
+        (*_MODEL, *_CODE, "a", "b", "salvo", "paired", "games", "store", "game", "shot", "cell"),
     ),
     "play": Command(
         "Play a strategy in the terminal, with hints, and save the game.",
@@ -140,6 +151,7 @@ GROUPS = {
         "sweep": "Play a grid of strategies, exponents and placements; test, fit and report.",
         "analyze": "The same, from stored games alone.",
         "duel": "Play strategies head to head.",
+        "tournament": "Rank a class's or a contest's entries, and give each its feedback.",
         "ui": "Compare runs in MLflow.",
         "list": "Name the strategies, placements, rule sets and experiments.",
     },

@@ -110,7 +110,7 @@ class OwnWork(Section):
         default=30.0, ge=0.1, le=_WEEK, description="seconds that your own code may take over one move"
     )
     at_once: int = Field(
-        default=64, ge=1, le=200, description="games that a recorded player plays at once, if it waits for a server"
+        default=100, ge=1, le=200, description="games that a recorded player plays at once, if it waits for a server"
     )
 
 
@@ -154,6 +154,18 @@ class OfSomeCommands(Section):
         default=False, description="true to show the cells that would be deleted: those that have the other keys given"
     )
     yes: bool = Field(default=False, description="true to delete them too, without asking")
+    entrants: OptionalText = Field(default=None, description="the folder that holds a folder for each entrant")
+    clock: float = Field(
+        default=2.0,
+        ge=0.1,
+        le=_WEEK,
+        description="seconds that an entrant has for a game; time_limit alone replaces it",
+    )
+    memory: int = Field(default=1000, ge=400, le=1_000_000, description="megabytes that an entrant may use")
+    sandbox: bool = Field(default=True, description="false to run entrants with all your rights, and no sandbox")
+    tools: tuple[str, ...] = Field(
+        default=(), description="more folders that entrants may read, each with programs in bin/"
+    )
     port: int = Field(default=5000, ge=1, le=65535, description="on which the pages are served")
     collection: Text = Field(default="results/web", description="the folder that keeps the games played in the browser")
 

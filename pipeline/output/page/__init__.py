@@ -4,12 +4,13 @@ from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import jinja2
 
 from pipeline.output.drawing import Drawings
 from pipeline.output.glossary import Glossary, names_pattern
-from pipeline.output.report import Content, Method, Picker, Picture, Report, Table
+from pipeline.output.report import Content, Method, Picker, Picture, Quote, Report, Table
 from pipeline.output.table_text import Column, columns_of
 from pipeline.support.provenance import versions
 
@@ -32,7 +33,7 @@ def _screen(columns: Sequence[Column]) -> str:
     return next((name for name, characters in _SCREENS.items() if needed <= characters), "none")
 
 
-def _table(table: Table, anchors: Mapping[str, str]) -> dict[str, Any]:
+def _table(table: Table, links: Mapping[str, str]) -> dict[str, Any]:
     columns = [column for column in columns_of(table.rows) if any(column.texts) or table.rows.is_empty()]
     lead = sum(column.name in table.rows.columns[: table.lead] for column in columns)
     rows = list(zip(*(column.texts for column in columns), strict=True))
@@ -42,7 +43,7 @@ def _table(table: Table, anchors: Mapping[str, str]) -> dict[str, Any]:
             "column": column,
             "text": text,
             "is_verdict": text in _VERDICTS or column.name == "verdict",
-            "link": column.name in table.links and anchors.get(text),
+            "link": column.name in table.links and links.get(text),
         }
 
     return {
@@ -71,12 +72,14 @@ def _picture(picture: Picture, drawings: Drawings) -> dict[str, Any]:
     }
 
 
-def _block(item: Content, drawings: Drawings, anchors: Mapping[str, str]) -> dict[str, Any]:
+def _block(item: Content, drawings: Drawings, links: Mapping[str, str]) -> dict[str, Any]:
     """Returns what the template needs to show the item. `words` has the texts whose terms need explaining."""
     if isinstance(item, Table):
-        return _table(item, anchors)
+        return _table(item, links)
     if isinstance(item, Picture):
         return _picture(item, drawings)
+    if isinstance(item, Quote):
+        return {"kind": "quote", "text": item.text, "words": []}
     if isinstance(item, Picker):
         return {"kind": "picker", "data": vars(item), "words": []}
     kind, text = ("method", item.text) if isinstance(item, Method) else ("text", item)
@@ -84,14 +87,16 @@ def _block(item: Content, drawings: Drawings, anchors: Mapping[str, str]) -> dic
 
 
 def page(report: Report, setup: Mapping[str, str], drawings: Drawings, command_line: str, citation: str) -> str:
+    """A page without a `command_line` belongs to another, which says how to repeat and cite it."""
     opening, glossary = report.opening, Glossary(report.cells, has_placements=bool(report.used))
     lead = next(iter(report.pictures), None)
     first_terms = glossary.first_used_in([report.title, opening.about, *opening.answer, *opening.cautions])
     later_terms = glossary.first_used_in([*opening.reasons, lead.caption if lead else "", *setup.values()])
     anchors = {section.title: f"section-{number}" for number, section in enumerate(report.sections, 1)}
+    links = {title: f"#{anchor}" for title, anchor in anchors.items()} | {name: quote(name) for name in report.pages}
     sections = []
     for section in report.sections:
-        if blocks := [_block(item, drawings, anchors) for item in section.content if item is not lead]:
+        if blocks := [_block(item, drawings, links) for item in section.content if item is not lead]:
             terms = glossary.first_used_in(text for block in blocks for text in block["words"])
             sections.append(
                 {"title": section.title, "anchor": anchors[section.title], "blocks": blocks, "terms": terms}

@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ import polars as pl
 
 from analysis import figures
 from analysis.estimates import Mean
-from analysis.proportion import Z_95, share_interval
+from analysis.proportion import share_interval
 from analysis.ranking import tied_shares
 from analysis.rounding import rounded
 from pipeline.output.report import Content, Method, Picture, Section, Table
@@ -45,13 +46,17 @@ def standings(met: Iterable[Pairing]) -> list[Standings]:
     for each in (each for each in met if each.a != each.b):
         for side in (each, each.turned()):
             tables.setdefault(each.table, {}).setdefault(side.a, []).append(side)
-    return [_standings(table, players) for table, players in tables.items() if len(players) > 2]
+    return [ranked(table, players) for table, players in tables.items() if len(players) > 2]
 
 
-def _standings(table: str, players: dict[str, list[Pairing]]) -> Standings:
+def ranked(table: str, players: dict[str, list[Pairing]], level: float = 0.95) -> Standings:
+    """`players` has each one's meetings, from its own side. `level` is that of the intervals of their shares."""
+
     def row(player: str, own: Sequence[Pairing]) -> dict[str, Any]:
         share = averaged([each.a_wins for each in own], [1] * len(own))
-        low, high = share_interval(share._replace(mean=min(share.mean, 1)), sum(each.results["games"] for each in own))
+        low, high = share_interval(
+            share._replace(mean=min(share.mean, 1)), sum(each.results["games"] for each in own), level
+        )
         beats, loses = sum(each.verdict.sign > 0 for each in own), sum(each.verdict.sign < 0 for each in own)
         return {"player": player, "share": share.mean, "low": low, "high": high} | {
             "beats": beats,
@@ -62,7 +67,8 @@ def _standings(table: str, players: dict[str, list[Pairing]]) -> Standings:
     rows = sorted((row(*each) for each in players.items()), key=lambda each: -each["share"])
     at = {each["player"]: index for index, each in enumerate(rows)}
     # Wilson's intervals give a player that won every duel an error above 0.
-    shares = [Mean(each["share"], (each["high"] - each["low"]) / 2 / Z_95, math.inf) for each in rows]
+    z = NormalDist().inv_cdf((1 + level) / 2)
+    shares = [Mean(each["share"], (each["high"] - each["low"]) / 2 / z, math.inf) for each in rows]
     between = [{at[each.b]: each.a_wins.se**2 for each in players[name]} for name in at]
     rivals: set[str] = set()
     for index, tied in enumerate(tied_shares(shares, between)):
@@ -92,11 +98,19 @@ def standings_rows(found: Sequence[Standings]) -> list[dict[str, Any]]:
 
 
 def standings_sections(found: Sequence[Standings]) -> list[Section]:
+    if not found:
+        return []
+    return [
+        Section(
+            "Standings", (standings_picture(found), Table("standings", frame(standings_rows(found))), Method(_METHOD))
+        )
+    ]
+
+
+def standings_picture(found: Sequence[Standings]) -> Picture:
     def bar(row: dict[str, Any]) -> figures.Bar:
         return figures.Bar(row["player"], row["share"], row["low"], row["high"], stands_out=row["place"] == 1)
 
-    if not found:
-        return []
     panels = {each.table: list(map(bar, each.rows[:_MOST_DRAWN])) for each in found[:_MOST_TABLES]}
     figure = partial(figures.interval_figure, panels, "Share of duels won", level=0.5, are_shares=True)
     rows = standings_rows(found)
@@ -105,11 +119,11 @@ def standings_sections(found: Sequence[Standings]) -> list[Section]:
         "may be shared. Many pairs are compared, so it takes more than a gap between two lines to part them."
     )
     caption += left_out(sum(map(len, panels.values())), len(rows), "player", "the table")
-    content = Picture("standings", figure, caption), Table("standings", frame(rows)), Method(_METHOD)
-    return [Section("Standings", content)]
+    return Picture("standings", figure, caption)
 
 
 def matrix(met: Sequence[Pairing]) -> tuple[dict[str, pl.DataFrame], list[Section]]:
+    """`met` has each meeting from both sides."""
     names = _numbered(name for each in met for name in (each.a, each.b))
     tables = _numbered(each.table for each in met)
     if (size := len(tables) * len(names) ** 2) > _MOST_SHARES:
@@ -120,7 +134,6 @@ def matrix(met: Sequence[Pairing]) -> tuple[dict[str, pl.DataFrame], list[Sectio
         return {}, []
     shares = np.full((len(tables), len(names), len(names)), np.nan)
     for each in met:
-        shares[tables[each.table], names[each.b], names[each.a]] = 1 - each.results["a_wins"]
         shares[tables[each.table], names[each.a], names[each.b]] = each.results["a_wins"]
     columns: dict[str, Any] = {"table": [table or None for table in tables for _ in names]} if any(tables) else {}
     columns["player"] = list(names) * len(tables)

@@ -48,7 +48,7 @@ def _report(session: Session, grid: Grid[Duel], pairings: Sequence[Pairing]) -> 
     standings = round_robin.standings(told)
     sections = round_robin.standings_sections(standings)
     if len(pairings) > 1:
-        matrix, on_matrix = round_robin.matrix(met)
+        matrix, on_matrix = round_robin.matrix([*met, *(each.turned() for each in met if each.a != each.b)])
         tables, sections = tables | matrix, [*sections, *on_matrix]
     tables |= {"standings": round_robin.standings_table(standings)} if standings else {}
     sections.insert(len(sections) if standings else 0, _head_to_head(told, is_drawn=not standings))

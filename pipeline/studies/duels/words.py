@@ -23,7 +23,7 @@ def opening(pairings: Sequence[Pairing], met: Sequence[Pairing], standings: Sequ
     table = None
     if standings:
         told = [each.top_two for each in standings[:_MOST_SAID]]
-        answer, reasons = list(map(_leader, standings[:_MOST_SAID])), list(map(_result, told))
+        answer, reasons = list(map(leader, standings[:_MOST_SAID])), list(map(_result, told))
         table = frame(standings_rows(standings))
     else:
         told = list(met[:_MOST_SAID])
@@ -52,7 +52,7 @@ def _result(meeting: Pairing) -> str:
     )
 
 
-def _leader(standings: Standings) -> str:
+def leader(standings: Standings) -> str:
     first, *others = standings.rows
     share = rounded(first["share"], first["low"], first["high"], is_share=True)
     won, where = f"{share.value} of its duels{share.in_brackets}", standings.top_two.circumstances

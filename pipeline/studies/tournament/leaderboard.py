@@ -1,0 +1,149 @@
+"""Ranks a tournament's players, and scores their shooting and their hiding."""
+
+import math
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analysis import crossed
+from analysis.estimates import Mean
+from analysis.verdicts import SIGNIFICANCE
+from pipeline.cells import BEFORE_SHOOTING, WHILE_SHOOTING, Columns, Duel
+from pipeline.config.tournament import Tournament
+from pipeline.studies.duels import round_robin
+from pipeline.studies.duels.pairings import Pairing, judged
+
+
+@dataclass(frozen=True)
+class Outing:
+    """One player's side of a pairing. Each array has an entry for each duel."""
+
+    job: Duel
+    side: int
+    player: str
+    opponent: str
+    wins: np.ndarray
+    shots: np.ndarray
+    forfeited: np.ndarray
+    """When it forfeited, or 0."""
+    opponent_shots: np.ndarray
+    opponent_forfeited: np.ndarray
+    was_played: bool
+
+    def mean_of(self, values: np.ndarray, counted: np.ndarray | bool = True) -> Mean:
+        """Returns the mean over some of the duels, with an error that counts series."""
+        weights = np.broadcast_to(counted, values.shape).reshape(-1, self.job.a.series).astype(float)
+        totals, counts = (values.reshape(weights.shape) * weights).sum(axis=1), weights.sum(axis=1)
+        totals, counts = totals[counts > 0], counts[counts > 0]
+        if not len(counts):
+            return Mean(math.nan, math.nan, 0)
+        mean = float(totals.sum() / counts.sum())
+        return Mean.of((totals - mean * counts) / counts.mean())._replace(mean=mean)
+
+
+def outings(job: Duel, stored: Columns | None, games: int, failed: Collection[str]) -> list[Outing]:
+    """A pairing with an entry that forfeits all has no stored duels."""
+    names, nothing = [job.keys["a"], job.keys["b"]], np.zeros(games, np.int64)
+    if stored is None:
+        forfeited = [nothing + BEFORE_SHOOTING * (name in failed) for name in names]
+        wins, shots = [each == 0 for each in forfeited], [nothing, nothing]
+    else:
+        forfeited = [stored.get(f"{side}_forfeited", nothing) for side in "ab"]
+        wins = [stored["a_wins"], stored.get("b_wins", ~stored["a_wins"])]
+        shots = [stored[f"{side}_shots"] for side in "ab"]
+    return [
+        Outing(
+            job,
+            own,
+            names[own],
+            names[1 - own],
+            wins[own],
+            shots[own],
+            forfeited[own],
+            shots[1 - own],
+            forfeited[1 - own],
+            stored is not None,
+        )
+        for own in (0, 1)
+    ]
+
+
+def joint_level(players: int) -> float:
+    """With Bonferroni's correction, so many intervals at this level all hold together 95 times in 100."""
+    return 1 - SIGNIFICANCE / players
+
+
+def meetings(pairs: Collection[list[Outing]]) -> list[Pairing]:
+    """Returns each pairing from both sides. For its verdict, a duel that both forfeited counts as half to each."""
+
+    def pairing(outing: Outing, wins: np.ndarray) -> Pairing:
+        share, games = outing.mean_of(wins), len(wins)
+        share = share._replace(se=0.0) if math.isnan(share.se) else share
+        results = {"games": games, "units": outing.job.units.count(games), "a_wins": share.mean}
+        return Pairing(outing.job, outing.player, outing.opponent, "", results, share)
+
+    verdicts = [each.verdict for each in judged([pairing(a, (1.0 + a.wins - b.wins) / 2) for a, b in pairs])]
+    return [
+        replace(pairing(outing, outing.wins), verdict=verdict.turned() if outing.side else verdict)
+        for pair, verdict in zip(pairs, verdicts, strict=True)
+        for outing in pair
+    ]
+
+
+def standings(
+    tournament: Tournament, pairs: Collection[list[Outing]], met: Collection[Pairing]
+) -> round_robin.Standings:
+    level = joint_level(len(tournament.players))
+    found = round_robin.ranked(
+        "", {name: [each for each in met if each.a == name] for name in tournament.players}, level
+    )
+    shooting, hiding = crossed.scores([*_shooting(tournament, pairs)]), crossed.scores([*_hiding(tournament, pairs)])
+    for row in found.rows:
+        name = row["player"]
+        own = [outing for pair in pairs for outing in pair if outing.player == name]
+        row["duels"] = sum(len(outing.wins) for outing in own)
+        row["forfeits"] = sum(int(np.count_nonzero(outing.forfeited)) for outing in own)
+        row |= _columns("shooting", shooting.get(name), level)
+        row |= _columns(
+            "hiding", hiding.get(_hider(tournament, name)) if any(each.was_played for each in own) else None, level
+        )
+        row["yardstick"] = name not in tournament.entrants
+    return found
+
+
+def _columns(name: str, score: Mean | None, level: float) -> Mapping[str, float | None]:
+    values = (score.mean, *score.interval_at(level)) if score else (None, None, None)
+    return dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
+
+
+def _hider(tournament: Tournament, name: str) -> str | None:
+    """All who have no placer of their own hide in one way, and so share a score."""
+    return name if tournament.players[name].placement.is_entrant else None
+
+
+def _shoots(tournament: Tournament, name: str) -> bool:
+    return name not in tournament.entrants or tournament.players[name].strategy.is_entrant
+
+
+def _hunts(tournament: Tournament, pairs: Collection[list[Outing]]) -> Iterator[tuple[Outing, np.ndarray]]:
+    """Yields each real shooter's outings, with the duels in which it fired at the opponent's own fleet."""
+    for outing in (
+        outing for pair in pairs for outing in pair if outing.was_played and _shoots(tournament, outing.player)
+    ):
+        yield outing, (outing.forfeited != BEFORE_SHOOTING) & (outing.opponent_forfeited != BEFORE_SHOOTING)
+
+
+def _shooting(tournament: Tournament, pairs: Collection[list[Outing]]) -> Iterator[tuple[str, str | None, Mean]]:
+    """A forfeit counts as the whole board, or a shooter could improve its score by crashing in long games."""
+    for outing, counted in _hunts(tournament, pairs):
+        shots = np.where(outing.forfeited == WHILE_SHOOTING, outing.job.a.rules.cells, outing.shots)
+        if not math.isnan((mean := outing.mean_of(shots, counted)).se):
+            yield outing.player, _hider(tournament, outing.opponent), mean
+
+
+def _hiding(tournament: Tournament, pairs: Collection[list[Outing]]) -> Iterator[tuple[str | None, str, Mean]]:
+    """A shooter's forfeit is no merit of the fleet, so those duels are left out."""
+    for outing, counted in _hunts(tournament, pairs):
+        if not math.isnan((mean := outing.mean_of(outing.shots, counted & (outing.forfeited == 0))).se):
+            yield _hider(tournament, outing.opponent), outing.player, mean
