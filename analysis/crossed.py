@@ -41,7 +41,11 @@ def scores(results: Sequence[tuple[Player, Hashable, Mean]]) -> dict[Player, Mea
         own = design[:, : len(players)].T
         weights = own / own.sum(axis=1, keepdims=True)
     variances = weights**2 * errors**2
-    with np.errstate(invalid="ignore"):  # These are Welch's degrees of freedom, of which an exact score has no need.
-        degrees = np.nan_to_num(variances.sum(axis=1) ** 2 / (variances**2 / freedom).sum(axis=1), nan=np.inf)
+    with np.errstate(
+        invalid="ignore", divide="ignore"
+    ):  # These are Welch's degrees of freedom, of which an exact score has no need.
+        degrees = np.nan_to_num(
+            variances.sum(axis=1) ** 2 / (variances**2 / freedom).sum(axis=1), nan=np.inf, posinf=np.inf
+        )
     found = zip(weights @ means, np.sqrt(variances.sum(axis=1)), degrees, strict=True)
     return {player: Mean(*map(float, each)) for player, each in zip(players, found, strict=True)}  # type: ignore[misc]

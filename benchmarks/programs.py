@@ -1,7 +1,7 @@
 """What a shot through the line protocol costs: `python -m benchmarks.programs`. It needs `cc` and `cat`.
 
 The yardstick is a bare round trip: Python writes a line to `cat` and reads it back. A shot's time is that of a whole
-task, with the layouts, the referee, the rows for the tape and the program's own work. Each ratio is the median of its rounds.
+task, with the layouts, the referee, the tape's rows and the program's own work. Each ratio is the median of its rounds.
 """
 
 import os

@@ -58,7 +58,7 @@ def main(entrants: int = 30) -> None:
         began, keys = time.perf_counter(), ["entrants=class", "games=1000", "out=out"]
         subprocess.run([sys.executable, "-m", "pipeline", "tournament", *keys], cwd=name, check=True)
         seconds, standings = time.perf_counter() - began, pl.read_csv(Path(name, "out/standings.csv"))
-        shots = pl.read_json(Path(name, "out/timing.json"))["moves"].sum()
+        shots = int(pl.read_json(Path(name, "out/timing.json"))["moves"].sum())
     print(f"\n{standings['duels'].sum() // 2:,} duels with {standings['forfeits'].sum()} forfeits: {seconds:.0f} s.")
     print(
         f"That is {seconds / shots * 1e6:.1f} µs a shot, or {seconds / shots / seconds_a_trip():.2f} bare round trips."

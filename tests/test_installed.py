@@ -12,7 +12,7 @@ from tests.support import ROOT
 pytestmark = pytest.mark.slow
 
 BLOCK = re.compile(r"(?:^`(?P<file>[^`\n]+)`:\n\n)?^```(?P<language>\w+)\n(?P<text>.*?)^```", re.MULTILINE | re.DOTALL)
-PLAYING = {"sweep", "analyze", "explain", "duel", "exploit", "solve", "reproduce", "regress"}
+PLAYING = {"sweep", "analyze", "explain", "duel", "tournament", "exploit", "solve", "reproduce", "regress"}
 
 
 @pytest.fixture(scope="module")

@@ -88,6 +88,10 @@ def _built_ins(request: Request) -> tuple[Grid[Cell], Cell, bool]:
             f"In a tournament, placement={placement.name} would hide the fleets of those who have no placer. It must "
             "draw each from a seed, and can't study, learn or keep one. Give another, such as placement=uniform."
         )
+    for dear in (cell.strategy for cell in yardsticks.jobs if cell.strategy.is_dear):
+        raise BadInput(
+            f"{dear.name} is recorded, and as a yardstick it would be called in every pairing. Use `duel` for it."
+        )
     of_strategies = ("strategy", "exponent")
     plain = {key: values for key, values in request.grids[0].items() if not key.startswith(of_strategies)}
     return yardsticks, replace(request, grids=(plain | {"strategy": [_STAND_IN_SHOOTER]},)).cell(), salvo

@@ -57,7 +57,7 @@ _TERMS = (
         "feedback",
         'What the shooter is told of a hit. With "named" it hears which ship was hit, with "sunk" it hears that only '
         'when the ship sinks, and with "silent" it never does.',
-        "[Ff]eedback",
+        "[Ff]eedback(?!/)",
     ),
     Term("touching", "Whether ships may lie next to each other: allowed, only at corners, or never.", "[Tt]ouching"),
     Term("Salvo", "A rule under which a player fires one shot a turn for each of their own ships afloat.", "[Ss]alvo"),

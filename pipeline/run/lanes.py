@@ -76,9 +76,9 @@ class Lanes(Generic[T]):
             self.running += 1
             threading.Thread(target=self._run, args=(number,), daemon=True).start()
 
-    def stop(self) -> None:
+    def stop(self, fault: BaseException | None = None) -> None:
         """No lane begins anything new."""
-        self._is_stopping = True
+        self.fault, self._is_stopping = self.fault or fault, True
 
     def finished(self, seconds: float) -> Iterator[T]:
         """Waits at most so long for a result, and yields all that have come."""
@@ -98,7 +98,7 @@ class Lanes(Generic[T]):
                 while not self._is_stopping and (piece := next(self._work, None)):
                     self._results.put((piece(),))
             except BaseException as error:
-                self.fault, self._is_stopping = self.fault or error, True
+                self.stop(error)
         seats.leave_all()
         self._results.put(None)
 

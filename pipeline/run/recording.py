@@ -97,17 +97,26 @@ class Recorder:
         work = (partial(play, tape, *piece) for tape in tapes for piece in tape.pieces())
         with Lanes(work, min(self._settings.at_once, pieces)) as lanes:
             lanes.widen(1)
-            while lanes.running and not lanes.calls:
-                store(_GLANCE_SECONDS)
-            if any(lanes.running and _are_waiting(lanes, others, store) for _ in range(_LOOKS)):
-                self.waiting.update(recorded_parts(tapes[0].job))
-                lanes.widen(self._settings.at_once)
-            else:
-                lanes.stop()
-            while lanes.running and not lanes.fault:
-                store(10 * _GLANCE_SECONDS)
+            try:
+                while lanes.running and not lanes.calls:
+                    store(_GLANCE_SECONDS)
+                if any(lanes.running and _are_waiting(lanes, others, store) for _ in range(_LOOKS)):
+                    self.waiting.update(recorded_parts(tapes[0].job))
+                    lanes.widen(self._settings.at_once)
+                else:
+                    lanes.stop()
+                while lanes.running and not lanes.fault:
+                    store(10 * _GLANCE_SECONDS)
+            except KeyboardInterrupt as interrupt:
+                if lanes.running < 2:
+                    raise
+                lanes.stop(interrupt)
             if lanes.running > 1:
-                warn(f"A game has failed, so no more are begun. Those in play are finished first. {lanes.fault}")
+                cause = f"A game has failed. {lanes.fault}\n" if isinstance(lanes.fault, Exception) else ""
+                warn(
+                    f"{cause}The {lanes.running} games in play are being finished, since their calls have been made. "
+                    "Ctrl-C gives them up."
+                )
             while lanes.running:
                 store(10 * _GLANCE_SECONDS)
             if lanes.fault:

@@ -210,6 +210,9 @@ class Session:
         return Recorder(self.settings, lambda: self.pool)
 
     def _record(self, tapes: Sequence[OpenTape]) -> None:
+        for tape in (tape for tape in tapes if any(part.is_dear for part in recorded_parts(tape.job))):
+            for other in self.other_code(tape.job)[-1:]:
+                warn(f"The cell c{tape.job.id} is being recorded anew, though {other}.")
         for record, are_bouts in ((self.record_bouts, True), (self._recorder.record, False)):
             if record and (own := [tape for tape in tapes if isinstance(tape.job, Bout) == are_bouts]):
                 record(own)

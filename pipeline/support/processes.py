@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
@@ -16,9 +17,10 @@ def cpu_seconds(processes: Iterable[psutil.Process]) -> float:
 
 
 def is_at_work(processes: Iterable[psutil.Process]) -> bool:
-    """Says whether any is on a core now, or is waiting for a free one."""
+    """Says whether any of their threads is on a core now, or is waiting for a free one."""
     for process in processes:
-        with suppress(psutil.Error):
-            if process.status() == psutil.STATUS_RUNNING:
+        with suppress(psutil.Error, OSError):
+            threads = Path(f"/proc/{process.pid}/task").glob("*/stat")  # psutil has the status of the first alone.
+            if process.status() == psutil.STATUS_RUNNING or any(b") R " in each.read_bytes() for each in threads):
                 return True
     return False

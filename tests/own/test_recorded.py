@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -75,7 +76,7 @@ def on_tape():
     return pl.concat([pl.read_parquet(path) for path in Path("results/games").rglob("tape-*.parq")])
 
 
-@pytest.mark.parametrize("kind", ["python", "program"])
+@pytest.mark.parametrize("kind", [pytest.param("python", marks=pytest.mark.slow), "program"])
 def test_each_game_is_played_once_and_everything_else_comes_from_the_tape(player, calls, command, kind):
     """Two ships' squares among nine, at random: the last is found after 2 * 10 / 3 shots."""
     player(kind)
@@ -105,6 +106,28 @@ def test_players_that_wait_play_many_games_at_once_with_no_cluster(player, calls
     assert (done.status, max(most), calls()) == (0, 20, shots_stored()), done.err
 
 
+@pytest.mark.slow
+def test_games_at_once_share_no_helper_and_a_fault_in_one_is_placed(write, calls, command):
+    write("from brain import choose", "recorded: true\nwait: 0.05")
+    Path("conf/strategy/brain.py").write_text(AGENT)
+    assert command("sweep", *KEYS, *QUICK, "games=40").status == 0
+    Path("conf/strategy/brain.py").write_text("def choose(view, wait):\n    1 / 0")
+    done = command("sweep", *KEYS, *QUICK, "games=40")
+    assert "conf/strategy/brain.py, line 2, raised ZeroDivisionError" in done.err
+    assert "is being recorded anew, though 40 games were played" in done.err
+
+
+@pytest.mark.slow
+def test_ctrl_c_wastes_no_call(player, calls):
+    player(wait=0.3)
+    with subprocess.Popen([*PIPELINE, "sweep", *KEYS, *QUICK, "games=200", "at_once=20"]) as running:
+        while calls() < 50:
+            assert running.poll() is None
+            time.sleep(0.02)
+        running.send_signal(signal.SIGINT)
+    assert (running.returncode != 0, on_tape().height < 200, on_tape()["shots"].sum()) == (True, True, calls())
+
+
 def test_duels_series_and_placements_are_recorded_too(player, calls):
     player("program"), player("program", group="placement")
     keys = "a=mine", "b=density", "b.placement=mine", "series=3", "salvo=true", *SMALL
@@ -124,6 +147,7 @@ def test_an_adversary_s_decision_is_on_the_tape(player, calls):
     assert (pipeline.rerun(first.out, *QUICK).same, calls()) == (True, made)
 
 
+@pytest.mark.slow
 def test_after_a_fault_the_games_in_play_are_finished_and_none_is_played_again(player, calls, command):
     player(wait=0.03)
     Path("broken").touch()
@@ -207,6 +231,7 @@ def test_progress_is_true_at_one_game_a_minute(monkeypatch):
     assert tally._status() == "10 of 100 games stored; 500 calls of about 5,000, 50 a minute, 1:30:00 left"
 
 
+@pytest.mark.slow
 def test_a_notebook_s_object_can_be_recorded():
     class Whim:
         recorded = True
@@ -263,6 +288,7 @@ def test_the_recipe_for_a_language_model_plays_and_keeps_its_key(model, command,
     assert (pipeline.rerun("out", *QUICK).same, len(seen)) == (True, shots_stored() + 1)
 
 
+@pytest.mark.slow
 def test_the_recipe_survives_a_useless_reply_and_shows_no_key_that_is_refused(model, command, monkeypatch):
     keys, _ = model
     assert command("sweep", *keys, "strategy.model=mute", "games=2", *QUICK).status == 0

@@ -100,3 +100,23 @@ def choose(view, state, params):
         "standings"
     ]
     assert standings["forfeits"].to_list() == [0, 0]
+
+
+def test_an_entry_s_earlier_copies_don_t_count_against_its_memory():
+    hand_in(
+        "large", shooter_py="import tables\nOWN = b'x' * 200_000_000\n" + ALONG, tables_py="ALL = b'x' * 200_000_000"
+    )
+    standings = pipeline.tournament(*QUICK, entrants="class", strategy="random", series=2, games=20).tables["standings"]
+    assert standings["forfeits"].sum() == 0
+
+
+def test_an_entry_that_hangs_in_every_second_game_is_named_and_withdrawn(command):
+    script = (
+        "while read w r; do case $w in game) g=$((g+1)); n=0;; shoot) [ $g = 2 ] && sleep 9; n=$((n+1)); echo "
+        "A$n;; esac; done"
+    )
+    hand_in("hangs", bot_sh=script, entrant_yaml="command: [sh, bot.sh]")
+    line = "rules.rows=1", "rules.columns=4", "rules.fleet=[1]"
+    done = command("tournament", "entrants=class", "strategy=random", *line, "clock=0.1", "out=out", *QUICK)
+    assert "hangs runs out of time in some duels" in done.err
+    assert "In 180 duels it was withdrawn" in Path("out/feedback/hangs.html").read_text()

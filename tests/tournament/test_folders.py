@@ -52,6 +52,28 @@ def test_a_duel_that_both_forfeit_is_won_by_nobody():
         assert abs(duel[f"{side}_forfeits"] - 300) < 45
 
 
+@pytest.mark.parametrize("games", [1, 3, 9])
+def test_a_few_duels_name_no_winner(games):
+    script("left", "A1 A2 A3 A4", "A1"), script("lucky", "A1 A2 A3 A4", "A4")
+    assert "no clear winner" in pipeline.tournament(*LINE, *QUICK, entrants="class", games=games).findings[0]
+
+
+def test_nor_do_they_in_a_round_robin_of_duel():
+    players = ["random", "density", "checkerboard"]
+    assert "no clear winner" in pipeline.duel(*QUICK, a=players, b=players, games=1).findings[0]
+
+
+def test_with_no_duel_to_play_it_says_so(command):
+    hand_in("a"), hand_in("b")
+    done = command("tournament", "entrants=class", *QUICK)
+    assert (done.out.splitlines()[0], done.err) == ("No duel could be played, and so there is no winner.", "")
+
+
+def test_a_player_whose_calls_cost_money_is_no_yardstick(command):
+    script("one"), hand_in("strategy", "conf", paid_yaml="recorded: true", paid_py=ALONG)
+    assert "would be called in every pairing" in command("tournament", "entrants=class", "strategy=paid", *QUICK).err
+
+
 def test_names_stay_text(command):
     names = [
         "<img src=x onerror=alert(1)>",

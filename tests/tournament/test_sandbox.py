@@ -77,6 +77,18 @@ def test_each_excess_is_a_forfeit_whose_words_are_bounded(move, limits, kind, wo
     assert len(fault.detail) < 3000 and "\x1b" not in fault.detail
 
 
+def test_work_in_another_thread_is_charged_once():
+    work = "t = time.process_time(); exec('while time.process_time() < t + 0.05: pass')"
+    assert (
+        fault_of(
+            f"import threading; w = threading.Thread(target=exec, args=({work!r}, dict(time=time))); "
+            "w.start(); w.join()",
+            clock=0.6,
+        )
+        is None
+    )
+
+
 @pytest.mark.slow
 def test_waiting_for_a_core_costs_no_time():
     """The entrant needs 0.4 seconds of a core, and gets a small share of one."""
@@ -136,6 +148,7 @@ def test_an_entry_that_looks_around_finds_nothing_though_it_would_without_the_sa
     assert "found ['key', 'listener', 'rival', 'secret', 'store', 'writing']" in pages[1].replace("&#39;", "'")
 
 
+@pytest.mark.slow
 def test_the_fleets_and_the_seeds_rest_on_a_key_that_is_in_no_result(folder, monkeypatch):
     script = "while read w r; do case $w in game) n=0;; shoot) n=$((n+1)); echo A$n;; esac; done"
     hand_in("one", bot_sh=script, entrant_yaml="command: [sh, bot.sh]")

@@ -30,6 +30,8 @@ from sim.rules import Answer, Layout, Rules, Square
 ENTRIES_KEPT = 8
 """A worker keeps so many entries' Python running between tasks."""
 _DETAILS_KEPT = 3
+_MOST_TIMEOUTS, _MOST_TIMED_OUT = 10, 1 / 3
+"""An entrant that has run out of time so often, and in such a share of a task's duels, forfeits the rest of them."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,7 @@ class Contestant:
         self._rules, self._strategy, self._placement, self._entry = rules, strategy, placement, entry
         self._layouts, self._shots, self._seeds = (stream(secret, use) for use in ("layouts", "shots", "seeds"))
         self._hunted: list[PastGame] | None = None
+        self._duels = self._timeouts = 0
 
     def forget(self, *, in_series: bool) -> None:
         self._hunted = [] if in_series else None
@@ -77,6 +80,10 @@ class Contestant:
             self._entry.forget(in_series=in_series)
 
     def place(self, game: int) -> Layout:
+        if self._timeouts >= max(_MOST_TIMEOUTS, _MOST_TIMED_OUT * self._duels):
+            cause = f"It had run out of time in {self._timeouts} of {self._duels} duels, so this one was not played."
+            raise Forfeit("withdrawn", cause, was_stopped=False)
+        self._duels += 1
         if self._entry:
             self._entry.begin(game, lines.about_game(self._seeds, game))
             if self._placement.is_entrant:
@@ -94,7 +101,8 @@ class Contestant:
         shooter = players.strategy_of(self._strategy, self._rules).shooter(self._shots, game, past)
         return _Watched(shooter, self._entry) if self._entry else shooter
 
-    def end(self, hunted: PastGame, hidden: PastGame) -> None:
+    def end(self, hunted: PastGame, hidden: PastGame, forfeit: Forfeit | None) -> None:
+        self._timeouts += bool(forfeit and forfeit.fault.kind == "time")
         if self._hunted is not None:
             self._hunted.append(hunted)
         if self._entry:
@@ -151,8 +159,10 @@ def _duel(job: Bout, contestants: Sequence[Contestant], game: int) -> list[_Side
             _play(Match(side.target), [side], [shooter])
     for number, (own, other) in enumerate(((a, b), (b, a))):
         own.won = not own.forfeit and (winner == number or bool(other.forfeit))
-        seen = (PastGame(each.target.layout, tuple(each.target.answers)[: each.fired]) for each in (own, other))
-        contestants[number].end(*seen)
+        hunted, hidden = (
+            PastGame(each.target.layout, tuple(each.target.answers)[: each.fired]) for each in (own, other)
+        )
+        contestants[number].end(hunted, hidden, own.forfeit)
     return sides
 
 

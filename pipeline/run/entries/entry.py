@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from pipeline.config.entrants import PLACER, SHOOTER, Entrant
 from pipeline.config.tournament import Limits
-from pipeline.run.entries.faults import WHAT_IT_DID, Forfeit
+from pipeline.run.entries.faults import Forfeit
 from pipeline.run.entries.guarded import Guarded
 from pipeline.run.entries.sandbox import Sandbox, python_path
 from pipeline.support.spelling import show
@@ -77,7 +77,7 @@ def _unless_fault(talk: Guarded, reply: str) -> str:
         message = str(json.loads(message)).encode(errors="replace").decode()
     if kind == "memory":  # What it has filled is freed only with its process.
         talk.close()
-    raise talk.forfeit(kind if kind in WHAT_IT_DID else "crash", message, shows_exchange=False)
+    raise talk.forfeit(kind if kind in ("illegal", "memory") else "crash", message, shows_exchange=False)
 
 
 class _Program:
@@ -124,6 +124,7 @@ class Entry(Player):
         self._of_role = {role: processes[kind] for role, kind in kinds.items()}
         self._squares = {square_name(square): square for square in rules.squares()}
         self._past: list[str] = []
+        self._watchers: list[Guarded] = []
         self._in_series = False
 
     def forget(self, *, in_series: bool = False) -> None:
@@ -135,7 +136,7 @@ class Entry(Player):
     def begin(self, game: int, line: str) -> None:
         """`line` has the game's seed."""
         self._called: set[Square] = set()
-        self._watchers: list[Guarded] = []
+        self._watchers = []
         for process in self._processes:
             talk = process.ready(self._past, self._in_series)
             talk.turn_to(game)

@@ -8,6 +8,7 @@ WHAT_IT_DID = {
     "crash": "crashed",
     "illegal": "made an illegal move",
     "time": "ran out of time",
+    "withdrawn": "was withdrawn for running out of time so often",
     "memory": "ran out of memory",
 }
 """By the kind of fault."""

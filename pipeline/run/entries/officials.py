@@ -13,6 +13,7 @@ from pipeline.cells import files_of
 from pipeline.config.keys.settings import Settings
 from pipeline.config.tournament import Tournament
 from pipeline.run.entries.bouts import ENTRIES_KEPT, Terms, play_bout
+from pipeline.run.entries.faults import Fault
 from pipeline.run.entries.qualifying import Failure, qualify, with_files
 from pipeline.run.entries.sandbox import Sandbox
 from pipeline.run.pool import Pool, Task, TaskQueue, drain
@@ -68,6 +69,10 @@ class Officials:
         def done(tape: OpenTape, rows: pl.DataFrame) -> None:
             tape.add(rows)
             progress.advance(rows["game"].n_unique())
+            for side, fault in rows.filter(pl.col("faults") != "").select("side", "faults").unique().iter_rows():
+                if Fault.decode(fault).kind == "time" and (name := tape.job.keys["ab"[side]]) not in slow:
+                    slow.add(name)
+                    note(f"{name} runs out of time in some duels, and each of those has to be waited for.")
 
         def tasks(tape: OpenTape) -> Iterator[Task]:
             job = tape.job
@@ -81,6 +86,7 @@ class Officials:
             """A few entrants at a time meet all the others, so that their processes can be kept."""
             return firsts.index(tape.job.keys["a"]) // (ENTRIES_KEPT - 2), tape.job.keys["b"]
 
+        slow: set[str] = set()
         firsts = sorted({tape.job.keys["a"] for tape in tapes})
         duels, pool, began = sum(ranges.size(tape.missing) for tape in tapes), self._pool(), time.monotonic()
         note(f"Playing {counted(duels, 'duel')} in {counted(len(tapes), 'pairing')}.")

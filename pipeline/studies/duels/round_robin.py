@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from analysis import figures
-from analysis.estimates import Mean
+from analysis.estimates import FEWEST_UNITS, Mean
 from analysis.proportion import share_interval
 from analysis.ranking import tied_shares
 from analysis.rounding import rounded
@@ -71,6 +71,8 @@ def ranked(table: str, players: dict[str, list[Pairing]], level: float = 0.95) -
     shares = [Mean(each["share"], (each["high"] - each["low"]) / 2 / z, math.inf) for each in rows]
     between = [{at[each.b]: each.a_wins.se**2 for each in players[name]} for name in at]
     rivals: set[str] = set()
+    if any(sum(each.results["units"] for each in own) < FEWEST_UNITS for own in players.values()):
+        shares = [share._replace(se=math.inf) for share in shares]  # There is too little to part any of them.
     for index, tied in enumerate(tied_shares(shares, between)):
         if index == 0:
             rivals = {rows[other]["player"] for other in tied}

@@ -35,7 +35,7 @@ def feedback(
         cautions = [words.forfeits(row)] if row["forfeits"] else []
     sections.append(Section("Against each opponent", [Table("opponents", frame(list(map(_against, outings))))]))
     opening = Opening(_ABOUT, [words.place(row, players)], words.scores(row), cautions)
-    return Report(f"Feedback for {name}", opening, {}, sections, TrackedRun(name), [], rules=[rules])
+    return Report(f"How {name} did", opening, {}, sections, TrackedRun(name), [], rules=[rules])
 
 
 def _against(outing: Outing) -> dict[str, object]:
@@ -71,7 +71,7 @@ def _faults(outings: Sequence[Outing], store: str) -> Iterator[Section]:
     content = [
         item
         for kind, count in counts.most_common()
-        for item in (f"It {WHAT_IT_DID[kind]} in {counted(count, 'duel')}. {firsts[kind][0]}", *firsts[kind][1:])
+        for item in (f"In {counted(count, 'duel')} it {WHAT_IT_DID[kind]}. {firsts[kind][0]}", *firsts[kind][1:])
     ]
     yield Section("Faults", content or ["It had none."])
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analysis import crossed
-from analysis.estimates import Mean
+from analysis.estimates import FEWEST_UNITS, Mean
 from analysis.verdicts import SIGNIFICANCE
 from pipeline.cells import BEFORE_SHOOTING, WHILE_SHOOTING, Columns, Duel
 from pipeline.config.tournament import Tournament
@@ -79,8 +79,13 @@ def meetings(pairs: Collection[list[Outing]]) -> list[Pairing]:
 
     def pairing(outing: Outing, wins: np.ndarray) -> Pairing:
         share, games = outing.mean_of(wins), len(wins)
-        share = share._replace(se=0.0) if math.isnan(share.se) else share
-        results = {"games": games, "units": outing.job.units.count(games), "a_wins": share.mean}
+        units = outing.job.units.count(games)
+        # A few duels that all went one way show no spread, and yet leave much doubt (Agresti and Coull, 1998).
+        trials = games if units >= FEWEST_UNITS else units
+        centre = (share.mean * trials + 2) / (trials + 4)
+        least = math.sqrt(centre * (1 - centre) / trials) if outing.was_played else 0.0
+        share = share if share.se >= least else Mean(share.mean, least, math.inf)
+        results = {"games": games, "units": units, "a_wins": share.mean}
         return Pairing(outing.job, outing.player, outing.opponent, "", results, share)
 
     verdicts = [each.verdict for each in judged([pairing(a, (1.0 + a.wins - b.wins) / 2) for a, b in pairs])]

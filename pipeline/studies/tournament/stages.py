@@ -54,7 +54,8 @@ def tournament(request: Request, event: Tournament) -> Results:
         try:
             found = current_inputs().extracted(_FAILURES, _Failures, lambda: _tried(session, officials, event, games))
             failures = {name: Failure(*each) for name, each in found.by_name.items()}
-            session.fill({job: games[job] for job in event.without(list(failures))}, event.grid.label)
+            if played := {job: games[job] for job in event.without(list(failures))}:
+                session.fill(played, event.grid.label)
         finally:
             close_entries()
     stored = {each.job: shards.concatenate(list(session.games(each.job, each.games))) for each in session.used}
@@ -96,16 +97,16 @@ def _report(
         own = [outing for pair in pairs for outing in pair if outing.player == name]
         pages[_page(name)] = feedback(rows[name], len(rows), own, failures.get(name), store)
     shown = frame(
-        [words.shown(row) | {"feedback": _page(name) if name in event.entrants else None} for name, row in rows.items()]
+        [words.shown(row) | {"page": _page(name) if name in event.entrants else None} for name, row in rows.items()]
     )
-    links = Table("feedback", shown.select("player", "feedback").drop_nulls(), links=["feedback"], first_rows=len(rows))
+    links = Table("feedback", shown.select("player", "page").drop_nulls(), links=["page"], first_rows=len(rows))
     matrix, on_matrix = round_robin.matrix(met)
     sections = [
         Section(
             "Leaderboard",
             [
                 round_robin.standings_picture([standings]),
-                Table("standings", shown.drop("feedback"), lead=7, first_rows=len(rows)),
+                Table("standings", shown.drop("page"), lead=7, first_rows=len(rows)),
                 Method(_METHOD),
             ],
         ),
@@ -113,7 +114,11 @@ def _report(
         Section("A page for each entrant", [links]),
     ]
     opening = Opening(
-        _ABOUT, [leader(standings)], _reasons(request, event, rows, session), _cautions(rows, failures), shown[:, :7]
+        _ABOUT,
+        [leader(standings) if session.used else _unplayed(rows, failures)],
+        _reasons(request, event, rows, session),
+        _cautions(rows, failures),
+        shown[:, :7],
     )
     title = f"Tournament of {counted(len(event.entrants), 'entrant')}"
     run = TrackedRun(
@@ -146,6 +151,12 @@ def _report(
     )
 
 
+def _unplayed(rows: Mapping[str, words.Row], failures: Mapping[str, Failure]) -> str:
+    if left := [name for name in rows if name not in failures]:
+        return f"No duel could be played. {left[0]} was the only player able to, and so wins by forfeit."
+    return "No duel could be played, and so there is no winner."
+
+
 def _page(name: str) -> str:
     return f"feedback/{file_stem(name)}.html"
 
@@ -156,11 +167,12 @@ def _cautions(rows: Mapping[str, words.Row], failures: Mapping[str, Failure]) ->
         cautions.append(f"{listed(failures, most=6)} could not finish a trial game, and so forfeited every duel.")
     if faulty := [name for name, row in rows.items() if row["forfeits"] and name not in failures]:
         cautions.append(f"{listed(faulty, most=6)} forfeited some duels.")
-    return [*cautions, "Each entrant's page, in the folder feedback, says why."] if cautions else []
+    return [*cautions, "Each entrant's page, in feedback/, says why."] if cautions else []
 
 
 def _reasons(request: Request, event: Tournament, rows: Mapping[str, words.Row], session: Session) -> list[str]:
-    played = sum(each.games for each in session.used)
+    if not (played := sum(each.games for each in session.used)):
+        return []
     reasons = [
         "A shooting score is the shots that a player needs to sink a fleet, so fewer is better. A hiding score is the "
         "shots that its own fleet survives, so more is better.",

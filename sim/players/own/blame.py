@@ -1,6 +1,7 @@
 """Reports the faults of a user's code in the user's terms: the file, the line and the game."""
 
 import linecache
+import os
 import re
 import traceback
 from collections.abc import Callable, Iterator
@@ -8,7 +9,7 @@ from contextlib import contextmanager
 
 from sim.compiling.internals import arose_in_compiling
 from sim.errors import PlayerError, SettingError
-from sim.own_code import OwnCode
+from sim.own_code import OwnCode, is_installed
 
 NOT_A_SQUARE = "`choose` must return a square, such as cell_at(row, column)."
 TO_SEE_THE_LINE = "To see the line, add `compiled: false` to its YAML, which runs it as plain Python."
@@ -42,13 +43,16 @@ def at_line(code: OwnCode, line: int | str | None) -> str:
 
 def _explain(error: BaseException, code: OwnCode, game: int | None) -> str:
     if isinstance(error, Foul):
-        return f"{code.name},{in_game(game)}: {error}"
+        return f"{code.name}{'' if game is None else ','}{in_game(game)}: {error}"
     if isinstance(error, SyntaxError) and str(error.filename).endswith(".py"):
         return f"{error.filename}, line {error.lineno}: {error.msg}."
     if arose_in_compiling(error):
         return _explain_compiling(error, code)
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if code.wrote(frame.f_code.co_filename)]
     where = at_line(code, lines[-1] if lines else None)
+    if not lines and (in_helpers := _lines_in_helpers(error, code)):
+        name, line = in_helpers[-1]
+        where, lines = f"{name}, line {line},", [line]
     if isinstance(error, SystemExit):
         return f"{where} called exit{in_game(game)}. Take that out, or put it under `if __name__ == '__main__':`."
     if isinstance(error, FileNotFoundError):
@@ -62,6 +66,15 @@ def _explain(error: BaseException, code: OwnCode, game: int | None) -> str:
     else:
         remedy = "" if lines or game is None or code.pickle else f"\n{TO_SEE_THE_LINE}"
     return f"{where} raised {type(error).__name__}{in_game(game)}: {error}{remedy}"
+
+
+def _lines_in_helpers(error: BaseException, code: OwnCode) -> list[tuple[str, int]]:
+    places = ((frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__))
+    return [
+        (os.path.relpath(path, code.folder), line)
+        for path, line in places
+        if path.startswith(os.path.join(code.folder, "")) and os.path.isabs(path) and not is_installed(path)
+    ]
 
 
 def _explain_compiling(error: BaseException, code: OwnCode) -> str:

@@ -84,7 +84,7 @@ class OwnModules:
         if name not in self._known:
             if any(known.startswith(f"{name}.") for known in self._known):
                 return self._folder_spec(name, PathFinder.find_spec(name, path))
-            others = (finder.find_spec(name, path) for finder in sys.meta_path if finder is not self)
+            others = (finder.find_spec(name, path) for finder in sys.meta_path if not isinstance(finder, OwnModules))
             spec = next(filter(None, others), None)
             if spec and not spec.origin and not all(map(is_installed, spec.submodule_search_locations or ())):
                 return self._folder_spec(name, spec)

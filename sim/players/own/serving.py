@@ -58,11 +58,11 @@ _for_good: list[ExitStack] = []
 
 
 def _set_up_lanes(surroundings: Surroundings | None, code: OwnCode) -> None:
-    """All the lanes of a host run one strategy, so the first puts its helpers in reach for good."""
+    """All the lanes of a host run one strategy. Any helper that it imports only as it plays is shared among them."""
     if surroundings and not _for_good:
         _move_into(surroundings)
         _for_good.append(ExitStack())
-        _for_good[0].enter_context(watcher_of(code).modules.active())
+        _for_good[0].enter_context(watcher_of(replace(code, copy=-1)).modules.active())
 
 
 def _server() -> "Server":
@@ -127,7 +127,10 @@ class Server:
     def _load(self, code: OwnCode) -> ModuleType:
         with self.link.during(Activity.PREPARING), blamed(code):
             _seed_for("loading", code)
-            return loading.load(code)
+            if not _for_good:
+                return loading.load(code)
+            with _setting_up, watcher_of(code).modules.active():  # Each lane gets its own copy of each helper.
+                return loading.load(code)
 
     def _build(self, subject: Subject) -> Hosted:
         module = self._load(subject.code)

@@ -4,6 +4,7 @@ It knows a few lines beyond the usual ones. `load` has it load the files afresh,
 `hunted` and `hidden` tell it of a finished game. In place of any reply, it may send `fault`, a kind and a message.
 """
 
+import gc
 import json
 import os
 import sys
@@ -81,12 +82,14 @@ class _Speaker:
         self._settings = tuple((key, tuple(each) if isinstance(each, list) else each) for key, each in settings.items())
         self._names = {square_code(square): square_name(square) for square in self._rules.squares()}
         self._views, self._copies, self._helpers = new_views(self._rules), count(), ExitStack()
+        self._modules: list[str] = []
         self._past: dict[str, list[PastGame]] = {}
         self._choose: Callable[[], Any] | None = None
         self._running, self._key = OwnCode(files[0], ""), np.uint64(0)
         """The code that a fault is blamed on."""
         self._heard = cache(self._read_answer)
         warm_up(self._rules)
+        gc.freeze()  # Collecting the entrant's earlier copies is then quick.
 
     def answer(self, line: str) -> str | None:
         """The lines of every shot come first, since they must be quick."""
@@ -123,12 +126,13 @@ class _Speaker:
             for name in self._files
         }
         self._past = {HUNTED: [], HIDDEN: []}
-        self._helpers.close()
+        self._unload()
         self._helpers.enter_context(watcher_of(self._codes[self._files[0]]).modules.active())
         generators.seed(np.uint64(0), 0)
         for name, code in self._codes.items():
             self._running = code
             module = loading.load(code)
+            self._modules.append(module.__name__)
             if name == PLACER:
                 self._placer = HostedPlacement(Subject(False, code, self._rules, ()), module, link)
             else:
@@ -136,6 +140,19 @@ class _Speaker:
                 if self._shooter.is_for_compiling():
                     self._start()
         return READY
+
+    def _unload(self) -> None:
+        """Frees the earlier copy, which would count against the entrant's memory. Compiled code is kept."""
+        self._helpers.close()
+        if not (hasattr(self, "_shooter") and self._shooter.is_for_compiling()):
+            for name in self._modules:
+                sys.modules.pop(name, None)
+        self._modules, self._choose = [], None
+        for name in ("_shooter", "_placer"):
+            vars(self).pop(name, None)
+        loading.load.cache_clear()
+        watcher_of.cache_clear()
+        gc.collect()
 
     def _lend(self, wanted: BuiltInWanted) -> Any:
         try:
