@@ -62,14 +62,16 @@ def ties(means: Sequence[Mean], each: Floats, tested: Mapping[tuple[int, int], b
         yield np.flatnonzero(~row)
 
 
-def tied_shares(shares: Sequence[Mean], between: Sequence[Mapping[int, float]]) -> Iterator[NDArray[np.intp]]:
+def tied_shares(
+    shares: Sequence[Mean], between: Sequence[Mapping[int, float]], margin: float | None = None
+) -> Iterator[NDArray[np.intp]]:
     """Does what `ties` does, for players' shares of wins, each of which is an average over the others that it met.
 
     `between[i][j]` is the variance of i's share against j. What one of them wins the other loses, so their own meeting
     moves the difference of their shares further than it would move that of two independent ones.
     """
     values, errors, _ = np.array(shares, dtype=np.float64).T
-    multiplier = multipliers(shares).max()
+    multiplier = multipliers(shares, margin).max()
     for index, met in enumerate(between):
         variances = errors**2 + errors[index] ** 2
         for other, variance in met.items():

@@ -7,12 +7,12 @@ duel. A job says where its games are filed and which columns they have, so worke
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 from pipeline.parts import Part
 from pipeline.support.data_files import DataFile
 from pipeline.support.spelling import digest, show
-from sim.rules import Rules
+from sim.rules import Rules, Turns
 from sim.units import Units
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
     from sim.engine.games import Games
 
+LIMITED, BOUTS = "limited", "bouts"
+"""Two of the store's tables."""
 MOST_RECORDED = 200_000
 """The games on one tape. They all lie within one shard, and so within an adversary's first round."""
 
@@ -71,7 +73,11 @@ class Cell:
     """The value of every key of the model, as the user would give it."""
     series: int = 1
     """The games in each series. Game i is in series `i // series`."""
-    table: ClassVar[str] = "games"
+
+    @property
+    def table(self) -> str:
+        """Games that may have stopped short have more columns, and their shots must never be pooled with others'."""
+        return LIMITED if self.rules.may_stop_short else "games"
 
     @property
     def sides(self) -> tuple["Cell", ...]:
@@ -99,10 +105,16 @@ class Cell:
         return {"strategy": self.strategy.name, "exponent": self.exponent, "placement": self.placement.name}
 
     def columns(self, *sides: "Games") -> Columns:
-        return {"shots": sides[0].shots}
+        (games,) = sides
+        if not self.rules.may_stop_short:
+            return {"shots": games.shots}
+        return {"shots": games.shots, "hits": games.arrays["hits"], "sunk": games.ships_sunk, "wasted": games.wasted}
 
     def outcomes(self, columns: Columns) -> Outcomes:
-        return {"shots": (columns["shots"], self.rules.cells + 1)}
+        rules, ships = self.rules, len(self.rules.fleet)
+        bounds = {"shots": rules.room, "hits": sum(rules.fleet), "sunk": ships, "wasted": rules.room}
+        found = {name: (columns[name], most + 1) for name, most in bounds.items() if name in columns}
+        return found | ({"finished": (columns["sunk"] == ships, 2)} if rules.may_stop_short else {})
 
     @property
     def exponent(self) -> float | None:
@@ -126,15 +138,17 @@ class Cell:
 
     @property
     def stream_name(self) -> str:
-        """Paired cells share their boards and their random draws."""
-        return f"paired {self.seed}" if self.paired else self.id
+        """Paired cells share their boards and their random draws. So do the two sides of a paired duel."""
+        return f"paired {self.role.partition(' ')[2] or self.seed}" if self.paired else self.id
 
 
 @dataclass(frozen=True)
 class Confirmation(Cell):
     """A cell once more, on games that played no part in choosing it. They are filed apart from a sweep's own."""
 
-    table: ClassVar[str] = "confirmations"
+    @property
+    def table(self) -> str:
+        return "confirmations"
 
     @classmethod
     def of(cls, cell: Cell) -> "Confirmation":
@@ -147,17 +161,20 @@ class Duel:
 
     a: Cell
     b: Cell
-    salvo: bool
+    turns: Turns
     keys: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
-    table: ClassVar[str] = "duels"
 
     @classmethod
-    def between(cls, a: Cell, b: Cell, salvo: bool, keys: Mapping[str, Any]) -> "Duel":
+    def between(cls, a: Cell, b: Cell, turns: Turns, keys: Mapping[str, Any]) -> "Duel":
         """A duel of two players, each given as a cell with its own strategy and its own placement."""
-        pairing = digest([a.identity, b.identity, salvo])
+        pairing = digest([a.identity, b.identity, turns.salvo, *(["again"] if turns.again else [])])
         a_fires = replace(a, placement=b.placement, role=f"a of {pairing}")
         b_fires = replace(b, placement=a.placement, role=f"b of {pairing}")
-        return cls(a_fires, b_fires, salvo, keys)
+        return cls(a_fires, b_fires, turns, keys)
+
+    @property
+    def table(self) -> str:
+        return LIMITED if self.a.rules.may_stop_short else "duels"
 
     @property
     def sides(self) -> tuple[Cell, ...]:
@@ -169,14 +186,14 @@ class Duel:
 
     @property
     def units(self) -> Units:
-        return self.a.units.joined(self.b.units)
+        return Units("pair", 1, 2) if self.a.paired else self.a.units.joined(self.b.units)
 
     def played_by(self, code: str) -> "Duel":
         return replace(self, a=self.a.played_by(code), keys={**self.keys, "code": code})
 
     @property
     def partitions(self) -> dict[str, object]:
-        return {"a": self.a.strategy.name, "b": self.b.strategy.name, "salvo": self.salvo}
+        return {"a": self.a.strategy.name, "b": self.b.strategy.name, "salvo": self.turns.salvo}
 
     def a_starts(self, game: Any) -> Any:
         """Takes a game's number, or an array of them. The players take turns to open a game, and a series too."""
@@ -186,15 +203,30 @@ class Duel:
     def columns(self, *sides: "Games") -> Columns:
         a, b = sides
         assert a.won is not None
-        return {"a_shots": a.shots, "b_shots": b.shots, "a_starts": self.a_starts(a.numbers), "a_wins": a.won}
+        own = (cell.columns(games).items() for cell, games in zip(self.sides, sides, strict=True))
+        columns = {f"{side}_{name}": values for side, each in zip("ab", own, strict=True) for name, values in each}
+        columns |= {"a_starts": self.a_starts(a.numbers), "a_wins": a.won}
+        return columns | ({"b_wins": b.arrays["won"]} if self.a.rules.may_stop_short else {})
 
     def outcomes(self, columns: Columns) -> Outcomes:
-        wins = {"a_wins": (columns["a_wins"], 2), "first_mover_wins": (columns["a_wins"] == columns["a_starts"], 2)}
-        return wins | {name: (columns[name], self.a.rules.cells + 1) for name in ("a_shots", "b_shots")}
+        a_wins = columns["a_wins"]
+        b_wins = columns.get("b_wins", ~a_wins)
+        found = {
+            "a_wins": (a_wins, 2),
+            "first_mover_wins": (a_wins & columns["a_starts"] | b_wins & ~columns["a_starts"], 2),
+        }
+        if self.a.rules.may_stop_short:
+            found |= {"b_wins": (b_wins, 2), "a_points": (a_wins.astype(int) + ~b_wins, 3)}
+        for side, cell in zip("ab", self.sides, strict=True):
+            own = {name[2:]: values for name, values in columns.items() if name.startswith(f"{side}_")}
+            found |= {f"{side}_{name}": outcome for name, outcome in cell.outcomes(own).items()}
+        return found
 
     @cached_property
     def identity(self) -> dict[str, Any]:
-        return {"a": self.a.identity, "b": self.b.identity, "salvo": self.salvo}
+        return {"a": self.a.identity, "b": self.b.identity, "salvo": self.turns.salvo} | (
+            {"again": True} if self.turns.again else {}
+        )
 
     @cached_property
     def id(self) -> str:
@@ -209,12 +241,14 @@ WHILE_SHOOTING, BEFORE_SHOOTING = 1, 2
 class Bout(Duel):
     """A pairing of a tournament. Either player may forfeit a duel, or both may, and then nobody wins it."""
 
-    table: ClassVar[str] = "bouts"
+    @property
+    def table(self) -> str:
+        return BOUTS
 
     @property
     def partitions(self) -> dict[str, object]:
         """What entrants are called is in no path."""
-        return {"salvo": self.salvo}
+        return {"salvo": self.turns.salvo}
 
     def columns(self, *sides: "Games") -> Columns:
         a, b = (side.arrays for side in sides)
@@ -229,8 +263,8 @@ Job = Cell | Duel
 
 
 def in_whole_series(job: Job, games: int) -> int:
-    """Rounded up, since a series that is cut short would count its early games too often."""
-    return games + -games % job.sides[0].series
+    """Rounded up, since a series that is cut short would count its early games too often. So are paired duels."""
+    return games + -games % (2 if isinstance(job, Duel) and job.a.paired else job.sides[0].series)
 
 
 def parts_of(job: Job) -> list[Part]:

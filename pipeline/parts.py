@@ -115,6 +115,11 @@ class Part:
         return bool(self.own and self.own.command)
 
     @property
+    def watches(self) -> bool:
+        """For a strategy: whether, in a duel, its shots may depend on the other side's."""
+        return bool(self.own and (self.own.command or self.own.sees_race))
+
+    @property
     def is_recorded(self) -> bool:
         return bool(self.own and self.own.is_recorded)
 

@@ -20,6 +20,7 @@ from sim.engine.view import (
 from sim.engine.view import is_live as _is_live
 from sim.players.own.loading import compiled
 from sim.players.own.plain_view import PlainView, Shot
+from sim.players.race import Race
 from sim.rules import Position, Rules
 from sim.strategies.finishing import FINISHER, NO_SHOT, finishing_shot
 
@@ -32,6 +33,7 @@ __all__ = [
     "UNKNOWN",
     "PlainView",
     "Position",
+    "Race",
     "Rules",
     "Shot",
     "cell_at",

@@ -41,6 +41,7 @@ class OwnCode:
     """What its YAML says, if anything."""
     recorded: bool | None = None
     """What its YAML says, if anything."""
+    sees_race: bool = False
     command: tuple[str, ...] = field(default=(), repr=False)
     """For an outside program: what starts it. Its `name` is then the path of its YAML file."""
     pickle: str | None = None

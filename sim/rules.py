@@ -26,7 +26,10 @@ MAX_SHIPS = 20
 STRIDE = 32
 """The room that codes leave for a row: the least power of two that holds the longest side."""
 TOUCHING = ("allowed", "corners", "never")
-FEEDBACK = ("named", "sunk", "silent")
+FEEDBACK = ("named", "sunk", "silent", "shown", "unnamed")
+BAD_SHOTS = ("refused", "wasted")
+MAX_SHOT_LIMIT = 2000
+BLIND = "blind"
 CLASSIC_FLEET = (5, 4, 3, 3, 2)
 CLASSIC_NAMES = ("Carrier", "Battleship", "Destroyer", "Submarine", "Patrol Boat")
 _ALWAYS_IN_IDENTITY = ("rows", "columns", "fleet", "touching", "feedback")
@@ -41,13 +44,37 @@ PositionCode = int
 """`line * STRIDE + offset`, where the ship's first square is `offset` squares along the line."""
 
 
+NOWHERE: Square = (-1, -1)
+"""What is called by a shot that can't be read."""
+WASTED = -2
+"""Among a game's calls, it takes the place of a wasted shot's code."""
+
+
 class Answer(NamedTuple):
     hit: bool
     sunk: bool = False
     ship: int | None = None
     """The ship that was named, if one was."""
+    wreck: "Position | None" = None
+    """Under `shown`, where the ship that has sunk lay."""
+    wasted: bool = False
+    """Whether the shot was a repeated or an unreadable one, which only costs its turn."""
 
 
+class Turns(NamedTuple):
+    """How the two players of a duel take turns."""
+
+    salvo: bool | str = False
+    """True for a shot for each of one's own ships afloat, or BLIND if those are all called before any is answered."""
+    again: bool = False
+    """Whether a hit earns another shot."""
+
+    @property
+    def is_blind(self) -> bool:
+        return self.salvo == BLIND
+
+
+CLASSIC_TURNS = Turns()
 AnsweredShot = tuple[Square, Answer]
 
 
@@ -118,13 +145,17 @@ class Rules:
     fleet: tuple[int, ...] = CLASSIC_FLEET
     touching: str = "allowed"
     feedback: str = "named"
+    shot_limit: int | None = None
+    bad_shots: str = "refused"
 
     def __post_init__(self) -> None:
         for key, side in (("rows", self.rows), ("columns", self.columns)):
             if type(side) is not int or not 1 <= side <= MAX_SIDE:
                 raise SettingError(f"rules.{key} is {side!r}. Give a whole number from 1 to {MAX_SIDE}.")
-        for key, value, choices in (("touching", self.touching, TOUCHING), ("feedback", self.feedback, FEEDBACK)):
-            if value not in choices:
+        if (limit := self.shot_limit) is not None and not (type(limit) is int and 1 <= limit <= MAX_SHOT_LIMIT):
+            raise SettingError(f"rules.shot_limit is {limit!r}. Give a whole number from 1 to {MAX_SHOT_LIMIT:,}.")
+        for key, choices in (("touching", TOUCHING), ("feedback", FEEDBACK), ("bad_shots", BAD_SHOTS)):
+            if (value := getattr(self, key)) not in choices:
                 raise SettingError(f"rules.{key} is {value!r}. Choose from {', '.join(choices)}.")
         self._check_fleet()
 
@@ -164,6 +195,25 @@ class Rules:
     @property
     def cells(self) -> int:
         return self.rows * self.columns
+
+    @property
+    def wastes(self) -> bool:
+        return self.bad_shots == "wasted"
+
+    @property
+    def most_shots(self) -> int:
+        """A game that wastes shots might never end, so it stops at twice the squares unless another limit is set."""
+        return (self.shot_limit or 2 * self.cells) if self.wastes else min(self.shot_limit or self.cells, self.cells)
+
+    @property
+    def may_stop_short(self) -> bool:
+        """Whether a game can end with ships afloat."""
+        return self.wastes or self.shot_limit is not None
+
+    @property
+    def room(self) -> int:
+        """The length of an array that holds any game's calls."""
+        return max(self.cells, self.most_shots)
 
     @property
     def ship_names(self) -> tuple[str, ...]:

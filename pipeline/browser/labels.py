@@ -8,7 +8,6 @@ from pipeline.cells import typed_rules
 from pipeline.config.groups.options import Option
 from pipeline.config.keys.values import plain
 from pipeline.parts import Traits
-from pipeline.store.identities import stored_rules
 from pipeline.support.messages import counted
 from pipeline.support.spelling import show
 from sim.rules import Rules
@@ -18,7 +17,7 @@ _LONGEST_VALUE = 60
 
 def label(menu: Menu, identity: Mapping[str, Any]) -> str:
     sides = (_part(identity[group], menu.readable[group]) for group in ("strategy", "placement"))
-    rules = stored_rules(identity)
+    rules = Rules.from_identity(identity["rules"])
     named = [f"rules={name}" for name, each in menu.rule_sets.items() if each == rules and rules != Rules()]
     others = [f"{key}={show(identity[key])}" for key in ("seed", "series", "paired") if identity.get(key)]
     return ", ".join([" against ".join(sides), *(named[:1] or typed_rules(rules)), *others])

@@ -40,7 +40,8 @@ class Entrant:
     command: tuple[str, ...] = ()
     build: tuple[str, ...] = ()
     settings: tuple[tuple[str, Any], ...] = ()
-    compiled: bool | None = None
+    declared: tuple[tuple[str, bool], ...] = ()
+    """What it says of its Python, as `compiled` and `sees_race`."""
     fault: str = ""
     """Why it can't be read."""
 
@@ -92,9 +93,10 @@ def _entrant(name: str, folder: Path) -> Entrant:
         raise BadInput(f"In {_YAML}, `roles` must be [shooter], [placer] or [shooter, placer].")
     if not (roles := tuple(role for role in ROLES if role in of_command or f"{role}.py" in names)):
         raise BadInput(f"It has no shooter.py, no placer.py, and no {_YAML} with a `command`. Mind capital letters.")
-    archive, compiled = DataFile.kept("entry.tar", _packed(folder)), plain(stated.get("compiled"))
+    archive = DataFile.kept("entry.tar", _packed(folder))
     entrant = Entrant(name, digest(archive.digest, 12), roles, archive, of_command, command, build, _settings(stated))
-    return replace(entrant, compiled=compiled if isinstance(compiled, bool) else None)
+    declared = ((key, plain(stated.get(key))) for key in ("compiled", "sees_race"))
+    return replace(entrant, declared=tuple((key, value) for key, value in declared if isinstance(value, bool)))
 
 
 def _stated(path: Path) -> dict[str, Any]:

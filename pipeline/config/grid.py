@@ -15,10 +15,11 @@ from pipeline.config.series import check_series, series_lengths
 from pipeline.config.syntax.grammar import check_size
 from pipeline.config.syntax.overrides import Overrides, chosen, single
 from pipeline.config.variants import keys_of_variant, part_of, rule_sets, variants_of
+from pipeline.errors import BadInput
 from pipeline.support.activity import busy
 from pipeline.support.messages import warn
 from pipeline.support.spelling import show
-from sim.rules import Rules
+from sim.rules import BLIND, Rules, Turns
 
 JobT = TypeVar("JobT", Cell, Duel)
 MAIN_KEYS = ("strategy", "exponent", "placement")
@@ -121,14 +122,30 @@ def _duels(catalogue: Catalogue, settings: Settings, grid: Overrides) -> list[Du
             tables.setdefault((cell.rules, cell.seed, cell.series), ([], []))[side].append(cell)
     check_size(sum(len(a) * len(b) for a, b in tables.values()) * len(turns(grid)))
     return [
-        Duel.between(a, b, salvo, {**a.keys, **keys("a", a), **keys("b", b), "salvo": salvo})
+        _checked(Duel.between(a, b, each, {**a.keys, **keys("a", a), **keys("b", b), **each._asdict()}))
         for players in tables.values()
-        for salvo, a, b in product(turns(grid), *players)
+        for each, a, b in product(turns(grid), *players)
     ]
 
 
-def turns(grid: Overrides) -> list[bool]:
-    return [KEYS["salvo"].read("salvo", salvo) for salvo in chosen("salvo", grid["salvo"], [])]
+def _checked(duel: Duel) -> Duel:
+    if duel.a.paired and not all(side.units.are_games for side in duel.sides):
+        raise BadInput(
+            "paired=true has the players swap boards from one duel to the next, which can't be done in a series or "
+            "against a placement that scouts. Leave it out."
+        )
+    return duel
+
+
+def turns(grid: Overrides) -> list[Turns]:
+    def salvo(value: Any) -> bool | str:
+        try:
+            return BLIND if value == BLIND else KEYS["salvo"].read("salvo", value)
+        except BadInput:
+            raise BadInput(f"salvo is '{text_of(value)}'. Give true or false, or blind.") from None
+
+    again = [KEYS["again"].read("again", each) for each in chosen("again", grid["again"], [])]
+    return [Turns(*each) for each in product(map(salvo, chosen("salvo", grid["salvo"], [])), again)]
 
 
 def seeds(grid: Overrides) -> list[int]:

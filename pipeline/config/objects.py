@@ -17,6 +17,7 @@ _DECLARED: dict[str, Any] = {
     "allowed": dict,
     "files": list | tuple,
     "recorded": bool,
+    "sees_race": bool,
     "secrets": list | tuple,
     "supports": dict,
 }

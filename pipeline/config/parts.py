@@ -5,7 +5,7 @@ import io
 import os
 import tokenize
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -60,6 +60,7 @@ def _own_part(option: Option, settings: Mapping[str, Any], run: Settings) -> Par
         path = _python_file(inputs, option, name)
         code = OwnCode(str(path), _source(path, inputs.content(path)), os.path.relpath(path))
     code = replace(code, compiled=option.declared.get("compiled"), recorded=option.declared.get("recorded"))
+    code = replace(code, sees_race=option.declared.get("sees_race", False))
     code = replace(code, debug=run.debug, time_limit=run.time_limit, run_id=inputs.run_id)
     for key, default in option.settings.items():
         masked(option, key, plain(default))  # The record has the YAML file, even where a setting is overridden.
@@ -151,8 +152,8 @@ class _Files:
             files = self.inputs.file_or_folder(self.option, path, SUFFIXES, is_typed=self.is_typed)
             return read_layouts(files, self.rules, reading, self.option.path.parent.name)
 
-        # What a shooter is told makes no layout legal or illegal.
-        how = digest([replace(self.rules, feedback="named").identity, reading], 8)
+        # Only the board, the fleet and the touching rule make a layout legal or illegal.
+        how = digest([Rules(*astuple(self.rules)[:4]).identity, reading], 8)
         need = need_of(self.option, path, is_typed=self.is_typed)._replace(kind=LAYOUTS, detail=how)
         found = self.inputs.extracted(need, HandedIn, read)
         self.inputs.left_out |= found.left_out

@@ -88,13 +88,13 @@ class Request:
         return expand_duels(self.catalogue, self.settings, self.grids)
 
     def stored_grid(self) -> Grid[Cell] | Grid[Duel]:
-        """Returns the duels if a player or `salvo` was given, and otherwise the cells."""
+        """Returns the duels if a player or a rule of turns was given, and otherwise the cells."""
         firsts = {key.partition(".")[0] for key in self.given}
-        if not firsts & {"a", "b", "salvo"}:
+        if not firsts & {"a", "b", "salvo", "again"}:
             return self.cells()
-        if solo := firsts & {"strategy", "exponent", "placement", "paired"}:
+        if solo := firsts & {"strategy", "exponent", "placement"}:
             raise BadInput(
-                f"'{min(solo)}' is for a solo game, and a, b and salvo for a duel. Give one kind or the other."
+                f"'{min(solo)}' is for a solo game, and a, b, salvo and again for a duel. Give one kind or the other."
             )
         return self.duels()
 
@@ -143,7 +143,7 @@ def read_request(command: str, arguments: Sequence[str], keywords: Mapping[str, 
         ] or names
     settings = _settings(command, catalogue, merged, given)
 
-    usual: Overrides = {key: [KEYS[key].default] for key in ("seed", "salvo")}
+    usual: Overrides = {key: [KEYS[key].default] for key in ("seed", "salvo", "again")}
     # The command line's baseline wins over those of the grids.
     own_baselines = [{} if baseline_of(typed) else _baseline_keys(grid) for grid in grids]
     expanded = tuple(

@@ -7,10 +7,16 @@ from pipeline.config.groups.options import Option
 from pipeline.config.keys.declaring import checked
 from pipeline.config.keys.values import plain
 from pipeline.errors import BadInput, unknown
-from sim.rules import FEEDBACK, MAX_SIDE, TOUCHING, Rules
+from sim.rules import BAD_SHOTS, FEEDBACK, MAX_SIDE, TOUCHING, Rules
 
 _SIDES = {"min": 1, "max": MAX_SIDE}
-_ALLOWED = {"rows": _SIDES, "columns": _SIDES, "touching": list(TOUCHING), "feedback": list(FEEDBACK)}
+_ALLOWED = {
+    "rows": _SIDES,
+    "columns": _SIDES,
+    "touching": list(TOUCHING),
+    "feedback": list(FEEDBACK),
+    "bad_shots": list(BAD_SHOTS),
+}
 
 
 def supported(option: Option) -> tuple[tuple[str, tuple[Any, ...]], ...]:

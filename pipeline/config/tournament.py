@@ -15,6 +15,7 @@ from pipeline.errors import BadInput
 from pipeline.parts import Part
 from pipeline.support.messages import counted
 from sim.own_code import OwnCode
+from sim.rules import Turns
 
 _ROSTER = Need("tournament", "entrants", "roster")
 _STAND_IN_SHOOTER = "random"
@@ -53,7 +54,7 @@ def read_tournament(request: Request) -> Tournament:
     settings = request.settings
     if not settings.entrants:
         raise BadInput("`tournament` needs entrants=FOLDER, which holds a folder for each entrant.")
-    yardsticks, stand_ins, salvo = _built_ins(request)
+    yardsticks, stand_ins, own_turns = _built_ins(request)
     has_clock = "clock" in request.given or "time_limit" not in request.given
     clock = settings.clock if has_clock else math.inf
     limits = Limits(clock, min(settings.time_limit, clock), settings.memory)
@@ -71,13 +72,13 @@ def read_tournament(request: Request) -> Tournament:
     jobs = []
     for a, b in combinations(sorted(players), 2):  # In order of name, so that a late entry changes no other pairing.
         kind = Bout if a in entrants or b in entrants else Duel
-        jobs.append(kind.between(players[a], players[b], salvo, {"a": a, "b": b}))
+        jobs.append(kind.between(players[a], players[b], own_turns, {"a": a, "b": b}))
     return Tournament(entrants, players, Grid(tuple(jobs), ("a", "b")), limits)
 
 
-def _built_ins(request: Request) -> tuple[Grid[Cell], Cell, bool]:
-    """Returns the yardsticks, the shooter and the placement of an entrant that lacks one, and whether it is Salvo."""
-    yardsticks, (salvo, *other_turns) = request.cells(), turns(request.grids[0])
+def _built_ins(request: Request) -> tuple[Grid[Cell], Cell, Turns]:
+    """Returns the yardsticks, the shooter and the placement of an entrant that lacks one, and the turns."""
+    yardsticks, (own_turns, *other_turns) = request.cells(), turns(request.grids[0])
     first = yardsticks.jobs[0]
     if other_turns or len({(cell.placement, cell.rules, cell.seed, cell.series) for cell in yardsticks.jobs}) > 1:
         raise BadInput("A tournament has one placement, one set of rules and one seed. Give each key one value.")
@@ -94,7 +95,7 @@ def _built_ins(request: Request) -> tuple[Grid[Cell], Cell, bool]:
         )
     of_strategies = ("strategy", "exponent")
     plain = {key: values for key, values in request.grids[0].items() if not key.startswith(of_strategies)}
-    return yardsticks, replace(request, grids=(plain | {"strategy": [_STAND_IN_SHOOTER]},)).cell(), salvo
+    return yardsticks, replace(request, grids=(plain | {"strategy": [_STAND_IN_SHOOTER]},)).cell(), own_turns
 
 
 def _entrants(folder: str) -> dict[str, Entrant]:

@@ -11,7 +11,7 @@ from pipeline.config.files.inputs import current_inputs
 from pipeline.config.groups.catalogue import Catalogue
 from pipeline.config.groups.options import BUILT_IN, Option
 from pipeline.config.groups.yaml_files import REQUIRED
-from pipeline.config.keys.settings import Settings, build_settings
+from pipeline.config.keys.settings import RULE_KEYS, Settings, build_settings
 from pipeline.config.keys.values import TypedPath, text_of
 from pipeline.config.parts import build_part
 from pipeline.config.secret_settings import masked, revealed
@@ -51,9 +51,15 @@ def rule_sets(catalogue: Catalogue, grid: Overrides) -> dict[Rules, dict[str, An
     """Each set of rules, with the keys that give it."""
     found: dict[Rules, dict[str, Any]] = {}
     for option, values in variants_of(catalogue, "rules", grid):
-        if extra := values.keys() - Rules.__dataclass_fields__.keys():
-            raise unknown(f"key in {option.path}:", min(extra), Rules.__dataclass_fields__)
-        found.setdefault(Rules(**values), keys_of_variant("rules", (option, values)))
+        if extra := values.keys() - RULE_KEYS:
+            raise unknown(f"key in {option.path}:", min(extra), RULE_KEYS)
+        values = {key: value for key, value in values.items() if value is not None}
+        if size := values.get("size"):
+            if grid.keys() & {"rules.rows", "rules.columns"}:
+                raise BadInput("rules.size sets both the rows and the columns. Give either it or them.")
+            values |= {"rows": size, "columns": size}
+        rules = Rules(**{key: value for key, value in values.items() if key != "size"})
+        found.setdefault(rules, keys_of_variant("rules", (option, values)))
     return found
 
 

@@ -56,10 +56,12 @@ _TERMS = (
     Term(
         "feedback",
         'What the shooter is told of a hit. With "named" it hears which ship was hit, with "sunk" it hears that only '
-        'when the ship sinks, and with "silent" it never does.',
+        'when the ship sinks, and with "silent" it never does. With "shown" it also sees where the sunk ship lay, and '
+        'with "unnamed" it hears only that some ship has sunk.',
         "[Ff]eedback(?!/)",
     ),
     Term("touching", "Whether ships may lie next to each other: allowed, only at corners, or never.", "[Tt]ouching"),
+    Term("blind", "A blind volley is called whole, before any of its shots is answered.", "blind"),
     Term("Salvo", "A rule under which a player fires one shot a turn for each of their own ships afloat.", "[Ss]alvo"),
     Term(
         "value of the game",

@@ -1,7 +1,6 @@
 """What every report states of how it was made: the board, fleet, rules, seed, baseline and players."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from itertools import groupby
 
 import polars as pl
@@ -11,7 +10,7 @@ from pipeline.config.grid import seeds
 from pipeline.config.request import Request
 from pipeline.credentials import redact, redacted_values
 from pipeline.output.report import Report, Section, Table
-from pipeline.output.wording import fleet_in_words, rule_in_words
+from pipeline.output.wording import fleet_in_words, rule_in_words, turns_in_words
 from pipeline.support.spelling import show
 from sim.rules import Rules
 
@@ -33,9 +32,12 @@ def setup(request: Request, report: Report) -> dict[str, str]:
         "Board": _listed(each.size for each in rules),
         "Fleet": _listed(map(fleet_in_words, rules)),
         "Rules": _other_rules(rules),
+        "Turns": _listed(turns_in_words(job.turns) for job in duels) if any(any(job.turns) for job in duels) else "",
         "Series": _listed(f"{cell.series} games" for cell in cells if cell.series > 1),
         "Ships hidden by": _listed(
-            side.placement.name for job in duels for side in job.sides if not side.placement.is_entrant
+            "entrants' placers" if side.placement.is_entrant else side.placement.name
+            for job in duels
+            for side in job.sides
         ),
         "Duels" if duels else "Games": f"{games:,}" if games else "",
         "Random seed": _seeds(request, {cell.seed for cell in cells}),
@@ -45,7 +47,9 @@ def setup(request: Request, report: Report) -> dict[str, str]:
 
 
 def _other_rules(all_rules: Sequence[Rules]) -> str:
-    keys = (key for key in asdict(Rules()) if key not in ("rows", "columns", "fleet"))
+    keys = dict.fromkeys(
+        key for rules in all_rules for key in rules.identity if key not in ("rows", "columns", "fleet")
+    )
     values = {key: dict.fromkeys(getattr(rules, key) for rules in all_rules) for key in keys}
     said = (rule_in_words(key, *own) if len(own) == 1 else f"{key} is varied" for key, own in values.items() if own)
     return "; ".join(said)
@@ -55,7 +59,7 @@ def players_of(cells: Sequence[Cell], has_placements: bool) -> dict[tuple[str, s
     """Returns the cells of each strategy and then of each placement, by its kind and its name."""
     found: dict[tuple[str, str], list[Cell]] = {}
     for kind in ("strategy", "placement") if has_placements else ("strategy",):
-        for cell in (cell for cell in cells if not getattr(cell, kind).is_entrant):
+        for cell in cells:
             found.setdefault((kind, getattr(cell, kind).name), []).append(cell)
     return found
 
@@ -74,6 +78,7 @@ def fixed_settings(cells: Sequence[Cell], kind: str) -> dict[str, str]:
 
 def settings_sections(report: Report) -> list[Section]:
     players = players_of(report.cells, has_placements=bool(report.used))
+    players = {key: own for key, own in players.items() if not getattr(own[0], key[0]).is_entrant}
     rows = [
         (name, kind, ", ".join(fixed_settings(own, kind).values()) or "none") for (kind, name), own in players.items()
     ]

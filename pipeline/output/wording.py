@@ -6,7 +6,7 @@ from analysis.sequential import is_decided
 from analysis.verdicts import Verdict
 from pipeline.support.messages import plural
 from pipeline.support.spelling import show
-from sim.rules import Rules
+from sim.rules import Rules, Turns
 
 TOO_CLOSE = "too close to call"
 ABOUT_SHOTS = "A strategy fires at a hidden Battleship fleet until every ship is sunk. Fewer shots are better."
@@ -31,6 +31,9 @@ _RULES = {
     ("feedback", "named"): "the shooter hears which ship it hit",
     ("feedback", "sunk"): "the shooter hears which ship it hit only when that sinks",
     ("feedback", "silent"): "the shooter hears only hit or miss",
+    ("feedback", "shown"): "the shooter is shown each ship as it sinks",
+    ("feedback", "unnamed"): "the shooter hears that a ship has sunk, but not which",
+    ("bad_shots", "wasted"): "a repeated or unreadable shot is wasted",
 }
 
 
@@ -42,7 +45,20 @@ def left_out(drawn: int, total: int, noun: str, where: str) -> str:
 
 
 def rule_in_words(key: str, value: object) -> str:
+    if key == "shot_limit":
+        return f"each side has {value} shots"
     return _RULES.get((key, show(value)), f"{key} {show(value)}")
+
+
+def turns_in_words(turns: Turns) -> str:
+    """
+    >>> turns_in_words(Turns()), turns_in_words(Turns("blind", again=True))
+    ('one shot a turn', 'blind Salvo and another shot for a hit')
+    """
+    words = ["blind Salvo" if turns.is_blind else "Salvo"] * bool(turns.salvo) + [
+        "another shot for a hit"
+    ] * turns.again
+    return " and ".join(words) or "one shot a turn"
 
 
 def fleet_in_words(rules: Rules) -> str:

@@ -63,7 +63,8 @@ def accounts(session: Session, stored: Mapping[Cell, Histogram]) -> dict[Cell, A
         queue.put_first(map(tasks, stored))
         drain(pool, queue)
     note(f"Went through them in {duration(time.monotonic() - began)}.")
-    for cell in (cell for cell in stored if Histogram(totals[cell].lengths) != Histogram(stored[cell].counts)):
+    compared = (cell for cell in stored if not cell.rules.wastes)  # An account leaves out wasted shots.
+    for cell in (cell for cell in compared if Histogram(totals[cell].lengths) != Histogram(stored[cell].counts)):
         raise RunFailed(
             f"The running code plays the stored games of {cell.strategy.name} against {cell.placement.name} "
             "differently, so it can't explain them. Delete those cells with `store`, or use another store."

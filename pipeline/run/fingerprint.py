@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import replace
 from functools import lru_cache
 
-from pipeline.cells import Cell, Job, recorded_parts
+from pipeline.cells import Cell, Duel, Job, recorded_parts
 from pipeline.parts import Part
 from pipeline.run.adversaries import needs_study
 from pipeline.run.games import play_games
@@ -14,9 +14,11 @@ from pipeline.support.spelling import digest
 from sim.engine.games import VERSION
 from sim.engine.layouts import dealt
 from sim.engine.rng import stream
+from sim.game.match import Match, play
+from sim.game.referee import Fleet
 from sim.players.probing import probed
 from sim.players.programs.program import Program
-from sim.rules import Rules
+from sim.rules import BLIND, Rules, Turns
 
 _GAMES = 32
 _PLAIN_GAMES = 4
@@ -47,6 +49,7 @@ def _fingerprint(strategy: Part, placement: Part, rules: Rules, studies: bool) -
     # Fixed games miss rare branches. A version that developers raise, or a user's code and data, covers those.
     parts = strategy, placement
     versions = [part.own.source if part.own else module_of(part).VERSION for part in parts]
+    versions += ["sees the race"] if strategy.own and strategy.own.sees_race else []
     data = [each for part in parts if part.own for each in _dependencies(part, rules)]
     study = study_in_fingerprint(placement.module, probed(module_of(placement))) if studies else []
     return digest([VERSION, versions, played, *study, *data])
@@ -70,6 +73,17 @@ def _of_series(strategy: Part, placement: Part, rules: Rules, series: int) -> st
     return hashlib.sha256(layouts.astype("<i2").tobytes() + played.calls.astype("<i2").tobytes()).hexdigest()
 
 
+@lru_cache(maxsize=1024)
+def _of_volleys(strategy: Part, rules: Rules) -> str:
+    """A few games of a built-in in blind volleys, which its solo games don't show."""
+    shooter, key, calls = strategy_of(strategy, rules), stream("fingerprint", "volleys"), []
+    for game, layout in enumerate(dealt(rules)(key, 0, _PLAIN_GAMES)):
+        match = Match(fleet := Fleet(rules, rules.decode(layout)), turns=Turns(BLIND), volley=len(rules.fleet))
+        play(match, [shooter.shooter(key, game)])
+        calls.append(fleet.calls)
+    return digest(calls)
+
+
 def fingerprint(job: Job) -> str:
     """Tells apart code that plays this job differently. The leading letter keeps readers from seeing a number."""
     sides = [_fingerprint(side.strategy, side.placement, side.rules, needs_study(side)) for side in job.sides]
@@ -78,4 +92,6 @@ def fingerprint(job: Job) -> str:
         for side in job.sides
         if side.series > 1 and not recorded_parts(side)
     ]
+    if isinstance(job, Duel) and job.turns.is_blind:
+        sides += [_of_volleys(side.strategy, side.rules) for side in job.sides if not side.strategy.own]
     return "f" + digest(sides, 10)

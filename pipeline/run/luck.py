@@ -13,7 +13,6 @@ from pipeline.run import players, tallying
 from pipeline.run.games import play_games
 from pipeline.store.luck import Piece
 from pipeline.store.tallies import Tallies
-from sim import fast
 from sim.engine.games import Games
 from sim.engine.layouts import dealings_of
 from sim.engine.rng import stream
@@ -25,8 +24,8 @@ _CALLS_AT_ONCE = 4_000_000
 
 def why_unknown(cell: Cell, decision: Mapping[str, Any]) -> str:
     """Returns a clause that says why the luck of this cell's games can't be measured. It is empty if it can be."""
-    if not fast.knows(cell.rules):
-        return "luck has not been worked out for these rules"
+    if cell.rules.may_stop_short:
+        return "luck has not been worked out for limited or wasted shots"
     if players.watches(cell):
         return "the placement learns from earlier games"
     if cell.placement.keep > 1:

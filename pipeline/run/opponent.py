@@ -8,7 +8,7 @@ import numpy as np
 from pipeline.cells import Cell
 from pipeline.run import players
 from sim.engine.past import Past, PastGame
-from sim.game.player import ONE_SHOT, Player, Turn
+from sim.game.player import ONE_SHOT, Player, Start, Turn
 from sim.players.live import StrategyShooter
 from sim.players.remembering import Learned
 from sim.rules import Answer, AnsweredShot, Layout, Square
@@ -37,6 +37,15 @@ class Opponent(Player):
 
     def shoot(self, turn: Turn = ONE_SHOT) -> Square:
         return self._shooter.shoot(turn)
+
+    def volley(self, turn: Turn) -> list[Square]:
+        return self._shooter.volley(turn)
+
+    def meet(self, start: Start) -> None:
+        self._shooter.meet(start)
+
+    def watch(self, square: Square, answer: Answer) -> None:
+        self._shooter.watch(square, answer)
 
     def hear(self, square: Square, answer: Answer) -> None:
         self._shooter.hear(square, answer)

@@ -29,15 +29,15 @@ from sim.players.programs.program import Program, Seats
 from sim.players.programs.strategy import ProgramStrategy
 from sim.rules import Rules
 
-SUPERVISORS = {"strategy": Supervisor(warn), "placement": Supervisor(warn)}
+SUPERVISORS = {host: Supervisor(warn) for host in ("strategy", "rival", "placement")}
 """Placements have a host of their own, so that no layout is ever in a strategy's process."""
 
 
 _this_thread = threading.local()
 
 
-def strategy_of(part: Part, rules: Rules) -> MoveByMove | ProgramStrategy:
-    return _in_this_lane(part, rules) or _shared_strategy(part, rules)
+def strategy_of(part: Part, rules: Rules, host: str = "strategy") -> MoveByMove | ProgramStrategy:
+    return _in_this_lane(part, rules) or _shared_strategy(part, rules, "strategy" if part.is_program else host)
 
 
 def placement_of(part: Part, rules: Rules) -> OwnPlacement | ProgramPlacement:
@@ -45,10 +45,10 @@ def placement_of(part: Part, rules: Rules) -> OwnPlacement | ProgramPlacement:
 
 
 @lru_cache(maxsize=32)
-def _shared_strategy(part: Part, rules: Rules) -> MoveByMove | ProgramStrategy:
+def _shared_strategy(part: Part, rules: Rules, host: str) -> MoveByMove | ProgramStrategy:
     if part.is_program:
         return programs.strategy_of(part, rules)
-    return (MoveByMove if part.is_recorded else OwnStrategy)(SUPERVISORS["strategy"], _subject(part, rules), built_in)
+    return (MoveByMove if part.is_recorded else OwnStrategy)(SUPERVISORS[host], _subject(part, rules), built_in)
 
 
 @lru_cache(maxsize=32)
@@ -82,10 +82,15 @@ def play_apart(
 
 
 def built_in(name: str, settings: Mapping[str, Any], rules: Rules) -> tuple[str, dict[str, Any]]:
+    return _built_in(name, tuple(settings.items()), rules)
+
+
+@lru_cache(maxsize=64)  # Each lane asks for itself.
+def _built_in(name: str, settings: tuple[tuple[str, Any], ...], rules: Rules) -> tuple[str, dict[str, Any]]:
     from pipeline.config.variants import built_in_strategy  # A worker needs Hydra only for this.
 
     try:
-        part = built_in_strategy(name, settings, rules)
+        part = built_in_strategy(name, dict(settings), rules)
     except BadInput as error:
         raise SettingError(f"view.built_in can't give what it was asked for. {error}") from None
     return part.module, part.options

@@ -32,12 +32,19 @@ def strategy_of(part: Part, rules: Rules) -> Strategy:
         from pipeline.run import own_players
 
         return own_players.strategy_of(part, rules)
-    return _built_in_strategy(part, rules)
+    return built_in_strategy(part, rules)
 
 
 @lru_cache(maxsize=32)
-def _built_in_strategy(part: Part, rules: Rules) -> Strategy:
+def built_in_strategy(part: Part, rules: Rules) -> BuiltInStrategy:
     return BuiltInStrategy(module_of(part), rules, part.options)
+
+
+def rival_of(part: Part, rules: Rules) -> Strategy:
+    """Returns a user's strategy for the second side of a plain duel with another. Each then has a host of its own."""
+    from pipeline.run import own_players
+
+    return own_players.strategy_of(part, rules, "rival")
 
 
 def sampler_of(part: Part, rules: Rules) -> Sampler:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pipeline.cells import Bout, Cell, Columns, Duel, Job, recorded_parts
+from pipeline.cells import BOUTS, Bout, Cell, Columns, Duel, Job, recorded_parts
 from pipeline.errors import BadInput, RunFailed
 from pipeline.parts import Part
 from pipeline.run import adversaries
@@ -21,7 +21,7 @@ from pipeline.support.messages import note
 from sim.engine.past import Past
 from sim.engine.series import Side
 from sim.own_code import OwnCode
-from sim.rules import Rules
+from sim.rules import Rules, Turns
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ def stored_bout(session: Session, ids: Sequence[str]) -> Recalled:
             *parts, rules, identity["seed"], identity["paired"], identity["role"], series=identity.get("series", 1)
         )
 
-    folders = [folder for folder in session.store.folders(Bout.table) if len(ids) == 1 and f"/cell={ids[0]}/" in folder]
+    folders = [folder for folder in session.store.folders(BOUTS) if len(ids) == 1 and f"/cell={ids[0]}/" in folder]
     if not (records := [record for record in map(session.store.record, folders) if record and record.games]):
         raise BadInput(
             f"{session.settings.store} has no pairing of a tournament with the id {','.join(ids)}. Copy one from an "
@@ -124,7 +124,7 @@ def stored_bout(session: Session, ids: Sequence[str]) -> Recalled:
         (other.placement if "version" in other.placement.options else own.strategy).name
         for own, other in ((a, b), (b, a))
     ]
-    job = Bout(a, b, record.identity["salvo"], dict(zip("ab", names, strict=True)))
+    job = Bout(a, b, Turns(record.identity["salvo"], "again" in record.identity), dict(zip("ab", names, strict=True)))
     session.use(job, record.code)
     session.open_tape(job, record.games)
     return Recalled(session, job, record)

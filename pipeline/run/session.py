@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+from analysis.estimates import Mean
 from analysis.histogram import Histogram
 from analysis.units import UnitHistogram
 from pipeline.cells import Bout, Cell, Columns, Decisions, Job, recorded_parts
@@ -299,6 +300,12 @@ class Session:
             return self.by_units(cell, games[cell], cell.units)
 
         return self.for_each(histogram, games, "Reading the cells' tallies")
+
+    def mean_of(self, job: Job, games: int, outcome: str) -> Mean:
+        """Returns the mean of one of the job's outcomes, with an error that counts its units."""
+        found = Histogram(self.tallies(job, games)[outcome].sum(axis=0))
+        found = found if job.units.are_games else self.by_units(job, games, job.units, outcome)
+        return Mean(found.mean, found.se, found.degrees_of_freedom)
 
     def by_units(self, job: Job, games: int, units: Units, outcome: str = "shots") -> UnitHistogram:
         """The games themselves are read only if they were tallied by other units."""

@@ -22,13 +22,9 @@ from sim.errors import SettingError
 from sim.rules import Rules
 
 
-def stored_rules(identity: Mapping[str, Any]) -> Rules:
-    return Rules(**{**identity["rules"], "fleet": tuple(identity["rules"]["fleet"])})
-
-
 def stored_cell(request: Request, identity: Mapping[str, Any]) -> Cell:
     try:
-        rules = stored_rules(identity)
+        rules = Rules.from_identity(identity["rules"])
         parts = [_part(request, group, identity[group], rules) for group in ("strategy", "placement")]
     except (BadInput, SettingError) as error:
         raise BadInput(f"This cell needs the files that it was played with. {error}") from None

@@ -57,7 +57,7 @@ def earlier_form(job: Job) -> Job | None:
     else:  # Each side has one player's strategy and keys, and the other player's placement.
         a = replace(job.a, placement=earlier_placement(job.b.placement, job.a.keys), role="")
         b = replace(job.b, placement=earlier_placement(job.a.placement, job.b.keys), role="")
-        earlier = Duel.between(a, b, job.salvo, keys)
+        earlier = Duel.between(a, b, job.turns, keys)
     return None if earlier.id == job.id else earlier
 
 

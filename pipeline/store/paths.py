@@ -15,13 +15,14 @@ TALLIES = "tallies.json"
 LUCK = "luck.json"
 NULL = "__HIVE_DEFAULT_PARTITION__"
 OURS = re.compile(
-    r"(.*/cell=c\w+/code=f\w+)/(?:cell\.json|games-\d{6}\.parquet|(?:duels|bouts|confirmations)-\d{6}\.parq)"
+    r"(.*/cell=c\w+/code=f\w+)/(?:cell\.json|games-\d{6}\.parquet|(?:duels|limited|bouts|confirmations)-\d{6}\.parq)"
 )
 _MAIN_TABLE = "games"
 
 
 def rules_name(rules: Rules) -> str:
-    return f"{rules.size}_{'-'.join(map(str, rules.fleet))}_{rules.touching}_{rules.feedback}"
+    limits = (f"_{rules.shot_limit}" if rules.shot_limit else "") + ("_wasted" if rules.wastes else "")
+    return f"{rules.size}_{'-'.join(map(str, rules.fleet))}_{rules.touching}_{rules.feedback}{limits}"
 
 
 def job_folder(job: Job) -> str:

@@ -92,6 +92,5 @@ def _rows(rules: Rules, side: Side) -> pl.DataFrame:
         hit="hit",
         sunk="sunk",
         ship=pl.col("ship").replace_strict(dict(enumerate(rules.ship_names)), default=None),
-        # Every game ends with no ship wounded, so one running sum serves them all.
-        hunting=(change.cum_sum() - change) == 0,
+        hunting=(change.cum_sum().over("game") - change) == 0,
     )

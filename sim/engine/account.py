@@ -3,6 +3,7 @@
 A miss is *hunting* when no ship afloat has been hit, and *finishing* otherwise.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from sim.compiling.jit import kernel
 from sim.compiling.records import widen
 from sim.engine.bits import CELL_SLOTS, FIRST_COLUMN, cell_on, line_of, offset_of
+from sim.engine.games import Games
 from sim.rules import STRIDE, Rules
 
 GAMES, HUNTING_MISSES, FINISHING_MISSES, FIRST_HIT, FIRST_SINKING = range(5)
@@ -43,6 +45,10 @@ class Account(NamedTuple):
     def add_games(
         self, rules: Rules, layouts: np.ndarray, calls: np.ndarray, shots: np.ndarray, groups: np.ndarray
     ) -> None:
+        """Wasted shots are left out. Of games that ended with ships afloat, only the hits and the misses hold."""
+        if rules.wastes:
+            shots = (calls >= 0).sum(axis=1, dtype=np.uint16)
+            calls = np.take_along_axis(calls, np.argsort(calls < 0, axis=1, kind="stable"), axis=1)
         fleet, squares = np.array(rules.fleet), self.squares.reshape(4, -1)
         occupant, holes = np.full(CELL_SLOTS, WATER, np.int8), np.zeros_like(fleet)
         _tally(fleet, layouts, calls, shots, groups, occupant, holes, self.sums, self.lengths, self.hits, squares)
@@ -55,6 +61,15 @@ def ships_struck(rules: Rules, layouts: np.ndarray, calls: np.ndarray) -> np.nda
     return struck
 
 
+def scored(rules: Rules, layouts: np.ndarray, games: Games) -> Games:
+    """Fills in the hits and the sinkings of games that may have ended with ships afloat. They need their calls."""
+    struck, sunk_at = ships_struck(rules, layouts, games.calls), np.zeros(layouts.shape, np.uint16)
+    for ship, length in enumerate(rules.fleet):
+        is_own = struck == ship
+        sunk_at[:, ship] = np.where(is_own.sum(axis=1) == length, is_own.shape[1] - is_own[:, ::-1].argmax(axis=1), 0)
+    return replace(games, sunk_at=sunk_at, hits=(struck != WATER).sum(axis=1, dtype=np.uint16))
+
+
 @kernel
 def _square(position: int, along: int) -> int:
     line = line_of(position)
@@ -63,10 +78,17 @@ def _square(position: int, along: int) -> int:
 
 @kernel
 def _lay(fleet: np.ndarray, layout: np.ndarray, occupant: np.ndarray) -> None:
-    """Whoever plays the game through takes each ship off again, square by square."""
+    """Whoever plays the game through takes each ship off again, square by square or at the end."""
     for ship in range(len(fleet)):
         for along in range(fleet[ship]):
             occupant[np.uint64(_square(widen(layout[ship]), along))] = ship
+
+
+@kernel
+def _take_off(fleet: np.ndarray, layout: np.ndarray, occupant: np.ndarray) -> None:
+    for ship in range(len(fleet)):
+        for along in range(fleet[ship]):
+            occupant[np.uint64(_square(widen(layout[ship]), along))] = WATER
 
 
 @kernel
@@ -79,6 +101,7 @@ def _strike(
             square = calls[game, shot]
             if square >= 0:
                 struck[game, shot], occupant[square] = occupant[square], WATER
+        _take_off(fleet, layouts[game], occupant)
 
 
 @kernel
@@ -122,6 +145,9 @@ def _tally(
                 row[FIRST_SINKING + sunk] += shot + 1
                 sunk += 1
         row[GAMES] += 1
+        row[HUNTING_MISSES + (found > sunk)] += length - last_hit
+        if sunk < ships:
+            _take_off(fleet, layouts[game], occupant)
         row[FIRST_SINKING + ships + last_found] += 1
         lengths[length] += 1
         for along in range(fleet[last_found]):

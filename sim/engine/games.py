@@ -7,29 +7,31 @@ from typing import Any
 import numpy as np
 
 from sim.game.referee import Fleet
-from sim.rules import STRIDE, Rules, Square, square_code
+from sim.rules import NOWHERE, STRIDE, WASTED, Rules, Square, square_code
 
 VERSION = 1
 """Raise this with any change to how games are played or layouts drawn, so that old and new games are never pooled."""
 
-_ARRAYS = ("shots", "calls", "sunk_at", "won", "fired", "forfeited", "faults")
+_ARRAYS = ("shots", "calls", "sunk_at", "won", "hits", "fired", "forfeited", "faults")
 
 
 @dataclass(frozen=True)
 class Games:
-    """Each array has a row for each game. A shooter who loses a duel plays on alone, so that every game is whole."""
+    """Each array has a row for each game. A shooter who loses a duel plays on alone, to the end of its game."""
 
     shots: np.ndarray
     calls: np.ndarray
-    """The squares fired at, in order and padded with -1. It has no columns unless calls were asked for."""
+    """The squares fired at, or WASTED, in order and padded with -1. It has no columns unless they were asked for."""
     sunk_at: np.ndarray
-    """The shot that sank each ship. It has no columns unless sinkings were asked for."""
+    """The shot that sank each ship, or 0. It has no columns unless sinkings were asked for."""
     first: int = 0
     """The number of the first game."""
     seconds: float = 0.0
     """The time that playing them took."""
     won: np.ndarray | None = None
     """In duels, whether this shooter won."""
+    hits: np.ndarray | None = None
+    """Where a game can end with ships afloat, the shots that hit."""
     fired: np.ndarray | None = None
     """In duels, the shots that this shooter had fired when the duel ended."""
     forfeited: np.ndarray | None = None
@@ -66,11 +68,20 @@ class Games:
 
     def squares(self, row: int) -> list[Square]:
         """Returns the squares that one game fired at, in order."""
-        return [divmod(call, STRIDE) for call in self.calls[row, : self.shots[row]].tolist()]
+        calls = self.calls[row, : self.shots[row]].tolist()
+        return [NOWHERE if call == WASTED else divmod(call, STRIDE) for call in calls]
+
+    @property
+    def wasted(self) -> np.ndarray:
+        return (self.calls == WASTED).sum(axis=1, dtype=np.uint16)
+
+    @property
+    def ships_sunk(self) -> np.ndarray:
+        return (self.sunk_at > 0).sum(axis=1, dtype=np.uint16)
 
     def write_down(self, row: int, fleet: Fleet) -> None:
         """Fills in one row from a plain game."""
-        self.shots[row] = len(fleet.answers)
-        calls = [square_code(square) for square in fleet.answers][: self.calls.shape[1]]
+        self.shots[row] = len(fleet.calls)
+        calls = [WASTED if square == NOWHERE else square_code(square) for square in fleet.calls][: self.calls.shape[1]]
         self.calls[row, : len(calls)] = calls
         self.sunk_at[row] = [fleet.sunk_at.get(ship, 0) for ship in range(self.sunk_at.shape[1])]

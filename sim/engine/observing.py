@@ -56,7 +56,9 @@ def observe_last_shot(view: View, planes: np.ndarray) -> None:
     else:
         if view.touching != ALLOWED:
             _draw_open(view, planes)
-        _fill(planes, FIRST_SHIP_PLANE + view.hit_ships[view.hits - 1], 0)
+        for ship in range(view.ships):
+            if not view.afloat >> ship & 1:
+                _fill(planes, FIRST_SHIP_PLANE + ship, 0)
         for hit in range(view.hits):
             _mark_hit(view, hit, planes)
 

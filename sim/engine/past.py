@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.rules import STRIDE, Layout, Rules, Square, square_code
+from sim.rules import NOWHERE, STRIDE, Layout, Rules, Square, square_code
 
 
 class PastGame(NamedTuple):
@@ -31,7 +31,7 @@ class Past:
     layouts: np.ndarray
     """By series, game and ship."""
     calls: np.ndarray
-    """By series, game and shot, padded with -1."""
+    """By series, game and shot, with -1 for a wasted shot and after the last."""
 
     @classmethod
     def of(cls, rules: Rules, games: Sequence[PastGame] = ()) -> "Past":
@@ -40,7 +40,8 @@ class Past:
         calls = np.full((1, len(games), rules.cells), -1, np.int16)
         for number, (layout, shots) in enumerate(games):
             layouts[0, number] = [position.code for position in layout]
-            calls[0, number, : len(shots)] = list(map(square_code, shots))
+            fired = [square_code(square) for square in shots if square != NOWHERE]
+            calls[0, number, : len(fired)] = fired
         return cls(layouts, calls)
 
     @property

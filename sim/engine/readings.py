@@ -58,15 +58,20 @@ def note_sinking(view: Record, cell: SquareCode, length: int) -> None:
     doubts, readings.doubts = readings.doubts, 0
     for doubt in range(doubts):
         if readings.options[doubt] == 1:
-            position, size = widen(readings.position[doubt, 0]), readings.length[doubt]
-            claim(readings.certain, position, size, view.touching)
-            _settle(view, position, size)
+            note_wreck(view, widen(readings.position[doubt, 0]), readings.length[doubt])
         else:
             kept = readings.doubts
             readings.length[kept], readings.options[kept] = readings.length[doubt], readings.options[doubt]
             for option in range(readings.options[kept]):
                 readings.position[kept, option] = readings.position[doubt, option]
             readings.doubts += 1
+
+
+@kernel
+def note_wreck(view: Record, position: PositionCode, length: int) -> None:
+    """Takes in a sunk ship whose position is certain."""
+    claim(view.readings.certain, position, length, view.touching)
+    _settle(view, position, length)
 
 
 @kernel

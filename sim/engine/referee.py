@@ -5,7 +5,7 @@ import numpy as np
 from sim.compiling.jit import kernel
 from sim.compiling.records import Record, widen
 from sim.engine.bits import CELL_SLOTS, FIRST_COLUMN, cell_on, clear, column_of, line_of, offset_of, row_of
-from sim.engine.view import HIT, MISS, NAMED, SILENT, SUNK, UNKNOWN, View, hear
+from sim.engine.view import HIT, MISS, NAMED, SHOWN, SILENT, SUNK, UNKNOWN, UNNAMED, View, hear
 from sim.rules import MAX_SHIPS, STRIDE, PositionCode, SquareCode
 
 
@@ -18,6 +18,7 @@ BOARD = np.dtype(
         ("occupant", np.uint8, CELL_SLOTS),  # A ship's number plus one; zero is water.
         ("holes", np.int64, MAX_SHIPS),
         ("sunk_at", np.int64, MAX_SHIPS),  # The shot that sank each ship, counted from one.
+        ("positions", np.int16, MAX_SHIPS),
         ("afloat", np.int64),
     ],
     align=True,
@@ -37,7 +38,7 @@ def set_up(board: Board, view: View, layout: np.ndarray) -> None:
     clear(board.occupant)
     for ship in range(view.ships):
         lay_ship(board.occupant, widen(layout[ship]), view.lengths[ship], ship)
-        board.holes[ship] = view.lengths[ship]
+        board.holes[ship], board.positions[ship] = view.lengths[ship], layout[ship]
     board.afloat = view.ships
 
 
@@ -55,9 +56,19 @@ def fire(board: Board, view: View, cell: SquareCode) -> None:
     if ship < 0:
         hear(view, cell, MISS, UNKNOWN)
         return
+    board.sunk_at[ship] = view.shots + 1
+    answer, named, wreck = strike(board, ship, view.told)
+    if wreck != UNKNOWN:
+        view.wrecks[ship] = wreck
+    hear(view, cell, answer, named)
+
+
+@kernel
+def strike(board: Board, ship: int, told: int) -> tuple[int, int, PositionCode]:
+    """Damages a ship. Returns the answer, and the ship and its position as far as the feedback rule tells them."""
     board.holes[ship] -= 1
     sank = board.holes[ship] == 0
     board.afloat -= sank
-    board.sunk_at[ship] = view.shots + 1
-    announced = sank & (view.feedback != SILENT)
-    hear(view, cell, SUNK if announced else HIT, ship if announced | (view.feedback == NAMED) else UNKNOWN)
+    announced = sank & (told != SILENT)
+    named = ship if (announced & (told != UNNAMED)) | (told == NAMED) else UNKNOWN
+    return SUNK if announced else HIT, named, widen(board.positions[ship]) if sank & (told == SHOWN) else UNKNOWN

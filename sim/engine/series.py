@@ -35,7 +35,7 @@ def play_series(
 ) -> list[Side]:
     """Plays so many games of each of the series that begin at `firsts`. They come back one series after another."""
     shape = len(hidings), len(firsts), games
-    layouts, seen = np.zeros((*shape, len(rules.fleet)), np.int16), np.zeros((*shape, rules.cells), np.int16)
+    layouts, seen = np.zeros((*shape, len(rules.fleet)), np.int16), np.zeros((*shape, rules.room), np.int16)
     rounds: list[list[Games]] = []
     for game in range(games):
         numbers = firsts + game
@@ -45,7 +45,7 @@ def play_series(
         rounds.append(play_round(list(layouts[:, :, game]), numbers, pasts))
         for side, played in enumerate(rounds[-1]):
             fired = played.shots if played.fired is None else played.fired  # Nobody sees a shot after a duel's end.
-            seen[side, :, game] = np.where(np.arange(rules.cells) < fired[:, None], played.calls, -1)
+            seen[side, :, game] = np.where(np.arange(rules.room) < fired[:, None], np.maximum(played.calls, -1), -1)
     by_series = np.arange(games * len(firsts)).reshape(games, -1).T.ravel()
     return [
         (own_layouts.reshape(-1, len(rules.fleet)), Games.joined(own_rounds).take(by_series))

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from sim import fast
 from sim.compiling.jit import kernel
 from sim.compiling.records import Record
 from sim.engine.bits import cell_at
@@ -32,7 +31,6 @@ class Episodes:
     """Each game has a stream of layouts of its own, so that it plays alike however many games are beside it."""
 
     def __init__(self, rules: Rules, sample: Sampler, count: int, most_steps: int | None = None) -> None:
-        fast.check_known(rules, "The environment")
         self._sample, self._most_steps = sample, most_steps or _NO_LIMIT
         self.records = np.zeros(count, _EPISODE)
         self.records["known"] = new_views(rules)

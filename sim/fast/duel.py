@@ -1,7 +1,7 @@
-"""Finds who wins a duel from the two players' solo games.
+"""Finds who wins a duel from the two players' games, each played to its end.
 
-Under the rules that `sim.fast` knows, every shot is answered at once and only programs watch the other side. So any
-other player's shots are those of a solo game, and all that is left is to count the turns.
+The turns follow from which shots hit and sank, so all that is left is to count them. Unless volleys are blind or a
+player watches the other side, those games are just solo games.
 """
 
 from dataclasses import replace
@@ -9,22 +9,38 @@ from dataclasses import replace
 import numpy as np
 
 from sim.compiling.jit import kernel
+from sim.engine.account import WATER, ships_struck
 from sim.engine.games import Games
+from sim.engine.series import Side
+from sim.rules import CLASSIC_TURNS, Rules, Turns
 
 
-def decided(a: Games, b: Games, a_starts: np.ndarray, *, salvo: bool) -> list[Games]:
-    """Returns both sides' games with `won` and `fired` filled in. Salvo needs games that have their sinkings."""
-    if salvo:
-        a_wins, losers_shots = np.empty(len(a_starts), np.bool_), np.empty(len(a_starts), np.int64)
-        _fill_salvo(a.sunk_at, b.sunk_at, a_starts, a_wins, losers_shots)
-    else:
-        a_wins = np.where(a_starts, a.shots <= b.shots, a.shots < b.shots)
-        winner_started = a_wins == a_starts
-        losers_shots = np.where(a_wins, a.shots, b.shots) - np.where(winner_started, 1, 0)
-    return [
-        replace(games, won=won, fired=np.where(won, games.shots, losers_shots))
-        for games, won in ((a, a_wins), (b, ~a_wins))
-    ]
+def decided(rules: Rules, a: Side, b: Side, a_starts: np.ndarray, turns: Turns) -> list[Games]:
+    """Returns both sides' games with `won` and `fired`. Salvo needs their sinkings, and `again` their calls."""
+    a_games, b_games = a[1], b[1]
+    if turns == CLASSIC_TURNS and not rules.may_stop_short:
+        a_wins = np.where(a_starts, a_games.shots <= b_games.shots, a_games.shots < b_games.shots)
+        losers_shots = np.where(a_wins, a_games.shots, b_games.shots) - np.where(a_wins == a_starts, 1, 0)
+        return [
+            replace(games, won=won, fired=np.where(won, games.shots, losers_shots))
+            for games, won in ((a_games, a_wins), (b_games, ~a_wins))
+        ]
+    won, fired, _ = race(rules, a, b, a_starts, turns)
+    return [replace(games, won=won[side], fired=fired[side]) for side, games in enumerate((a_games, b_games))]
+
+
+def race(
+    rules: Rules, a: Side, b: Side, a_starts: np.ndarray, turns: Turns
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Returns, by side and duel, whether it won, the shots that it had fired by the end, and the turns that it had."""
+    sides, count = (a, b), len(a_starts)
+    shots, sunk_at = (np.stack([getattr(games, name) for _, games in sides]) for name in ("shots", "sunk_at"))
+    hits = np.zeros((2, count, 0), np.bool_)
+    if turns.again:
+        hits = np.stack([ships_struck(rules, layouts, games.calls) != WATER for layouts, games in sides])
+    results = np.zeros((2, count), np.bool_), np.zeros((2, count), np.int64), np.zeros((2, count), np.int64)
+    _race(shots, sunk_at, hits, a_starts, bool(turns.salvo), *results)
+    return results
 
 
 @kernel
@@ -32,25 +48,31 @@ def volley(enemy_sunk_at: np.ndarray, enemy_shots: int) -> int:
     """The size of a Salvo turn: the player's own ships that the enemy's shots so far have left afloat."""
     afloat = 0
     for sinking_shot in enemy_sunk_at:
-        afloat += sinking_shot > enemy_shots
+        afloat += (sinking_shot > enemy_shots) | (sinking_shot == 0)
     return afloat
 
 
 @kernel
-def _salvo(first_sunk_at: np.ndarray, second_sunk_at: np.ndarray) -> tuple[bool, int]:
-    """Whether the first mover wins, and the shots that the loser has fired by then."""
-    first_shots = second_shots = 0
-    while True:
-        first_shots += volley(second_sunk_at, second_shots)
-        if volley(first_sunk_at, first_shots) == 0:
-            return True, second_shots
-        second_shots += volley(first_sunk_at, first_shots)
-        if volley(second_sunk_at, second_shots) == 0:
-            return False, first_shots
-
-
-@kernel
-def _fill_salvo(a: np.ndarray, b: np.ndarray, a_starts: np.ndarray, wins: np.ndarray, fired: np.ndarray) -> None:
-    for game in range(len(wins)):
-        first_wins, fired[game] = _salvo(a[game], b[game]) if a_starts[game] else _salvo(b[game], a[game])
-        wins[game] = first_wins == a_starts[game]
+def _race(
+    shots: np.ndarray,
+    sunk_at: np.ndarray,
+    hits: np.ndarray,
+    a_starts: np.ndarray,
+    salvo: bool,
+    won: np.ndarray,
+    fired: np.ndarray,
+    turns: np.ndarray,
+) -> None:
+    """`hits` has no shots unless a hit earns another."""
+    for duel in range(len(a_starts)):
+        side, has_ended = 1 - a_starts[duel], False
+        while not has_ended:
+            other, at, last = 1 - side, fired[side, duel], shots[side, duel]
+            left = volley(sunk_at[other, duel], fired[other, duel]) if salvo else 1
+            turns[side, duel] += at < last
+            while hits.shape[2] and left and at < last:
+                left, at = left - (not hits[side, duel, at]), at + 1
+            fired[side, duel] = at = min(at + left, last)
+            won[side, duel] = volley(sunk_at[side, duel], at) == 0
+            has_ended = won[side, duel] or (at == last and fired[other, duel] == shots[other, duel])
+            side = other

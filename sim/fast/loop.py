@@ -61,7 +61,7 @@ def game_loop(
                         return number
                     fire(seat.board, seat.known, seat.cell)
                     if (seat.board.afloat == 0) | (seat.known.shots == shot_limit):
-                        _write_down(seat, shots, calls, sunk_at)
+                        write_down(seat, shots, calls, sunk_at)
                         seat.game, finished = VACANT, finished + 1
                 if seat.game == VACANT:
                     if started == len(layouts):
@@ -79,7 +79,7 @@ def game_loop(
 
 
 @kernel
-def _write_down(seat: Seat, shots: np.ndarray, calls: np.ndarray, sunk_at: np.ndarray) -> None:
+def write_down(seat: Seat, shots: np.ndarray, calls: np.ndarray, sunk_at: np.ndarray) -> None:
     shots[seat.game] = seat.known.shots
     for shot in range(min(calls.shape[1], seat.known.shots)):
         calls[seat.game, shot] = seat.known.calls[shot]

@@ -9,15 +9,15 @@ import numpy as np
 from sim.compiling.jit import kernel
 from sim.compiling.records import widen
 from sim.engine.games import Games
-from sim.engine.referee import BOARD, Board, is_legal, set_up
+from sim.engine.referee import BOARD, is_legal, set_up, strike
 from sim.engine.rng import game_key
-from sim.engine.view import HIT, MISS, NAMED, SILENT, SUNK, UNKNOWN, VIEW, begin, hear, new_views
+from sim.engine.view import MISS, UNKNOWN, VIEW, begin, hear, new_views
 from sim.rules import Rules, SquareCode
 
 OVER = -1
 """Takes the place of an answer once a game has ended."""
 _READINGS_START = VIEW.fields["readings"][1]  # type: ignore[index]
-"""The last and largest field of a view is working space, which `begin` resets."""
+"""From here on a view has working space, which `begin` resets, and the race, which solo games never change."""
 _FIRED_AT = 255
 """Takes the place of a square's occupant."""
 
@@ -31,18 +31,21 @@ class Referee:
     def begin(self, layouts: np.ndarray, numbers: np.ndarray, most_shots: int) -> None:
         _set_up(self._boards, self._blank_view, layouts)
         self.games = Games.blank(self._rules, numbers, most_shots, sinkings=True)
+        self._limit = min(most_shots, self._rules.most_shots)
         self.illegal_shot: tuple[SquareCode, int] | None = None
         """The shot that stopped play, if one did, and the number of its game."""
-        self._numbers, self._answers = numbers, np.zeros((len(layouts), 2), np.int8)
+        self._numbers, self._answers = numbers, np.zeros((len(layouts), 3), np.int16)
 
     @property
     def is_over(self) -> bool:
         return bool(np.all(self._answers[:, 0] == OVER))
 
     def answer(self, message: bytes) -> bytes:
-        """Takes a square for each game, and returns for each the answer and the ship that it names."""
+        """Takes a square for each game, and returns for each the answer, and any ship and position that it tells."""
         squares, games = np.frombuffer(message, np.int64, len(self._answers)), self.games
-        row = _answer(self._boards, self._blank_view, squares, self._answers, games.shots, games.calls, games.sunk_at)
+        row = _answer(
+            self._boards, self._blank_view, self._limit, squares, self._answers, games.shots, games.calls, games.sunk_at
+        )
         if row >= 0:
             self.illegal_shot = int(squares[row]), int(self._numbers[row])
             self._answers[:] = OVER
@@ -59,6 +62,7 @@ def _set_up(boards: np.ndarray, blank_view: np.ndarray, layouts: np.ndarray) -> 
 def _answer(
     boards: np.ndarray,
     blank_view: np.ndarray,
+    limit: int,
     squares: np.ndarray,
     answers: np.ndarray,
     shots: np.ndarray,
@@ -75,24 +79,13 @@ def _answer(
         calls[game, shot], shots[game] = square, shot + 1
         ship = widen(board.occupant[square]) - 1
         board.occupant[square] = _FIRED_AT
-        answers[game, 0], answers[game, 1] = MISS, UNKNOWN
+        answers[game, 0], answers[game, 1], answers[game, 2] = MISS, UNKNOWN, UNKNOWN
         if ship >= 0:
             sunk_at[game, ship] = shot + 1
-            answers[game, 0], answers[game, 1] = _strike(board, ship, blank_view[0].feedback)
-        if board.afloat == 0 or shot + 1 == calls.shape[1]:
+            answers[game, 0], answers[game, 1], answers[game, 2] = strike(board, ship, blank_view[0].told)
+        if board.afloat == 0 or shot + 1 == limit:
             answers[game, 0] = OVER
     return -1
-
-
-@kernel
-def _strike(board: Board, ship: int, feedback: int) -> tuple[int, int]:
-    """Damages a ship. Returns the answer, and the ship if the feedback rule names it."""
-    board.holes[ship] -= 1
-    if board.holes[ship] == 0:
-        board.afloat -= 1
-        if feedback != SILENT:
-            return SUNK, ship
-    return HIT, ship if feedback == NAMED else UNKNOWN
 
 
 class Views:
@@ -114,7 +107,7 @@ class Views:
 
     def hear(self, message: bytes) -> None:
         """Takes in the referee's answers to `squares`."""
-        count = _hear(self.records, self.squares, np.frombuffer(message, np.int8), self._in_play)
+        count = _hear(self.records, self.squares, np.frombuffer(message, np.int16), self._in_play)
         self.in_play = self._in_play[:count]
 
 
@@ -129,8 +122,10 @@ def _hear(views: np.ndarray, squares: np.ndarray, answers: np.ndarray, in_play: 
     """Lists in `in_play` the games that go on, and returns their number."""
     count = 0
     for game in range(len(squares)):
-        answer, ship = widen(answers[2 * game]), widen(answers[2 * game + 1])
+        answer, ship, wreck = widen(answers[3 * game]), widen(answers[3 * game + 1]), answers[3 * game + 2]
         if answer != OVER:
+            if wreck != UNKNOWN:
+                views[game].wrecks[ship] = wreck
             hear(views[game], squares[game], answer, ship)
             in_play[count] = game
             count += 1

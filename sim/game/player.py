@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
 from sim.errors import SettingError
-from sim.rules import Answer, Layout, Square
+from sim.rules import NOWHERE, Answer, Layout, Square, Turns
 
 
 class Turn(NamedTuple):
@@ -12,6 +12,18 @@ class Turn(NamedTuple):
     """The number of shots in this turn."""
     fired: int = 0
     """How many of them have been fired."""
+    is_blind: bool = False
+    """Whether they are all called before any is answered."""
+
+
+class Start(NamedTuple):
+    """What a player knows as a duel begins."""
+
+    fleet: Layout
+    """Its own."""
+    began: bool
+    """Whether it has the first turn."""
+    turns: Turns
 
 
 ONE_SHOT = Turn()
@@ -22,6 +34,14 @@ class Shooter(Protocol):
 
     def shoot(self, turn: Turn = ONE_SHOT) -> Square:
         """Returns the square to fire at next."""
+
+    def volley(self, turn: Turn) -> list[Square]:
+        """Returns all the squares of a blind turn that are still to be called. Their answers then come in order."""
+        return [self.shoot(turn._replace(fired=fired)) for fired in range(turn.fired, turn.size)]
+
+    def meet(self, start: Start) -> None:
+        """Takes in how a duel begins. Most players have no use for it."""
+        return None
 
     def hear(self, square: Square, answer: Answer) -> None:
         """Takes in the answer to this player's shot."""
@@ -46,6 +66,10 @@ class Recorded(Shooter):
         if (square := next(self._squares, None)) is None:
             raise SettingError("The recorded shots run out before the game is over.")
         return square
+
+    def volley(self, turn: Turn) -> list[Square]:
+        """A game may have been won before the last squares of its last volley were fired at."""
+        return [self.shoot(), *(next(self._squares, NOWHERE) for _ in range(turn.fired + 1, turn.size))]
 
     def hear(self, square: Square, answer: Answer) -> None:
         """The answers can't change what was recorded."""

@@ -18,12 +18,14 @@ from typing import Any
 
 import numpy as np
 
-from sim.compiling.jit import kernel
+from sim.compiling.jit import kernel, uncached_kernel
 from sim.compiling.records import new_records
 from sim.engine.games import Games
 from sim.engine.past import Past
 from sim.engine.series import Hunter
 from sim.engine.view import new_view
+from sim.engine.volleys import shot_by_shot
+from sim.fast.blind import AT_ONCE, Battery, turn_loop, volley_seat_type
 from sim.fast.loop import VACANT, game_loop, recall_nothing, seat_type
 from sim.players.live import LocalShooter
 from sim.players.remembering import Learned, Memories
@@ -35,7 +37,7 @@ from sim.rules import Rules
 class BuiltInStrategy(Strategy):
     def __init__(self, module: ModuleType, rules: Rules, settings: Mapping[str, Any]) -> None:
         self.name, self.rules, self._module = module.__name__, rules, module
-        self._steps = Steps.of(self.name, module, rules, settings, module.start, module.choose)
+        self._steps = Steps.of_ours(self.name, module, rules, settings)
         self._seat_type, self._fresh_view = seat_type(self._steps.new_state().dtype), new_view(rules)
         self._shortcut = module.shortcut(rules, self._steps.params) if hasattr(module, "shortcut") else None
         self._no_memories = np.zeros(0, self._steps.params.dtype["memory"] if self.remembers else np.uint8)
@@ -51,12 +53,12 @@ class BuiltInStrategy(Strategy):
             began = time.perf_counter()
             if memories:
                 memories.catch_up(past)
-            games = self._play_fast(layouts, key, numbers, self.rules.cells, True, memories)
+            games = self.play_numbered(layouts, key, numbers, self.rules.room, True, memories)
             return replace(games, seconds=time.perf_counter() - began)
 
         return hunt
 
-    def _play_fast(
+    def play_numbered(
         self,
         layouts: np.ndarray,
         key: np.uint64,
@@ -65,7 +67,10 @@ class BuiltInStrategy(Strategy):
         sinkings: bool,
         memories: Memories | None = None,
     ) -> Games:
-        games, limit = Games.blank(self.rules, numbers, calls, sinkings), calls or self.rules.cells
+        games, limit = (
+            Games.blank(self.rules, numbers, calls, sinkings),
+            min(calls or self.rules.cells, self.rules.most_shots),
+        )
         loop, began = self._shortcut or partial(self._general_loop, memories), time.perf_counter()
         results = games.shots, games.calls, games.sunk_at
         loop(np.ascontiguousarray(layouts, np.int16), np.uint64(key), numbers, limit, *results)
@@ -79,6 +84,12 @@ class BuiltInStrategy(Strategy):
         mind = (memories.params, memories.records) if memories else (self._steps.params, self._no_memories)
         if (stopped := _loop(self._module)(seats, *mind, layouts, key, numbers, *rest)) >= 0:
             raise illegal_shot(self.name, self.rules, int(seats[stopped].cell), int(numbers[seats[stopped].game]))
+
+    def battery(self) -> Battery:
+        """Returns one side of some duels in blind volleys. It has no memory of a series."""
+        seats = new_records(volley_seat_type(self._steps.new_state().dtype), AT_ONCE)
+        seats["known"] = self._fresh_view
+        return Battery(_turn_loop(self._module), seats.view(np.ndarray), self._steps.params)
 
     def shooter(self, key: np.uint64, game: int = 0, past: Past | None = None) -> LocalShooter:
         if past and self.remembers:
@@ -100,4 +111,14 @@ def _games_at_once(module: ModuleType) -> int:
 def _loop(module: ModuleType) -> Any:
     loop = game_loop(module.start, module.choose, getattr(module, "recall", recall_nothing), _games_at_once(module))
     loop.__qualname__ = f"play_{module.__name__}"
+    return kernel(loop)
+
+
+@cache
+def _turn_loop(module: ModuleType) -> Any:
+    has_volley = hasattr(module, "volley")
+    loop = turn_loop(
+        module.start, module.volley if has_volley else uncached_kernel(shot_by_shot(module.choose)), not has_volley
+    )
+    loop.__qualname__ = f"play_turns_{module.__name__}"
     return kernel(loop)

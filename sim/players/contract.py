@@ -13,14 +13,15 @@ from sim.game.match import Match, play
 from sim.game.player import Recorded
 from sim.game.referee import Fleet
 from sim.players.strategy import Strategy
-from sim.rules import FEEDBACK, STRIDE, TOUCHING, Answer, Layout, Rules, layout_text
+from sim.rules import STRIDE, TOUCHING, Answer, Layout, Rules, layout_text
 
 _GAMES = 24
+_USUAL_FEEDBACK = ("named", "sunk", "silent")
 
 
 def trial_rules(home: Rules, seed: int, boards: int = 18) -> Iterator[Rules]:
-    """Yields the given board under every feedback and touching rule, and then random boards and fleets."""
-    variants = list(product(FEEDBACK, TOUCHING))
+    """Yields the given board under its own feedback and the usual ones, with each touching rule; then random boards."""
+    variants = list(product(dict.fromkeys([*_USUAL_FEEDBACK, home.feedback]), TOUCHING))
     trials = [(home.rows, home.columns, home.fleet, *variant) for variant in variants]
     rng = np.random.default_rng(seed)
     for board in range(boards):

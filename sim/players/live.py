@@ -13,10 +13,12 @@ from sim.compiling.records import first_of, new_records
 from sim.engine.referee import is_legal
 from sim.engine.rng import game_key, stream
 from sim.engine.view import View, begin, new_views, tell
-from sim.game.player import ONE_SHOT, Shooter, Turn
+from sim.engine.volleys import NO_CHOICE, shot_by_shot, take_back
+from sim.game.player import ONE_SHOT, Shooter, Start, Turn
 from sim.players.levelling import levelled
+from sim.players.race import RaceWatch
 from sim.players.steps import Steps, illegal_shot
-from sim.rules import STRIDE, Answer, AnsweredShot, Rules, Square, square_code
+from sim.rules import MAX_SHIPS, NOWHERE, STRIDE, Answer, AnsweredShot, Rules, Square, SquareCode, square_code
 
 _COMPILED_DRAWS, _PYTHON_DRAWS = 5_000, 50
 """For a heat map, a strategy chooses this many times for each square that it is seen to choose."""
@@ -41,7 +43,7 @@ class StrategyShooter(Shooter, Protocol):
 def only_at(rules: Rules, square: Square) -> np.ndarray:
     """Returns the heat map of a shooter that says nothing but where it will fire."""
     chances = np.zeros((rules.rows, rules.columns))
-    chances[square] = 1
+    chances[square] = square != NOWHERE
     return chances
 
 
@@ -67,18 +69,23 @@ class Retold(StrategyShooter):
 class LocalShooter(StrategyShooter):
     """A strategy's functions, run in this process on the game in an array of one view."""
 
-    def __init__(self, steps: Steps, views: np.ndarray, game: int) -> None:
-        self._steps, self._game = steps, game
+    def __init__(self, steps: Steps, views: np.ndarray, game: int | None) -> None:
+        self._steps, self._game, self._views = steps, game, views
         self.view, self._shown = first_of(views), steps.shown(views)
         self._first_rng = self.view.rng
         self._aimed: Square | None = None
+        self._called: list[Square] = []
+        """The squares of a blind volley that have not been answered yet."""
+        self._was_misled = False
+        self._race = RaceWatch(views) if steps.sees_race else None
         self._start()
 
     @classmethod
-    def for_game(cls, steps: Steps, key: np.uint64, game: int) -> "LocalShooter":
+    def for_game(cls, steps: Steps, key: np.uint64, game: int, *, is_numbered: bool = True) -> "LocalShooter":
+        """Unless it `is_numbered`, its faults don't name the game."""
         views = new_views(steps.rules)
-        begin(first_of(views), np.uint64(game_key(key, game)))
-        return cls(steps, views, game)
+        _begin(views, np.uint64(key), game)
+        return cls(steps, views, game if is_numbered else None)
 
     def _start(self) -> None:
         self._state = self._steps.new_state()
@@ -90,13 +97,55 @@ class LocalShooter(StrategyShooter):
         self._start()
         self.view.rng = kept
 
+    def meet(self, start: Start) -> None:
+        if self._race:
+            self._race.meet(start)
+
+    def watch(self, square: Square, answer: Answer) -> None:
+        if self._race:
+            self._race.watch(square, answer)
+
     def shoot(self, turn: Turn = ONE_SHOT) -> Square:
+        if self._race:
+            self._race.take_turn(turn)
         self._aimed = self._choose(self._state)
         return self._aimed
 
+    def volley(self, turn: Turn) -> list[Square]:
+        if self._race:
+            self._race.take_turn(turn)
+        self._called = self._volley(self._state, turn.size - turn.fired)
+        return list(self._called)
+
+    def _volley(self, state: Any, size: int) -> list[Square]:
+        """A view that the volley's own misses have made impossible may be more than a user's `choose` can bear."""
+
+        def choose(*_: Any) -> SquareCode:
+            try:
+                return steps.choose(self._shown, state, steps.params)
+            except Exception:
+                if not self.view.supposed:
+                    raise
+                return NO_CHOICE
+
+        steps, cells = self._steps, np.full(MAX_SHIPS, NO_CHOICE)
+        if steps.volley:
+            steps.volley(self._shown, state, steps.params, size, cells)
+        else:
+            shot_by_shot(choose)(self.view, state, steps.params, size, cells)
+        take_back(self.view)
+        codes = cells[:size].tolist()
+        return [self._square(code, is_repeat=code in codes[:shot]) for shot, code in enumerate(codes)]
+
     def hear(self, square: Square, answer: Answer) -> None:
-        tell(self.view, square, answer)
-        if square != self._aimed:
+        tell(self._views, square, answer)
+        if self._called and square == self._called.pop(0):
+            # Our strategies' states count on the misses that were supposed. A user's may hold its only list of squares.
+            self._was_misled |= answer.hit and self._steps.is_ours and not self._steps.volley
+            if self._was_misled and not self._called:
+                self._was_misled = False
+                self._start_again()
+        elif square != self._aimed:
             self._start_again()
 
     def catch_up(self, shots: Sequence[AnsweredShot]) -> None:
@@ -122,6 +171,8 @@ class LocalShooter(StrategyShooter):
         counts = self._compiled_choices() if hasattr(self._steps.choose, "py_func") else self._python_choices()
         is_open = np.array([is_legal(self.view, square_code(square)) for square in rules.squares()])
         counts, chances = counts[:, : rules.columns].ravel(), np.zeros(rules.cells)
+        if not counts.any():  # It would only waste its shot.
+            return chances.reshape(rules.rows, rules.columns)
         chances[is_open] = levelled(counts[is_open])
         chances[(counts == 0) & (chances < _NEGLIGIBLE * chances.max())] = 0
         return (chances / chances.sum()).reshape(rules.rows, rules.columns)
@@ -138,16 +189,31 @@ class LocalShooter(StrategyShooter):
         counts, draws, deadline = np.zeros((self._steps.rules.rows, STRIDE), np.int64), 0, math.inf
         while draws < _PYTHON_DRAWS * max(int(np.count_nonzero(counts)), 1) and time.monotonic() < deadline:
             self.view.rng = stream("heat", draws)
-            counts[self._choose(self._state.copy())] += 1
+            if (square := self._choose(self._state.copy())) != NOWHERE:
+                counts[square] += 1
             draws += 1
             deadline = min(deadline, time.monotonic() + _PYTHON_SECONDS)  # The first choice may have had to compile.
         return counts
 
     def _choose(self, state: Any) -> Square:
-        code = int(self._steps.choose(self._shown, state, self._steps.params))
-        if not is_legal(self.view, code):
-            raise illegal_shot(self._steps.name, self._steps.rules, code, self._game)
-        return divmod(code, STRIDE)
+        return self._square(int(self._steps.choose(self._shown, state, self._steps.params)))
+
+    def _square(self, code: SquareCode, *, is_repeat: bool = False) -> Square:
+        if not is_repeat and abs(code) < 2**63 and _is_legal(self._views, code):
+            return divmod(code, STRIDE)
+        if self._steps.rules.wastes:
+            return NOWHERE
+        raise illegal_shot(self._steps.name, self._steps.rules, code, self._game)
+
+
+@kernel
+def _begin(views: np.ndarray, key: np.uint64, game: int) -> None:
+    begin(views[0], np.uint64(game_key(key, game)))
+
+
+@kernel
+def _is_legal(views: np.ndarray, code: SquareCode) -> bool:
+    return is_legal(views[0], code)
 
 
 @cache

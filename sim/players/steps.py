@@ -6,10 +6,11 @@ A strategy is a module with `choose(view, state, params)`, which returns the cel
 - `state_fields(rules)`, the NumPy fields of `state`, a record that lasts for a game.
 - `start(view, state, params)`, called before each game.
 - `heat(view, state, params)`, plain Python, which returns what the last `choose` thought of each cell.
+- `volley(view, state, params, size, cells)`, which writes the cells of a blind volley. See `sim.engine.volleys`.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import ModuleType
 from typing import Any
 
@@ -34,6 +35,14 @@ class Steps:
     """A state must have `copy()`."""
     shown: Callable[[np.ndarray], Any] = first_of
     """Takes an array of one view, and returns the `view` that the functions are handed."""
+    volley: Callable[..., None] | None = None
+    is_ours: bool = False
+    sees_race: bool = False
+
+    @classmethod
+    def of_ours(cls, name: str, module: ModuleType, rules: Rules, settings: Mapping[str, Any]) -> "Steps":
+        steps = cls.of(name, module, rules, settings, module.start, module.choose)
+        return replace(steps, volley=getattr(module, "volley", None), is_ours=True)
 
     @classmethod
     def of(cls, name: str, module: ModuleType, rules: Rules, settings: Mapping[str, Any], *functions: Any) -> "Steps":
@@ -52,10 +61,10 @@ class Steps:
         return cls(name, rules, start, choose, getattr(module, "heat", None), params, lambda: new_record(state_type))
 
 
-def illegal_shot(name: str, rules: Rules, cell: SquareCode, game: int) -> PlayerError:
+def illegal_shot(name: str, rules: Rules, cell: SquareCode, game: int | None) -> PlayerError:
     row, column = divmod(cell, STRIDE)
     if 0 <= row < rules.rows and column < rules.columns:
         fault = f"fired at {square_name((row, column))} a second time. Choose a square that has not been fired at"
     else:
         fault = f"returned {cell}, which is not a square of the {rules.size} board. Return cell_at(row, column)"
-    return PlayerError(f"{name} made an illegal shot in game {game}: it {fault}.")
+    return PlayerError(f"{name} made an illegal shot{'' if game is None else f' in game {game}'}: it {fault}.")

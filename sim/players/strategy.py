@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from sim import fast
 from sim.engine.games import Games
 from sim.engine.past import Past
 from sim.engine.series import Hunter
@@ -30,6 +29,11 @@ class Strategy(ABC):
         """False if it is written as plain Python, and so may be slow."""
         return True
 
+    @property
+    def watches(self) -> bool:
+        """Whether, in a duel, its shots may depend on the other side's."""
+        return False
+
     @abstractmethod
     def shooter(self, key: np.uint64, game: int = 0, past: Past | None = None) -> StrategyShooter:
         """Returns its player for one game of a stream. `past` holds the earlier games of that game's series."""
@@ -41,9 +45,7 @@ class Strategy(ABC):
 
         With `calls`, each game stops after that many shots, and they are recorded.
         """
-        numbers = np.arange(first, first + len(layouts))
-        play = self._play_fast if fast.knows(self.rules) else self._play_plainly
-        return play(layouts, key, numbers, calls, sinkings)
+        return self.play_numbered(layouts, key, np.arange(first, first + len(layouts)), calls, sinkings)
 
     def _play_plainly(
         self, layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, calls: int, sinkings: bool
@@ -51,7 +53,9 @@ class Strategy(ABC):
         shooters = (self.shooter(key, game) for game in numbers.tolist())
         return solo_games(self.rules, layouts, numbers, shooters, calls, sinkings)
 
-    def _play_fast(self, layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, calls: int, sinkings: bool) -> Games:
+    def play_numbered(
+        self, layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, calls: int, sinkings: bool
+    ) -> Games:
         """Gives the games that its shooters would play. A strategy that can use `sim.fast` does so here."""
         return self._play_plainly(layouts, key, numbers, calls, sinkings)
 
@@ -60,7 +64,7 @@ class Strategy(ABC):
 
         def hunt(layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, past: Past) -> Games:
             shooters = (self.shooter(key, game, past[row : row + 1]) for row, game in enumerate(numbers.tolist()))
-            return solo_games(self.rules, layouts, numbers, shooters, self.rules.cells, sinkings=True)
+            return solo_games(self.rules, layouts, numbers, shooters, self.rules.room, sinkings=True)
 
         return hunt
 

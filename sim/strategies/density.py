@@ -27,6 +27,7 @@ from sim.engine.bits import (
 )
 from sim.engine.rng import random_below
 from sim.engine.view import MAX_CELLS, NAMED, View, is_afloat, is_live
+from sim.engine.volleys import NO_CHOICE, has_open, suppose_miss
 from sim.rules import MAX_SHIPS, STRIDE, Line, Rules, SquareCode
 from sim.strategies import express
 from sim.strategies.finishing import NO_SHOT
@@ -38,6 +39,8 @@ GAMES_AT_ONCE = 2
 
 _BITS_PER_HIT = 5
 _MOST_HITS_REWARDED = 10  # Keeps a score within 64 bits.
+_WORST_IN_A_VOLLEY = 2
+"""While other ships are hidden, a volley leaves out a square whose score is this many times less than the best."""
 _SCORES: list[tuple[object, ...]] = [
     ("scored", np.int64),
     ("scored_cells", np.int16, MAX_CELLS + 1),
@@ -172,6 +175,43 @@ def choose(view: View, state: Record, tables: Tables) -> SquareCode:
             return cell
         state.oldest = view.hits
     return hunting_shot(view, state.hunter, tables)
+
+
+@kernel
+def _highest(view: View, state: Record) -> int:
+    """Returns the index of a scored cell with the highest score. Ties are broken at random."""
+    chosen = best = tied = 0
+    for index in range(state.scored):
+        score = state.scores[state.scored_cells[index]]
+        best, tied = (score, 1) if score > best else (best, tied + (score == best))
+        if score == best and random_below(view, tied) == 0:
+            chosen = index
+    return chosen
+
+
+@kernel
+def volley(view: View, state: Record, tables: Tables, size: int, cells: np.ndarray) -> None:
+    """Takes the squares that score best around the hits, and hunts with the rest as if each shot before had missed."""
+    if view.feedback == NAMED:
+        _score_named(view, state, view.wounded & view.afloat)
+        has_hidden = view.afloat & ~view.wounded != 0
+    else:
+        _score_unnamed(view, state)
+        has_hidden = count_bits(view.afloat) > 1
+    shots = best = 0
+    while shots < size and state.scored:
+        chosen = _highest(view, state)
+        cell = widen(state.scored_cells[chosen])
+        score, best = state.scores[cell], max(best, state.scores[cell])
+        if has_hidden and score * _WORST_IN_A_VOLLEY < best:
+            break
+        state.scored -= 1
+        state.scores[cell], state.scored_cells[chosen] = 0, state.scored_cells[state.scored]
+        cells[shots], shots = suppose_miss(view, cell), shots + 1
+    _take_best(view, state)  # It leaves all scores at zero.
+    state.hunter.seen = -1
+    for shot in range(shots, size):
+        cells[shot] = suppose_miss(view, hunting_shot(view, state.hunter, tables) if has_open(view) else NO_CHOICE)
 
 
 def shortcut(rules: Rules, tables: Tables) -> express.Loop | None:

@@ -28,8 +28,9 @@ VERSION = 1
 def fallback(rules: Rules, series: int = 1, **_: Any) -> Fallback | None:
     if when := departure_from_classic(rules):
         return Fallback("as posterior", when, f"its networks are fitted only for {CLASSIC}")
-    if rules.feedback == "silent":
-        return Fallback("as posterior", "under feedback=silent", "its networks are fitted only for named and sunk")
+    if rules.feedback in ("silent", "unnamed"):
+        when = f"under feedback={rules.feedback}"
+        return Fallback("as posterior", when, "its networks are fitted only for named and sunk")
     return None
 
 

@@ -7,8 +7,9 @@ from sim.rules import Rules
 from sim.strategies.belief.policy import Policy, fitted_weights, refuse_unused_weights, weight_table
 from sim.strategies.belief.records import Params
 from sim.strategies.belief.shooter import choose, heat, start, state_fields
+from sim.strategies.belief.volley import volley
 
-__all__ = ["VERSION", "choose", "fallback", "heat", "prepare", "start", "state_fields"]
+__all__ = ["VERSION", "choose", "fallback", "heat", "prepare", "start", "state_fields", "volley"]
 
 VERSION = 1
 
@@ -18,6 +19,8 @@ GENERAL = Policy(
     )
 )
 """Round numbers that serve on any rules, and where the fit starts."""
+KEPT_SHARE = 0.5
+"""It won most duels in blind Salvo, among 0, 0.25, 0.5, 0.75 and 1."""
 SEA_BATTLE = Rules(fleet=(4, 3, 3, 2, 2, 2, 1, 1, 1, 1), touching="never", feedback="sunk")
 """It has weights of its own, because no lattice helps to find a ship of one square."""
 
@@ -28,8 +31,14 @@ def fallback(rules: Rules, series: int = 1, **_: Any) -> Fallback | None:
     return Fallback("with untuned weights", f"on the {rules.size} board", "weights are fitted only for the 10x10 board")
 
 
-def prepare(rules: Rules, *, weights: str | None = None) -> Params:
+def prepare(rules: Rules, *, weights: str | None = None, volley: str | None = None) -> Params:
     """`weights` is the JSON text of a fit, to use instead of the shipped one."""
+    params = _fitted(rules, weights)
+    params.kept_share, params.fires_likeliest = KEPT_SHARE, volley == "likeliest"
+    return params
+
+
+def _fitted(rules: Rules, weights: str | None) -> Params:
     if unfitted := fallback(rules):
         refuse_unused_weights("posterior", weights, unfitted)
         return GENERAL.params(rules)

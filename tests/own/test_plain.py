@@ -58,7 +58,7 @@ def test_the_view_agrees_with_what_the_fleet_said(feedback, touching):
         view = PlainView(rules, views, None)
         for row, column in rng.permutation(rules.squares()).tolist():
             before, kept = view.board, view.board.copy()
-            tell(first_of(views), (row, column), answer := fleet.fire((row, column)))
+            tell(views, (row, column), answer := fleet.fire((row, column)))
             vars(view).clear()
             said.append((row, column, SUNK if answer.sunk else HIT if answer.hit else MISS, answer.ship))
             sunk += [answer.ship] * answer.sunk

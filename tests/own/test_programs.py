@@ -23,7 +23,7 @@ from sim.game.match import Match, play
 from sim.game.player import Recorded
 from sim.game.referee import Fleet
 from sim.players import matches
-from sim.rules import Rules, square_name
+from sim.rules import Rules, Turns, square_name
 from tests.support import PIPELINE, QUICK, install_examples, run_process, stored_games
 
 SMALL = ("rules.rows=3", "rules.columns=3", "rules.fleet=[2]")
@@ -159,7 +159,7 @@ def test_each_side_of_such_a_duel_is_charged_its_own_time(monkeypatch):
     monkeypatch.setattr(matches, "time", clock)
     layouts = [encode([rules.parse_layout(text)]) for text in ("A3", "A1")]
     pair = Slow(rules.squares()), Recorded(rules.squares())
-    sides = matches.duels(rules, layouts, np.arange(1), [pair], np.array([True]), salvo=False)
+    sides = matches.duels(rules, layouts, np.arange(1), [pair], np.array([True]), Turns())
     assert [each.seconds for each in sides] == [3, 0]
 
 

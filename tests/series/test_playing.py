@@ -19,7 +19,7 @@ from pipeline.store.shards import SHARD_GAMES
 from sim.game.match import Match, play
 from sim.game.player import Recorded
 from sim.game.referee import Fleet
-from sim.rules import Rules, square_name
+from sim.rules import Rules, Turns, square_name
 from tests.series.tools import SMALL, cell_of, hand_in, played, squares_of, write_own
 from tests.support import QUICK, run_process, stored_games
 
@@ -122,7 +122,7 @@ def test_in_a_duel_a_hider_sees_only_the_shots_that_were_fired(salvo):
     assert starts[:8].tolist() == [True, False, False, True] * 2
     for number in range(0, 400, 2):
         targets, first = [Fleet(duel.a.rules, side[number].layout) for side in sides], int(not starts[number])
-        play(Match(*targets, salvo=salvo, first=first), [Recorded(side[number].shots) for side in sides])
+        play(Match(*targets, turns=Turns(salvo), first=first), [Recorded(side[number].shots) for side in sides])
         assert [len(each.answers) for each in targets] == [fired[0][number], fired[1][number]]
         unfired = sides[0][number].shots[fired[0][number] :]
         cut_short += bool(squares_of(sides[0][number + 1].layout) & set(unfired))

@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
+from sim.compiling.records import first_of
 from sim.engine.layouts import dealt
 from sim.engine.rng import stream
-from sim.engine.view import begin, new_view, tell
+from sim.engine.view import begin, new_views, tell
 from sim.game.referee import Fleet
 from sim.rules import FEEDBACK, STRIDE, TOUCHING, Rules
 from sim.strategies.pattern_settings import parse_groups
@@ -67,10 +68,10 @@ def test_skip_dead_hunts_only_where_a_ship_fits():
 def test_hits_are_settled_exactly_when_every_reading_covers_them(touching):
     rules, doubtful = crowded(touching, "sunk"), 0
     for knowledge, calls in games(strategy("random", rules), 60):
-        fleet, view = Fleet(rules, knowledge.layout), new_view(rules)
+        fleet, view = Fleet(rules, knowledge.layout), first_of(views := new_views(rules))
         begin(view, np.uint64(0))
         for square in calls:
-            tell(view, square, fleet.fire(square))
+            tell(views, square, fleet.fire(square))
             if knowledge.fire(square) == "sunk":
                 for field, expected in (("settled", knowledge.done), ("open", knowledge.open())):
                     assert {(r, c) for r, c in rules.squares() if view[field][r] >> c & 1} == expected

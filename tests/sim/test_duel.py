@@ -2,11 +2,16 @@ import numpy as np
 
 from sim.engine.games import Games
 from sim.fast.duel import decided, volley
+from sim.rules import Rules, Turns
 from tests.sim.tools import play, weighted
 
 
 def scripted(*sinkings):
     return Games(np.array([max(sinkings)], np.uint16), np.zeros((1, 0)), np.array([sinkings], np.uint16))
+
+
+def a_wins(a, b, starts, salvo):
+    return decided(Rules(), (None, a), (None, b), starts, Turns(salvo))[0].won
 
 
 def test_a_salvo_shrinks_as_ships_are_lost():
@@ -18,8 +23,8 @@ def test_early_sinkings_win_a_salvo_that_a_classic_duel_would_lose():
     # With a first, its volleys are 5, 5, 5, 5, 5, and b's are 4, 2, 1, 1: b never gets its 17 shots.
     a, b = scripted(2, 6, 9, 13, 25), scripted(5, 9, 12, 15, 17)
     starts = np.array([True])
-    assert decided(a, b, starts, salvo=True)[0].won.item()
-    assert not decided(a, b, starts, salvo=False)[0].won.item()
+    assert a_wins(a, b, starts, True).item()
+    assert not a_wins(a, b, starts, False).item()
 
 
 def test_duels_agree_with_turns_taken_one_shot_at_a_time():
@@ -36,4 +41,4 @@ def test_duels_agree_with_turns_taken_one_shot_at_a_time():
                     afloat[1 - player] -= fired[player] in sinkings[player]
                 player = 1 - player
             expected.append(afloat[1] == 0)
-        assert decided(a, b, starts, salvo=salvo)[0].won.tolist() == expected
+        assert a_wins(a, b, starts, salvo).tolist() == expected

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from sim.compiling.jit import kernel
-from sim.compiling.records import new_record
+from sim.compiling.records import first_of, new_record
 from sim.counting import count
 from sim.engine.layouts import dealt
 from sim.engine.rng import stream
-from sim.engine.view import NAMED, SILENT, SINKINGS, begin, new_view, tell
+from sim.engine.view import NAMED, SILENT, SINKINGS, begin, new_views, tell
 from sim.game.referee import Fleet
 from sim.players.built_in import BuiltInStrategy
 from sim.rules import STRIDE, Rules
@@ -76,7 +76,8 @@ def test_play_outs_cost_what_a_plain_recursion_says(feedback):
 
 @pytest.mark.parametrize("rules", [Rules(), SUNK], ids=str)
 def test_its_chances_are_within_a_fiftieth_of_the_exact_ones_and_its_heat_shows_its_shot(rules):
-    plan, sight, view, errors = lookahead.prepare(rules), new_record(lookahead.state_fields(rules)), new_view(rules), []
+    plan, sight, errors = lookahead.prepare(rules), new_record(lookahead.state_fields(rules)), []
+    view = first_of(views := new_views(rules))
     for game, codes in enumerate(dealt(rules, uniform=True)(stream(1), 0, 3)):
         fleet = Fleet(rules, rules.decode(codes))
         begin(view, stream(game))
@@ -90,7 +91,7 @@ def test_its_chances_are_within_a_fiftieth_of_the_exact_ones_and_its_heat_shows_
                 believed = (beliefs["crowd"] + beliefs["wounded"])[MARGIN : MARGIN + 120].reshape(10, 12)[:, :10]
                 exact[tuple(zip(*fleet.answers, strict=True))] = 0
                 errors.append(np.abs(believed - exact).sum() / exact.sum())
-            tell(view, square, fleet.fire(square))
+            tell(views, square, fleet.fire(square))
     assert np.mean(errors) < 0.02
 
 

@@ -1,17 +1,14 @@
 """The plain game is the definition, and each compiled shortcut gives its very shots."""
 
-from dataclasses import asdict, dataclass
 from itertools import islice
 
 import numpy as np
 import pytest
 
-import pipeline
 from pipeline.config.request import read_request
 from pipeline.config.variants import built_in_strategy
 from pipeline.run import players
 from pipeline.run.games import play_games
-from sim import fast
 from sim.engine.layouts import dealt
 from sim.engine.rng import stream
 from sim.errors import SettingError
@@ -20,9 +17,8 @@ from sim.game.player import Player, Recorded, Turn
 from sim.game.referee import Fleet
 from sim.players.contract import trial_rules
 from sim.players.matches import solo_games
-from sim.rules import Answer, Rules
+from sim.rules import Answer, Rules, Turns
 from tests.series.tools import SMALL, hand_in, write_own
-from tests.support import QUICK
 
 slow = pytest.mark.slow
 TINY = Rules(2, 3, (2, 1))
@@ -40,6 +36,8 @@ def assert_same(one, other, fields=("shots", "calls", "sunk_at")):
         ("named", Answer(True, False, 0), Answer(True, True, 0)),
         ("sunk", Answer(True), Answer(True, True, 0)),
         ("silent", Answer(True), Answer(True)),
+        ("shown", Answer(True), Answer(True, True, 0, LAYOUT[0])),
+        ("unnamed", Answer(True), Answer(True, True)),
     ],
 )
 def test_the_referee_says_what_the_rule_allows(feedback, hit, sinking):
@@ -70,7 +68,7 @@ def test_a_player_places_shoots_and_is_told_what_happened():
             self.told.append(("theirs", square, answer.hit))
 
     both = Diarist("A1-A2 B3", [(0, 0)]), Diarist("B1-B2 A3", [(1, 2), (0, 0), (0, 1)])
-    match = Match.between(TINY, both, salvo=True, first=1)
+    match = Match.between(TINY, both, turns=Turns(salvo=True), first=1)
     play(match, both)
     assert match.winner == 1
     assert both[0].told == [
@@ -80,7 +78,7 @@ def test_a_player_places_shoots_and_is_told_what_happened():
         ("mine", (0, 0), False),
         ("theirs", (0, 1), True),
     ]
-    assert [each for each in both[1].told if isinstance(each, Turn)] == [(2, 0), (2, 1), (2, 0)]
+    assert [each for each in both[1].told if isinstance(each, Turn)] == [Turn(2, 0), Turn(2, 1), Turn(2, 0)]
 
 
 def test_a_record_that_runs_out_is_refused():
@@ -144,6 +142,12 @@ def test_a_user_s_games_side_by_side_are_the_plain_game_s(folder, source):
         "duel b=density salvo=false",
         "duel b=density salvo=true rules.feedback=silent",
         "duel a.placement=watcher b.placement=watcher series=3 salvo=true rules.touching=never",
+        "duel b=density salvo=blind",
+        "duel b=density salvo=blind again=true rules.feedback=unnamed rules.shot_limit=15 paired=true",
+        "duel b=density again=true rules.feedback=shown",
+        "duel b=density salvo=true again=true rules.shot_limit=14 series=2 a.placement=watcher",
+        "duel b=density rules.shot_limit=12 paired=true",
+        pytest.param("duel a=posterior b=random salvo=blind rules.feedback=sunk rules.bad_shots=wasted", marks=slow),
         "sweep placement=watcher series=4 placement.keep=2 rules.feedback=sunk",
         pytest.param("duel a=learner b.placement=watcher series=3", marks=slow),
         pytest.param("sweep strategy=learner strategy.path=all.csv placement=file placement.path=all.csv", marks=slow),
@@ -156,38 +160,8 @@ def test_duels_and_series_are_the_plain_match_s(folder, monkeypatch, words):
     request = read_request(command, [*keys, *SMALL])
     (job,) = (request.duels() if command == "duel" else request.cells()).jobs
     quick = play_games(job, ({},) * len(job.sides), 7, 60, in_full=True)
-    monkeypatch.setattr(fast, "knows", lambda rules: False)
+    monkeypatch.setattr("pipeline.run.games._has_shortcut", lambda job: False)
     plain = play_games(job, ({},) * len(job.sides), 7, 60, in_full=True)
     for (layouts, games), (plain_layouts, plain_games) in zip(quick, plain, strict=True):
         assert np.array_equal(layouts, plain_layouts)
         assert_same(games, plain_games, ("shots", "calls", "sunk_at", "won", "fired", "first"))
-
-
-@dataclass(frozen=True)
-class WithAHeadStart(Rules):
-    head_start: int = 0
-
-
-def test_a_rule_that_no_kernel_knows_is_played_by_the_plain_match(folder, no_figures, monkeypatch, command):
-    """The rule is made up here, as one would be added: a field of `Rules`, and a line in `Match`."""
-    usual_turn = Match.turn.fget
-
-    def turn(match):
-        fired = sum(len(target.answers) for target in match.targets)
-        size, so_far = usual_turn(match)
-        return Turn(size + match.targets[0].rules.head_start if fired == so_far else size, so_far)
-
-    monkeypatch.setattr(Match, "turn", property(turn))
-    for module in ("pipeline.config.variants", "pipeline.studies.sweep.runs", "pipeline.cells"):
-        monkeypatch.setattr(f"{module}.Rules", WithAHeadStart)
-    settings = asdict(WithAHeadStart(6, 6, (3, 2), head_start=36)) | {"fleet": [3, 2]}
-    write_own("rules", "unfair", "", "\n".join(f"{key}: {value}" for key, value in settings.items()))
-    assert (fast.knows(WithAHeadStart()), fast.knows(WithAHeadStart(head_start=1))) == (True, False)
-
-    keys = ("a=density", "b=random", "rules=unfair")
-    table = pipeline.duel(*keys, "games=40", *QUICK).tables["duel"]
-    assert (table["first_mover_wins"].item(), table["a_wins"].item()) == (1, 0.5)
-    assert "b (random) starts, and b (random) wins" in command("replay", *keys, "game=1").out
-    for words in ("sweep placement.scout_games=3 placement.bans=2", "explain placement=random", "exploit effort=0.001"):
-        assert command(*words.split(), "rules=unfair", "games=30", *QUICK).status == 0, words
-    assert "can't play under" in command("solve", "rules=unfair", *QUICK).err

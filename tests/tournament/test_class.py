@@ -120,3 +120,30 @@ def test_an_entry_that_hangs_in_every_second_game_is_named_and_withdrawn(command
     done = command("tournament", "entrants=class", "strategy=random", *line, "clock=0.1", "out=out", *QUICK)
     assert "hangs runs out of time in some duels" in done.err
     assert "In 180 duels it was withdrawn" in Path("out/feedback/hangs.html").read_text()
+
+
+def test_a_tournament_is_played_under_the_variants(command):
+    hand_in(
+        "volleys",
+        shooter_py=ALONG + "def volley(view, size):\n    assert view.race.volley == size\n    return "
+        "view.built_in('density').choose_volley(size)",
+        entrant_yaml="sees_race: true",
+    )
+    hand_in("singles", shooter_py=at_random())
+    hand_in(
+        "repeats",
+        shooter_py="def choose(view):\n    return (0, 0) if view.history else None if view.wasted < 2 else (0, 0)\n",
+    )
+    hand_in(
+        "in sh",
+        bot_sh="while read w r; do case $w in shoot) echo A1 A2;; esac; done",
+        entrant_yaml="command: sh bot.sh",
+    )
+    keys = "rules.size=6", "rules.fleet=[3,2]", "rules.feedback=shown", "rules.bad_shots=wasted", "rules.shot_limit=22"
+    results = pipeline.tournament(*keys, *QUICK, entrants="class", salvo="blind", again=True, games=40)
+    rows = {row["player"]: row for row in results.tables["standings"].to_dicts()}
+    assert (rows["volleys"]["place"], results.tables["standings"]["forfeits"].sum()) == (1, 0)
+    assert rows["volleys"]["shooting"] > 1.8 > rows["singles"]["shooting"] > 0.2 > rows["in sh"]["shooting"]
+    assert results.tables["duel"].filter(a="in sh", b="repeats")["draws"].item() > 0.9
+    again = (results.out / "feedback/repeats.html").read_text().partition("python -m pipeline ")[2].partition("<")[0]
+    assert command(*again.split()).status == 0

@@ -16,7 +16,7 @@ from sim.engine.past import PastGame
 from sim.game.match import Match, play
 from sim.game.player import Recorded
 from sim.game.referee import Fleet
-from sim.rules import Square, layout_text
+from sim.rules import Square, Turns, layout_text
 
 LONGEST_MATCH = 100
 router = APIRouter(prefix="/matches")
@@ -115,7 +115,7 @@ def _refereed(session: Session) -> Match:
     """Plays the last game again, as far as it has gone. The sides take turns to open."""
     game, rules = session.games[-1], session.rules
     targets = [Fleet(rules, rules.parse_layout(game.fleets[side])) for side in reversed(SIDES)]
-    match = Match(*targets, salvo=session.salvo, first=(len(session.games) - 1) % 2)
+    match = Match(*targets, turns=Turns(session.salvo), first=(len(session.games) - 1) % 2)
     shooters = [Recorded(square for square, _ in game.shots[side]) for side in SIDES]
     play(match, shooters, sum(len(game.shots[side]) for side in SIDES))
     return match

@@ -9,7 +9,7 @@ from pipeline.browser.jobs import replays
 from pipeline.browser.labels import label, shooter
 from pipeline.browser.site import Exponent, Here, Name, Site, readings_of, readying
 from pipeline.parts import Part
-from pipeline.store.identities import stored_rules
+from sim.rules import Rules
 
 CellId = Annotated[str, Path(pattern="^c[0-9a-f]{16}$")]
 router = APIRouter(prefix="/cells")
@@ -20,7 +20,7 @@ def cells(site: Here) -> dict[str, Any]:
     """A cell's `rules` is an index into `beside`, which has the strategies that can play under each set of rules."""
     records = site.stock.look()
     menu = site.menus.current(site.stock.folders)
-    rules = {id: stored_rules(each.identity) for id, each in records.items()}
+    rules = {id: Rules.from_identity(each.identity["rules"]) for id, each in records.items()}
     rule_sets = list(dict.fromkeys(rules.values()))
     listed = [
         {"id": id, "label": label(menu, each.identity), "games": each.games, "rules": rule_sets.index(rules[id])}

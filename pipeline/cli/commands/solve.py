@@ -7,7 +7,6 @@ from pipeline.config.request import Request
 from pipeline.config.syntax.overrides import Overrides
 from pipeline.config.variants import rule_sets
 from pipeline.support.messages import counted
-from sim import fast
 from sim.search.perfect import solvable_layouts
 
 if TYPE_CHECKING:
@@ -17,8 +16,6 @@ if TYPE_CHECKING:
 def run(request: Request) -> "Results | None":
     all_rules = list(dict.fromkeys(rules for grid in request.grids for rules in rule_sets(request.catalogue, grid)))
     effort = request.settings.effort
-    for rules in all_rules:
-        fast.check_known(rules, "`solve`")
     sizes = [len(solvable_layouts(rules, effort)) for rules in all_rules]
     plays = any(key.partition(".")[0] in ("strategy", "exponent") for key in request.given)
     if not plays:

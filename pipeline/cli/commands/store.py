@@ -14,6 +14,7 @@ from pipeline.store.settings import keys_of_sides, listing_order
 from pipeline.support.activity import busy, counting
 from pipeline.support.messages import counted, warn
 from pipeline.support.spelling import digest, show
+from sim.rules import BLIND
 
 if TYPE_CHECKING:
     from pipeline.store.cell_record import CellRecord
@@ -106,7 +107,8 @@ def _describe(identity: dict[str, Any]) -> str:
 
     if "a" in identity:
         a, b = identity["a"], identity["b"]
-        turns = "Salvo" if identity["salvo"] else "duel"
+        turns = {False: "duel", True: "Salvo", BLIND: "blind Salvo"}[identity["salvo"]]
+        turns += " with another shot for a hit," if "again" in identity else ""
         players = (f"{part(own['strategy'])} in {part(other['placement'])}" for own, other in ((a, b), (b, a)))
         who = f"{turns} of {' and '.join(players)}"
     else:
@@ -118,4 +120,5 @@ def _describe(identity: dict[str, Any]) -> str:
     cell = identity.get("a", identity)
     rules = cell["rules"]
     board = f"{rules['rows']}x{rules['columns']} {show(rules['fleet'])} {rules['touching']} {rules['feedback']}"
+    board += "".join(f" {key}={rules[key]}" for key in ("shot_limit", "bad_shots") if key in rules)
     return f"{who}, {board}, seed {cell['seed']}" + (f", in series of {cell['series']}" if "series" in cell else "")

@@ -18,20 +18,22 @@ from sim.engine.past import PastGame
 from sim.engine.rng import stream
 from sim.game.match import Match, moves
 from sim.players.remembering import Learned
-from sim.rules import AnsweredShot, square_name
+from sim.rules import AnsweredShot, Turns, square_name
 
 _THEM, _YOU = range(2)
 _WORTH_SAYING = 0.25
 
 
-def match(request: Request, cell: Cell, *, salvo: bool) -> None:
+def match(request: Request, cell: Cell, turns: Turns) -> None:
     if adversaries.needs_study(cell):
         raise BadInput(
             f"placement={cell.placement.name} has to study a strategy, and can't study you. Try placement=ring."
         )
     rules, name, console = cell.rules, cell.strategy.name, new_console()
     opponent = Opponent(cell)
-    console.print(f"You against {name}{', in Salvo turns' if salvo else ''}. {LEGEND}. Type hint, or quit to stop.")
+    console.print(
+        f"You against {name}{', in Salvo turns' if turns.salvo else ''}. {LEGEND}. Type hint, or quit to stop."
+    )
     if cell.series > 1:
         console.print(
             f"A series of {cell.series} games. You take turns to start, and both fleets are shown after each."
@@ -44,9 +46,11 @@ def match(request: Request, cell: Cell, *, salvo: bool) -> None:
                 console.print(_outcome(games[-1], name), _score(games, name), *_lessons(opponent.learned(), name))
                 console.print(f"\nGame {number + 1} of {cell.series}.")
             rolled = rules.decode(dealt(rules)(stream("person", cell.seed), number, 1)[0])
-            person = Person(console, rules, rolled, games[-1].targets[_THEM].layout if games else None, salvo=salvo)
+            person = Person(
+                console, rules, rolled, games[-1].targets[_THEM].layout if games else None, salvo=bool(turns.salvo)
+            )
             players = opponent, person
-            games.append(Match.between(rules, players, salvo=salvo, first=_THEM if number % 2 else _YOU))
+            games.append(Match.between(rules, players, turns=turns, first=_THEM if number % 2 else _YOU))
             for player, square, answer in moves(games[-1], players):
                 saver.save(_logs(games, is_series=cell.series > 1))
                 caller = "" if player == _YOU else f"{name} calls "

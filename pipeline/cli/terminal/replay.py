@@ -13,6 +13,7 @@ from pipeline.cli.terminal.boards import LEGEND, board, show_boards
 from pipeline.config.reader.shots import spoken
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
+from pipeline.output.wording import turns_in_words
 from pipeline.run import held_out, players
 from pipeline.run.entries.faults import WHAT_IT_DID, Fault
 from pipeline.run.recalling import Recalled, stored_bout
@@ -113,7 +114,7 @@ def _duel(
 
     def from_the_start() -> tuple[Match, list[Recorded]]:
         targets = [Fleet(rules, rules.decode(layouts[0])) for layouts, _ in sides]
-        return Match(*targets, salvo=duel.salvo, first=starter), [Recorded(games.squares(0)) for _, games in sides]
+        return Match(*targets, turns=duel.turns, first=starter), [Recorded(games.squares(0)) for _, games in sides]
 
     match, shooters = from_the_start()
     played = play(match, shooters, sum(int(games.arrays["fired"][0]) for _, games in sides))
@@ -121,7 +122,7 @@ def _duel(
     if (winner := match.winner) is not None:
         ending = f"{names[winner]} wins with {counted(len(match.targets[winner].answers), 'shot')}"
     _check_shot(game, len(played), only)
-    turns = ", in Salvo turns" if duel.salvo else ""
+    turns = f", with {turns_in_words(duel.turns)}" if any(duel.turns) else ""
     console.print(f"Duel {game} of {label}{turns}. {names[starter]} starts, and {ending}.")
     console.print(f"{LEGEND}, [ ] this shot.")
     match, shooters = from_the_start()

@@ -15,7 +15,7 @@ from pipeline.errors import BadInput
 MOST_FILES = 2_000
 MOST_BYTES = 50_000_000
 _CLUTTER = ("thumbs.db", "desktop.ini", "__macosx", "__pycache__")
-_OF_A_STORE = re.compile(r"store\.json|strategy=.*|duels|bouts|confirmations")
+_OF_A_STORE = re.compile(r"store\.json|strategy=.*|duels|limited|bouts|confirmations")
 _OF_MLFLOW = re.compile(r"mlflow\.db.*|mlartifacts")
 
 

@@ -163,7 +163,7 @@ def _remarks(group: str, option: Option) -> Iterator[str]:
         if option.module:
             yield from (
                 f"`{key}` has no effect on our code"
-                for key in ("compiled", "files", "secrets", "recorded")
+                for key in ("compiled", "files", "secrets", "recorded", "sees_race")
                 if key in option.declared
             )
         elif isinstance(option.settings.get("files"), list | str):

@@ -54,6 +54,8 @@ class Option:
         may_be_recorded = "command" in declared or self.path.parent.name == "strategy"
         if may_be_recorded and isinstance(recorded := plain(self.content.get("recorded")), bool):
             declared["recorded"] = recorded
+        if self.path.parent.name == "strategy" and isinstance(sees_race := plain(self.content.get("sees_race")), bool):
+            declared["sees_race"] = sees_race
         if "module" in self.content and isinstance(self.content.get("traits"), dict):
             declared["traits"] = self.content["traits"]
         return declared | ({"supports": supports} if isinstance(supports, dict) else {})

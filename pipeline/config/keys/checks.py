@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 
 from pipeline.config.keys.commands import COMMANDS
-from pipeline.config.keys.settings import KEYS
+from pipeline.config.keys.settings import KEYS, RULE_KEYS
 from pipeline.errors import BadInput, unknown
-from sim.rules import Rules
 
 _OFTEN_MEANT = {"strategy.parity", "strategy.finish", "placement.bans", "placement.path"} | {
-    f"rules.{key}" for key in Rules.__dataclass_fields__
+    f"rules.{key}" for key in RULE_KEYS
 }
 
 

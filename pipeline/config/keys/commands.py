@@ -9,6 +9,7 @@ from pipeline.config.keys.settings import KEYS
 
 _MODEL, _CODE = (Topic.MODEL,), (Topic.OWN_WORK,)
 _ONE_GAME = ("strategy", "exponent", "placement", "rules", "seed")
+_TURNS = ("salvo", "again")
 _RUN = (Topic.RUN, Topic.OUTPUT, Topic.OWN_WORK)
 _SWEEP = (*_MODEL, *_RUN, Topic.TESTS, "experiment", "adjust", "until", "narrow", "habits")
 
@@ -65,16 +66,31 @@ COMMANDS = {
         "Run the whole paper, and judge each of its claims.", "games=20000", ("seed", "redraws", *_RUN)
     ),
     "duel": Command(
-        "Play two players head to head, in classic or Salvo turns.",
-        "a=weighted a.exponent=23 b=density b.placement=ring salvo=true",
-        ("a", "b", "salvo", "rules", "seed", "series", "experiment", "code", *_RUN),
+        "Play two players head to head, in classic turns, Salvo or blind Salvo.",
+        "a=weighted a.exponent=23 b=density b.placement=ring salvo=blind",
+        (
+            "a",
+            "b",
+            *_TURNS,
+            "rules",
+            "seed",
+            "series",
+            "experiment",
+            "code",
+            *_RUN,
+            "paired",
+            "precision",
+            "until",
+            "margin",
+        ),
+        {"margin": ["0.01"]},
     ),
     "tournament": Command(
         "Play a folder of entrants against one another, each in a sandbox. Any strategy given joins as a yardstick, "
         "and placement hides for those who have no placer.",
         "entrants=class strategy=random,density games=1000",
         (
-            *("entrants", "clock", "time_limit", "memory", "sandbox", "tools", *_MODEL, "salvo"),
+            *("entrants", "clock", "time_limit", "memory", "sandbox", "tools", *_MODEL, *_TURNS),
             *("games", "store", "verify", "cluster", "conf", Topic.OUTPUT),
         ),
         {"placement": ["uniform"], "games": ["200"]},
@@ -119,12 +135,12 @@ COMMANDS = {
         "Show one stored game, shot by shot, with the shooter's heat map; or, given a and b, one stored duel. A "
         "tournament's duel is named by its cell.",
         "exponent=23 placement=avoid game=longest",
-        (*_MODEL, *_CODE, "a", "b", "salvo", "paired", "games", "store", "game", "shot", "cell"),
+        (*_MODEL, *_CODE, "a", "b", *_TURNS, "paired", "games", "store", "game", "shot", "cell"),
     ),
     "play": Command(
         "Play a strategy in the terminal, with hints, and save the game.",
         "strategy=density salvo=true",
-        (*_MODEL, *_CODE, "salvo", "out"),
+        (*_MODEL, *_CODE, *_TURNS, "out"),
     ),
     "web": Command(
         "Play, get advice, replay stored games and try layouts in a browser, on loopback; and collect people's games.",

@@ -14,11 +14,13 @@ from pipeline.config.keys.values import plain
 from pipeline.errors import BadInput
 from pipeline.support.paths import user_path
 from pipeline.support.spelling import show
+from sim.rules import Rules
 from sim.units import LONGEST_SERIES
 
 MAX_GAMES = 10_000_000_000
 GAMES_UNTIL_DECIDED = 10_000_000
 MAX_SEED = 2**63 - 1
+RULE_KEYS = (*Rules.__dataclass_fields__, "size")
 _WEEK = 604_800
 
 Text = Annotated[str, VERBATIM]
@@ -77,7 +79,9 @@ class Comparing(Section):
         default="baseline", description="which pairs are tested"
     )
     redraws: int = Field(default=10_000, ge=100, le=10_000_000, description="of each randomization test")
-    paired: bool = Field(default=False, description="true to share boards and random draws between cells")
+    paired: bool = Field(
+        default=False, description="true to share boards and random draws between cells, or between a duel's players"
+    )
     precision: float | None = Field(
         default=None,
         ge=0.0001,
@@ -88,7 +92,8 @@ class Comparing(Section):
         default=0.1,
         ge=0.001,
         le=100,
-        description="in shots: means that are this near count as being as good as each other",
+        description="means that are this near, in shots, count as being as good as each other; for duels, a "
+        "share (0.01)",
     )
     plot: NamedTexts = Field(default={}, description="what figures show, each as 'plot.LABEL=KEY=VALUE KEY=VALUE'")
 
@@ -189,7 +194,9 @@ class Model(Section):
     )
     placement: str | None = Field(default=None, description="who hides; its settings are placement.NAME")
     rules: str | None = Field(
-        default=None, description="a rule set (hasbro), or rules.rows, .columns, .fleet, .touching and .feedback"
+        default=None,
+        description="a rule set (hasbro), or rules.size, .rows, .columns, .fleet, .touching, .feedback, .shot_limit "
+        "and .bad_shots",
     )
     seed: int = Field(default=0, ge=0, le=MAX_SEED, description="which games are played")
     series: int = Field(
@@ -205,7 +212,12 @@ class Duels(Section):
         default=None, description="the first player's strategy; its settings are a.NAME, and its placement a.placement"
     )
     b: str | None = Field(default=None, description="the second player, likewise")
-    salvo: bool = Field(default=False, description="true for one shot a turn for each of your own ships afloat")
+    salvo: bool = Field(
+        default=False,
+        description="true for a shot a turn for each of your own ships afloat; blind to call them all "
+        "before any answer",
+    )
+    again: bool = Field(default=False, description="true if a hit earns another shot")
     experiment: str | None = Field(default=None, description="a named grid; see the list command")
 
 

@@ -40,9 +40,12 @@ def answer_fields(rules: Rules, answer: Answer) -> tuple[str, str]:
 
 def spoken(rules: Rules, answer: Answer) -> str:
     """Hasbro's calls."""
-    if answer.ship is None:
-        return "Hit." if answer.hit else "Miss."
-    return f"Hit. {rules.ship_names[answer.ship]}. Sunk!" if answer.sunk else f"Hit. {rules.ship_names[answer.ship]}."
+    if answer.wasted:
+        return "Wasted."
+    words = ["Hit." if answer.hit else "Miss."]
+    words += [] if answer.ship is None else [f"{rules.ship_names[answer.ship]}."]
+    words += ["Sunk!"] if answer.sunk else []
+    return " ".join([*words, f"It lay at {answer.wreck}."] if answer.wreck else words)
 
 
 def words_of(text: str) -> list[str]:

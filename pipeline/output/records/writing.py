@@ -4,7 +4,6 @@ import codecs
 import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
 from datetime import UTC, datetime
 from hashlib import sha256
 from typing import Any
@@ -84,14 +83,18 @@ def _games(used: GamesUsed, texts: dict[str, str]) -> dict[str, Any]:
     head = {"label": used.label, "id": f"c{job.id}", "code": used.code, "games": used.games}
     head |= {"played_by": used.played_by} if used.played_by else {}
     if isinstance(job, Duel):
-        return head | {"salvo": job.salvo, "a_fires": _cell(job.a, texts), "b_fires": _cell(job.b, texts)}
+        return (
+            head
+            | {key: job.identity[key] for key in job.turns._fields if key in job.identity}
+            | {"a_fires": _cell(job.a, texts), "b_fires": _cell(job.b, texts)}
+        )
     return head | _cell(job, texts)
 
 
 def _cell(cell: Cell, texts: dict[str, str]) -> dict[str, Any]:
     parts = {"strategy": _part(cell.strategy, texts), "placement": _part(cell.placement, texts)}
     series = {"series": cell.series, "keep": cell.placement.keep} if cell.series > 1 else {}
-    return parts | {"rules": _value(asdict(cell.rules), texts), "seed": cell.seed, "paired": cell.paired} | series
+    return parts | {"rules": _value(cell.rules.identity, texts), "seed": cell.seed, "paired": cell.paired} | series
 
 
 def _part(part: Part, texts: dict[str, str]) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from pipeline.run.entries.entry import Entry
 from pipeline.run.entries.faults import Forfeit
 from pipeline.run.entries.sandbox import Sandbox
 from pipeline.run.entries.warming import warm
+from sim.engine.account import scored
 from sim.engine.games import Games
 from sim.engine.layouts import dealt, encode
 from sim.engine.past import Past, PastGame
@@ -25,7 +26,7 @@ from sim.game.match import Match, moves
 from sim.game.player import ONE_SHOT, Shooter, Turn
 from sim.game.referee import Fleet
 from sim.players.programs import lines
-from sim.rules import Answer, Layout, Rules, Square
+from sim.rules import NOWHERE, Answer, Layout, Rules, Square
 
 ENTRIES_KEPT = 8
 """A worker keeps so many entries' Python running between tasks."""
@@ -118,6 +119,9 @@ class _Watched(Shooter):
     def shoot(self, turn: Turn = ONE_SHOT) -> Square:
         return self._shooter.shoot(turn)
 
+    def volley(self, turn: Turn) -> list[Square]:
+        return self._shooter.volley(turn)
+
     def hear(self, square: Square, answer: Answer) -> None:
         self._shooter.hear(square, answer)
 
@@ -149,18 +153,21 @@ def _duel(job: Bout, contestants: Sequence[Contestant], game: int) -> list[_Side
     a, b = sides
     a.target, b.target = b.target, a.target
     shooters = [contestant.shooter(game) for contestant in contestants]
-    match = Match(a.target, b.target, salvo=job.salvo, first=0 if job.a_starts(game) else 1)
+    match = Match(a.target, b.target, turns=job.turns, first=0 if job.a_starts(game) else 1)
     if not (a.forfeit or b.forfeit):
         _play(match, sides, shooters)
     winner = match.winner
-    for side, shooter in zip(sides, shooters, strict=True):
-        side.fired = len(side.target.answers)
+    for number, (side, shooter) in enumerate(zip(sides, shooters, strict=True)):
+        side.fired = len(side.target.calls)
         if not side.forfeit:
-            _play(Match(side.target), [side], [shooter])
+            _play(match.alone(number), [side], [shooter])
     for number, (own, other) in enumerate(((a, b), (b, a))):
         own.won = not own.forfeit and (winner == number or bool(other.forfeit))
         hunted, hidden = (
-            PastGame(each.target.layout, tuple(each.target.answers)[: each.fired]) for each in (own, other)
+            PastGame(
+                each.target.layout, tuple(square for square in each.target.calls[: each.fired] if square != NOWHERE)
+            )
+            for each in (own, other)
         )
         contestants[number].end(hunted, hidden, own.forfeit)
     return sides
@@ -198,7 +205,7 @@ def play_bout(
 
 
 def _written(rules: Rules, first: int, sides: Sequence[_Side]) -> tuple[np.ndarray, Games]:
-    games = Games.blank(rules, np.arange(first, first + len(sides)), rules.cells, sinkings=True)
+    games = Games.blank(rules, np.arange(first, first + len(sides)), rules.room, sinkings=True)
     faults, details = [], dict[str, int]()
     for row, side in enumerate(sides):
         games.write_down(row, side.target)
@@ -209,8 +216,9 @@ def _written(rules: Rules, first: int, sides: Sequence[_Side]) -> tuple[np.ndarr
             if fault
             else ""
         )
-    return encode([side.target.layout for side in sides]), replace(
-        games,
+    layouts = encode([side.target.layout for side in sides])
+    return layouts, replace(
+        scored(rules, layouts, games) if rules.may_stop_short else games,
         seconds=sum(side.seconds for side in sides),
         won=np.array([side.won for side in sides]),
         fired=np.array([side.fired for side in sides]),

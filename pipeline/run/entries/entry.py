@@ -14,10 +14,11 @@ from pipeline.support.spelling import show
 from sim.compiling.jit import cache_folder
 from sim.engine.past import PastGame
 from sim.errors import SettingError
-from sim.game.player import ONE_SHOT, Player, Turn
+from sim.game.player import ONE_SHOT, Player, Start, Turn
 from sim.players.own import speaker
 from sim.players.programs import lines
-from sim.rules import Answer, Layout, Rules, Square, square_name
+from sim.players.programs.replies import BadReply, Replies
+from sim.rules import Answer, Layout, Rules, Square
 
 SECONDS_TO_LOAD, SECONDS_TO_START = 20.0, 5.0
 """Python files are given the first to load, and a command the second for its first reply."""
@@ -39,7 +40,7 @@ class _Python:
         files = [f"{role}.py" for role in entrant.roles if role not in entrant.of_command]
         settings = {} if SHOOTER in entrant.of_command else dict(entrant.settings)
         described = json.dumps(
-            {"rules": rules.identity, "files": files, "settings": settings, "compiled": entrant.compiled}
+            {"rules": rules.identity, "files": files, "settings": settings, "declared": dict(entrant.declared)}
         )
         words = [sys.executable, "-P", "-s", "-u", "-c", _BOOT, described, str(cache_folder()), *python_path()]
         self._starting = entrant, words, sandbox, limits
@@ -122,7 +123,7 @@ class Entry(Player):
         processes = {kind: kind(entrant, rules, sandbox, limits) for kind in kinds.values()}
         self._rules, self._processes = rules, list(processes.values())
         self._of_role = {role: processes[kind] for role, kind in kinds.items()}
-        self._squares = {square_name(square): square for square in rules.squares()}
+        self._replies, self._sees_race = Replies(rules), dict(entrant.declared).get("sees_race", False)
         self._past: list[str] = []
         self._watchers: list[Guarded] = []
         self._in_series = False
@@ -136,12 +137,17 @@ class Entry(Player):
     def begin(self, game: int, line: str) -> None:
         """`line` has the game's seed."""
         self._called: set[Square] = set()
+        self._seed = line
         self._watchers = []
         for process in self._processes:
             talk = process.ready(self._past, self._in_series)
             talk.turn_to(game)
             talk.tell(line)
-            self._watchers += [talk] if isinstance(process, _Program) else []
+            self._watchers += (
+                [talk]
+                if isinstance(process, _Program) or (self._sees_race and process is self._of_role.get(SHOOTER))
+                else []
+            )
             if process is self._of_role.get(SHOOTER):
                 self._shooter, self._talk = process, talk
 
@@ -154,18 +160,33 @@ class Entry(Player):
             assert process.talk
             raise process.talk.fault("gave an illegal layout", str(error)[:200]) from None
 
+    def meet(self, start: Start) -> None:
+        """Python needs it only to see the race, or to know that volleys are blind."""
+        is_needed = start.turns.is_blind and SHOOTER in self._of_role
+        for talk in {*self._watchers, self._talk} if is_needed else self._watchers:
+            talk.tell(lines.about_duel(start))
+
     def shoot(self, turn: Turn = ONE_SHOT) -> Square:
-        reply = self._shooter.ask(lines.SHOOT)
+        if self._sees_race and isinstance(self._shooter, _Python):
+            self._talk.tell(f"{speaker.TURN} {turn.size} {turn.fired}", is_shown=False)
         try:
-            square = self._squares.get(reply) or self._rules.parse_square(reply)
-        except SettingError:
-            raise self._talk.fault("gave a reply that is no square", "Print all else to standard error.") from None
-        if square in self._called:
-            raise self._talk.forfeit("illegal", f"It fired at {square_name(square)} a second time.")
-        self._called.add(square)
-        return square
+            return self._replies.shot(self._shooter.ask, self._called)
+        except BadReply as bad:
+            raise self._forfeit(bad) from None
+
+    def volley(self, turn: Turn) -> list[Square]:
+        try:
+            return self._replies.volley(self._shooter.ask, self._called, turn.size - turn.fired, self._seed)
+        except BadReply as bad:
+            raise self._forfeit(bad) from None
+
+    def _forfeit(self, bad: BadReply) -> Forfeit:
+        if bad.is_in_step:
+            return self._talk.forfeit("illegal", f"It {bad.what}.")
+        return self._talk.fault(bad.what, bad.remedy)
 
     def hear(self, square: Square, answer: Answer) -> None:
+        self._called.add(square)
         self._talk.tell(lines.about_shot(lines.ANSWER, square, answer))
 
     def watch(self, square: Square, answer: Answer) -> None:

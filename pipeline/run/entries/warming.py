@@ -46,4 +46,4 @@ def _compile(rules: Rules, strategy: str | None) -> None:
     with suppress(SettingError):
         name, settings = built_in(strategy, {}, rules)
         module = importlib.import_module(name)
-        LocalShooter.for_game(Steps.of(name, module, rules, settings, module.start, module.choose), key, 0).shoot()
+        LocalShooter.for_game(Steps.of_ours(name, module, rules, settings), key, 0).shoot()

@@ -9,13 +9,19 @@ import numpy as np
 
 from analysis.estimates import HasError, Mean
 from analysis.proportion import Share, share_interval, wilson
+from analysis.sequential import judge_at_any_time
 from analysis.verdicts import UNJUDGED, Verdict, judge
-from pipeline.cells import Duel
+from pipeline.cells import Duel, parts_of, recorded_parts
 from pipeline.config.grid import Grid
 from pipeline.run import adversaries
+from pipeline.run.games import play_games
 from pipeline.run.session import Session
 from pipeline.studies.sweep.layouts import by_layout
 from pipeline.support.spelling import show
+from sim.fast.duel import race
+
+DUELS_FOR_TURNS, _OWN_DUELS_FOR_TURNS = 1000, 100
+_OF_A_LIMIT = ("b_wins", *(f"{side}_{name}" for name in ("finished", "sunk", "hits", "wasted") for side in "ab"))
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,7 @@ class Pairing:
     """What else is swept: the rules, the turns or the seed."""
     results: dict[str, Any]
     a_wins: Mean
+    """A draw counts as half a win here, and not in `results`."""
     verdict: Verdict = UNJUDGED
     """On `a_wins`, once the meetings have been `judged`."""
 
@@ -35,9 +42,12 @@ class Pairing:
         others = [key for key in grid.swept if key.partition(".")[0] not in ("a", "b")]
         results = _tally(session, job, games)
         share = results["a_wins"]
-        wins: HasError = Mean(share, math.sqrt(share * (1 - share) / games), math.inf)
-        wins = wins if job.units.are_games else session.by_units(job, games, job.units, "a_wins")
-        a_wins = Mean(share, wins.se, wins.degrees_of_freedom)
+        a_wins = Mean(share, math.sqrt(share * (1 - share) / games), math.inf)
+        if job.a.rules.may_stop_short:
+            points = session.mean_of(job, games, "a_points")
+            a_wins = Mean(points.mean / 2, points.se / 2, points.degrees_of_freedom)
+        elif not job.units.are_games:
+            a_wins = session.mean_of(job, games, "a_wins")._replace(mean=share)
         return cls(job, _player(grid, job, "a"), _player(grid, job, "b"), grid.label(job, others), results, a_wins)
 
     def turned(self) -> "Pairing":
@@ -59,6 +69,17 @@ class Pairing:
         return self.turned() if self.a_wins.mean < 0.5 else self
 
     @property
+    def error(self) -> float:
+        """The standard error of its share. A share of 0 or 1 shows none, so it is at least that of one duel."""
+        return max(self.a_wins.se, 1 / self.results["games"])
+
+    @property
+    def lead(self) -> Mean:
+        return Mean(self.a_wins.mean - 0.5, self.error, self.a_wins.degrees_of_freedom).resting_on(
+            self.results["units"]
+        )
+
+    @property
     def name(self) -> str:
         return f"{self.a} against {self.b}" + (f" ({self.table})" if self.table else "")
 
@@ -66,8 +87,10 @@ class Pairing:
     def circumstances(self) -> str:
         """A phrase, with a space before it, for whatever its result holds for alone."""
         phrases = [f"with {self.table}"] if self.table else []
-        if self.duel.salvo and "salvo=" not in self.table:
-            phrases.append("under Salvo")
+        if self.duel.turns.salvo and "salvo=" not in self.table:
+            phrases.append("under blind Salvo" if self.duel.turns.is_blind else "under Salvo")
+        if self.duel.turns.again and "again=" not in self.table:
+            phrases.append("when a hit earns another shot")
         if any(side.placement.layout_names for side in self.duel.sides):
             phrases.append("on these layouts")
         phrases += dict.fromkeys(f"on one {study}" for study in map(adversaries.single_study, self.duel.sides) if study)
@@ -83,9 +106,16 @@ def meetings(pairings: Iterable[Pairing]) -> list[Pairing]:
     return [_pooled(same) if len(same) > 1 else same[0] for same in found.values()]
 
 
-def judged(met: Sequence[Pairing]) -> list[Pairing]:
-    """The meetings with their verdicts, which are corrected for their number."""
-    verdicts = judge([Share(each.a_wins, each.results["games"], each.results["units"]) for each in met], 0.5)
+def judged(met: Sequence[Pairing], margin: float | None = None) -> list[Pairing]:
+    """Adds the verdicts, which are corrected for their number. Give a `margin` if play stopped on the results."""
+    if margin:
+        leads = judge_at_any_time([each.lead for each in met], margin)
+        verdicts = [
+            Verdict(each.value + 0.5, max(each.low + 0.5, 0.0), min(each.high + 0.5, 1.0), 0.5, each.family)
+            for each in leads
+        ]
+    else:
+        verdicts = judge([Share(each.a_wins, each.results["games"], each.results["units"]) for each in met], 0.5)
     return [replace(each, verdict=verdict) for each, verdict in zip(met, verdicts, strict=True)]
 
 
@@ -106,7 +136,7 @@ def _pooled(same: Sequence[Pairing]) -> Pairing:
         wilson(share.mean * sum(games), sum(games)) if first.duel.units.are_games else share_interval(share, sum(games))
     )
     results = {"games": sum(games), "units": sum(all_of("units")), "a_wins": share.mean, "low": low, "high": high}
-    results["first_mover_wins"] = float(np.average(all_of("first_mover_wins"), weights=games))
+    results |= {name: float(np.average(all_of(name), weights=games)) for name in ("first_mover_wins", "draws")}
     if "layouts" in first.results:  # Both orders meet the same layouts, so pooling gains nothing here.
         people = min(all_of("layouts")), min(all_of("layouts_low")), max(all_of("layouts_high"))
         results |= dict(zip(("layouts", "layouts_low", "layouts_high"), people, strict=True))
@@ -131,14 +161,41 @@ def _tally(session: Session, job: Duel, games: int) -> dict[str, Any]:
         outcomes = session.by_units(job, games, job.units, outcome)
         return outcomes.mean, *share_interval(outcomes, games)
 
-    tallies = session.tallies(job, games)
+    def has_mean(side: str) -> bool:
+        """A mean that counted games which ran out of shots would be no mean."""
+        return not is_limited or total(f"{side}_finished") == games
+
+    tallies, is_limited = session.tallies(job, games), job.a.rules.may_stop_short
     a_wins, first_wins = share("a_wins"), share("first_mover_wins")
     return (
         {"games": games, **dict(zip(("a_wins", "low", "high"), a_wins, strict=True))}
         | dict(zip(("first_mover_wins", "first_mover_low", "first_mover_high"), first_wins, strict=True))
-        | {"a_mean": total("a_shots") / games, "b_mean": total("b_shots") / games, "units": job.units.count(games)}
+        | {f"{side}_mean": total(f"{side}_shots") / games if has_mean(side) else None for side in "ab"}
+        | {
+            "units": job.units.count(games),
+            "draws": (games - total("a_wins") - total("b_wins")) / games if is_limited else 0.0,
+        }
+        | ({name: total(name) / games for name in _OF_A_LIMIT} if is_limited else {})
+        | _shots_a_turn(session, job, games)
         | _with_layouts_as_units(session, job, games, a_wins[0])
     )
+
+
+def _shots_a_turn(session: Session, job: Duel, games: int) -> dict[str, float | None]:
+    """The store has no turns, so they are counted in some of the duels, which are played again for it."""
+    names = ["a_shots_a_turn", "b_shots_a_turn"]
+    if not any(job.turns):
+        return dict.fromkeys(names, 1.0)
+    if job in session.borrowed:
+        return dict.fromkeys(names)
+    is_slow = any(part.own for part in parts_of(job)) and not recorded_parts(job)
+    count = min(games, _OWN_DUELS_FOR_TURNS if is_slow else DUELS_FOR_TURNS)
+    a, b = play_games(job, session.decisions(job), 0, count, in_full=True)
+    _, fired, turns = race(job.a.rules, a, b, job.a_starts(np.arange(count)), job.turns)
+    return {
+        name: float(fired[side].sum() / turns[side].sum()) if turns[side].any() else None
+        for side, name in enumerate(names)
+    }
 
 
 def _with_layouts_as_units(session: Session, job: Duel, games: int, a_wins: float) -> dict[str, float]:
@@ -148,7 +205,7 @@ def _with_layouts_as_units(session: Session, job: Duel, games: int, a_wins: floa
         for number, side in enumerate(job.sides)
         if side.placement.layout_names
     ]
-    if not parts or job.a.series > 1:  # A series may meet the same layout again.
+    if not parts or job.a.series > 1 or job.a.paired:  # Those meet the same layout again.
         return {}
     layouts = min(part.degrees_of_freedom for part in parts) + 1
     parts += [] if job.units.are_games else [session.by_units(job, games, job.units, "a_wins")]

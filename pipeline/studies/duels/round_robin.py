@@ -40,17 +40,22 @@ class Standings:
     """The leader's meeting with the best of those that it met."""
 
 
-def standings(met: Iterable[Pairing]) -> list[Standings]:
+def standings(met: Iterable[Pairing], margin: float | None = None) -> list[Standings]:
     """Ranks the players of each table at which more than two met. The meetings must have been `judged`."""
     tables: dict[str, dict[str, list[Pairing]]] = {}
     for each in (each for each in met if each.a != each.b):
         for side in (each, each.turned()):
             tables.setdefault(each.table, {}).setdefault(side.a, []).append(side)
-    return [ranked(table, players) for table, players in tables.items() if len(players) > 2]
+    return [ranked(table, players, margin=margin) for table, players in tables.items() if len(players) > 2]
 
 
-def ranked(table: str, players: dict[str, list[Pairing]], level: float = 0.95) -> Standings:
-    """`players` has each one's meetings, from its own side. `level` is that of the intervals of their shares."""
+def ranked(
+    table: str, players: dict[str, list[Pairing]], level: float = 0.95, margin: float | None = None
+) -> Standings:
+    """`players` has each one's meetings, from its own side. `level` is that of the intervals of their shares.
+
+    Give a `margin` if play stopped on the results.
+    """
 
     def row(player: str, own: Sequence[Pairing]) -> dict[str, Any]:
         share = averaged([each.a_wins for each in own], [1] * len(own))
@@ -73,7 +78,7 @@ def ranked(table: str, players: dict[str, list[Pairing]], level: float = 0.95) -
     rivals: set[str] = set()
     if any(sum(each.results["units"] for each in own) < FEWEST_UNITS for own in players.values()):
         shares = [share._replace(se=math.inf) for share in shares]  # There is too little to part any of them.
-    for index, tied in enumerate(tied_shares(shares, between)):
+    for index, tied in enumerate(tied_shares(shares, between, margin)):
         if index == 0:
             rivals = {rows[other]["player"] for other in tied}
         place = index + 1 - int((tied < index).sum())
@@ -136,7 +141,7 @@ def matrix(met: Sequence[Pairing]) -> tuple[dict[str, pl.DataFrame], list[Sectio
         return {}, []
     shares = np.full((len(tables), len(names), len(names)), np.nan)
     for each in met:
-        shares[tables[each.table], names[each.a], names[each.b]] = each.results["a_wins"]
+        shares[tables[each.table], names[each.a], names[each.b]] = each.a_wins.mean
     columns: dict[str, Any] = {"table": [table or None for table in tables for _ in names]} if any(tables) else {}
     columns["player"] = list(names) * len(tables)
     columns |= {f"against {name}": pl.Series(shares[:, :, names[name]].ravel(), nan_to_null=True) for name in names}

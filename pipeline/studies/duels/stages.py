@@ -16,22 +16,29 @@ from pipeline.run.choosing import as_stored
 from pipeline.run.session import Session
 from pipeline.studies.duels import round_robin, words
 from pipeline.studies.duels.pairings import Pairing, judged, meetings
+from pipeline.studies.duels.playing import play
 from pipeline.studies.learning import with_learning
-from pipeline.support.activity import busy, counting
+from pipeline.support.activity import busy
 from pipeline.support.messages import listed
 
 _MOST_DRAWN, _MOST_METRICS = 8, 200
 _METHOD = (
     "The players take turns to start. Where both orders of two players were played, they are pooled here, and duel.csv "
-    f"has them apart. The intervals are Wilson's. {VERDICT_RULE}"
+    "has them apart."
+)
+_WILSON = f"The intervals are Wilson's. {VERDICT_RULE}"
+_AT_ANY_TIME = (
+    "One side is called better only if the 95% interval leaves out 50%. Play stopped as soon as verdicts were "
+    "reached, so "
+    "these intervals are widened until the chance that any of them ever missed its true value is at most 5%."
 )
 
 
 def duel(request: Request, grid: Grid[Duel]) -> Results:
     with Session(request.settings, may_play=request.settings.code is None) as session:
         grid = as_stored(session, grid)
-        session.fill(games := grid.games(request.settings.games), grid.label)
-    pairings = [Pairing.of(session, grid, job, games[job]) for job in counting(grid.jobs, "Tallying the pairings")]
+        pairings = play(request, session, grid)
+    games = {each.duel: each.results["games"] for each in pairings}
     called = {each.duel: each.name for each in pairings}
     return publish(
         request, with_learning(_report(session, grid, pairings), session, games, grid.label, called.__getitem__)
@@ -44,14 +51,16 @@ def _report(session: Session, grid: Grid[Duel], pairings: Sequence[Pairing]) -> 
     tables, met = {"duel": frame(rows)}, meetings(pairings)
     # A player against itself says nothing of who is better.
     contested = {each.table for each in met if each.a != each.b}
-    told = judged([each for each in met if each.a != each.b or each.table not in contested])
-    standings = round_robin.standings(told)
+    margin = session.settings.margin if session.settings.until else None
+    told = judged([each for each in met if each.a != each.b or each.table not in contested], margin)
+    standings = round_robin.standings(told, margin)
     sections = round_robin.standings_sections(standings)
     if len(pairings) > 1:
         matrix, on_matrix = round_robin.matrix([*met, *(each.turned() for each in met if each.a != each.b)])
         tables, sections = tables | matrix, [*sections, *on_matrix]
     tables |= {"standings": round_robin.standings_table(standings)} if standings else {}
-    sections.insert(len(sections) if standings else 0, _head_to_head(told, is_drawn=not standings))
+    sections.insert(len(sections) if standings else 0, _head_to_head(told, margin, is_drawn=not standings))
+    sections += words.on_turns(pairings)
     children = [TrackedRun(grid.label(each.duel), each.duel.keys, each.results) for each in pairings]
     players = list(dict.fromkeys(name for each in pairings for name in (each.a, each.b)))
     title = (
@@ -62,10 +71,12 @@ def _report(session: Session, grid: Grid[Duel], pairings: Sequence[Pairing]) -> 
     metrics = {name.strip().replace("=", "-"): share for name, share in shares[:_MOST_METRICS]}
     metrics |= pairings[0].results if len(pairings) == 1 else {}
     parent = TrackedRun(title, {"pairings": len(pairings), "games": session.settings.games}, metrics)
-    return Report(title, words.opening(pairings, told, standings), tables, sections, parent, session.used, children)
+    return Report(
+        title, words.opening(pairings, told, standings, margin), tables, sections, parent, session.used, children
+    )
 
 
-def _head_to_head(met: Sequence[Pairing], *, is_drawn: bool) -> Section:
+def _head_to_head(met: Sequence[Pairing], margin: float | None, *, is_drawn: bool) -> Section:
     def bars(meeting: Pairing) -> list[figures.Bar]:
         sides = meeting.winner_first(), meeting.winner_first().turned()
         return [figures.Bar(each.a, *each.verdict[:3], stands_out=each.verdict.sign > 0) for each in sides]
@@ -76,5 +87,10 @@ def _head_to_head(met: Sequence[Pairing], *, is_drawn: bool) -> Section:
     caption += left_out(len(panels), len(met), "meeting", "the table")
     pictures = [Picture("wins", figure, caption)] if is_drawn else []
     return Section(
-        "Head to head", [*pictures, Table("duel", frame(list(map(words.meeting_row, met)))), Method(_METHOD)]
+        "Head to head",
+        [
+            *pictures,
+            Table("duel", frame(list(map(words.meeting_row, met)))),
+            Method(f"{_METHOD} {_AT_ANY_TIME if margin else _WILSON}"),
+        ],
     )

@@ -1,13 +1,14 @@
 """Says who won a duel or a round robin."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from analysis.estimates import FEWEST_UNITS
 from analysis.rounding import rounded, rounded_verdict
-from pipeline.output.report import Opening
+from pipeline.output.report import Method, Opening, Section, Table
 from pipeline.output.tables import frame
 from pipeline.output.wording import TOO_CLOSE
-from pipeline.studies.duels.pairings import Pairing
+from pipeline.studies.duels.pairings import DUELS_FOR_TURNS, Pairing
 from pipeline.studies.duels.round_robin import Standings, standings_rows
 from pipeline.studies.sweep.layouts import too_few_layouts
 from pipeline.studies.sweep.scope import single_studies, size
@@ -19,15 +20,17 @@ _ABOUT = (
 _MOST_SAID = 3
 
 
-def opening(pairings: Sequence[Pairing], met: Sequence[Pairing], standings: Sequence[Standings]) -> Opening:
-    table = None
+def opening(
+    pairings: Sequence[Pairing], met: Sequence[Pairing], standings: Sequence[Standings], margin: float | None
+) -> Opening:
+    table, result = None, partial(_result, margin=margin)
     if standings:
         told = [each.top_two for each in standings[:_MOST_SAID]]
-        answer, reasons = list(map(leader, standings[:_MOST_SAID])), list(map(_result, told))
+        answer, reasons = list(map(leader, standings[:_MOST_SAID])), list(map(result, told))
         table = frame(standings_rows(standings))
     else:
         told = list(met[:_MOST_SAID])
-        answer, reasons = list(map(_result, told)), list(map(_first_move, told))
+        answer, reasons = list(map(result, told)), list(map(_first_move, told))
         if len(met) > _MOST_SAID:
             table = frame(list(map(meeting_row, met)))[:, :4]
     if (total := len(standings) or len(met)) > _MOST_SAID:
@@ -35,10 +38,17 @@ def opening(pairings: Sequence[Pairing], met: Sequence[Pairing], standings: Sequ
     reasons += [_about_people(each) for each in told if "layouts" in each.results]
     reasons.append(size({each.duel: each.results["games"] for each in pairings}))
     cautions = single_studies(side for each in pairings for side in each.duel.sides)
+    if drawn := [each.results["draws"] for each in pairings if each.results["draws"]]:
+        share = f"{min(drawn):.1%}" if len(pairings) == 1 else f"Up to {max(drawn):.1%}"
+        cautions.insert(
+            0,
+            f"{share} of the duels were drawn, as both sides ran out of shots. The shares that are said to be won "
+            "count a draw as half a win.",
+        )
     return Opening(_ABOUT, answer, reasons, cautions, table)
 
 
-def _result(meeting: Pairing) -> str:
+def _result(meeting: Pairing, margin: float | None) -> str:
     meeting = meeting.winner_first()
     a, b, share, where = meeting.a, meeting.b, rounded_verdict(meeting.verdict, is_share=True), meeting.circumstances
     if not meeting.verdict.is_judged:
@@ -46,6 +56,11 @@ def _result(meeting: Pairing) -> str:
         return f"{a} won {share.value} of its duels with {b}{where}, but it takes {needed} to name a winner."
     if meeting.verdict.sign:
         return f"{a} beats {b}{where}: it wins {share.value} of their duels{share.in_brackets}."
+    if margin and 0.5 - margin < meeting.verdict.low <= meeting.verdict.high < 0.5 + margin:
+        return (
+            f"{a} and {b} are level{where}, to within {margin:.1%}: the first wins {share.value} of their "
+            f"duels{share.in_brackets}."
+        )
     return (
         f"{a} and {b} are {TOO_CLOSE}{where}. The first won {share.value} of their duels, but its true share could "
         f"be anything from {share.interval} (95% interval)."
@@ -87,6 +102,34 @@ def _about_people(meeting: Pairing) -> str:
     return f"For people like those who drew the layouts, {too_few_layouts(results['layouts']) or clause}."
 
 
+def on_turns(pairings: Sequence[Pairing]) -> list[Section]:
+    """Returns a section with each player's shots a turn and ships sunk, if the rules let those vary."""
+
+    def row(pairing: Pairing, side: str) -> dict[str, object]:
+        def shown(name: str, form: str) -> str | None:
+            return None if (value := pairing.results.get(f"{side}_{name}")) is None else format(value, form)
+
+        return (
+            {"player": getattr(pairing, side), "in": pairing.name}
+            | {"shots a turn": shown("shots_a_turn", ".2f") if any(pairing.duel.turns) else None}
+            | {"mean shots to sink the fleet": shown("mean", ".1f"), "ships sunk": shown("sunk", ".2f")}
+            | {
+                "games finished": shown("finished", ".1%"),
+                "wasted shots": shown("wasted", ".1f") if pairing.duel.a.rules.wastes else None,
+            }
+        )
+
+    if not any(any(each.duel.turns) or each.duel.a.rules.may_stop_short for each in pairings):
+        return []
+    method = (
+        f"The shots a turn are counted in the first {DUELS_FOR_TURNS:,} duels, or in fewer for a user's code. "
+        "For the other "
+        "figures, a loser plays on alone. Its blind volleys then keep the size of its last turn."
+    )
+    table = Table("turns", frame([row(each, side) for each in pairings for side in "ab"]))
+    return [Section("Each player's shots", [table, Method(method)])]
+
+
 def meeting_row(meeting: Pairing) -> dict[str, object]:
     meeting = meeting.winner_first()
     share, results = rounded_verdict(meeting.verdict, is_share=True), meeting.results
@@ -95,5 +138,6 @@ def meeting_row(meeting: Pairing) -> dict[str, object]:
         {"meeting": meeting.name, "the first wins": share.value, "95% interval": share.interval}
         | {"verdict": verdict if meeting.verdict.is_judged else "too little to judge"}
         | {"whoever starts wins": _starter(meeting), "duels": results["games"]}
+        | {"drawn": f"{results['draws']:.1%}" if results["draws"] else None}
         | {"rests on": None if meeting.duel.units.are_games else counted(results["units"], meeting.duel.units.name)}
     )

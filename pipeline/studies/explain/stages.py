@@ -10,6 +10,7 @@ from pipeline.output.report import Report, TrackedRun
 from pipeline.output.results import Results
 from pipeline.run.accounting import accounts
 from pipeline.run.session import Session
+from pipeline.studies import limited
 from pipeline.studies.explain import sections, tables, words
 from pipeline.studies.explain.parts import Parts
 from pipeline.studies.sweep import names, runs
@@ -25,7 +26,11 @@ def explain(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) -> Result
     settings = request.settings
     with Session(settings) as session:
         played = play(request, session, grid)
-        parts = {cell: Parts(cell, account) for cell, account in accounts(session, played.histograms).items()}
+        found = accounts(session, played.histograms)
+    yields = limited.yields(session, {cell: played.games(cell) for cell in grid.jobs})
+    if limited.has_unfinished(yields) or any(each.wasted for each in yields.values()):
+        return publish(request, limited.report(session, grid, yields, pairs, found))
+    parts = {cell: Parts(cell, account) for cell, account in found.items()}
     with busy("Making the tables and the findings"):
         differences = tables.differences_of(parts, pairs)
         savings = tables.as_savings(differences)

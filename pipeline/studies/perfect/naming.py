@@ -17,4 +17,4 @@ def in_words(rules: Rules) -> str:
 
 
 def as_keys(rules: Rules) -> dict[str, Any]:
-    return {f"rules.{key}": value for key, value in (asdict(rules) | {"fleet": show(rules.fleet)}).items()}
+    return {f"rules.{key}": value for key, value in (rules.identity | {"fleet": show(rules.fleet)}).items()}

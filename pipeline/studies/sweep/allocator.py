@@ -6,6 +6,7 @@ from analysis.histogram import Histogram
 from analysis.results import Result
 from pipeline.cells import Cell, Job, in_whole_series
 from pipeline.config.keys.settings import MAX_GAMES
+from pipeline.errors import BadInput
 from pipeline.run.adjusting import results_of
 from pipeline.run.session import Session
 
@@ -16,8 +17,14 @@ Question = Callable[[Mapping[Cell, Result]], Mapping[Cell, int]]
 class Allocator:
     """A round's games follow from the rounds before it alone, so nothing depends on what the store already held."""
 
-    def __init__(self, session: Session, label: Callable[[Job], str], cap: int = MAX_GAMES) -> None:
-        """No cell plays more than `cap` games, unless it takes that to finish a series."""
+    def __init__(
+        self, session: Session, label: Callable[[Job], str], cap: int = MAX_GAMES, *, may_stop_short: bool = False
+    ) -> None:
+        """No cell plays more than `cap` games, unless it takes that to finish a series.
+
+        Unless the study can deal with games that `may_stop_short`, one that does is refused. Its mean would be false.
+        """
+        self._may_stop_short = may_stop_short
         self.session, self.label, self.cap = session, label, cap
         self.histograms: dict[Cell, Histogram] = {}
         self.results: dict[Cell, Result] = {}
@@ -28,6 +35,12 @@ class Allocator:
         more = {cell: count for cell, count in wanted.items() if cell not in self.results or count > self.games(cell)}
         if more:
             self.session.fill(more, self.label)
+            for cell in (cell for cell in more if cell.rules.may_stop_short and not self._may_stop_short):
+                if self.session.mean_of(cell, more[cell], "finished").mean < 1:
+                    raise BadInput(
+                        f"Some games of {self.label(cell)} ran out of shots, so there is no mean to go by. Raise "
+                        "rules.shot_limit, or use `sweep` with `games` alone, which reports the ships that were sunk."
+                    )
             self.histograms |= (played := self.session.histograms(more))
             self.results |= results_of(self.session, played)
         return bool(more)

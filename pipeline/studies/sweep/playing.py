@@ -15,7 +15,7 @@ def play(request: Request, session: Session, grid: Grid[Cell], pairs: Sequence[P
     """Returns the allocator, which holds the results."""
     settings = request.settings
     if not (settings.precision or settings.until):
-        allocator = Allocator(session, grid.label)
+        allocator = Allocator(session, grid.label, may_stop_short=request.command in ("sweep", "analyze", "explain"))
         allocator.play(grid.games(settings.games))
         return allocator
     cap = min(request.cap, MOST_RECORDED) if any(map(recorded_parts, grid.jobs)) else request.cap

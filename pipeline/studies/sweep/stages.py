@@ -12,6 +12,7 @@ from pipeline.output.report import Report
 from pipeline.output.results import Results
 from pipeline.run.choosing import as_stored
 from pipeline.run.session import Session
+from pipeline.studies import limited
 from pipeline.studies.learning import with_learning
 from pipeline.studies.sweep import habit_report, habits, names, ranking, region_report, regions, runs, tables
 from pipeline.studies.sweep.family import Pair, all_curves, family
@@ -27,17 +28,21 @@ def sweep(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) -> Results:
     return publish(request, play_and_measure(request, grid, pairs)[1])
 
 
-def play_and_measure(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) -> tuple[Measurements, Report]:
+def play_and_measure(request: Request, grid: Grid[Cell], pairs: Sequence[Pair]) -> tuple[Measurements | None, Report]:
+    """There are no measurements if some games ran out of shots."""
     settings = request.settings
     with Session(settings, may_play=request.command != "analyze", adjusts=settings.adjust) as session:
         if (stored := as_stored(session, grid)) is not grid:
             grid, pairs = stored, family(stored, settings.compare, request.baseline)
         played = play(request, session, grid, pairs)
+        games = {cell: played.games(cell) for cell in grid.jobs}
+        if limited.has_unfinished(yields := limited.yields(session, games)):
+            return None, limited.report(session, grid, yields, pairs, {})
         with busy("Looking for the best settings"):
             best = regions.regions(played, grid)
         placements = habits.habits(session, grid, played.histograms)
     measured = measure(played, grid, pairs, all_curves(grid))
-    games, report = {cell: played.games(cell) for cell in grid.jobs}, _report(session, measured, best, placements)
+    report = limited.with_yields(_report(session, measured, best, placements), grid, yields)
     return measured, with_learning(report, session, games, grid.label, partial(names.meeting, grid))
 
 

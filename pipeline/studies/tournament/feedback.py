@@ -17,7 +17,7 @@ from pipeline.run.games import play_games
 from pipeline.studies.tournament import words
 from pipeline.studies.tournament.leaderboard import Outing
 from pipeline.support.messages import counted
-from sim.rules import Layout, Rules, Square, layout_text
+from sim.rules import NOWHERE, Layout, Rules, Square, layout_text
 
 _ABOUT = (
     "This page is for one entrant of a Battleship tournament, in which each player duelled with each of the others."
@@ -34,15 +34,15 @@ def feedback(
         sections = [*_faults(outings, store), *_worst_game(outings, store)]
         cautions = [words.forfeits(row)] if row["forfeits"] else []
     sections.append(Section("Against each opponent", [Table("opponents", frame(list(map(_against, outings))))]))
-    opening = Opening(_ABOUT, [words.place(row, players)], words.scores(row), cautions)
+    opening = Opening(_ABOUT, [words.place(row, players)], words.scores(row, rules), cautions)
     return Report(f"How {name} did", opening, {}, sections, TrackedRun(name), [], rules=[rules])
 
 
 def _against(outing: Outing) -> dict[str, object]:
-    finished = outing.shots[(outing.forfeited == 0) & (outing.shots > 0)]
+    finished = outing.shots[(outing.forfeited == 0) & (outing.sunk == len(outing.job.a.rules.fleet))]
     return {
         "opponent": outing.opponent,
-        "duels won": f"{int(outing.wins.sum()):,} of {len(outing.wins):,}",
+        "duels won": f"{int((outing.wins == 1).sum()):,} of {len(outing.wins):,}",
         "forfeits": int(np.count_nonzero(outing.forfeited)),
         "mean shots in finished games": f"{finished.mean():.1f}" if len(finished) else None,
     }
@@ -84,9 +84,9 @@ def _worst_game(outings: Sequence[Outing], store: str) -> Iterator[Section]:
 
     def badness(outing: Outing) -> np.ndarray:
         if shoots:
-            return np.where(outing.forfeited == 0, outing.shots, 0)
+            return np.where(outing.forfeited == 0, outing.shots + len(rules.fleet) - outing.sunk.astype(int), 0)
         finished = (outing.forfeited == 0) & (outing.opponent_forfeited == 0)
-        return np.where(finished, rules.cells + 1 - outing.opponent_shots.astype(int), 0)
+        return np.where(finished, rules.room + 1 - outing.opponent_shots.astype(int), 0)
 
     outing = max(played, key=lambda each: badness(each).max())
     if not badness(outing)[game := int(badness(outing).argmax())]:
@@ -94,6 +94,8 @@ def _worst_game(outings: Sequence[Outing], store: str) -> Iterator[Section]:
     layouts, games = play_games(outing.job, ({}, {}), game, 1, in_full=True)[outing.side if shoots else 1 - outing.side]
     layout, shots = rules.decode(layouts[0]), games.squares(0)
     what = f"it took {len(shots)} shots to sink the fleet" if shoots else f"its fleet was sunk in {len(shots)} shots"
+    if (afloat := len(rules.fleet) - int(games.ships_sunk[0])) > 0:
+        what = f"{len(shots)} shots left {counted(afloat, 'ship')} afloat"
     said = f"In duel {game} against {outing.opponent}, {what}."
     picture = _picture("worst", rules, layout, shots, f"Its worst game. {said[:-1]}")
     yield Section(
@@ -102,11 +104,12 @@ def _worst_game(outings: Sequence[Outing], store: str) -> Iterator[Section]:
 
 
 def _picture(name: str, rules: Rules, layout: Layout, shots: Sequence[Square], title: str) -> Picture:
-    ships, labels = np.full((rules.rows, rules.columns), np.nan), np.full((rules.rows, rules.columns), "", "U3")
+    ships, labels = np.full((rules.rows, rules.columns), np.nan), np.full((rules.rows, rules.columns), "", "U4")
     for number, position in enumerate(layout):
         ships[tuple(zip(*position.squares, strict=True))] = number
     for number, square in enumerate(shots, 1):
-        labels[square] = number
+        if square != NOWHERE:
+            labels[square] = number
     figure = partial(figures.board_figure, {"": figures.Board(ships, labels=labels, categorical=True)})
     return Picture(
         name, figure, f"{title}. The coloured squares are the ships, and the numbers are the shots, in order."

@@ -24,12 +24,25 @@ class Outing:
     player: str
     opponent: str
     wins: np.ndarray
+    """A draw is half a win."""
     shots: np.ndarray
+    sunk: np.ndarray
     forfeited: np.ndarray
     """When it forfeited, or 0."""
     opponent_shots: np.ndarray
     opponent_forfeited: np.ndarray
     was_played: bool
+
+    @property
+    def score(self) -> np.ndarray:
+        """Returns each duel's shots or, where a game may run out of those, its ships sunk.
+
+        A forfeit counts as the worst result, or a shooter could improve its score by crashing in its bad games.
+        """
+        rules, has_forfeited = self.job.a.rules, self.forfeited == WHILE_SHOOTING
+        if rules.may_stop_short:
+            return np.where(has_forfeited, 0, self.sunk)
+        return np.where(has_forfeited, rules.cells, self.shots)
 
     def mean_of(self, values: np.ndarray, counted: np.ndarray | bool = True) -> Mean:
         """Returns the mean over some of the duels, with an error that counts series."""
@@ -47,10 +60,13 @@ def outings(job: Duel, stored: Columns | None, games: int, failed: Collection[st
     names, nothing = [job.keys["a"], job.keys["b"]], np.zeros(games, np.int64)
     if stored is None:
         forfeited = [nothing + BEFORE_SHOOTING * (name in failed) for name in names]
-        wins, shots = [each == 0 for each in forfeited], [nothing, nothing]
+        wins, shots, sunk = [1.0 * (each == 0) for each in forfeited], [nothing, nothing], [nothing, nothing]
     else:
         forfeited = [stored.get(f"{side}_forfeited", nothing) for side in "ab"]
-        wins = [stored["a_wins"], stored.get("b_wins", ~stored["a_wins"])]
+        a_wins, b_wins = stored["a_wins"], stored.get("b_wins", ~stored["a_wins"])
+        drawn = ~a_wins & ~b_wins & (forfeited[0] == 0) & (forfeited[1] == 0)
+        wins = [each + drawn / 2 for each in (a_wins, b_wins)]
+        sunk = [stored.get(f"{side}_sunk", nothing + len(job.a.rules.fleet)) for side in "ab"]
         shots = [stored[f"{side}_shots"] for side in "ab"]
     return [
         Outing(
@@ -60,6 +76,7 @@ def outings(job: Duel, stored: Columns | None, games: int, failed: Collection[st
             names[1 - own],
             wins[own],
             shots[own],
+            sunk[own],
             forfeited[own],
             shots[1 - own],
             forfeited[1 - own],
@@ -140,15 +157,13 @@ def _hunts(tournament: Tournament, pairs: Collection[list[Outing]]) -> Iterator[
 
 
 def _shooting(tournament: Tournament, pairs: Collection[list[Outing]]) -> Iterator[tuple[str, str | None, Mean]]:
-    """A forfeit counts as the whole board, or a shooter could improve its score by crashing in long games."""
     for outing, counted in _hunts(tournament, pairs):
-        shots = np.where(outing.forfeited == WHILE_SHOOTING, outing.job.a.rules.cells, outing.shots)
-        if not math.isnan((mean := outing.mean_of(shots, counted)).se):
+        if not math.isnan((mean := outing.mean_of(outing.score, counted)).se):
             yield outing.player, _hider(tournament, outing.opponent), mean
 
 
 def _hiding(tournament: Tournament, pairs: Collection[list[Outing]]) -> Iterator[tuple[str | None, str, Mean]]:
     """A shooter's forfeit is no merit of the fleet, so those duels are left out."""
     for outing, counted in _hunts(tournament, pairs):
-        if not math.isnan((mean := outing.mean_of(outing.shots, counted & (outing.forfeited == 0))).se):
+        if not math.isnan((mean := outing.mean_of(outing.score, counted & (outing.forfeited == 0))).se):
             yield _hider(tournament, outing.opponent), outing.player, mean

@@ -100,7 +100,7 @@ def _report(
         [words.shown(row) | {"page": _page(name) if name in event.entrants else None} for name, row in rows.items()]
     )
     links = Table("feedback", shown.select("player", "page").drop_nulls(), links=["page"], first_rows=len(rows))
-    matrix, on_matrix = round_robin.matrix(met)
+    matrix, on_matrix = round_robin.matrix(sorted(met, key=lambda each: (rows[each.a]["rank"], rows[each.b]["rank"])))
     sections = [
         Section(
             "Leaderboard",
@@ -139,8 +139,9 @@ def _report(
             "a": a.player,
             "b": b.player,
             "games": len(a.wins),
-            "a_wins": float(a.wins.mean()),
-            "b_wins": float(b.wins.mean()),
+            "a_wins": float((a.wins == 1).mean()),
+            "b_wins": float((b.wins == 1).mean()),
+            "draws": float((a.wins == 0.5).mean()),
         }
         | {"a_forfeits": int((a.forfeited > 0).sum()), "b_forfeits": int((b.forfeited > 0).sum())}
         for a, b in pairs
@@ -167,17 +168,18 @@ def _cautions(rows: Mapping[str, words.Row], failures: Mapping[str, Failure]) ->
         cautions.append(f"{listed(failures, most=6)} could not finish a trial game, and so forfeited every duel.")
     if faulty := [name for name, row in rows.items() if row["forfeits"] and name not in failures]:
         cautions.append(f"{listed(faulty, most=6)} forfeited some duels.")
-    return [*cautions, "Each entrant's page, in feedback/, says why."] if cautions else []
+    return [" ".join([*cautions, "Their pages, in feedback/, say why."])] if cautions else []
 
 
 def _reasons(request: Request, event: Tournament, rows: Mapping[str, words.Row], session: Session) -> list[str]:
     if not (played := sum(each.games for each in session.used)):
         return []
     reasons = [
-        "A shooting score is the shots that a player needs to sink a fleet, so fewer is better. A hiding score is the "
-        "shots that its own fleet survives, so more is better.",
+        *(f"A {name} score is {text}." for name, text in words.meaning_of_scores(event.grid.jobs[0].a.rules).items()),
         f"This rests on {counted(played, 'duel')} in {counted(len(session.used), 'pairing')}.",
     ]
+    if event.grid.jobs[0].a.rules.may_stop_short:
+        reasons.append("A duel in which both run out of shots is a draw, and counts as half a win for each.")
     if yardsticks := [name for name in rows if name not in event.entrants]:
         reasons.append(
             f"{listed(yardsticks, most=6)} played only for comparison, and took a place like any other player."

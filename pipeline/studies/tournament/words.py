@@ -8,6 +8,7 @@ from pipeline.output.wording import place_label
 from pipeline.run.entries.faults import WHAT_IT_DID
 from pipeline.run.entries.qualifying import Failure
 from pipeline.support.messages import counted
+from sim.rules import Rules
 
 Row = Mapping[str, Any]
 
@@ -21,13 +22,24 @@ def place(row: Row, players: int) -> str:
     )
 
 
-def scores(row: Row) -> list[str]:
-    sentences = {
-        "shooting": "Its shooting score is {}. That is how many it needs to sink a fleet, so fewer is better.",
-        "hiding": "Its hiding score is {}. That is how many a shooter needs to sink its fleet, so more is better.",
+def meaning_of_scores(rules: Rules) -> dict[str, str]:
+    if rules.may_stop_short:
+        return {
+            "shooting": f"the ships that a player sinks with {rules.most_shots:,} shots, so more is better",
+            "hiding": "the ships that its own fleet loses to as many, so fewer is better",
+        }
+    return {
+        "shooting": "the shots that a player needs to sink a fleet, so fewer is better",
+        "hiding": "the shots that a shooter needs to sink the player's own fleet, so more is better",
     }
-    found = {name: rounded(row[name], row[f"{name}_low"], row[f"{name}_high"]) for name in sentences if row[name]}
-    return [sentences[name].format(f"{each.value} shots{each.in_brackets}") for name, each in found.items()]
+
+
+def scores(row: Row, rules: Rules) -> list[str]:
+    meanings = {name: text for name, text in meaning_of_scores(rules).items() if row[name] is not None}
+    found = {name: rounded(row[name], row[f"{name}_low"], row[f"{name}_high"]) for name in meanings}
+    return [
+        f"Its {name} score is {each.value}{each.in_brackets}. That is {meanings[name]}." for name, each in found.items()
+    ]
 
 
 def failure(name: str, found: Failure) -> str:
@@ -43,7 +55,7 @@ def shown(row: Row) -> dict[str, object]:
     """Returns a row of the leaderboard, for reading."""
     share = rounded(row["share"], row["low"], row["high"], is_share=True)
     found = {
-        name: row[name] and rounded(row[name], row[f"{name}_low"], row[f"{name}_high"])
+        name: None if row[name] is None else rounded(row[name], row[f"{name}_low"], row[f"{name}_high"])
         for name in ("shooting", "hiding")
     }
     return (

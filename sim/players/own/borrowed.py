@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from sim.engine.view import MISS
 from sim.players.live import LocalShooter
 from sim.players.steps import Steps
-from sim.rules import Square, square_code
+from sim.rules import MAX_SHIPS, Square, square_code
 
 
 class BuiltIn(LocalShooter):
@@ -17,7 +18,11 @@ class BuiltIn(LocalShooter):
 
     def __init__(self, steps: Steps, views: np.ndarray) -> None:
         super().__init__(steps, views, game=0)
-        self._shots_seen, self._state_if_followed = int(self.view.shots), self._state
+        self._shots_seen, self._hits_seen, self._state_if_followed = (
+            int(self.view.shots),
+            int(self.view.hits),
+            self._state,
+        )
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "BuiltIn":
         return self
@@ -29,6 +34,14 @@ class BuiltIn(LocalShooter):
         self._aimed = self._choose(self._state_if_followed)
         return self._aimed
 
+    def choose_volley(self, size: int) -> list[Square]:
+        """Returns the squares that it would call as a blind volley of this size."""
+        if not 0 < size <= min(MAX_SHIPS, self._steps.rules.cells - self.view.shots) or self.view.supposed:
+            raise ValueError(f"No volley of {size} shots can be called now. Pass on the size that `volley` was given.")
+        self._look_at_board()
+        self._aimed = None
+        return self._volley(self._state.copy(), size)
+
     def heat(self) -> np.ndarray:
         """Returns its heat map for this shot, as `replay` shows it: a number for each row and column."""
         self._look_at_board()
@@ -36,11 +49,12 @@ class BuiltIn(LocalShooter):
 
     def _look_at_board(self) -> None:
         """Keeps its plans only if the one shot since it last looked is the one that it chose."""
-        shots = int(self.view.shots)
-        if shots == self._shots_seen:
+        shots, hits = int(self.view.shots), int(self.view.hits)
+        if (shots, hits) == (self._shots_seen, self._hits_seen):
             return
-        if shots == self._shots_seen + 1 and self._aimed and self.view.last_cell == square_code(self._aimed):
+        is_next = shots == self._shots_seen + 1 and hits == self._hits_seen + (self.view.last_answer != MISS)
+        if is_next and self._aimed and self.view.last_cell == square_code(self._aimed):
             self._state = self._state_if_followed
         else:
             self._start_again()
-        self._shots_seen, self._aimed = shots, None
+        self._shots_seen, self._hits_seen, self._aimed = shots, hits, None

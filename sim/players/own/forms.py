@@ -4,14 +4,15 @@
 - A class with `choose(self, view)`, of which each game gets a new one; or a function `choose(view)`. These are plain
   Python, are given a `PlainView`, and return a row and a column.
 
-In any form, an argument `past` beside the settings is given the earlier games of the series.
+Any form may also have `volley`, for blind Salvo. An argument `past` beside the settings is given the
+earlier games of the series.
 """
 
 import copy
 import inspect
 import operator
 import reprlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -25,6 +26,7 @@ from sim.compiling.jit import checked, ordinary
 from sim.compiling.records import Record, widen
 from sim.compiling.stand_ins import stand_in
 from sim.engine.view import View
+from sim.engine.volleys import NO_CHOICE
 from sim.errors import PlayerError
 from sim.own_code import PAST, OwnCode
 from sim.players.own.blame import NOT_A_SQUARE, Foul
@@ -52,13 +54,21 @@ def steps_of(
     code: OwnCode, module: ModuleType, rules: Rules, settings: Mapping[str, Any], lend: Lender
 ) -> tuple[Steps, bool]:
     """Returns the strategy's steps, and whether they are written for compiling. `debug` doesn't change that."""
+    steps, is_for_compiling = _in_its_form(code, module, rules, settings, lend)
+    return replace(steps, sees_race=code.sees_race), is_for_compiling
+
+
+def _in_its_form(
+    code: OwnCode, module: ModuleType, rules: Rules, settings: Mapping[str, Any], lend: Lender
+) -> tuple[Steps, bool]:
     chooser = getattr(module, "choose", None) or _only_class(code, module)
     if not _takes_records(chooser, settings):
         if code.compiled:
             raise PlayerError(f"{code.name} is plain Python, by its form. Take `compiled: true` out of its YAML.")
         return _plain_steps(code, module, chooser, rules, settings, lend), False
     if code.compiled is not False and not code.debug:
-        return Steps.of(code.name, module, rules, settings, *_compiled(module)), True
+        start, choose, volley = _compiled(module)
+        return replace(Steps.of(code.name, module, rules, settings, start, choose), volley=volley), True
     return _uncompiled_steps(code, module, rules, settings), code.compiled is not False
 
 
@@ -94,7 +104,7 @@ def _wipe(record: Record) -> None:
 
 
 @lru_cache(maxsize=16)
-def _compiled(module: ModuleType) -> tuple[Any, Any]:
+def _compiled(module: ModuleType) -> tuple[Any, Any, Any]:
     def ready(function: Any) -> Any:
         return checked(function) if isinstance(function, FunctionType) else function
 
@@ -107,7 +117,7 @@ def _compiled(module: ModuleType) -> tuple[Any, Any]:
     def choose(view: View, state: Record, params: Any) -> SquareCode:
         return widen(own_choose(view, state, params) | 0)  # Refuses anything but a whole number.
 
-    return checked(start), checked(choose)
+    return checked(start), checked(choose), ready(getattr(module, "volley", None))
 
 
 def _uncompiled_steps(code: OwnCode, module: ModuleType, rules: Rules, settings: Mapping[str, Any]) -> Steps:
@@ -122,6 +132,8 @@ def _uncompiled_steps(code: OwnCode, module: ModuleType, rules: Rules, settings:
         try:
             return operator.index(cell)
         except TypeError:
+            if rules.wastes:
+                return NO_CHOICE
             raise Foul(NOT_A_SQUARE) from None
 
     steps = Steps.of(code.name, module, rules, settings, start, choose)
@@ -130,6 +142,7 @@ def _uncompiled_steps(code: OwnCode, module: ModuleType, rules: Rules, settings:
         steps,
         params=params if hasattr(module, "prepare") else stand_in(np.array([params])),
         new_state=lambda: stand_in(np.zeros(1, kind)),
+        volley=getattr(module, "volley", None),
         shown=partial(stand_in, read_only=True),
     )
 
@@ -167,25 +180,43 @@ def _plain_steps(
     def choose(views: np.ndarray, game: _Game, params: None) -> SquareCode:
         view = game.view
         view.__dict__.clear()
-        square = game.player.choose(view)
+        return code_of(game.player.choose(view))
+
+    def volley(views: np.ndarray, game: _Game, params: None, size: int, cells: np.ndarray) -> None:
+        game.view.__dict__.clear()
+        squares = game.player.volley(game.view, size)
+        squares = list(squares) if isinstance(squares, Iterable) else []
+        if len(squares) != size and not rules.wastes:
+            raise Foul(f"`volley` must return a list of {size} squares, but it gave {reprlib.repr(squares)}.")
+        for shot, square in enumerate(squares[:size]):
+            cells[shot] = code_of(square)
+
+    def code_of(square: Any) -> SquareCode:
         try:
             row, column = square
             row, column = index(row), index(column)
         except (TypeError, ValueError):
-            raise Foul(
+            fault = (
                 f"`choose` must return (row, column), as whole numbers, but it gave {reprlib.repr(square)}. "
                 "For an action, return divmod(action, view.rules.columns)."
-            ) from None
-        if not (0 <= row < rows and 0 <= column < columns):
-            raise Foul(f"it fired at ({row}, {column}), off the {rules.size} board. Rows and columns count from 0.")
-        return row * STRIDE + column
+            )
+        else:
+            if 0 <= row < rows and 0 <= column < columns:
+                return row * STRIDE + column
+            fault = f"it fired at ({row}, {column}), off the {rules.size} board. Rows and columns count from 0."
+        if rules.wastes:
+            return NO_CHOICE
+        raise Foul(fault)
 
     def heat(views: np.ndarray, game: _Game, params: None) -> Any:
         return game.player.heat(game.view)
 
-    has_heat = hasattr(chooser if hasattr(chooser, "choose") else module, "heat")
+    has_heat, has_volley = (
+        hasattr(chooser if hasattr(chooser, "choose") else module, name) for name in ("heat", "volley")
+    )
     new_game = partial(_Game, prepared and prepared[0])
-    return Steps(code.name, rules, start, choose, heat if has_heat else None, None, new_game, lambda views: views)
+    steps = Steps(code.name, rules, start, choose, heat if has_heat else None, None, new_game, lambda views: views)
+    return replace(steps, volley=volley if has_volley else None)
 
 
 def _maker(
@@ -205,7 +236,7 @@ def _maker(
     check_settings(chooser, 1 + len(prepared), named, code.name)
 
     def bound(function: Any) -> Any:
-        return (lambda view: function(view, *prepared, **named)) if prepared or named else function
+        return (lambda *given: function(*given, *prepared, **named)) if prepared or named else function
 
-    functions = {name: bound(getattr(module, name)) for name in ("choose", "heat") if hasattr(module, name)}
+    functions = {name: bound(getattr(module, name)) for name in ("choose", "heat", "volley") if hasattr(module, name)}
     return partial(SimpleNamespace, **functions)

@@ -1,7 +1,7 @@
 """A user's strategy, inside the host. It is sent answers, and never a layout."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 from importlib import import_module
@@ -22,10 +22,11 @@ from sim.players.own.hosted import Hosted
 from sim.players.own.link import Link
 from sim.players.own.messages import Activity, BuiltInWanted, Effort, Settings, Subject
 from sim.players.steps import Steps
-from sim.rules import AnsweredShot, Square
 
-History = Sequence[AnsweredShot]
+Event = tuple[str, tuple[Any, ...]]
+"""A method of a shooter, and its arguments."""
 _MOST_WAITING = 8
+_QUESTIONS = ("shoot", "volley")
 
 
 class HostedStrategy(Hosted):
@@ -36,8 +37,8 @@ class HostedStrategy(Hosted):
         self._steps, self._is_for_compiling = self._steps_of(())
         self._is_compiled = self._is_for_compiling and not self._code.debug
         self._make_room(1)
-        self._waiting: dict[np.uint64, tuple[tuple[int, int, History], LocalShooter]] = {}
-        """On each stream, a game that waits for the answer to its last shot."""
+        self._waiting: dict[np.uint64, tuple[tuple[int, int], tuple[Event, ...], LocalShooter]] = {}
+        """On each stream, a game that can go on, with the events that it has had."""
 
     def _steps_of(self, games: tuple[Any, ...]) -> tuple[Steps, bool]:
         return steps_of(self._code, self._module, self._rules, self._settings_after(games), self._built_in)
@@ -52,11 +53,12 @@ class HostedStrategy(Hosted):
             if isinstance(reply, str):
                 raise Foul(reply)
             module = import_module(reply[0])
-            return Steps.of(name, module, self._rules, reply[1], module.start, module.choose)
+            return Steps.of_ours(name, module, self._rules, reply[1])
 
     def _make_room(self, games: int) -> None:
         """Views and states are kept from one request to the next, since making them costs as much as a quick game."""
         self._views = Views(self._rules, games)
+        self._views.records["race"]["is_seen"] = self._code.sees_race
         self._states = np.zeros(games, self._steps.new_state().dtype) if self._is_compiled else None
         self._seats: list[tuple[Any, Any]] = []
         """The view and the state of each game, as Python code is handed them."""
@@ -122,44 +124,43 @@ class HostedStrategy(Hosted):
 
         return choose_all
 
-    def shoot(self, key: np.uint64, game: int, past: Past | None, history: History) -> Square:
-        """Returns the next shot of one game, for the plain match."""
+    def play_on(self, key: np.uint64, game: int, past: Past | None, events: tuple[Event, ...]) -> Any:
+        """Brings one game of the plain match up to its last event, and returns the reply to that.
+
+        The game can always be made again from its events, so the host can be lost.
+        """
         with self._playing(game):
-            shooter = self._shooter(key, game, past, history)
-            square = shooter.shoot()
-        self._waiting[key] = (self._epoch(), game, history), shooter
+            shooter, done = self._shooter(key, game, past, events)
+            for number, (name, arguments) in enumerate(events[done:], done + 1):
+                # A recorded strategy is not asked again: it may cost money, and would not choose the same.
+                if number == len(events) or not (self._code.is_recorded and name in _QUESTIONS):
+                    reply = getattr(shooter, name)(*arguments)
+        if name != "heat":
+            self._waiting[key] = (self._epoch(), game), events, shooter
         if len(self._waiting) > _MOST_WAITING:
             del self._waiting[next(iter(self._waiting))]
-        return square
+        return reply
 
     def _epoch(self) -> int:
         """A game can go on while this stays the same. A recorded one need not keep its place in the generators."""
         return 0 if self._code.is_recorded else generators.times_seeded
 
-    def heat(self, key: np.uint64, game: int, past: Past | None, history: History) -> np.ndarray:
-        with self._playing(game):
-            return self._shooter(key, game, past, history).heat()
-
-    def _shooter(self, key: np.uint64, game: int, past: Past | None, history: History) -> LocalShooter:
-        """Returns one that has heard these answers. It can always be made again, so the host can be lost."""
+    def _shooter(
+        self, key: np.uint64, game: int, past: Past | None, events: tuple[Event, ...]
+    ) -> tuple[LocalShooter, int]:
+        """Returns the game's shooter, and how many of the events it has had."""
 
         def choose(*arguments: Any) -> Any:
-            self._link.report(Activity.PLAYING, game)
+            self._link.report(Activity.PLAYING, game)  # Each choice has the whole time limit.
             return steps.choose(*arguments)
 
-        waiting = self._waiting.pop(key, None)
-        if waiting and history and waiting[0] == (self._epoch(), game, history[:-1]):
-            waiting[1].hear(*history[-1])
-            return waiting[1]
+        if waiting := self._waiting.pop(key, None):
+            which, had, shooter = waiting
+            if which == (self._epoch(), game) and len(had) < len(events) and events[: len(had)] == had:
+                return shooter, len(had)
         generators.seed(key, game)
         steps = self.steps_after(past, 0)
-        shooter = LocalShooter.for_game(replace(steps, choose=choose), key, game)
-        if self._code.is_recorded:  # Each choice may cost money, and it would not choose the same again.
-            for square, answer in history:
-                shooter.hear(square, answer)
-        else:
-            shooter.catch_up(history)
-        return shooter
+        return LocalShooter.for_game(replace(steps, choose=choose), key, game), 0
 
 
 @lru_cache(maxsize=16)

@@ -9,8 +9,9 @@ import numpy as np
 
 from sim.engine.past import Past
 from sim.errors import SettingError
-from sim.game.player import ONE_SHOT, Turn
+from sim.game.player import ONE_SHOT, Start, Turn
 from sim.players.live import StrategyShooter, only_at
+from sim.players.own.hosted_strategy import Event
 from sim.players.own.messages import Subject
 from sim.players.own.stand_in import StandIn
 from sim.players.own.supervisor import Supervisor
@@ -33,6 +34,10 @@ class MoveByMove(StandIn, Strategy):
     def is_for_compiling(self) -> bool:
         return self._ask(self._subject, "is_for_compiling")
 
+    @property
+    def watches(self) -> bool:
+        return self._subject.code.sees_race
+
     def shooter(self, key: np.uint64, game: int = 0, past: Past | None = None) -> StrategyShooter:
         return _HostedShooter(self, key, game, past if past and past.games and self.remembers else None)
 
@@ -48,24 +53,46 @@ class MoveByMove(StandIn, Strategy):
 
 
 class _HostedShooter(StrategyShooter):
-    """One game of a user's strategy, as a player of the plain match. Each request carries all the answers so far."""
+    """One game of a user's strategy, as a player of the plain match. Each request carries all that has happened."""
 
     def __init__(self, strategy: MoveByMove, key: np.uint64, game: int, past: Past | None) -> None:
         self._strategy, self._game = strategy, (key, game, past)
-        self._history: tuple[AnsweredShot, ...] = ()
+        self._events: list[Event] = []
         self._aimed: Square | None = None
 
+    def _ask(self, *event: Any) -> Any:
+        return self._strategy.ask("play_on", *self._game, (*self._events, event))
+
+    def meet(self, start: Start) -> None:
+        if self._strategy.watches:
+            self._events.append(("meet", (start,)))
+
+    def watch(self, square: Square, answer: Answer) -> None:
+        if self._strategy.watches:
+            self._events.append(("watch", (square, answer)))
+
     def shoot(self, turn: Turn = ONE_SHOT) -> Square:
-        self._aimed = self._aimed or self._strategy.ask("shoot", *self._game, self._history)
+        if not self._aimed:
+            self._aimed = self._ask("shoot", (turn,))
+            self._events.append(("shoot", (turn,)))
         return self._aimed
 
+    def volley(self, turn: Turn) -> list[Square]:
+        squares = self._ask("volley", (turn,))
+        self._events.append(("volley", (turn,)))
+        return squares
+
     def hear(self, square: Square, answer: Answer) -> None:
-        self.catch_up([(square, answer)])
+        self._events.append(("hear", (square, answer)))
+        self._aimed = None
 
     def catch_up(self, shots: Sequence[AnsweredShot]) -> None:
-        self._history, self._aimed = self._history + tuple(shots), None
+        for square, answer in shots:
+            if not self._aimed:
+                self._events.append(("shoot", (ONE_SHOT,)))
+            self.hear(square, answer)
 
     def heat(self) -> np.ndarray:
         if self._strategy.is_recorded:  # A heat map could take thousands of calls.
             return only_at(self._strategy.rules, self.shoot())
-        return self._strategy.ask("heat", *self._game, self._history)
+        return self._ask("heat", ())

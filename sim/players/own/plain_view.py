@@ -10,10 +10,12 @@ from sim.compiling.jit import kernel
 from sim.compiling.records import widen
 from sim.engine import rng
 from sim.engine.observing import draw_board, observation_shape, observe
-from sim.engine.view import HIT, MISS, NAMED, SUNK, UNKNOWN, position_count
+from sim.engine.view import MISS, SUNK, UNKNOWN, position_count
+from sim.players.own.blame import Foul
 from sim.players.own.borrowed import BuiltIn
+from sim.players.race import Race
 from sim.players.steps import Steps
-from sim.rules import STRIDE, Rules
+from sim.rules import STRIDE, Position, Rules
 
 T = TypeVar("T")
 _set_writable: Any = np.ndarray.setflags  # Its keyword would triple the cost.
@@ -50,11 +52,12 @@ class _until_next_shot(Generic[T]):
 class PlainView:
     """All that a player would know. Rows and columns count from zero, and nothing here can be changed."""
 
-    __slots__ = ("__dict__", "_borrowed", "_generators", "_lend", "_shape", "_shots", "_views", "rules")
+    __slots__ = ("__dict__", "_borrowed", "_generators", "_lend", "_shape", "_shots", "_supposed", "_views", "rules")
     rules: Rules
     _views: np.ndarray
     _shape: tuple[int, int]
     _shots: list[Shot]
+    _supposed: list[Shot]
     _generators: list[Any]
     _lend: Lender
     _borrowed: dict[object, BuiltIn]
@@ -66,6 +69,7 @@ class PlainView:
         put(self, "_views", views)
         put(self, "_shape", (rules.rows, rules.columns))
         put(self, "_shots", [])
+        put(self, "_supposed", [])
         put(self, "_generators", [_key(views)])
         put(self, "_lend", lend)
         put(self, "_borrowed", {})
@@ -100,10 +104,43 @@ class PlainView:
     def history(self) -> tuple[Shot, ...]:
         """This game's shots, oldest first."""
         shots, is_last = self._shots, False
+        while shots and shots[-1] in self._supposed:  # Those of a blind volley have since been answered.
+            shots.pop()
+        self._supposed.clear()
         while not is_last and (packed := _packed_shot(self._views, len(shots))) >= 0:
-            shots.append(_unpacked_shot(packed >> 1))
+            shots.append(_unpacked_shot(packed >> 2))
             is_last = bool(packed & 1)
+            if packed & 2:
+                self._supposed.append(shots[-1])
         return tuple(shots)
+
+    @_until_next_shot
+    def supposed(self) -> int:
+        """In a blind volley, how many of the last shots are still unanswered. They are shown as misses."""
+        return int(self._views["supposed"][0])
+
+    @_until_next_shot
+    def wasted(self) -> int:
+        """How many shots have been wasted. They are not in the history."""
+        return int(self._views["wasted"][0])
+
+    @_until_next_shot
+    def wrecks(self) -> dict[int, Position]:
+        """Under the feedback `shown`, the position of each ship that has sunk, by its number."""
+        sunk = [shot.ship for shot in self.history if shot.answer == SUNK and shot.ship is not None]
+        codes = self._views["wrecks"][0]
+        return {
+            ship: Position.from_code(codes[ship], self.rules.fleet[ship])
+            for ship in sunk
+            if self.rules.feedback == "shown"
+        }
+
+    @_until_next_shot
+    def race(self) -> Race | None:
+        """In a duel, its own fleet, the other side's shots, the size of this turn and who began. Otherwise None."""
+        if not self._views["race"]["is_seen"][0]:
+            raise Foul("it looked at view.race. Add `sees_race: true` to its YAML.")
+        return Race.in_view(self.rules, self._views)
 
     @_until_next_shot
     def observation(self) -> np.ndarray:
@@ -157,18 +194,16 @@ def _unpacked_shot(packed: int) -> Shot:
 
 @kernel
 def _packed_shot(views: np.ndarray, number: int) -> int:
-    """Packs, from high to low, the ship plus one, the answer, the square and whether it is last. None is -1."""
+    """Packs, from high to low, the ship plus one, the answer, the square, and whether it is supposed and is last."""
     view = views[0]
     if number >= view.shots:
         return -1
     square, answer, ship = widen(view.calls[number]), MISS, UNKNOWN
     for hit in range(view.hits):
         if view.hit_cells[hit] == square:
-            ship, wounds = widen(view.hit_ships[hit]), 0
-            for earlier in range(hit + 1):
-                wounds += view.hit_ships[earlier] == ship
-            answer = SUNK if ship != UNKNOWN and (view.feedback != NAMED or wounds == view.lengths[ship]) else HIT
-    return ((ship + 1) << 12 | answer << 10 | square) << 1 | (number + 1 == view.shots)
+            ship, answer = widen(view.hit_ships[hit]), widen(view.hit_answers[hit])
+    flags = 2 * (number >= view.shots - view.supposed) + (number + 1 == view.shots)
+    return ((ship + 1) << 12 | answer << 10 | square) << 2 | flags
 
 
 @kernel

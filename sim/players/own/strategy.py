@@ -19,8 +19,9 @@ from sim.engine.rng import stream
 from sim.engine.series import Hunter
 from sim.errors import PlayerError
 from sim.fast.side_by_side import Referee
+from sim.players.matches import solo_games
 from sim.players.own.dependencies import Found
-from sim.players.own.messages import BuiltInWanted, Subject
+from sim.players.own.messages import BuiltInWanted, Effort, Subject
 from sim.players.own.move_by_move import BuiltIns, MoveByMove
 from sim.players.own.stand_in import batches, once_more_if_killed
 from sim.players.own.supervisor import Supervisor
@@ -68,7 +69,7 @@ class OwnStrategy(MoveByMove):
 
     def hunter(self, series: int) -> Hunter:
         def hunt(layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, past: Past) -> Games:
-            return self._play_fast(layouts, key, numbers, self.rules.cells, True, past if self.remembers else None)
+            return self.play_numbered(layouts, key, numbers, self.rules.room, True, past if self.remembers else None)
 
         return hunt
 
@@ -78,11 +79,11 @@ class OwnStrategy(MoveByMove):
         """Raises PlayerError if its games depend on one another, even in a series. `sample` gives the first layouts."""
 
         def first_games(subject: Subject, games: int) -> np.ndarray:
-            return self._play(subject, _Batch(sample(games), key, np.arange(games), self.rules.cells)).calls
+            return self._play(subject, _Batch(sample(games), key, np.arange(games), self.rules.room)).calls
 
         self._vet(first_games, seconds)
 
-    def _play_fast(
+    def play_numbered(
         self,
         layouts: np.ndarray,
         key: np.uint64,
@@ -91,7 +92,7 @@ class OwnStrategy(MoveByMove):
         sinkings: bool,
         past: Past | None = None,
     ) -> Games:
-        whole = _Batch(np.array(layouts, np.int16, order="C"), np.uint64(key), numbers, calls or self.rules.cells, past)
+        whole = _Batch(np.array(layouts, np.int16, order="C"), np.uint64(key), numbers, calls or self.rules.room, past)
         asked, parts = Games.blank(self.rules, numbers[:0], calls, sinkings), []
         for rows in batches(len(whole)):
             games = self._play(self._subject, whole[rows])
@@ -104,6 +105,8 @@ class OwnStrategy(MoveByMove):
         return self._play(self._subject, batch[:games]).calls
 
     def _play(self, subject: Subject, batch: _Batch) -> Games:
+        if self.rules.wastes:  # The compiled referee wastes no shot.
+            return self._one_by_one(subject, batch)
         parts, done = [], 0
         while done < len(batch):
             group = batch[done : done + (1 if self._plays_alone else self._at_once)]
@@ -116,6 +119,16 @@ class OwnStrategy(MoveByMove):
                 continue
             done += len(group)
         return Games.joined(parts)
+
+    def _one_by_one(self, subject: Subject, batch: _Batch) -> Games:
+        plain, past = MoveByMove(self._supervisor, subject, self._built_ins), batch.past
+        shooters = (
+            plain.shooter(batch.key, game, past and past[row : row + 1])
+            for row, game in enumerate(batch.numbers.tolist())
+        )
+        games = solo_games(self.rules, batch.layouts, batch.numbers, shooters, batch.most_shots, sinkings=True)
+        self._count(len(batch), Effort(games.seconds, games.seconds))
+        return games
 
     def _if_sound(self, subject: Subject, group: _Batch) -> Games | None:
         """Plays several games side by side. Returns None if they may have affected one another.

@@ -2,28 +2,31 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
 from sim.engine.games import Games
 from sim.engine.past import Past, PastGame
-from sim.errors import SettingError
-from sim.game.player import ONE_SHOT, Turn
+from sim.game.player import ONE_SHOT, Start, Turn
 from sim.game.referee import Fleet
 from sim.players.live import StrategyShooter, only_at
 from sim.players.programs import lines
 from sim.players.programs.program import Program, Seat, series_of
+from sim.players.programs.replies import BadReply, Replies
 from sim.players.strategy import Strategy
-from sim.rules import Answer, AnsweredShot, Square, square_name
+from sim.rules import Answer, AnsweredShot, Square
+
+T = TypeVar("T")
 
 
 class ProgramStrategy(Program, Strategy):
     is_for_compiling = False
+    watches = True
 
     @cached_property
-    def squares(self) -> dict[str, Square]:
-        """Each square, by its usual name."""
-        return {square_name(square): square for square in self.rules.squares()}
+    def replies(self) -> Replies:
+        return Replies(self.rules)
 
     def shooter(self, key: np.uint64, game: int = 0, past: Past | None = None) -> StrategyShooter:
         return _ProgramShooter(self, key, game, None if past is None else past.games_of(self.rules, 0))
@@ -32,11 +35,13 @@ class ProgramStrategy(Program, Strategy):
         """Raises PlayerError if its games can't be played again. `sample` gives the first so many layouts."""
 
         def first_games(games: int) -> np.ndarray:
-            return self._play_plainly(sample(games), key, np.arange(games), self.rules.cells, sinkings=False).calls
+            return self._play_plainly(sample(games), key, np.arange(games), self.rules.room, sinkings=False).calls
 
         self._vet(first_games, seconds, in_series)
 
-    def _play_fast(self, layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, calls: int, sinkings: bool) -> Games:
+    def play_numbered(
+        self, layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, calls: int, sinkings: bool
+    ) -> Games:
         def outcomes(games: Games) -> np.ndarray:
             return np.column_stack([games.shots, games.calls])
 
@@ -57,17 +62,29 @@ class _ProgramShooter(StrategyShooter):
         self._lines: list[str] = []
         self._called: dict[Square, None] = {}
         self._aimed: Square | None = None
+        self._unanswered = 0
+
+    def meet(self, start: Start) -> None:
+        self._say(lines.about_duel(start))
 
     def shoot(self, turn: Turn = ONE_SHOT) -> Square:
         if self._aimed is None:
-            self._aimed = self._ask()
+            self._aimed = self._read(self._program.replies.shot)
         return self._aimed
 
+    def volley(self, turn: Turn) -> list[Square]:
+        self._unanswered, seed = turn.size - turn.fired, lines.about_game(self._key, self._game)
+        return self._read(self._program.replies.volley, self._unanswered, seed)
+
     def hear(self, square: Square, answer: Answer) -> None:
-        if self._aimed is None:  # Every answer follows a question, whoever chose the shot.
+        if self._unanswered:
+            self._unanswered -= 1
+        elif self._aimed is None:  # Every answer follows a question, whoever chose the shot.
             self._say(lines.SHOOT)
         self._say(lines.about_shot(lines.ANSWER, square, answer))
-        self._called[square], self._aimed = None, None
+        self._aimed = None
+        if not answer.wasted:
+            self._called[square] = None
 
     def watch(self, square: Square, answer: Answer) -> None:
         self._say(lines.about_shot(lines.WATCH, square, answer))
@@ -88,21 +105,19 @@ class _ProgramShooter(StrategyShooter):
         if seat := self._held_seat():
             _pass_on(seat, line)
 
-    def _ask(self) -> Square:
+    def _ask(self, line: str) -> str:
         seat = self._held_seat() or self._take_a_seat()
         with self._program.calling:
-            reply = seat.conversation.ask(lines.SHOOT)
-        self._lines.append(lines.SHOOT)
+            reply = seat.conversation.ask(line)
+        self._lines.append(line)
+        return reply
+
+    def _read(self, read: Callable[..., T], *arguments: Any) -> T:
         try:
-            square = self._program.squares.get(reply) or self._program.rules.parse_square(reply)
-        except SettingError:
-            last = square_name(self._program.rules.squares()[-1])
-            remedy = f"Reply to `shoot 1` with one square, from A1 to {last}. Print all else to standard error."
-            raise seat.conversation.fault("gave a reply that is no square of the board", remedy) from None
-        if square in self._called:
-            remedy = "It must keep clear of every square that an `answer` line has named in this game."
-            raise seat.conversation.fault(f"fired at {square_name(square)} a second time", remedy)
-        return square
+            return read(self._ask, self._called, *arguments)
+        except BadReply as bad:
+            assert self._seat
+            raise self._seat.conversation.fault(bad.what, bad.remedy) from None
 
     def _take_a_seat(self) -> Seat:
         program, series = self._program, series_of(self._game, self._past)
@@ -131,7 +146,7 @@ class _ProgramShooter(StrategyShooter):
 
 def _pass_on(seat: Seat, line: str) -> None:
     """The reply to a question is dropped, since the shot is known already."""
-    if line == lines.SHOOT:
+    if line.startswith("shoot "):
         seat.conversation.ask(line)
     else:
         seat.conversation.tell(line)

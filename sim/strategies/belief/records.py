@@ -64,6 +64,8 @@ PARAMS = np.dtype(
         ("weights", np.float32, (STAGES, len(FEATURES))),
         ("features", np.int64),  # How many are in use.
         ("crowding", np.float32),
+        ("kept_share", np.float64),  # Of a wounded ship's position, once a volley has a shot on it.
+        ("fires_likeliest", np.bool_),  # Whether a volley is just the likeliest squares.
         ("near_hit", np.float32, (2 * GAP + 1, 2 * GAP + 1)),
         ("stride", np.int64),
         ("stop", np.int64),  # One past the last cell's spot.
@@ -121,6 +123,7 @@ STATE_FIELDS: list[tuple[object, ...]] = [
     ("spread", np.float32, SPOTS),
     ("room", np.float64, MAX_SHIPS),  # The weight of all the positions left to a hidden ship of each kind.
     ("hidden", np.float32, MAX_SHIPS),  # The expected number of ships of each kind that have not been hit.
+    ("still_hidden", np.float32, MAX_SHIPS),  # A copy, while a volley is chosen.
     ("afloat", np.int64, MAX_SHIPS + 1),
     ("lattice_cost", np.float32, 2 * WIDEST_LATTICE),
     ("seen", np.int64),

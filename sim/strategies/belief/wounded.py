@@ -80,6 +80,20 @@ def _add_option(state: Beliefs, params: Params, position: PositionCode, length: 
 
 
 @inner
+def _suits_the_sinkings(view: View, options: Options, line: int, cells: int) -> bool:
+    """Whether a ship that has not been named as sunk could lie on these squares of a line."""
+    sinkings = cells & view.sank[line]
+    if not sinkings:
+        return cells & view.open[line] != 0 or view.told == SILENT
+    # It was this ship that sank there, so that must have been the last of its squares to be hit.
+    suits = cells & view.open[line] == 0 and count_bits(sinkings) == 1
+    last = options.clue_at[cell_on(line, lowest_bit(sinkings))]
+    while suits and cells:
+        suits, cells = options.clue_at[cell_on(line, lowest_bit(cells))] <= last, cells & cells - 1
+    return suits
+
+
+@inner
 def _list_through(view: View, state: Beliefs, params: Params, hit: int, only_first: np.bool_) -> None:
     """Lists the options of ships afloat that cover a hit. With `only_first`, those that cover no earlier clue."""
     options, cell, ship = state.options, widen(view.hit_cells[hit]), view.hit_ships[hit]
@@ -87,7 +101,7 @@ def _list_through(view: View, state: Beliefs, params: Params, hit: int, only_fir
     kinds = (params.kind_of[ship], params.kind_of[ship] + 1) if named else (0, params.kinds)
     for down in range(2):
         line, at = (FIRST_COLUMN + column_of(cell), row_of(cell)) if down else (row_of(cell), column_of(cell))
-        usable, needed = view.open[line] | options.live[line] & ~view.settled[line], 1 << at
+        usable, needed = view.open[line] | options.live[line] & (~view.settled[line] | view.sank[line]), 1 << at
         if named:
             needed = view.wound_rows[ship] if down else view.wound_columns[ship]
             usable = view.open[line] | needed
@@ -100,7 +114,7 @@ def _list_through(view: View, state: Beliefs, params: Params, hit: int, only_fir
                 position = position_on(line, lowest_bit(fits))
                 fits &= fits - 1
                 cells = span(position, length)
-                if cells & needed == needed and (cells & view.open[line] or view.feedback == SILENT):
+                if cells & needed == needed and _suits_the_sinkings(view, options, line, cells):
                     before = options.count
                     _add_option(state, params, position, length, kind, 0)
                     if only_first and lowest_bit(options.clues[before]) != options.clue_at[cell]:
@@ -181,7 +195,7 @@ def spots_of(options: Options, params: Params, option: int) -> tuple[int, int, i
 
 
 @inner
-def _paint(state: Beliefs, params: Params, everything: float) -> None:
+def paint(state: Beliefs, params: Params, everything: float) -> None:
     """Adds each option's share of the mass to `wounded`, on its open cells."""
     options = state.options
     for option in range(options.count):
@@ -258,10 +272,10 @@ def locate_wounded(view: View, state: Beliefs, params: Params) -> None:
             if _is_clue(view, hit):
                 options.count = 0
                 _list_through(view, state, params, hit, np.bool_(False))
-                _paint(state, params, _weigh_alone(state))
+                paint(state, params, _weigh_alone(state))
         return
     options.everything = everything
-    _paint(state, params, everything)
+    paint(state, params, everything)
     if view.feedback != NAMED:
         for option in range(options.first[doubts], options.count):
             kind = options.kind[option]

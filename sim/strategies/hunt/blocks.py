@@ -27,7 +27,7 @@ from sim.compiling.instructions import scale
 from sim.compiling.jit import kernel
 from sim.compiling.records import Record, widen
 from sim.engine.rng import random_bits
-from sim.engine.view import View
+from sim.engine.view import View, random_open_cell
 from sim.rules import SquareCode
 from sim.strategies.hunt.draw import accepts, odd_floor, top_count
 from sim.strategies.hunt.tables import WIDEST_GAP, Hunter, Tables
@@ -110,5 +110,7 @@ def pick(owner: Record, hunter: Hunter, tables: Tables, bits: np.uint64) -> Squa
 @kernel
 def draw(view: View, hunter: Hunter, tables: Tables) -> SquareCode:
     find_top(hunter, tables, tables.parity)
+    if not hunter.top:  # A blind volley has supposed so many misses that no ship fits.
+        return random_open_cell(view)
     add_up(hunter, tables)
     return pick(view, hunter, tables, random_bits(view))

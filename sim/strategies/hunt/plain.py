@@ -7,7 +7,7 @@ from sim.compiling.jit import kernel
 from sim.compiling.records import widen
 from sim.engine.bits import FIRST_COLUMN, LINES, clear, column_of, row_of, starts
 from sim.engine.rng import random_bits
-from sim.engine.view import MAX_CELLS, View, is_afloat
+from sim.engine.view import MAX_CELLS, View, is_afloat, random_open_cell
 from sim.rules import STRIDE, Line, Rules, SquareCode
 from sim.strategies.hunt.draw import accepts, odd_floor, top_count
 from sim.strategies.hunt.tables import WIDEST_GAP, Hunter, LineTables, Tables
@@ -78,6 +78,8 @@ def draw(view: View, hunter: Hunter, tables: Tables) -> SquareCode:
         else:
             even_top = max(even_top, count)
     top, floor = top_count(tables.parity, even_top, odd_top), odd_floor(tables.parity, even_top, odd_top)
+    if not top:  # A blind volley has supposed so many misses that no ship fits.
+        return random_open_cell(view)
 
     total = 0
     for rank in range(cells):
