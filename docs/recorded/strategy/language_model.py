@@ -56,5 +56,7 @@ def choose(view: PlainView, address: str, model: str, api_key: str, temperature:
     unfired = [(row, column) for row, column in np.argwhere(view.board == UNKNOWN).tolist()]
     if named and named[-1] in unfired:
         return named[-1]
+    if view.rules.bad_shots == "wasted":
+        return named[-1] if named else (-1, -1)
     print(f"{model} named no new square, so a random one is fired at.", file=sys.stderr)
     return unfired[view.random_below(len(unfired))]
