@@ -2,13 +2,14 @@
 
 from dataclasses import asdict
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pipeline.cells import Cell
 from pipeline.config.files.inputs import Inputs, reading
-from pipeline.config.request import read_request
+from pipeline.config.grid import turns
+from pipeline.config.request import Request, read_request
 from pipeline.errors import BadInput, translated
 from pipeline.output.fallbacks import note_fallbacks
 from pipeline.run import adversaries, players
@@ -17,27 +18,46 @@ from sim.env.single import METADATA, BattleshipEnv
 from sim.env.vector import BattleshipVectorEnv
 from sim.rules import Rules
 
+if TYPE_CHECKING:
+    from sim.env.two_players import DuelEnv
+
 
 def one(render_mode: str | None = None, **keys: Any) -> BattleshipEnv:
     with translated():
-        return BattleshipEnv(*_hider(keys), render_mode)
+        return BattleshipEnv(*_hider(_request("check", keys)), render_mode)
 
 
 def many(
     num_envs: int = 1, render_mode: str | None = None, max_episode_steps: int | None = None, **keys: Any
 ) -> BattleshipVectorEnv:
     with translated():
-        return BattleshipVectorEnv(*_hider(keys), num_envs, render_mode, max_episode_steps)
+        return BattleshipVectorEnv(*_hider(_request("check", keys)), num_envs, render_mode, max_episode_steps)
+
+
+def two(render_mode: str | None = None, **keys: Any) -> "DuelEnv":
+    from sim.env.two_players import DuelEnv  # Only this environment needs PettingZoo.
+
+    with translated():
+        request = _request("play", keys)  # It takes the keys of one game, and the rules of turns.
+        if idle := request.given & {"series", "out"}:
+            raise BadInput(f"An environment has no use for '{min(idle)}'. Leave the key out.")
+        first, *others = turns(request.grids[0])
+        if others:
+            raise BadInput("An environment has one way of taking turns. Give salvo and again one value each.")
+        return DuelEnv(*_hider(request), first, render_mode)
 
 
 one.metadata = METADATA  # type: ignore[attr-defined]  # Gymnasium looks here for the render modes.
 
 
-def _hider(keys: dict[str, Any]) -> tuple[Rules, Sampler]:
+def _request(command: str, keys: dict[str, Any]) -> Request:
     overrides = keys.pop("overrides", ())
     if isinstance(rules := keys.get("rules"), Rules):
         keys["rules"] = asdict(rules)
-    request = read_request("check", [overrides] if isinstance(overrides, str) else overrides, keys)
+    return read_request(command, [overrides] if isinstance(overrides, str) else overrides, keys)
+
+
+def _hider(request: Request) -> tuple[Rules, Sampler]:
     with reading(Inputs(request.catalogue.own_folder, unwritten=request.catalogue.unwritten)):
         cell, *others = request.cells().jobs
     if others:

@@ -1,4 +1,7 @@
-"""Battleship as a Gymnasium environment: `gymnasium.make("sim.env:Battleship-v0")`, or `gymnasium.make_vec`."""
+"""Battleship as a Gymnasium environment: `gymnasium.make("sim.env:Battleship-v0")`, or `gymnasium.make_vec`.
+
+The game for two is in `sim.env.duel`. It needs PettingZoo, which nothing else here does.
+"""
 
 try:
     import gymnasium

@@ -21,12 +21,27 @@ def check_mode(mode: str | None) -> str | None:
 
 
 def render(observation: np.ndarray, mode: str | None) -> str | np.ndarray | None:
-    kinds = np.tensordot(np.arange(1, SUNK_PLANE + 2), observation[: SUNK_PLANE + 1], 1)
+    kinds = _kinds(observation)
+    return _image(kinds) if mode == "rgb_array" else _shown(_text(kinds), mode)
+
+
+def render_duel(observations: dict[str, np.ndarray], mode: str | None) -> str | np.ndarray | None:
+    """Draws what each agent knows of its target. In an image, the first agent's is on the left."""
+    boards = {agent: _kinds(observation) for agent, observation in observations.items()}
     if mode == "rgb_array":
-        return _image(kinds)
+        left, right = map(_image, boards.values())
+        return np.hstack([left, np.full((len(left), _PIXELS, 3), 255, np.uint8), right])
+    return _shown("\n".join(f"The shots of {agent}\n{_text(kinds)}" for agent, kinds in boards.items()), mode)
+
+
+def _kinds(observation: np.ndarray) -> np.ndarray:
+    return np.tensordot(np.arange(1, SUNK_PLANE + 2), observation[: SUNK_PLANE + 1], 1)
+
+
+def _shown(text: str, mode: str | None) -> str | None:
     if mode == "human":
-        print(_text(kinds))
-    return _text(kinds) if mode == "ansi" else None
+        print(text)
+    return text if mode == "ansi" else None
 
 
 def _text(kinds: np.ndarray) -> str:

@@ -10,6 +10,7 @@ from gymnasium import spaces
 from sim.engine.layouts import Sampler
 from sim.engine.observing import observation_shape
 from sim.env import drawing
+from sim.env.answers import info_of
 from sim.env.episodes import GOES_ON, TERMINATED, TRUNCATED, Episodes, step_first
 from sim.env.options import given_layout
 from sim.rules import Rules
@@ -21,6 +22,15 @@ _THE_ONE = np.arange(1)
 def spaces_of(rules: Rules) -> tuple[spaces.Box, spaces.Discrete]:
     """Returns the space of observations, and that of actions."""
     return spaces.Box(0, 1, observation_shape(rules), np.int8), spaces.Discrete(rules.cells)
+
+
+def checked_action(action: Any, squares: int) -> int:
+    try:
+        if 0 <= (square := operator.index(action)) < squares:
+            return square
+    except TypeError:
+        pass
+    raise ValueError(f"The action is {action}. Give row * columns + column, a whole number from 0 to {squares - 1}.")
 
 
 class BattleshipEnv(gymnasium.Env):
@@ -46,13 +56,12 @@ class BattleshipEnv(gymnasium.Env):
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
         if self._outcome != GOES_ON:
             raise gymnasium.error.ResetNeeded("No game is under way. Call reset() first.")
-        if not 0 <= (square := operator.index(action)) < self._squares:
-            raise ValueError(f"The action is {action}. Give row * columns + column, from 0 to {self._squares - 1}.")
-        episodes = self._episodes
-        self._outcome = outcome = step_first(episodes.records, episodes.observations, episodes.masks, square)
+        square, episodes = checked_action(action, self._squares), self._episodes
+        outcome, told = step_first(episodes.records, episodes.observations, episodes.masks, square)
+        self._outcome, info = outcome, info_of(self.rules, square, told)
         if self.render_mode == "human":
             self.render()
-        return episodes.observations[0].copy(), -1.0, outcome == TERMINATED, outcome == TRUNCATED, {}
+        return episodes.observations[0].copy(), -1.0, outcome == TERMINATED, outcome == TRUNCATED, info
 
     def action_masks(self) -> np.ndarray:
         """True for each action whose square has not been fired at."""

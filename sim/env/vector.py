@@ -91,10 +91,10 @@ class BattleshipVectorEnv(VectorEnv):
         actions = np.asarray(actions)
         if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
             raise ValueError(f"Give {self.num_envs} actions, each a whole number: row * columns + column.")
-        rewards, terminated, truncated = self._episodes.step_all(actions.astype(np.int64))
+        rewards, terminated, truncated, info = self._episodes.step_all(actions.astype(np.int64))
         if self.render_mode == "human":
             self.render()
-        return self._episodes.observations.copy(), rewards, terminated, truncated, {}
+        return self._episodes.observations.copy(), rewards, terminated, truncated, info
 
     def action_masks(self) -> np.ndarray:
         """A row for each game. For one that is over any action will do, so its row is all true."""

@@ -1,18 +1,21 @@
 """The Gymnasium environment."""
 
+import subprocess
+import sys
 import warnings
 from itertools import product
 
 import gymnasium
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import check_env
+from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import pipeline
 from sim.api import PlainView, Position, Rules
+from sim.env.answers import plain_info
 from sim.game.referee import Fleet
 from sim.rules import FEEDBACK, TOUCHING
-from tests.support import QUICK
+from tests.support import QUICK, ROOT
 
 NAME = "sim.env:Battleship-v0"
 SMALL = {"rows": 5, "columns": 6, "fleet": [3, 2, 2]}
@@ -22,7 +25,15 @@ def _fixed(rules, rng):
     return [Position(0, 0, 3), Position(2, 5, 2, True), Position(4, 1, 2)]
 
 
-@pytest.mark.parametrize("keys", [{}, {"rules": "sea_battle", "placement": "uniform"}, {"rules": Rules(1, 3, (1,))}])
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {},
+        {"rules": "sea_battle", "placement": "uniform"},
+        {"rules": Rules(1, 3, (1,))},
+        {"rules": SMALL | {"feedback": "shown", "shot_limit": 9, "bad_shots": "wasted"}},
+    ],
+)
 def test_gymnasium_s_checker_passes_without_a_warning(keys):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
@@ -37,14 +48,20 @@ def test_observations_follow_the_answers_and_are_those_that_a_strategy_sees(feed
     expected = np.zeros((7, 5, 6), np.int8)
     expected[4:] = 1
     for action in np.random.default_rng(1).permutation(30):
-        observation, reward, terminated, truncated, _ = env.step(action)
+        observation, reward, terminated, truncated, info = env.step(action)
         answer = fleet.fire(square := divmod(action, 6))
         expected[2 if answer.hit else 1][square] = 1
         if answer.ship is not None:
             expected[4 + answer.ship][square] = 0
-        if answer.sunk:
-            wreck = tuple(zip(*fleet.layout[answer.ship].squares, strict=True))
-            expected[2][wreck], expected[3][wreck], expected[4 + answer.ship] = 0, 1, 0
+        if answer.sunk and (feedback, touching) == ("unnamed", "allowed"):
+            expected[2][square], expected[3][square] = 0, 1
+        elif answer.sunk:
+            position = next(position for position in fleet.layout if square in position.squares)
+            wreck, ship = tuple(zip(*position.squares, strict=True)), answer.ship
+            if ship is None:  # Its length shows, so the first ship of that length that is afloat stands for it.
+                ship = next(k for k in range(3) if rules.fleet[k] == position.length and expected[4 + k].any())
+            expected[2][wreck], expected[3][wreck], expected[4 + ship] = 0, 1, 0
+        assert data_equivalence(info, plain_info(rules, divmod(int(action), 6), answer), exact=True)
         assert np.array_equal(observation[1:], expected[1:])
         assert np.array_equal(observation, PlainView(rules, env._episodes.records["known"].copy(), None).observation)
         assert env.action_masks().sum() == 30 - len(fleet.answers)
@@ -63,6 +80,66 @@ def test_a_repeated_shot_is_wasted_and_cannot_go_on_for_ever():
     env.reset()
     with pytest.raises(ValueError, match="from 0 to 29"):
         env.step(30)
+
+
+@pytest.mark.parametrize(
+    ("feedback", "ships", "is_announced"),
+    [
+        ("named", [-1, 1, -1, 1], True),
+        ("sunk", [-1, -1, -1, 1], True),
+        ("shown", [-1, -1, -1, 1], True),
+        ("unnamed", [-1] * 4, True),
+        ("silent", [-1] * 4, False),
+    ],
+)
+def test_info_has_the_answer_and_no_more_than_the_rule_tells(feedback, ships, is_announced):
+    env = gymnasium.make(NAME, rules=SMALL | {"feedback": feedback})
+    env.reset(options={"layout": "A1-A3 C6-D6 E2-E3"})
+    infos = [env.step(square)[4] for square in (6, 23, 23, 17)]
+    assert {key: [np.array(info[key]).tolist() for info in infos] for key in infos[-1]} == {
+        "square": [6, 23, 23, 17],
+        "hit": [False, True, False, True],
+        "sunk": [False, False, False, is_announced],
+        "ship": ships,
+        "wasted": [False, False, True, False],
+    } | ({"wreck": [[-1, -1]] * 3 + [[17, 23]]} if feedback == "shown" else {})
+
+
+@pytest.mark.parametrize(
+    ("more", "steps"),
+    [
+        ({"shot_limit": 4}, 4),
+        ({"shot_limit": 40}, 30),
+        ({"bad_shots": "wasted"}, 60),
+        ({"bad_shots": "wasted", "shot_limit": 40}, 40),
+    ],
+)
+def test_an_episode_is_truncated_when_its_shots_are_spent(more, steps):
+    env = gymnasium.make(NAME, rules=SMALL | more)
+    env.reset()
+    assert [env.step(1)[2:4] for _ in range(steps)] == [(False, False)] * (steps - 1) + [(False, True)]
+
+
+def test_a_win_with_the_last_shot_is_not_truncated():
+    env = gymnasium.make(NAME, rules=Rules(2, 3, (2,), shot_limit=2))
+    env.reset(options={"layout": "A2-B2"})
+    assert [env.step(square)[2:4] for square in (1, 4)] == [(False, False), (True, False)]
+
+
+@pytest.mark.slow
+def test_only_the_duel_needs_pettingzoo():
+    program = f"""
+import sys
+sys.modules["pettingzoo"] = None
+import gymnasium
+env = gymnasium.make("{NAME}")
+env.reset()
+print(env.step(7)[4]["square"])
+import sim.env.duel
+"""
+    done = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True)
+    assert done.stdout == "7\n"
+    assert "The duel needs PettingZoo" in done.stderr
 
 
 def _returns(envs, policy, episodes):
@@ -92,15 +169,22 @@ def test_random_play_in_the_vector_form_has_the_exact_mean_and_a_seed_repeats_it
 
 def _same(ours, theirs):
     *arrays, info = ours
-    assert info == theirs[-1]
+    assert data_equivalence(info, theirs[-1], exact=True)
     for one, other in zip(arrays, theirs[:-1], strict=True):
         np.testing.assert_array_equal(one, other, strict=True)
 
 
-@pytest.mark.parametrize("limit", [None, 1, 5, 6])
+@pytest.mark.parametrize(
+    ("limit", "more"),
+    [
+        *((limit, {}) for limit in (None, 1, 5, 6)),
+        (None, {"feedback": "shown", "bad_shots": "wasted"}),
+        (None, {"feedback": "unnamed", "shot_limit": 4}),
+    ],
+)
 @pytest.mark.parametrize("seed", [7, [5, 5, 2**40]])
-def test_the_vector_form_gives_what_gymnasium_s_own_gives(seed, limit):
-    keys = {"rules": Rules(2, 3, (2,)), "max_episode_steps": limit}
+def test_the_vector_form_gives_what_gymnasium_s_own_gives(seed, limit, more):
+    keys = {"rules": Rules(2, 3, (2,), **more), "max_episode_steps": limit}
     ours, theirs = (gymnasium.make_vec(NAME, 3, mode, **keys) for mode in ("vector_entry_point", "sync"))
     assert isinstance(theirs, gymnasium.vector.SyncVectorEnv)
     resets = {
@@ -127,6 +211,14 @@ def test_a_given_layout_is_played_for_one_episode():
     ):
         env.reset(options=options)
         assert [env.step(square)[2] for square in squares] == [False] * 6 + [True]
+
+
+def test_the_vector_form_plays_a_given_layout_in_the_games_that_are_reset():
+    envs = gymnasium.make_vec(NAME, 2, rules=SMALL, placement=_fixed)
+    envs.reset(options={"layout": "B1-B3 D1-D2 A6-B6"})
+    assert envs.step([6, 0])[4]["hit"].tolist() == [True, False]
+    envs.reset(options={"layout": "C1-C3 D1-D2 A6-B6", "reset_mask": np.array([False, True])})
+    assert [envs.step([square] * 2)[4]["hit"].tolist() for square in (7, 12)] == [[True, False], [False, True]]
 
 
 @pytest.mark.parametrize(
