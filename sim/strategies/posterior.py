@@ -19,8 +19,6 @@ GENERAL = Policy(
     )
 )
 """Round numbers that serve on any rules, and where the fit starts."""
-KEPT_SHARE = 0.5
-"""It won most duels in blind Salvo, among 0, 0.25, 0.5, 0.75 and 1."""
 SEA_BATTLE = Rules(fleet=(4, 3, 3, 2, 2, 2, 1, 1, 1, 1), touching="never", feedback="sunk")
 """It has weights of its own, because no lattice helps to find a ship of one square."""
 
@@ -34,7 +32,7 @@ def fallback(rules: Rules, series: int = 1, **_: Any) -> Fallback | None:
 def prepare(rules: Rules, *, weights: str | None = None, volley: str | None = None) -> Params:
     """`weights` is the JSON text of a fit, to use instead of the shipped one."""
     params = _fitted(rules, weights)
-    params.kept_share, params.fires_likeliest = KEPT_SHARE, volley == "likeliest"
+    params.fires_likeliest = volley == "likeliest"
     return params
 
 

@@ -292,7 +292,9 @@ def test_the_recipe_for_a_language_model_plays_and_keeps_its_key(model, command,
 def test_the_recipe_survives_a_useless_reply_and_shows_no_key_that_is_refused(model, command, monkeypatch):
     keys, _ = model
     assert command("sweep", *keys, "strategy.model=mute", "games=2", *QUICK).status == 0
-    limited = pipeline.sweep(*keys, "strategy.model=mute", "games=2", "rules.bad_shots=wasted", "rules.shot_limit=4", *QUICK)
+    limited = pipeline.sweep(
+        *keys, "strategy.model=mute", "games=2", "rules.bad_shots=wasted", "rules.shot_limit=4", *QUICK
+    )
     assert limited.summary.select("wasted", "hits").row(0) == (4, 0)
     monkeypatch.setenv("MODEL_KEY", wrong := "sk-" + "wR0ng" * 8)
     done = command("sweep", *keys, "games=2", *QUICK)

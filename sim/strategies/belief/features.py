@@ -27,7 +27,7 @@ from sim.strategies.belief.records import (
     _SCALED_NOISE,
     _SHORTEST,
     _SHORTEST_ROOT,
-    _LATTICE,
+    LATTICE,
     _LATTICE_ROOT,
     _WOUNDED,
     _WOUNDED_RELATIVE,
@@ -52,7 +52,7 @@ HOPELESS = np.float32(-1e6)
 """The score of an open cell that no ship seems to cover. Closed cells score less still."""
 _LIKELY_HIDDEN = 0.3
 _DEEPEST_MARKDOWN = 0.6
-_SHARP, _MIDDLING, _SOFT = 2.0, 0.5, 0.2  # How fast a lattice loses favour with its cost.
+SHARP, _MIDDLING, _SOFT = 2.0, 0.5, 0.2  # How fast a lattice loses favour with its cost.
 _ONE = np.float32(1)
 
 
@@ -80,7 +80,7 @@ def next_kind(state: Beliefs, params: Params, first: int) -> int:
 
 
 @inner
-def _lattice(state: Beliefs, params: Params, kind: int, scale: np.float32, sharpness: float, feature: int) -> None:
+def mark_lattice(state: Beliefs, params: Params, kind: int, scale: np.float32, sharpness: float, feature: int) -> None:
     """A kind's `cover`, times the share of the cheap lattices that each cell lies on.
 
     Every n-th diagonal meets each position of a ship of length n once. The shots needed to find it there grow with
@@ -140,7 +140,7 @@ def _price(state: Beliefs, params: Params, shortest: int, scale: np.float32) -> 
     feature, appeal = state.feature, state.score
     for at in range(MARGIN, params.stop, WIDTH):
         plain = load(feature[_CHANCE], at) + load(feature[_SHORTEST], at)
-        store(appeal, at, plain + load(feature[_LATTICE], at) * 0.5)
+        store(appeal, at, plain + load(feature[LATTICE], at) * 0.5)
     for short in range(_SHORTEST_PRICED, _SHORTEST_REPRICED + 1, 2):
         top = _ONE / peak(appeal, params)
         for at in range(MARGIN, params.stop, WIDTH):
@@ -185,7 +185,7 @@ def score_cells(state: Beliefs, params: Params) -> np.float32:
         store(feature[_WOUNDED], at, wounded)
         store(feature[_WOUNDED_RELATIVE], at, wounded * relative)
         store(feature[_WOUNDED_SQUARED], at, wounded * wounded)
-    _lattice(state, params, shortest, own_scale, _SHARP, widen(_LATTICE))
+    mark_lattice(state, params, shortest, own_scale, SHARP, widen(LATTICE))
     for at in range(MARGIN, params.stop, WIDTH):
         store(feature[_SHORTEST_ROOT], at, load(state.factor, at))
         store(feature[_LATTICE_ROOT], at, load(state.spread, at))
@@ -193,8 +193,8 @@ def score_cells(state: Beliefs, params: Params) -> np.float32:
         other, other_scale = max(second, 0), scale * state.hidden[second] if second >= 0 else np.float32(0)
         for at in range(MARGIN, params.stop, WIDTH):
             store(feature[_SECOND], at, load(state.cover[other], at) * other_scale)
-        _lattice(state, params, shortest, own_scale, _SOFT, widen(_SOFT_LATTICE))
-        _lattice(state, params, other, other_scale, _MIDDLING, widen(_SECOND_LATTICE))
+        mark_lattice(state, params, shortest, own_scale, _SOFT, widen(_SOFT_LATTICE))
+        mark_lattice(state, params, other, other_scale, _MIDDLING, widen(_SECOND_LATTICE))
         _surroundings(state, params, shortest, own_scale)
         _price(state, params, shortest, scale)
 

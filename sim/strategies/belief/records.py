@@ -64,7 +64,6 @@ PARAMS = np.dtype(
         ("weights", np.float32, (STAGES, len(FEATURES))),
         ("features", np.int64),  # How many are in use.
         ("crowding", np.float32),
-        ("kept_share", np.float64),  # Of a wounded ship's position, once a volley has a shot on it.
         ("fires_likeliest", np.bool_),  # Whether a volley is just the likeliest squares.
         ("near_hit", np.float32, (2 * GAP + 1, 2 * GAP + 1)),
         ("stride", np.int64),

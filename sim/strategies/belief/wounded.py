@@ -195,7 +195,7 @@ def spots_of(options: Options, params: Params, option: int) -> tuple[int, int, i
 
 
 @inner
-def paint(state: Beliefs, params: Params, everything: float) -> None:
+def _paint(state: Beliefs, params: Params, everything: float) -> None:
     """Adds each option's share of the mass to `wounded`, on its open cells."""
     options = state.options
     for option in range(options.count):
@@ -272,10 +272,10 @@ def locate_wounded(view: View, state: Beliefs, params: Params) -> None:
             if _is_clue(view, hit):
                 options.count = 0
                 _list_through(view, state, params, hit, np.bool_(False))
-                paint(state, params, _weigh_alone(state))
+                _paint(state, params, _weigh_alone(state))
         return
     options.everything = everything
-    paint(state, params, everything)
+    _paint(state, params, everything)
     if view.feedback != NAMED:
         for option in range(options.first[doubts], options.count):
             kind = options.kind[option]
