@@ -46,7 +46,7 @@ class Count:
 
 
 def count(rules: Rules, shots: Sequence[AnsweredShot], effort: float = 1.0, seed: int = 0) -> Count:
-    """No square may be in `shots` twice. If the answers can't all be true, there are no layouts."""
+    """Only a wasted shot may repeat a square. If the answers can't all be true, there are no layouts."""
     options, covers = list_options(rules, shots)
     if (by_option := count_exactly(options, _MOST_WORK * effort)) is None:
         return _estimate(rules, shots, options, covers, effort, seed)

@@ -75,6 +75,7 @@ def _positions(rules: Rules, length: int) -> tuple[np.ndarray, np.ndarray]:
 
 def _possible(rules: Rules, shots: Sequence[AnsweredShot], ship: int) -> np.ndarray:
     """The numbers of a ship's positions that would have given these answers."""
+    shots = [(square, answer) for square, answer in shots if not answer.wasted]
     never = len(shots)
     fired_at, named = np.full(rules.cells, never), np.full(rules.cells, _NOBODY)
     hit = np.zeros(rules.cells, np.bool_)
@@ -87,10 +88,23 @@ def _possible(rules: Rules, shots: Sequence[AnsweredShot], ship: int) -> np.ndar
     is_possible = ~covers[:, not_its_own].any(axis=1) & covers[:, named == ship].all(axis=1)
     is_possible &= ~(claims & ~covers)[:, hit].any(axis=1)
     if rules.feedback != "silent":
-        sinkings = [time for time, (_, answer) in enumerate(shots) if answer.sunk and answer.ship == ship]
-        for time in sinkings or [never]:
-            is_possible &= (covers * fired_at).max(axis=1) == time
+        is_possible &= _sinks_as_announced(rules, shots, ship, (covers * fired_at).max(axis=1))
     return np.flatnonzero(is_possible)
+
+
+def _sinks_as_announced(rules: Rules, shots: Sequence[AnsweredShot], ship: int, sinks_at: np.ndarray) -> np.ndarray:
+    """`sinks_at` has the shot that would sink the ship in each position, or the number of shots if none would."""
+    covers = _positions(rules, rules.fleet[ship])[0]
+    sinkings = [time for time, (_, answer) in enumerate(shots) if answer.sunk and answer.ship in (None, ship)]
+    agrees = np.isin(sinks_at, [*sinkings, len(shots)])
+    for time in sinkings:
+        (row, column), answer = shots[time]
+        agrees &= ~covers[:, row * rules.columns + column] | (sinks_at == time)
+        if answer.wreck:
+            wreck = np.zeros((rules.rows, rules.columns), np.bool_)
+            wreck[tuple(np.transpose(answer.wreck.squares))] = True
+            agrees &= (covers == wreck.ravel()).all(axis=1)
+    return agrees
 
 
 def new_stack(options: Options) -> Stack:

@@ -10,7 +10,7 @@ from pipeline.config.reader.logs import read_games
 from pipeline.config.reader.shots import log_text
 from pipeline.config.request import read_request
 from pipeline.run import players
-from pipeline.studies.advice.outlook import next_shot
+from pipeline.studies.advice.aims import next_shot
 from sim.game.referee import Fleet
 from sim.rules import STRIDE, Answer, Rules
 from sim.settling import LayoutReading

@@ -9,11 +9,11 @@ from sim.engine.layouts import dealt
 from sim.engine.rng import stream
 from sim.errors import SettingError
 from sim.game.referee import Fleet
-from sim.rules import FEEDBACK, TOUCHING, Answer, Rules
+from sim.rules import FEEDBACK, TOUCHING, Answer, Position, Rules
 from sim.strategies.posterior import SEA_BATTLE
 from tests.sim.reference import Knowledge
 
-NINE = list(product(TOUCHING, FEEDBACK))
+EVERY_RULE = list(product(TOUCHING, FEEDBACK))
 CLASSIC = Rules().parse_layout("A1-A5 C3-F3 C5-C7 H8-J8 J1-J2")
 
 
@@ -36,7 +36,9 @@ def answer(rules, layout, fired, square):
     for number, ship in enumerate(layout):
         if square in ship:
             sunk = ship <= {*fired, square} and rules.feedback != "silent"
-            return Answer(True, sunk, number if sunk or rules.feedback == "named" else None)
+            is_named = (sunk and rules.feedback != "unnamed") or rules.feedback == "named"
+            wreck = Position.between(min(ship), max(ship)) if sunk and rules.feedback == "shown" else None
+            return Answer(True, sunk, number if is_named else None, wreck)
     return Answer(False)
 
 
@@ -67,10 +69,10 @@ def test_published_counts_of_squares():
     assert [covering[0, 0], covering[0, 4], covering[4, 4]] == [2_407_483_864, 5_017_010_922, 6_428_054_040]
 
 
-@pytest.mark.parametrize(("touching", "feedback"), NINE)
+@pytest.mark.parametrize(("touching", "feedback"), EVERY_RULE)
 def test_against_plain_enumeration(touching, feedback):
     """Along games with true answers, in which now and then a lie is tried too."""
-    rng, lies = np.random.default_rng(NINE.index((touching, feedback))), Counter()
+    rng, lies = np.random.default_rng(EVERY_RULE.index((touching, feedback))), Counter()
     boards = [(3, 4, (3, 2, 2, 1)), (2, 5, (2, 2))] if touching == "allowed" else [(4, 5, (3, 2, 1, 1)), (1, 9, (3, 2))]
     for rules in (Rules(*board, touching, feedback) for board in boards):
         everything, squares = every_layout(rules), rules.squares()
@@ -90,7 +92,7 @@ def test_against_plain_enumeration(touching, feedback):
     assert min(lies[True], lies[False]) > 10
 
 
-@pytest.mark.parametrize(("touching", "feedback"), NINE)
+@pytest.mark.parametrize(("touching", "feedback"), EVERY_RULE)
 def test_a_square_is_covered_in_the_layouts_that_a_miss_would_rule_out(touching, feedback):
     rules = Rules(touching=touching, feedback=feedback)
     shots = told(rules, "E5 D3 G7 C6 B9")
@@ -99,7 +101,7 @@ def test_a_square_is_covered_in_the_layouts_that_a_miss_would_rule_out(touching,
     assert now.layouts - after.layouts == now.covering[6, 1] > 0
 
 
-@pytest.mark.parametrize(("touching", "feedback"), NINE)
+@pytest.mark.parametrize(("touching", "feedback"), EVERY_RULE)
 def test_samples_agree_with_exact_counts_within_their_errors(touching, feedback, monkeypatch):
     rules = Rules(touching=touching, feedback=feedback)
     shots = told(rules, "E5 D3 G7 C6 B9 J1 J2")

@@ -1,11 +1,13 @@
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 
 import pytest
 
 from sim.errors import SettingError
+from sim.game.referee import Fleet
 from sim.rules import FEEDBACK, Rules
-from sim.search.perfect import all_layouts, solve
+from sim.search.perfect import all_layouts, best_chance, solve
 
 
 @pytest.mark.parametrize(
@@ -17,6 +19,9 @@ from sim.search.perfect import all_layouts, solve
         (Rules(3, 3, (2, 2)), "25/4"),
         (Rules(3, 4, (3, 2)), "127/17"),
         (Rules(5, 4, (3,)), "137/22"),
+        (Rules(3, 3, (3, 2), feedback="shown"), "119/18"),
+        (Rules(3, 3, (3, 2), feedback="unnamed", bad_shots="wasted"), "20/3"),
+        pytest.param(Rules(4, 4, (3, 2), feedback="shown"), "2309/264", marks=pytest.mark.slow),
         pytest.param(Rules(4, 4, (2, 2), feedback="sunk"), "971/112", marks=pytest.mark.slow),
         pytest.param(Rules(4, 4, (3, 2)), "2290/264", marks=pytest.mark.slow),
         pytest.param(Rules(4, 4, (3, 2), feedback="sunk"), "2311/264", marks=pytest.mark.slow),
@@ -41,7 +46,9 @@ def least_mean(rules, mix):
             for layout in layouts:
                 ship = next((ship for ship, squares in enumerate(layout) if square in squares), None)
                 sunk = ship is not None and layout[ship] <= fired | {square} and feedback != "silent"
-                told.setdefault((ship is None, sunk, ship if sunk or feedback == "named" else None), []).append(layout)
+                name = ship if (sunk and feedback != "unnamed") or feedback == "named" else None
+                wreck = layout[ship] if sunk and feedback == "shown" else None
+                told.setdefault((ship is None, sunk, name, wreck), []).append(layout)
             later = sum(shots(tuple(group), fired | {square}) for group in told.values())
             totals.append(sum(map(chances.get, layouts)) + later)
         return min(totals, default=0)
@@ -55,6 +62,57 @@ def test_against_a_search_with_no_shortcuts(board, feedback):
     rules = Rules(*board, feedback=feedback)
     layouts = list(all_layouts(rules))
     assert solve(rules).mean == Fraction(least_mean(rules, dict.fromkeys(layouts, 1)), len(layouts))
+
+
+@pytest.mark.parametrize("feedback", ["shown", "unnamed"])
+def test_a_sure_hit_can_tell_layouts_apart_at_no_cost(feedback):
+    rules = Rules(1, 10, (4, 3), feedback=feedback)
+    layouts = list(all_layouts(rules))
+    assert solve(rules).mean == Fraction(least_mean(rules, dict.fromkeys(layouts, 1)), len(layouts))
+
+
+def most_finished(rules):
+    """Returns a function of the limit, by a search with no shortcuts that asks the plain referee."""
+    layouts = list(all_layouts(rules))
+
+    @cache
+    def answer(number, fired, square):
+        fleet = Fleet(rules, layouts[number])
+        for each in fired:
+            fleet.fire(each)
+        return fleet.fire(square), not fleet.ships_afloat
+
+    @cache
+    def finished(numbers, fired, left):
+        totals = []
+        for square in set(rules.squares()) - fired if left else ():
+            told = {}
+            for number in numbers:
+                told.setdefault(answer(number, fired, square), []).append(number)
+            later = (
+                len(group) if is_over else finished(tuple(group), fired | {square}, left - 1)
+                for (_, is_over), group in told.items()
+            )
+            totals.append(sum(later))
+        return max(totals, default=0)
+
+    return lambda limit: Fraction(finished(tuple(range(len(layouts))), frozenset(), limit), len(layouts))
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        *(Rules(1, 7, (3, 2), feedback=feedback) for feedback in FEEDBACK),
+        Rules(1, 6, (2, 1), "never", "unnamed", bad_shots="wasted"),
+        pytest.param(Rules(3, 3, (3, 2), feedback="shown"), marks=pytest.mark.slow),
+        pytest.param(Rules(3, 3, (3, 2), feedback="unnamed"), marks=pytest.mark.slow),
+        pytest.param(Rules(1, 10, (4, 3), feedback="sunk"), marks=pytest.mark.slow),
+    ],
+    ids=str,
+)
+def test_the_best_chance_under_every_limit_against_a_search_with_no_shortcuts(rules):
+    limits, plainly = range(1, rules.cells + 2), most_finished(rules)
+    assert [best_chance(replace(rules, shot_limit=limit)).finished for limit in limits] == list(map(plainly, limits))
 
 
 @pytest.mark.parametrize(
@@ -80,6 +138,12 @@ def test_no_shooter_beats_the_value_against_the_hiders_mix(board, feedback):
     found = solve(rules, minimax=True)
     assert sum(found.mix.values()) == 1
     assert least_mean(rules, found.mix) == found.value >= found.mean
+
+
+@pytest.mark.slow
+def test_no_shooter_beats_the_value_where_the_order_of_sure_hits_matters():
+    found = solve(rules := Rules(3, 3, (3, 2), feedback="unnamed"), minimax=True)
+    assert least_mean(rules, found.mix) == found.value == Fraction(281, 42)
 
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(26, 26, (3,) * 20), Rules(4, 4, (2, 2, 2))], ids=str)

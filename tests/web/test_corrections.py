@@ -3,6 +3,7 @@
 import pytest
 
 from sim.rules import square_name
+from tests.web.serving import POND, write
 
 pytestmark = pytest.mark.slow
 
@@ -49,3 +50,33 @@ def test_a_correction_can_reopen_a_finished_game(server):
     hits = [("A1", "hit"), ("A2", "hit"), ("A3", "sunk ship 1"), ("C1", "hit"), ("C2", "sunk ship 2")]
     assert (game := server.advice("pond", *hits))["over"]
     assert not server.hear(game, ("C2", "miss")).body["over"]
+
+
+@pytest.fixture
+def pond_with(server):
+    """Offers a pond with other feedback, for one test."""
+
+    def offer(lines):
+        write(server.folder, {"conf/rules/other_pond.yaml": POND.replace("feedback: sunk\n", lines)})
+        return "other_pond"
+
+    yield offer
+    (server.folder / "conf/rules/other_pond.yaml").unlink()
+
+
+def test_a_shown_ship_is_chosen_where_the_hits_leave_it_open_and_worked_out_again_after_a_correction(server, pond_with):
+    game = server.advice(pond_with("feedback: shown\n"), ("B1", "hit"), ("B2", "hit"))
+    assert game["wrecks"]["B3"] == ["B1-B3", "B2-B3"]
+    assert "lie at B1-B3 or B2-B3?" in server.hear(game, ("B3", "sunk")).body["refusal"]
+    game = server.hear(server.hear(game, ("B3", "sunk B1-B3")).body, ("E6", "miss")).body
+    assert log(game)[2] == ("B3", "sunk", 0)
+    assert log(server.hear(game, ("B1", "miss")).body)[2] == ("B3", "sunk", 1)
+
+
+def test_an_unnamed_sinking_and_a_limit_of_shots(server, pond_with):
+    game = server.advice(pond_with("feedback: unnamed\nshot_limit: 3\n"), ("B1", "hit"))
+    assert ([each["answer"] for each in game["answers"][-1]], game["shots_left"]) == (["miss", "hit", "sunk"], 2)
+    game = server.hear(game, ("B2", "sunk"), ("E6", "miss")).body
+    assert (log(game)[1], game["over"], game["sunk"]) == (("B2", "sunk", None), True, False)
+    assert "past the limit of 3 shots" in server.hear(game, ("E1", "miss")).body["refusal"]
+    assert server.ask(f"/advice/{game['id']}/aim").status == 409

@@ -58,7 +58,7 @@ export function answering(game) {
   function take(now) {
     [game, chosen, advice, refused] = [now, null, {}, null];
     noteProgress("advice", game.id, game.over);
-    fill(fleet, roster(rules, game.hunt));
+    fill(fleet, roster(rules, game.hunt), game.shots_left != null && !game.over && aside(`You have ${counted(game.shots_left, "shot")} left.`));
     askChances(!game.over && `/games/${game.id}/1/yours/chances?after=${game.hunt.shots.length}`, (outlook) => learn({ outlook }));
     askWhy(null);
     askAim(!game.over && `${path}/aim`, ({ square }) => {
@@ -82,7 +82,7 @@ export function answering(game) {
     else if (advice.fault) fill(remark, el("p", { class: "fault" }, advice.fault));
     else fill(remark, earlier < 0 && aside(advice.why));
     sayStatus(square, earlier);
-    offerAnswers(earlier);
+    offerAnswers(earlier, (square && game.wrecks[squareName(square)]) ?? []);
   }
 
   function sayStatus(square, earlier) {
@@ -91,7 +91,8 @@ export function answering(game) {
     if (earlier >= 0) {
       status.say(`Correct shot ${earlier + 1}, at ${name}`, `It was "${answerName(rules, shots[earlier])}". Tap the right answer.`,
         others.length ? `Your answer for ${others.join(" and ")} is then taken too.` : "The later shots are kept.");
-    } else if (game.over) status.say(`The fleet is sunk, in ${counted(shots.length, "shot")}!`, "You can still tap a shot to correct it.");
+    } else if (game.sunk) status.say(`The fleet is sunk, in ${counted(shots.length, "shot")}!`, "You can still tap a shot to correct it.");
+    else if (game.over) status.say(`The shots have run out, after ${shots.length}`, "The fleet is not sunk. You can still tap a shot to correct it.");
     else if (refused) status.say(`Shot ${number}: that can't be true`, `Give another answer for ${name}, or tap a marked square to correct an earlier one.`);
     else if (!square) status.say(advice.fault ? `Shot ${number}: the adviser has failed` : `Shot ${number}`, "Tap the square that you call.");
     else if (chosen) status.say(`Shot ${number}: you call ${name}`, "Tap the answer.", advice.aim && `The advice was ${squareName(advice.aim)}.`);
@@ -99,17 +100,21 @@ export function answering(game) {
   }
 
   // The buttons are replaced only when they change, so that one can't vanish under a finger.
+  // Where a sunk ship is shown and could lie in several ways, each of those `wrecks` has a button.
   let offered = null;
-  function offerAnswers(earlier) {
-    const state = String([game.step, earlier, Boolean(refused)]);
+  function offerAnswers(earlier, wrecks) {
+    const state = String([game.step, earlier, Boolean(refused), wrecks]);
     if (offered === state) return;
     offered = state;
     const focused = [...answers.children].indexOf(document.activeElement);
-    const choices = game.answers.at(earlier).map((each) => button(answerName(rules, each), () => answer(each.answer), { class: each.mark }));
+    const choices = game.answers.at(earlier).flatMap((each) => (each.mark === "sunk" && wrecks.length
+      ? wrecks.map((wreck) => button(`Sunk: ${wreck}`, () => answer(`sunk ${wreck}`), { class: each.mark }))
+      : button(answerName(rules, each), () => answer(each.answer), { class: each.mark })));
     const undo = button("Undo", () => act(async () => take(await ask(`${path}/undo`, { step: game.step }))));
     enable(undo, game.hunt.shots.length);
     if (earlier >= 0) fill(answers, choices, button("Remove this shot", () => answer(null)), button("Cancel", cancel));
     else if (refused) fill(answers, choices, button("Cancel", cancel));
+    else if (game.over && !game.sunk) fill(answers, undo);
     else fill(answers, game.over ? link("Review this game", address("/review", { of: game.id }), { class: "button main" }) : choices, undo);
     if (focused >= 0) (answers.children[focused] ?? answers.firstChild).focus();
   }

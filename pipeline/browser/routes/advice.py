@@ -14,8 +14,10 @@ from pipeline.browser.routes.reviews import COUNTING
 from pipeline.browser.sessions import Game, Session
 from pipeline.browser.site import Body, Here, Id, Opening, Step, readying, worker_of
 from pipeline.config.reader.shots import answer_fields, answered
+from pipeline.config.reader.wrecks import possible_wrecks
 from pipeline.studies.advice.conflicts import is_told_by_length
-from sim.rules import Answer, AnsweredShot, Rules, Square
+from pipeline.studies.advice.outlook import shots_left
+from sim.rules import Answer, AnsweredShot, Position, Rules, Square, square_name
 
 router = APIRouter(prefix="/advice")
 
@@ -45,6 +47,8 @@ def show(site: Here, id: Id) -> dict[str, Any]:
 def aim(site: Here, id: Id) -> dict[str, Any]:
     if not (game := (session := site.session(id, "advice")).in_play):
         raise Refusal(409, "The fleet is sunk.")
+    if not shots_left(session.rules, game.shots["yours"]):
+        raise Refusal(409, "The shots have run out.")
     cell = site.cell(session)
     stance, meanwhile = opponents.Stance(cell), readying(session.strategy)
     return {"square": site.workers.result(worker_of(cell), meanwhile, opponents.aim, stance, game.shots["yours"])}
@@ -62,9 +66,12 @@ def why(site: Here, id: Id, square: Annotated[str, Query(max_length=8)]) -> dict
 def hear(site: Here, id: Id, new: Answers) -> dict[str, Any]:
     rules, (game,) = (session := site.session(id, "advice", new.step)).rules, session.games
     said: dict[Square, str | None] = {square: _as_said(rules, answer) for square, answer in game.shots["yours"]}
-    shots = _understood(rules, said | {rules.parse_square(each.square): each.answer for each in new.heard})
-    outlook = site.workers.result("chances", COUNTING, chances.outlook, rules, shots, site.effort)
-    return _shown(site.collection.advance(session.with_game(game.with_shots("yours", shots, is_over=outlook["over"]))))
+    heard = {rules.parse_square(each.square): each.answer for each in new.heard}
+    wrecks = {square: answer.wreck for square, answer in game.shots["yours"] if answer.wreck and square not in heard}
+    shots = _understood(rules, said | heard, wrecks)
+    site.workers.result("chances", COUNTING, chances.outlook, rules, shots, site.effort)  # It refuses what can't be.
+    is_sunk = sum(answer.hit for _, answer in shots) == sum(rules.fleet)
+    return _shown(site.collection.advance(session.with_game(game.with_shots("yours", shots, is_over=is_sunk))))
 
 
 @router.post("/{id}/undo")
@@ -81,12 +88,18 @@ def _as_said(rules: Rules, answer: Answer) -> str:
     return word if answer.ship is None or is_told_by_length(rules) else f"{word} ship {answer.ship + 1}"
 
 
-def _understood(rules: Rules, said: Mapping[Square, str | None]) -> tuple[AnsweredShot, ...]:
-    """Reads every answer again, since a correction can change what a later one means."""
+def _understood(
+    rules: Rules, said: Mapping[Square, str | None], wrecks: Mapping[Square, Position]
+) -> tuple[AnsweredShot, ...]:
+    """Reads every answer again, since a correction can change what a later one means.
+
+    `wrecks` say where ships were taken to lie before. Each is kept for as long as the hits allow it.
+    """
     shots: list[AnsweredShot] = []
     for square, text in said.items():
         if text is not None:
-            answer = answered(square, text, rules, shots)[1]
+            is_kept = square in wrecks and wrecks[square] in possible_wrecks(rules, square, shots)
+            answer = answered(square, f"{text} {wrecks[square]}" if is_kept else text, rules, shots)[1]
             if rules.feedback == "named" and answer.ship is not None:  # A person chooses the ship, and we count.
                 answer = answer._replace(sunk=_hits_left(rules, shots)[answer.ship] == 1)
             shots.append((square, answer))
@@ -107,11 +120,21 @@ def _buttons(rules: Rules, earlier: Sequence[AnsweredShot]) -> list[dict[str, An
         answers += [Answer(True, left[ship] == 1, ship) for ship in afloat]
     else:
         answers.append(Answer(hit=True))
-    if rules.feedback == "sunk":
-        answers += [Answer(True, True)] if is_told_by_length(rules) else [Answer(True, True, ship) for ship in afloat]
+    if rules.feedback == "unnamed" or is_told_by_length(rules):
+        answers.append(Answer(True, True))
+    elif rules.feedback == "sunk":
+        answers += [Answer(True, True, ship) for ship in afloat]
     return [
         {"mark": answer_fields(rules, each)[0], "ship": each.ship, "answer": _as_said(rules, each)} for each in answers
     ]
+
+
+def _wrecks_to_choose(rules: Rules, shots: Sequence[AnsweredShot]) -> dict[str, list[str]]:
+    """For each square at which a sinking would leave it open where the ship lay, returns the positions to ask about."""
+    order = {square: number for number, (square, _) in enumerate(shots)}
+    squares = rules.squares() if rules.feedback == "shown" else []
+    found = {square_name(square): possible_wrecks(rules, square, shots[: order.get(square)]) for square in squares}
+    return {name: list(map(str, wrecks)) for name, wrecks in found.items() if len(wrecks) > 1}
 
 
 def _shown(session: Session) -> dict[str, Any]:
@@ -120,6 +143,9 @@ def _shown(session: Session) -> dict[str, Any]:
         "shooter": session.shooter,
         "rules": shapes.of_rules(rules, session.ship_names),
         "hunt": shapes.of_hunt(rules, shots),
-        "over": not session.in_play,
+        "over": not session.in_play or not shots_left(rules, shots),
+        "sunk": not session.in_play,
+        "shots_left": shots_left(rules, shots) if rules.shot_limit else None,
+        "wrecks": _wrecks_to_choose(rules, shots),
         "answers": [_buttons(rules, shots[:number]) for number in range(len(shots) + 1)],
     }

@@ -108,7 +108,8 @@ COMMANDS = {
         {"placement": ["hardest"]},
     ),
     "solve": Command(
-        "Work out the least possible mean on a small board, or the game's value, and how far any strategy is from it.",
+        "Work out the least possible mean on a small board, or the game's value, and how far any strategy is from it. "
+        "Under rules.shot_limit, work out the best chance of finishing in time.",
         "rules.rows=4 rules.columns=4 'rules.fleet=[3,2]' strategy=density,posterior",
         ("strategy", "exponent", "rules", "seed", "experiment", "minimax", "effort", "adjust", *_RUN),
     ),
@@ -121,6 +122,8 @@ COMMANDS = {
             "x",
             "letters",
             "grade",
+            *_TURNS,
+            "volley",
             "strategy",
             "exponent",
             "rules",

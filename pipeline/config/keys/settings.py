@@ -14,7 +14,7 @@ from pipeline.config.keys.values import plain
 from pipeline.errors import BadInput
 from pipeline.support.paths import user_path
 from pipeline.support.spelling import show
-from sim.rules import Rules
+from sim.rules import MAX_SHIPS, Rules
 from sim.units import LONGEST_SERIES
 
 MAX_GAMES = 10_000_000_000
@@ -152,6 +152,12 @@ class OfSomeCommands(Section):
     x: Literal["column", "row"] | None = Field(default=None, description="what the file's x, or first number, counts")
     letters: Literal["rows", "columns"] | None = Field(default=None, description="what the file's letters count")
     grade: bool = Field(default=False, description="true to grade the shots of an unfinished game too")
+    volley: int | None = Field(
+        default=None,
+        ge=1,
+        le=MAX_SHIPS,
+        description="shots in this turn, all called before any is answered; under salvo=blind, one for each ship",
+    )
     game: str = Field(default="0", description="a game's number, counted from 0, or longest or shortest")
     shot: int | None = Field(default=None, ge=1, le=676, description="show this shot alone")
     cell: tuple[str, ...] = Field(default=(), description="the ids of cells, as summary.csv gives them")

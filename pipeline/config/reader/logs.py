@@ -12,11 +12,11 @@ from pipeline.config.reader.drawings import WATER
 from pipeline.config.reader.opening import sheets_of
 from pipeline.config.reader.sheet import Sheet, folded, is_remark, plain
 from pipeline.config.reader.ships import named_as
-from pipeline.config.reader.shots import answered, shot_by_content, words_of
+from pipeline.config.reader.shots import WASTED, answered, gives_wreck, shot_by_content, words_of
 from pipeline.config.reader.squares import Naming, alphabet_of, in_the_one_way
 from pipeline.config.reader.tables import Group, Row, Table, take_tables
 from sim.errors import SettingError
-from sim.rules import AnsweredShot, Rules, square_name
+from sim.rules import NOWHERE, AnsweredShot, Rules, Square, square_name
 from sim.settling import LayoutReading
 
 MOST_GAMES = 1_000
@@ -108,12 +108,22 @@ def _shots(sheet: Sheet, rows: list[Row], naming: Naming) -> list[AnsweredShot] 
     try:
         naming = naming._replace(alphabet=alphabet_of(text[:1] for row in rows for text in row.square_texts))
         for row, answer in zip(rows, answers, strict=True):
-            shots.append(answered(naming.square(row.get, form_of(row.roles).start), answer, rules, shots))
+            shots.append(answered(_square(row, answer, naming), answer, rules, shots, naming))
     except SettingError as error:
-        has_more = re.search(r"\b[^\W\d_]\d+\b", answers[len(shots)])
+        has_more = re.search(r"\b[^\W\d_]\d+\b", answers[len(shots)]) and not gives_wreck(answers[len(shots)])
         cause = "It has more than one shot. Write each on a line of its own." if has_more else error
         return SettingError(f"{sheet.place(rows[len(shots)].number)}: {cause}")
     return shots
+
+
+def _square(row: Row, answer: str, naming: Naming) -> Square:
+    """A call that can't be read is a slip in the log, unless its answer says that it was wasted."""
+    try:
+        return naming.square(row.get, form_of(row.roles).start)
+    except SettingError:
+        if WASTED in words_of(answer):
+            return NOWHERE
+        raise
 
 
 def _answer(row: Row) -> str:

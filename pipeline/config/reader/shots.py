@@ -11,8 +11,9 @@ from itertools import count, takewhile
 
 from pipeline.config.reader.ships import number_of
 from pipeline.config.reader.squares import SQUARE, Naming
+from pipeline.config.reader.wrecks import has_span, ships_afloat, sunk_ship, take_wreck
 from sim.errors import SettingError
-from sim.rules import Answer, AnsweredShot, Rules, Square, square_name
+from sim.rules import NOWHERE, Answer, AnsweredShot, Rules, Square, square_name
 
 _NUMBERED_SQUARE = re.compile(rf"(?i)\W*(?:(?:shot|turn|move)?\W*\d+\W+)?(?P<square>{SQUARE.pattern})(?![0-9])")
 _ANSWERS = {
@@ -22,15 +23,27 @@ _ANSWERS = {
 }
 _NAMED_SQUARE = re.compile(rf"(?<![^\W_]){SQUARE.pattern}(?![0-9]|:\s*{SQUARE.pattern})")
 _NO_PART_OF_A_NAME = re.compile(r"(?i)^\W*((shot|turn|move)?\W*\d+\W+)?|\b(fires|shoots|calls|guesses|at)\b|\W+$")
-_ANSWER_WORDS = frozenset().union(*_ANSWERS.values())
+ANSWER_WORDS = frozenset().union(*_ANSWERS.values())
 _FILLERS = {"a", "and", "my", "on", "the", "you"}
 _NO_NAME = ("", "n", "na", "nan", "none", "null")  # N/A loses its A as a filler.
 _SHORTEST_NAME = 3
+WASTED = "wasted"
 
 
 def log_text(rules: Rules, shots: Sequence[AnsweredShot]) -> str:
-    rows = [(square_name(square), *answer_fields(rules, answer)) for square, answer in shots]
+    rows = [(call_name(square), answer_text(rules, each), answer_fields(rules, each)[1]) for square, each in shots]
     return "".join(",".join(row) + "\n" for row in [("shot", "answer", "ship"), *rows])
+
+
+def call_name(square: Square) -> str:
+    """A wasted shot may have called no square."""
+    return "?" if square == NOWHERE else square_name(square)
+
+
+def answer_text(rules: Rules, answer: Answer) -> str:
+    """Returns the answer as a log has it, apart from the ship's name."""
+    word = WASTED if answer.wasted else answer_fields(rules, answer)[0]
+    return f"{word} {answer.wreck}" if answer.wreck else word
 
 
 def answer_fields(rules: Rules, answer: Answer) -> tuple[str, str]:
@@ -50,8 +63,16 @@ def spoken(rules: Rules, answer: Answer) -> str:
 
 def words_of(text: str) -> list[str]:
     """Returns the words that come before any remark."""
-    text = re.sub(r"\s#(?!\d).*", "", unicodedata.normalize("NFKC", text))
-    return re.findall(r"[^\W\d_]+|\d+(?:\.\d+)?", text.casefold())
+    return re.findall(r"[^\W\d_]+|\d+(?:\.\d+)?", _without_remark(text).casefold())
+
+
+def _without_remark(text: str) -> str:
+    return re.sub(r"\s#(?!\d).*", "", unicodedata.normalize("NFKC", text))
+
+
+def gives_wreck(text: str) -> bool:
+    """Whether an answer says where a sunk ship lay."""
+    return has_span(_without_remark(text)) and not _ANSWERS["sunk"].isdisjoint(words_of(text))
 
 
 def parse_shot(text: str, rules: Rules, earlier: Sequence[AnsweredShot], aim: Square | None = None) -> AnsweredShot:
@@ -59,6 +80,8 @@ def parse_shot(text: str, rules: Rules, earlier: Sequence[AnsweredShot], aim: Sq
     # "h 2" is a square, and so it can't be a hit on ship 2.
     if found := _NUMBERED_SQUARE.match(text := unicodedata.normalize("NFKC", text)):
         return answered(Naming(rules).named(found["square"]), text[found.end() :], rules, earlier)
+    if rules.wastes and words_of(text) == [WASTED]:
+        return NOWHERE, Answer(hit=False, wasted=True)
     if aim is None:
         raise SettingError(f"{text.strip()[:40]!r} does not start with a square. Write a shot as D7,miss or D7 hit.")
     return answered(aim, text, rules, earlier)
@@ -67,7 +90,7 @@ def parse_shot(text: str, rules: Rules, earlier: Sequence[AnsweredShot], aim: Sq
 def shot_by_content(cells: list[str]) -> dict[str, str]:
     """The roles in a line under no header, such as `3. Ada: D7 hit`, if it could be a shot."""
     text = " ".join(cells)[:1000]
-    said = _ANSWER_WORDS.intersection(words_of(text))
+    said = {*ANSWER_WORDS, WASTED}.intersection(words_of(text))
     says_answer = any(len(word) > 1 for word in said)
     found = _NAMED_SQUARE.search(text)
     if found and (says_answer or (said and len(cells) < 6) or _NUMBERED_SQUARE.match(text)):
@@ -77,25 +100,46 @@ def shot_by_content(cells: list[str]) -> dict[str, str]:
     else:
         return {"squares": text} if says_answer and (len(cells) < 4 or re.search(r"\d", text)) else {}
     before, after = _NO_PART_OF_A_NAME.sub("", text[: found.start()]).strip(), text[found.end() :]
-    if not before or _ANSWER_WORDS.isdisjoint(words_of(after)):  # The answer may come first, as in "Hit at E5".
+    if not before or said.isdisjoint(words_of(after)):  # The answer may come first, as in "Hit at E5".
         return fields | {"answer": f"{before} {after}"}
     return fields | {"answer": after, "owner": before}
 
 
-def answered(square: Square, text: str, rules: Rules, earlier: Sequence[AnsweredShot]) -> AnsweredShot:
-    """The shot at this square, with the answer in `text`."""
-    words = words_of(text)
-    for number, (other, _) in enumerate(earlier, 1):
-        if other == square:
-            raise SettingError(f"{square_name(square)} was called before, as shot {number}. Take out one of the two.")
-    said = {answer for answer, spellings in _ANSWERS.items() if spellings & set(words)}
+def answered(
+    square: Square, text: str, rules: Rules, earlier: Sequence[AnsweredShot], naming: Naming | None = None
+) -> AnsweredShot:
+    """The shot at this square, with the answer in `text`. `naming` is for the squares of a sunk ship."""
+    if _is_wasted(square, text, rules, earlier):
+        return square, Answer(hit=False, wasted=True)
+    said = {answer for answer, spellings in _ANSWERS.items() if spellings & set(words_of(text))}
     if not said or ("miss" in said and len(said) > 1):
         raise SettingError(
             f"The shot at {square_name(square)} needs one answer: miss, hit or sunk. It has {text.strip()[:40]!r}."
         )
-    name = "".join(word for word in words if word not in _FILLERS | _ANSWER_WORDS)
-    answer = Answer("miss" not in said, "sunk" in said, _ship(name, rules) if name not in _NO_NAME else None)
+    wreck = None
+    if "sunk" in said and rules.feedback == "shown":
+        wreck, text = take_wreck(_without_remark(text), naming or Naming(rules))
+    elif gives_wreck(text):
+        raise SettingError(
+            f"A sunk ship's squares are not told under rules.feedback={rules.feedback}. Take them out, or give "
+            "rules.feedback=shown."
+        )
+    name = "".join(word for word in words_of(text) if word not in _FILLERS | ANSWER_WORDS)
+    answer = Answer("miss" not in said, "sunk" in said, _ship(name, rules) if name not in _NO_NAME else None, wreck)
     return square, _as_the_rules_give_it(rules, square, answer, earlier)
+
+
+def _is_wasted(square: Square, text: str, rules: Rules, earlier: Sequence[AnsweredShot]) -> bool:
+    """A repeated square is wasted, whatever was said to it. Raises SettingError if the rules waste no shots."""
+    number = next((number for number, (other, _) in enumerate(earlier, 1) if other == square), None)
+    says_so = WASTED in words_of(text)
+    if says_so and not rules.wastes:
+        raise SettingError("No shot is wasted under these rules. Take it out, or give rules.bad_shots=wasted.")
+    if number and not rules.wastes:
+        raise SettingError(f"{square_name(square)} was called before, as shot {number}. Take out one of the two.")
+    if says_so and not number and square != NOWHERE:
+        raise SettingError(f"{square_name(square)} was not called before, so it is not wasted. Give its answer.")
+    return bool(number or says_so)
 
 
 def _ship(name: str, rules: Rules) -> int:
@@ -119,6 +163,13 @@ def _as_the_rules_give_it(rules: Rules, square: Square, answer: Answer, earlier:
     under = f"under rules.feedback={rules.feedback}"
     if answer.sunk and rules.feedback == "silent":
         raise SettingError(f"No sinking is announced {under}. Write hit, or give rules.feedback=sunk.")
+    if answer.hit and answer.ship is not None and rules.feedback == "unnamed":
+        raise SettingError(f"No ship is named {under}. Take out the name, or give rules.feedback=sunk.")
+    if answer.sunk and rules.feedback == "unnamed":
+        return answer
+    if answer.sunk and rules.feedback == "shown":
+        sunk, wreck = sunk_ship(rules, square, earlier, answer.ship, answer.wreck)
+        return answer._replace(ship=sunk, wreck=wreck)
     if not (answer.sunk or (answer.hit and rules.feedback == "named")):
         if answer.ship is None:
             return answer
@@ -137,8 +188,7 @@ def _evident_ship(rules: Rules, square: Square, earlier: Sequence[AnsweredShot])
 
     Any ship of that length would give the same chances.
     """
-    afloat = sorted(set(range(len(rules.fleet))) - {answer.ship for _, answer in earlier if answer.sunk})
-    if len(afloat) == 1:
+    if len(afloat := ships_afloat(rules, earlier)) == 1:
         return afloat[0]
     if rules.feedback != "sunk":
         return None

@@ -9,7 +9,8 @@ from itertools import chain
 
 from pipeline.config.reader.columns import headers_in
 from pipeline.config.reader.sheet import Sheet, tidy
-from pipeline.config.reader.squares import labels_at_start
+from pipeline.config.reader.shots import ANSWER_WORDS
+from pipeline.config.reader.squares import labels_at_start, squares_in
 from sim.errors import SettingError
 from sim.rules import Rules
 
@@ -75,6 +76,8 @@ def spaced_cells(line: str, rules: Rules) -> list[str]:
     if not words or len(words) > 2 or len(words) == rules.columns:
         return words
     last = words[-1]
+    if squares_in(words[0]) and last.casefold() in ANSWER_WORDS:  # "miss" is as long as a row of four squares.
+        return words
     is_heading = labels_at_start(last.casefold()) == len(last) == rules.columns
     slack = 0 if last.isalpha() or rules.columns < 6 else 2
     is_row = abs(len(last) - rules.columns) <= slack and len(set(last.casefold())) <= len(rules.fleet) + 1 + bool(slack)

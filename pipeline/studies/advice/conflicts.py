@@ -9,9 +9,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pipeline.studies.advice.deductions import Clue, Place, deduce, each_ship_alone
-from sim.rules import Answer, AnsweredShot, Rules, Square, square_name
+from sim.rules import Answer, AnsweredShot, Position, Rules, Square, square_name
 
-_NO_FIT = "There is no way to lay out the whole fleet so that it covers every hit and avoids every miss."
 _MOST_TRIES = 500
 
 
@@ -26,19 +25,21 @@ def explain(rules: Rules, shots: Sequence[AnsweredShot]) -> Conflict:
     clues: list[Clue] = list(shots)
     tries = 0 if deduce(rules, clues).is_impossible else _MOST_TRIES  # Without a search, the reason is plainer.
     if not _is_ruled_out(rules, clues, tries):
-        return Conflict(_NO_FIT)
+        return Conflict(_no_fit(rules))
     # Each earlier answer is set aside in turn, and is put back only if the contradiction needs it.
     for index, (square, answer) in enumerate(shots[:-1]):
+        if answer.wasted:
+            continue
         clues[index] = square, None
         if not _is_ruled_out(rules, clues, tries):
             clues[index] = square, answer
-    earlier = tuple(number for number, (_, answer) in enumerate(clues[:-1], 1) if answer)
+    earlier = tuple(number for number, (_, answer) in enumerate(clues[:-1], 1) if answer and not answer.wasted)
     return Conflict(_reason(rules, clues, shots[-1]), earlier)
 
 
 def is_told_by_length(rules: Rules) -> bool:
-    """Whether a row of hits shows how long a sunk ship was, so that nobody at a real board needs to give its name."""
-    return rules.feedback == "sunk" and rules.touching != "allowed"
+    """Whether the board shows how long a sunk ship was, so that nobody at a real board needs to give its name."""
+    return rules.feedback == "shown" or (rules.feedback == "sunk" and rules.touching != "allowed")
 
 
 def sure_names(rules: Rules) -> tuple[str, ...]:
@@ -79,17 +80,40 @@ def _reason(rules: Rules, clues: Sequence[Clue], shot: AnsweredShot) -> str:
     corners = {(row + down, column + across) for down in (-1, 1) for across in (-1, 1)}
     if answer.hit and rules.touching == "never" and corners & alone.hits:
         return "Ships may not touch, so two hits can't lie corner to corner."
+    if answer.wreck and (fault := _against_its_wreck(rules, clues, answer.wreck)):
+        return fault
     if answer.ship is not None and answer.ship in alone.ships_without_room:
         return _against_its_ship(rules, clues, shot, answer.ship)
     if (row, column) in together.hits_without_ship:
-        afloat = " and still be afloat" if rules.feedback != "silent" and not answer.sunk else ""
+        fate = "" if rules.feedback == "silent" else " and sink as was said" if answer.sunk else " and still be afloat"
         apart = "" if rules.touching == "allowed" else " clear of the others"
-        return f"No ship could lie on {square_name((row, column))}{apart}{afloat}."
+        return f"No ship could lie on {square_name((row, column))}{apart}{fate}."
     if together.ships_without_room:
         return f"It would leave no place for {_called(rules, together.ships_without_room[0])}."
     if together.hits_without_ship:
         return f"It would leave no ship that could have been hit at {square_name(together.hits_without_ship[0])}."
-    return _NO_FIT
+    return _no_fit(rules)
+
+
+def _no_fit(rules: Rules) -> str:
+    sinks = ", with each ship sinking as was said" if rules.feedback in ("shown", "unnamed") else ""
+    return f"There is no way to lay out the whole fleet so that it covers every hit and avoids every miss{sinks}."
+
+
+def _against_its_wreck(rules: Rules, clues: Sequence[Clue], wreck: Position) -> str:
+    """Says why no ship can have sunk in this position. It is empty if no reason is plain."""
+    answers = {square: answer for square, answer in clues if not (answer and answer.wasted)}
+    for square in wreck.squares:
+        if square not in answers or ((answer := answers[square]) and not answer.hit):
+            return f"A ship at {wreck} can't have sunk, since {square_name(square)} has not been hit."
+    claimed = rules.claimed(wreck)
+    for square, answer in clues[:-1]:
+        if answer and answer.wreck and not claimed.isdisjoint(answer.wreck.squares):
+            fault = "touch" if set(wreck.squares).isdisjoint(answer.wreck.squares) else "overlap"
+            return f"A ship at {wreck} would {fault} the one that sank at {answer.wreck}."
+        if answer and answer.hit and square in claimed and square not in wreck.squares:
+            return f"A ship at {wreck} would touch the one that was hit at {square_name(square)}."
+    return ""
 
 
 def _against_its_ship(rules: Rules, clues: Sequence[Clue], shot: AnsweredShot, ship: int) -> str:

@@ -72,6 +72,7 @@ def deduce(rules: Rules, clues: Sequence[Clue]) -> Deductions:
 
 
 def each_ship_alone(rules: Rules, clues: Sequence[Clue]) -> Deductions:
+    clues = [(square, answer) for square, answer in clues if not (answer and answer.wasted)]
     hits = frozenset(square for square, answer in clues if answer and answer.hit)
     places = [_places_of(rules, clues, hits, ship) for ship in range(len(rules.fleet))]
     return Deductions(rules, frozenset(square for square, _ in clues), hits, places)
@@ -88,9 +89,13 @@ def _places_of(rules: Rules, clues: Sequence[Clue], hits: frozenset[Square], shi
     order = {square: number for number, (square, _) in enumerate(clues)}
     own = {square for square, answer in answers.items() if answer.ship == ship}
     barred = {square for square, answer in answers.items() if not answer.hit or answer.ship not in (None, ship)}
-    sinkings = {square for square in own if answers[square].sunk}
+    sunk_at = {square for square, answer in answers.items() if answer.sunk}
+    wrecks = [wreck for square in own if (wreck := answers[square].wreck)]
 
     def sinks_as_announced(place: Place) -> bool:
+        if any(wreck != place.position for wreck in wrecks):
+            return False
+        sinkings = sunk_at & place.covers
         if not place.covers <= order.keys():
             return not sinkings
         last = max(place.covers, key=order.__getitem__)

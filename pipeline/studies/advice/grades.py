@@ -6,7 +6,7 @@ from statistics import fmean
 import polars as pl
 
 from analysis import figures
-from pipeline.config.reader.shots import answer_fields
+from pipeline.config.reader.shots import WASTED, answer_fields, answer_text, call_name
 from pipeline.output.report import Picture, Section, Table
 from pipeline.output.tables import frame
 from pipeline.studies.advice.outlook import Outlook, assess, percent
@@ -18,25 +18,29 @@ CAVEAT = (
     "A shot is graded only by its chance of a hit. The likeliest square is not always the quickest way to the end, "
     "so even the strongest strategies often choose one that is slightly less likely."
 )
+BLIND_CAUTION = (
+    "A log does not say where its volleys begin, so each shot is graded as if all the shots before it had been "
+    "answered. In a blind volley they had not, so its later shots can look worse than they were."
+)
 
 
 def grades(game: Outlook, effort: float, seed: int) -> pl.DataFrame:
     rows = []
-    for number in counting(range(len(game.shots)), "Grading the shots"):
-        before, (square, answer) = assess(game.rules, game.shots[:number], effort, seed), game.shots[number]
+    for number in counting(range(len(game.calls)), "Grading the shots"):
+        before, (square, answer) = assess(game.rules, game.calls[:number], effort, seed), game.calls[number]
         best = square if square in before.likeliest else before.likeliest[0]
-        word, ship = answer_fields(game.rules, answer)
+        chance, aims = (0.0, [best]) if answer.wasted else (before.chance(square), [square, best])
         rows.append(
             {
                 "number": number + 1,
-                "shot": square_name(square),
-                "answer": word,
-                "ship": ship or None,
-                "chance": before.chance(square),
+                "shot": call_name(square),
+                "answer": answer_text(game.rules, answer),
+                "ship": answer_fields(game.rules, answer)[1] or None,
+                "chance": chance,
                 "best": square_name(best),
                 "best_chance": before.chance(best),
-                "shortfall": before.chance(best) - before.chance(square),
-                "se": float(max(before.count.chance_errors[each] for each in (square, best))),
+                "shortfall": before.chance(best) - chance,
+                "se": float(max(before.count.chance_errors[each] for each in aims)),
                 "exact": before.count.is_exact,
             }
         )
@@ -62,8 +66,9 @@ def findings(table: pl.DataFrame) -> list[str]:
         lines.append(f"Of {shots}, {(exact['shortfall'] == 0).sum()} had the best chance on offer.")
     if worst["shortfall"] > 4 * worst["se"]:
         about = "" if worst["exact"] else "about "
+        had = "it was wasted" if worst["answer"] == WASTED else f"{worst['shot']} had {about}{percent(worst['chance'])}"
         lines.append(
-            f"Shot {worst['number']} gave up most: {worst['shot']} had {about}{percent(worst['chance'])}, "
+            f"Shot {worst['number']} gave up most: {had}, "
             f"when {worst['best']} had {about}{percent(worst['best_chance'])}."
         )
     return lines

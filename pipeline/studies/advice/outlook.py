@@ -6,11 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from pipeline.cells import Cell
-from pipeline.config.reader.shots import answer_fields
-from pipeline.run.opponent import Opponent
+from pipeline.config.reader.shots import answer_text, call_name
 from pipeline.studies.advice.conflicts import explain, sure_names
-from pipeline.support.activity import busy
 from pipeline.support.messages import counted, listed
 from pipeline.support.waiting import interruptibly
 from sim import counting
@@ -28,15 +25,34 @@ class Impossible(SettingError):
         self.number, self.conflicts = number, conflicts
 
 
+class PastTheLimit(Impossible):
+    """A shot comes after the last that the rules allow."""
+
+
 @dataclass(frozen=True)
 class Outlook:
     rules: Rules
-    shots: tuple[AnsweredShot, ...]
+    calls: tuple[AnsweredShot, ...]
+    """Every shot so far, wasted or not."""
     count: counting.Count
 
     @property
+    def shots(self) -> tuple[AnsweredShot, ...]:
+        """The calls that were not wasted. No square is among them twice."""
+        return tuple((square, answer) for square, answer in self.calls if not answer.wasted)
+
+    @property
+    def is_sunk(self) -> bool:
+        return _last_hit(self.rules, self.calls) is not None
+
+    @property
     def is_over(self) -> bool:
-        return _last_hit(self.rules, self.shots) is not None
+        """Whether the fleet is sunk, or the shots have run out."""
+        return self.is_sunk or not shots_left(self.rules, self.calls)
+
+    @property
+    def largest_volley(self) -> int:
+        return min(shots_left(self.rules, self.calls), self.rules.cells - len(self.shots))
 
     @property
     def likeliest(self) -> list[Square]:
@@ -73,8 +89,18 @@ class Outlook:
             f"chances, so {square_name(best)} may serve you better."
         )
 
+    def shots_left_in_words(self) -> str:
+        """It is empty while the rules set no limit and the game goes on."""
+        left, hits = shots_left(self.rules, self.calls), sum(answer.hit for _, answer in self.shots)
+        needed = counted(sum(self.rules.fleet) - hits, "more hit")
+        if not left:
+            return f"The shots have run out after {len(self.calls):,}, and it would take {needed} to sink the fleet."
+        if not self.rules.shot_limit:
+            return ""
+        return f"{counted(left, 'shot')} {'is' if left == 1 else 'are'} left, and it takes {needed} to sink the fleet."
+
     def layouts_in_words(self) -> str:
-        count, shots = self.count, len(self.shots)
+        count, shots = self.count, len(self.calls)
         before = f"After {counted(shots, 'shot')}" if shots else "Before the first shot"
         apart = ", with ships of one length told apart" if len(set(self.rules.fleet)) < len(self.rules.fleet) else ""
         if count.is_exact:
@@ -113,7 +139,8 @@ def whole_percent(chance: float) -> str:
 
 def assess(rules: Rules, shots: Sequence[AnsweredShot], effort: float = 1.0, seed: int = 0) -> Outlook:
     """Raises Impossible unless the answers can all be true."""
-    game = tuple(shots[: _last_hit(rules, shots)])
+    limit = shots_left(rules, ())
+    game = tuple(shots[: _last_hit(rules, shots)][:limit])
     count = interruptibly(partial(counting.count, rules, game, effort, seed))
     if not count.layouts:
         if not (number := counting.first_impossible(rules, game, effort)):
@@ -124,18 +151,15 @@ def assess(rules: Rules, shots: Sequence[AnsweredShot], effort: float = 1.0, see
         raise _impossible(rules, game[:number])
     if len(game) < len(shots):
         number = len(game) + 1
+        if _last_hit(rules, game) is None:
+            message = f"Shot {_named(rules, shots, number)} is past the limit of {counted(limit, 'shot')}."
+            raise PastTheLimit(number, message)
         raise Impossible(number, f"Shot {_named(rules, shots, number)} comes after the whole fleet has sunk.")
     return Outlook(rules, game, count)
 
 
-def next_shot(cell: Cell, shots: Sequence[AnsweredShot]) -> Square:
-    """Where the cell's strategy would fire, whoever fired these shots."""
-
-    def aim() -> Square:
-        return Opponent(cell).after(shots).shoot()
-
-    with busy(f"Getting {cell.strategy.name} ready"):
-        return aim() if cell.strategy.own else interruptibly(aim)
+def shots_left(rules: Rules, shots: Sequence[AnsweredShot]) -> int:
+    return (rules.shot_limit or rules.most_shots) - len(shots)
 
 
 def _last_hit(rules: Rules, shots: Sequence[AnsweredShot]) -> int | None:
@@ -158,4 +182,4 @@ def _impossible(rules: Rules, shots: Sequence[AnsweredShot]) -> Impossible:
 def _named(rules: Rules, shots: Sequence[AnsweredShot], number: int) -> str:
     square, answer = shots[number - 1]
     ship = "" if answer.ship is None else f" {sure_names(rules)[answer.ship]}"
-    return f"{number} ({square_name(square)} {answer_fields(rules, answer)[0]}{ship})"
+    return f"{number} ({call_name(square)} {answer_text(rules, answer)}{ship})"

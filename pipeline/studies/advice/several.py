@@ -15,7 +15,7 @@ from pipeline.output.report import Opening, Picture, Report, Section, Table, Tra
 from pipeline.output.results import Results
 from pipeline.output.wording import left_out
 from pipeline.studies.advice import grades
-from pipeline.studies.advice.outlook import Outlook, percent
+from pipeline.studies.advice.outlook import Outlook, percent, shots_left
 from pipeline.studies.advice.stages import ABOUT, AMOUNT, CAPTION, chance_board, next_shots, squares_table
 from pipeline.support.activity import counting
 from pipeline.support.messages import counted
@@ -31,14 +31,14 @@ class Played(NamedTuple):
     is_in_order: bool
 
 
-def advise_on_several(request: Request, grid: Grid[Cell], games: Sequence[Played]) -> Results:
+def advise_on_several(request: Request, grid: Grid[Cell], games: Sequence[Played], volley: int | None) -> Results:
     """A game's loser never sinks the whole fleet, so unfinished games are graded too."""
     parts: dict[str, list[pl.DataFrame]] = {"advice": [], "next_shots": [], "grades": []}
     for game in counting(games, "Grading the games"):
         found = {"advice": squares_table(game.outlook)}
         if not game.outlook.is_over:
-            found["next_shots"] = next_shots(grid, game.outlook)[0]
-        if game.is_in_order and game.outlook.shots:
+            found["next_shots"] = next_shots(grid, game.outlook, volley)[0]
+        if game.is_in_order and game.outlook.calls:
             found["grades"] = grades.grades(game.outlook, request.settings.effort, grid.jobs[0].seed)
         whose = pl.lit(game.player or _NO_NAME).alias("player"), pl.lit(game.name).alias("game")
         for name, table in found.items():
@@ -47,7 +47,8 @@ def advise_on_several(request: Request, grid: Grid[Cell], games: Sequence[Played
     tables["games"] = _games(games, tables.get("grades"))
     tables["players"] = players = _players(tables["games"])
     title = f"{counted(len(games), 'game')} by {counted(players.height, 'player')}"
-    opening = Opening(ABOUT, [_leader(title, players)], list(map(_in_words, players.iter_rows(named=True))))
+    cautions = [grades.BLIND_CAUTION] if volley and "grades" in tables else []
+    opening = Opening(ABOUT, [_leader(title, players)], list(map(_in_words, players.iter_rows(named=True))), cautions)
     sections = [
         Section("Players", [*_pictures(players), grades.CAVEAT, Table("players", _shown(players))]),
         Section("Games", [Table("games", _shown(tables["games"]))]),
@@ -73,10 +74,12 @@ def _games(games: Sequence[Played], graded: pl.DataFrame | None) -> pl.DataFrame
         {
             "player": [game.player or _NO_NAME for game in games],
             "game": [game.name for game in games],
-            "shots": [len(game.outlook.shots) for game in games],
-            "finished": [game.outlook.is_over for game in games],
+            "shots": [len(game.outlook.calls) for game in games],
+            "finished": [game.outlook.is_sunk for game in games],
         }
     )
+    if (rules := games[0].outlook.rules).shot_limit:
+        table = table.with_columns(pl.Series("shots_left", [shots_left(rules, game.outlook.calls) for game in games]))
     columns = ("chance", "best_chance", "shortfall")
     if graded is None:
         return table.with_columns(pl.lit(None, pl.Float64).alias(name) for name in columns)

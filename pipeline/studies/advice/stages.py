@@ -9,33 +9,38 @@ import polars as pl
 from analysis import figures
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
+from pipeline.config.reader.shots import call_name
 from pipeline.config.request import Request
 from pipeline.output.publish import publish
 from pipeline.output.report import Opening, Picture, Report, Section, Table, TrackedRun
 from pipeline.output.results import Results
 from pipeline.output.tables import frame, key_values
 from pipeline.studies.advice import grades
-from pipeline.studies.advice.outlook import Outlook, next_shot, percent, whole_percent
+from pipeline.studies.advice.aims import next_turn, turn_in_words
+from pipeline.studies.advice.outlook import Outlook, percent, whole_percent
 from pipeline.studies.sweep import names
 from pipeline.support.messages import counted, listed
-from sim.rules import Square, square_name
+from sim.rules import NOWHERE, square_name
 
 CAPTION = "The chance of a hit, in percent. X is a hit and o a miss, and the likeliest squares are outlined."
 AMOUNT = "Chance of a hit, in %"
 ABOUT = "These chances come from counting the ways in which a Battleship fleet could lie, given the answers so far."
 
 
-def advise(request: Request, grid: Grid[Cell], outlook: Outlook) -> Results:
-    settings, count, shots = request.settings, outlook.count, outlook.shots
+def advise(request: Request, grid: Grid[Cell], outlook: Outlook, volley: int | None) -> Results:
+    """`volley` is the size of a blind volley, if shots are called in those."""
+    settings, count, shots = request.settings, outlook.count, outlook.calls
     tables, sections = {"advice": squares_table(outlook)}, []
     metrics = {"shots": float(len(shots)), "layouts": float(count.layouts), "layouts_se": count.layouts_error}
     if outlook.is_over:
         title = f"Grades for a game of {counted(len(shots), 'shot')}"
-        answer, reasons = [f"The fleet was sunk in {counted(len(shots), 'shot')}."], []
+        sunk = f"The fleet was sunk in {counted(len(shots), 'shot')}."
+        answer, reasons = [sunk if outlook.is_sunk else outlook.shots_left_in_words()], []
     else:
         title = f"Advice after {counted(len(shots), 'shot')}"
-        tables["next_shots"], aims = next_shots(grid, outlook)
+        tables["next_shots"], aims = next_shots(grid, outlook, volley)
         answer, reasons = [_where_to_fire(outlook)], [*aims, outlook.layouts_in_words()]
+        answer += filter(None, [outlook.shots_left_in_words()])
         sections.append(_chances(outlook, tables["advice"]))
         metrics["best_chance"] = outlook.chance(outlook.likeliest[0])
     if shots and (outlook.is_over or settings.grade):
@@ -47,12 +52,8 @@ def advise(request: Request, grid: Grid[Cell], outlook: Outlook) -> Results:
         metrics["mean_shortfall"] = fmean(table["shortfall"])
     run = TrackedRun(title, metrics=metrics)
     advisers = () if outlook.is_over else grid.jobs
-    return publish(
-        request,
-        Report(
-            title, Opening(ABOUT, answer, reasons), tables, sections, run, [], rules=[outlook.rules], advisers=advisers
-        ),
-    )
+    opening = Opening(ABOUT, answer, reasons, [grades.BLIND_CAUTION] if volley and "grades" in tables else [])
+    return publish(request, Report(title, opening, tables, sections, run, [], rules=[outlook.rules], advisers=advisers))
 
 
 def _where_to_fire(outlook: Outlook) -> str:
@@ -65,19 +66,17 @@ def _where_to_fire(outlook: Outlook) -> str:
     )
 
 
-def next_shots(grid: Grid[Cell], outlook: Outlook) -> tuple[pl.DataFrame, list[str]]:
-    """Where each strategy would fire, as a table and in words."""
-    aims = {cell: next_shot(cell, outlook.shots) for cell in grid.jobs}
+def next_shots(grid: Grid[Cell], outlook: Outlook, volley: int | None) -> tuple[pl.DataFrame, list[str]]:
+    """Where each strategy would fire, as a table with a row for each shot, and in words."""
+    turns = {cell: next_turn(cell, outlook, volley) for cell in grid.jobs}
     keys = [key for key in grid.columns if key != "placement"]
     rows = [
-        key_values(cell, keys) | {"square": square_name(aim), "chance": outlook.chance(aim)}
-        for cell, aim in aims.items()
+        key_values(cell, keys) | {"square": call_name(aim), "chance": 0.0 if aim == NOWHERE else outlook.chance(aim)}
+        for cell, aims in turns.items()
+        for aim in aims
     ]
-    return frame(rows), [_about_aim(outlook, names.shooter(grid, cell), aim) for cell, aim in aims.items()]
-
-
-def _about_aim(outlook: Outlook, shooter: str, aim: Square) -> str:
-    return f"{outlook.aim_in_words(shooter, aim)} {outlook.why_not_likeliest(shooter, aim)}".rstrip()
+    said = [" ".join(turn_in_words(outlook, names.shooter(grid, cell), aims)) for cell, aims in turns.items()]
+    return frame(rows), said
 
 
 def squares_table(outlook: Outlook) -> pl.DataFrame:

@@ -20,9 +20,9 @@ from pipeline.run.session import Session
 from pipeline.store.paths import rules_name
 from pipeline.studies.perfect import hiding, naming
 from pipeline.studies.perfect.gaps import MOST_DRAWN, Gaps
+from pipeline.studies.perfect.solving import solve_each
 from pipeline.studies.sweep.playing import play
-from pipeline.support.activity import busy
-from pipeline.support.messages import counted, listed, note
+from pipeline.support.messages import counted, listed
 from sim.rules import Rules
 from sim.search.perfect import Solution, solve
 
@@ -35,13 +35,8 @@ _MOST_SAID = 2
 
 def perfect_play(request: Request, all_rules: Sequence[Rules], grid: Grid[Cell] | None) -> Results:
     settings = request.settings
-    note(f"Solving {counted(len(all_rules), 'rule set')}.")
     with Session(settings, adjusts=settings.adjust) as session:
-        arguments = [(rules, settings.effort, settings.minimax) for rules in all_rules]
-        # One rule set is one task, and not worth starting Ray for.
-        with busy("Still solving"):
-            solved = session.run(solve, arguments) if len(arguments) > 1 else [solve(*arguments[0])]
-        solutions = dict(zip(all_rules, solved, strict=True))
+        solutions = solve_each(session, solve, all_rules, settings.effort, settings.minimax)
         played = play(request, session, grid) if grid else None
         layouts = {
             cell: session.decisions(cell)[0]["layout"]

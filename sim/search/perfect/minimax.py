@@ -12,7 +12,8 @@ from fractions import Fraction
 from operator import mul
 
 from sim.rules import Layout, Rules
-from sim.search.perfect.response import BestResponse, symmetries
+from sim.search.perfect.response import BestResponse
+from sim.search.perfect.states import symmetries
 from sim.search.perfect.work import Work
 
 _STEPS_FOR_A_PRODUCT = 30
