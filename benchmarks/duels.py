@@ -16,7 +16,7 @@ ROWS = {
 
 
 def seconds(job: Cell | Duel, games: int) -> float:
-    decisions = tuple({} for _ in job.sides)
+    decisions: tuple[dict, ...] = tuple({} for _ in job.sides)
     play_games(job, decisions, 0, 2)  # It may compile.
     began = time.process_time()
     play_games(job, decisions, 0, games)

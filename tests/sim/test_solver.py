@@ -64,7 +64,7 @@ def test_against_a_search_with_no_shortcuts(board, feedback):
     assert solve(rules).mean == Fraction(least_mean(rules, dict.fromkeys(layouts, 1)), len(layouts))
 
 
-@pytest.mark.parametrize("feedback", ["shown", "unnamed"])
+@pytest.mark.parametrize("feedback", FEEDBACK)
 def test_a_sure_hit_can_tell_layouts_apart_at_no_cost(feedback):
     rules = Rules(1, 10, (4, 3), feedback=feedback)
     layouts = list(all_layouts(rules))

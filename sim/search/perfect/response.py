@@ -58,10 +58,8 @@ class BestResponse:
         if (layouts, hits) not in self._known:
             self._states.check_room(len(self._known))
             weights, misses = self._weights(layouts), 0
-            # Under `named` and `sunk`, every sure hit counts as fired already, so the bound misses what it could tell.
-            fired = hits if self._rules.feedback in ("shown", "unnamed") else -1
             # Until a layout is first hit, it pays a miss for each shot, and a shot hits no more than it would now.
-            for unhit, unsure in self._states.first_hits(layouts, fired, weights, self._weigh):
+            for unhit, unsure in self._states.first_hits(layouts, hits, weights, self._weigh):
                 for weight in unsure:
                     if (unhit := unhit - weight) <= 0:
                         break
