@@ -9,10 +9,9 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from pipeline.browser import offers
 from pipeline.browser.guard import Guard
 from pipeline.browser.refusals import UNFORESEEN, Refusal, Waiting
-from pipeline.browser.routes import advice, collection, fleets, matches, replays, reviews
+from pipeline.browser.routes import advice, collection, fleets, matches, menu, replays, reviews
 from pipeline.browser.site import Site
 from pipeline.errors import BadInput, RunFailed
 from sim.errors import SettingError
@@ -24,8 +23,7 @@ _PAGES = ("/", "/advise", "/replay", "/layout", "/collect", "/review")
 def application(site: Site, port: int) -> Guard:
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.state.site = site
-    app.add_api_route("/api/menu", lambda: offers.shown(site.menu))
-    for module in (advice, collection, fleets, matches, replays, reviews):
+    for module in (advice, collection, fleets, matches, menu, replays, reviews):
         app.include_router(module.router, prefix="/api")
     for page in _PAGES:
         app.add_api_route(page, lambda: FileResponse(_FILES / "index.html"))

@@ -5,7 +5,6 @@ import io
 import shlex
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from fastapi.responses import Response
@@ -15,6 +14,21 @@ from pipeline.cells import typed_rules
 from pipeline.config.reader.columns import USUAL
 from pipeline.config.reader.shots import log_text
 from sim.rules import Rules
+
+_INDEX_COLUMNS = (
+    "game",
+    "layout",
+    "match",
+    "number",
+    "ended",
+    "against",
+    "salvo",
+    "winner",
+    "yours",
+    "theirs",
+    "rules",
+    "again",
+)
 
 
 class Finished(NamedTuple):
@@ -60,9 +74,10 @@ def by_rules(games: Iterable[Finished]) -> dict[str, list[Finished]]:
 
 
 def _file_name(rules: Rules) -> str:
-    board = "" if replace(rules, touching="allowed", feedback="named") == Rules() else f"-{rules.size}-"
+    board = "" if Rules(rules.rows, rules.columns, rules.fleet) == Rules() else f"-{rules.size}-"
     fleet = "-".join(map(str, rules.fleet)) if board else ""
-    return f"layouts{board}{fleet}-{rules.touching}-{rules.feedback}.csv".replace("-allowed-named", "")
+    limits = (f"-limit-{rules.shot_limit}" if rules.shot_limit else "") + ("-wasted" if rules.wastes else "")
+    return f"layouts{board}{fleet}-{rules.touching}-{rules.feedback}{limits}.csv".replace("-allowed-named", "")
 
 
 def command(rules: Rules, *arguments: str) -> str:
@@ -100,12 +115,11 @@ def archive(games: Sequence[Finished]) -> bytes:
             files.writestr(name, fleets_file(own))
         for each in games:
             for side in each.sides:
-                files.writestr(f"shots/{each.shots_file(side)}", log_text(each.session.rules, each.game.shots[side]))
+                files.writestr(f"shots/{each.shots_file(side)}", log_text(each.session.rules, each.game.log(side)))
     return content.getvalue()
 
 
 def _index(games: Iterable[Finished]) -> bytes:
-    heading = ("game", "layout", "match", "number", "ended", "against", "salvo", "winner", "yours", "theirs", "rules")
     rows = [
         (
             order,
@@ -115,14 +129,15 @@ def _index(games: Iterable[Finished]) -> bytes:
             game.ended,
             f"strategy={session.shooter}" if game.fleets else "a real board",
             str(session.salvo).lower(),
-            game.winner,
+            game.winner or "draw",
             *(len(game.shots[side]) for side in SIDES),
             " ".join(typed_rules(session.rules)),
+            str(session.again).lower(),
         )
         for each in games
         for order, session, number, game in [each]
     ]
-    return _table([heading, *rows])
+    return _table([_INDEX_COLUMNS, *rows])
 
 
 def download(name: str, content: bytes) -> Response:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from pipeline.browser import levels, shapes
+from pipeline.browser import changes, levels, shapes
 from pipeline.browser.menu import Menu
 from pipeline.config.groups.options import Option
 from pipeline.errors import BadInput
@@ -16,6 +16,7 @@ def shown(menu: Menu) -> dict[str, Any]:
     return {
         "levels": [level._asdict() for level in levels.LEVELS],
         "first": levels.FIRST_CHOICES,
+        "changes": changes.on_offer(),
         "rules": [
             _entry(menu.options["rules"][name]) | shapes.of_rules(menu.rule_sets[name]) | offered
             for name, offered in under.items()
@@ -27,6 +28,13 @@ def shown(menu: Menu) -> dict[str, Any]:
             if not offered["strategies"]
         },
     }
+
+
+def players(menu: Menu, rules: Rules) -> dict[str, Any]:
+    """Returns what can shoot and hide under these rules. It refuses them if nothing can."""
+    if not (offered := _under(menu, rules))["strategies"]:
+        raise BadInput(next(iter(offered["left_out"]["strategies"].values())))
+    return offered
 
 
 def strategies(menu: Menu, rules: Rules) -> list[dict[str, Any]]:

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from fastapi import Depends, Path, Request
 from pydantic import BaseModel, ConfigDict, Field
 
+from pipeline.browser.changes import NO_CHANGES, RuleChanges
 from pipeline.browser.collection import ID, STALE, Collection
 from pipeline.browser.menu import Menu, Menus
 from pipeline.browser.refusals import Refusal
@@ -52,7 +53,7 @@ class Site:
     def menu(self) -> Menu:
         return self.menus.current()
 
-    def open(self, opening: Opening, **more: Any) -> Session:
+    def open(self, opening: Opening, changes: RuleChanges = NO_CHANGES, **more: Any) -> Session:
         if any(map(_is_unprintable, player := " ".join(opening.player.split()))):
             raise Refusal(422, "The name has characters that can't be printed. Take them out.")
         session = Session(
@@ -62,7 +63,8 @@ class Site:
             strategy=opening.strategy,
             exponent=opening.exponent,
             rules_name=opening.rules,
-            rules=self.menu.rules(opening.rules),
+            rules=changes.applied_to(self.menu.rules(opening.rules)),
+            changes=changes,
             seed=secrets.randbits(63),
             **more,
         )

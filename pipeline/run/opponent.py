@@ -50,6 +50,9 @@ class Opponent(Player):
     def hear(self, square: Square, answer: Answer) -> None:
         self._shooter.hear(square, answer)
 
+    def heat(self) -> np.ndarray:
+        return self._shooter.heat()
+
     def after(self, shots: Sequence[AnsweredShot]) -> StrategyShooter:
         """Returns its shooter as it is after these shots, whoever chose them."""
         self._shooter.catch_up(shots)

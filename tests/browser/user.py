@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from sim.rules import Rules, square_name
 from tests.browser.hands import middle
 
-AT_REST = re.compile("Your shot|You win|You lose")
+AT_REST = re.compile("Your shot|Your volley|You win|You lose|It is a draw")
 
 
 class User:

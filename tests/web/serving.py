@@ -7,6 +7,7 @@ import subprocess
 import sys
 from typing import Any, NamedTuple
 
+from sim.rules import square_name
 from tests.support import free_port
 
 POND = "description: A pond\nrows: 5\ncolumns: 6\nfleet: [3, 2]\ntouching: allowed\nfeedback: sunk\n"
@@ -108,10 +109,15 @@ class Server:
 
     def play_out(self, match):
         """The person fires along the rows."""
-        while not (game := match["game"])["winner"]:
-            row, column = divmod(len(game["hunts"]["yours"]["shots"]), match["rules"]["columns"])
-            yours = {"square": f"{chr(65 + row)}{column + 1}"}
-            match = self.move(match, "shot", **yours) if game["turn"] == "yours" else self.move(match, "reply")
+        while not (game := match["game"])["over"]:
+            fired, columns = len(game["hunts"]["yours"]["shots"]), match["rules"]["columns"]
+            names = [square_name(divmod(shot, columns)) for shot in range(fired, fired + game["volley"][1])]
+            if game["turn"] == "theirs":
+                match = self.move(match, "reply")
+            elif game["blind"]:
+                match = self.move(match, "volley", squares=names)
+            else:
+                match = self.move(match, "shot", square=names[0])
         return match
 
 

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
+from pipeline.browser.jobs import volleys
 from pipeline.browser.refusals import Refusal
 from pipeline.browser.shapes import shades
 from pipeline.studies.advice import grades
@@ -44,10 +45,14 @@ def of_aim(rules: Rules, shots: tuple[AnsweredShot, ...], effort: float, shooter
 
 
 @lru_cache(maxsize=16)
-def graded(rules: Rules, shots: tuple[AnsweredShot, ...], effort: float) -> dict[str, Any]:
+def graded(rules: Rules, shots: tuple[AnsweredShot, ...], effort: float, blind: tuple[range, ...]) -> dict[str, Any]:
+    """`blind` has the shots of each volley, if the volleys were blind."""
     if not shots:
         return {"findings": ["No shot was fired."], "grades": []}
-    table = grades.grades(assess(rules, shots, effort), effort, seed=0)
+    if blind:
+        table, caveat = volleys.grades(rules, shots, blind, effort), f"{volleys.CAVEAT} {grades.CAVEAT}"
+    else:
+        table, caveat = grades.grades(assess(rules, shots, effort), effort, seed=0), grades.CAVEAT
     rows = [
         row
         | {name: ("" if row["exact"] else "about ") + percent(row[of]) for name, of in _IN_WORDS.items()}
@@ -59,17 +64,19 @@ def graded(rules: Rules, shots: tuple[AnsweredShot, ...], effort: float) -> dict
         f"such as {2 * MISTAKE:.0%} when {3 * MISTAKE:.0%} was on offer. A blunder is {100 * BLUNDER:.0f} or more "
         "below, or could not have hit at all."
     )
-    return {"findings": grades.findings(table), "caveat": f"{scale} {grades.CAVEAT}", "grades": rows}
+    return {"findings": grades.findings(table), "caveat": f"{scale} {caveat}", "grades": rows}
 
 
 def verdict(chance: float, best: float, error: float) -> str:
-    """Sampled chances get the benefit of two standard errors.
+    """Sampled chances get the benefit of two standard errors. A volley may have to be filled with hopeless squares.
 
     >>> [verdict(chance, 0.5, 0) for chance in (0.5, 0.45, 0.35, 0.2)], verdict(0, 0.05, 0), verdict(0.35, 0.5, 0.05)
     (['best', 'good', 'mistake', 'blunder'], 'blunder', 'good')
+    >>> verdict(0, 0, 0)
+    'best'
     """
     shortfall = best - chance - 2 * error
-    if shortfall >= BLUNDER or chance == 0 == error:
+    if shortfall >= BLUNDER or chance == error == 0 < best:
         return "blunder"
     if shortfall >= MISTAKE:
         return "mistake"

@@ -6,12 +6,16 @@ from typing import Any, NamedTuple
 
 from pipeline.browser.shapes import shades
 from pipeline.cells import Cell
+from pipeline.run.duellist import Duellist, SeenShot
 from pipeline.run.opponent import Opponent
 from pipeline.run.trial import vet
 from sim.engine.past import PastGame
 from sim.game.match import Match, play
+from sim.game.player import Start, Turn
 from sim.game.referee import Fleet
 from sim.rules import AnsweredShot, Layout, Square
+
+_MOST_IN_PLAY = 16
 
 
 class Stance(NamedTuple):
@@ -20,6 +24,10 @@ class Stance(NamedTuple):
     cell: Cell
     hunted: tuple[PastGame, ...] = ()
     hidden: tuple[PastGame, ...] = ()
+
+
+_in_play: dict[tuple[Stance, Start], Duellist] = {}
+"""Opponents are kept between moves, since one that can't be seeded would not come out the same again."""
 
 
 @lru_cache(maxsize=64)
@@ -45,11 +53,29 @@ def hide(stance: Stance) -> Layout:
 
 
 def aim(stance: Stance, shots: tuple[AnsweredShot, ...]) -> Square:
+    """Returns the adviser's shot at a real board."""
     return _opponent(stance).after(shots).shoot()
 
 
-def heat(stance: Stance, shots: tuple[AnsweredShot, ...]) -> dict[str, Any]:
-    return {"shades": shades(_opponent(stance).after(shots).heat(), shots)}
+def call(stance: Stance, start: Start, shots: tuple[SeenShot, ...], turn: Turn) -> list[Square]:
+    """Returns the opponent's next shot in a duel, or the whole of its blind volley."""
+    duellist = _in_play.pop((stance, start), None)  # If it fails, it is not put back.
+    if not (duellist and duellist.can_follow(shots)):
+        duellist = Duellist(_opponent(stance), start, is_recorded=stance.cell.strategy.is_recorded)
+    duellist.follow(shots)
+    squares = duellist.choose(turn)
+    _in_play[stance, start] = duellist
+    if len(_in_play) > _MOST_IN_PLAY:
+        del _in_play[next(iter(_in_play))]
+    return squares
+
+
+def heat(stance: Stance, start: Start, shots: tuple[SeenShot, ...]) -> dict[str, Any]:
+    """A recorded strategy has none, since asking for it would disturb its game."""
+    if stance.cell.strategy.is_recorded:
+        return {"shades": None}
+    Duellist(opponent := _opponent(stance), start, is_recorded=False).follow(shots)
+    return {"shades": shades(opponent.heat(), [(each.square, each.answer) for each in shots if each.is_own])}
 
 
 def lessons(stance: Stance) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from pipeline.run.session import Session
 from pipeline.run.trial import vet
 from sim.engine.past import Past
 from sim.game.match import Match, play
-from sim.game.player import Recorded
+from sim.game.player import Recorded, Shooter
 from sim.game.referee import Fleet
 from sim.players.live import StrategyShooter, only_at
 from sim.rules import AnsweredShot
@@ -59,15 +59,20 @@ def _recalled(source: Source) -> Recalled:
     return Recalled.of(Session(settings), source.cell, source.label)
 
 
+def _shots(cell: Cell, layout: np.ndarray, shooter: Shooter) -> list[AnsweredShot]:
+    """Plays a whole game. A wasted shot is at NOWHERE."""
+    fleet = Fleet(cell.rules, cell.rules.decode(layout))
+    answers = [move.answer for move in play(Match(fleet), [shooter])]
+    return list(zip(fleet.calls, answers, strict=True))
+
+
 @lru_cache(maxsize=16)
 def _stored(source: Source, game: int) -> tuple[_Hunt, list[AnsweredShot]]:
     """The shots are those that were checked against the store."""
-    recalled, rules = _recalled(source), source.cell.rules
+    recalled = _recalled(source)
     (((layouts, played),),) = recalled.again([recalled.pick(str(game), recalled.record.games)])
-    fleet = Fleet(rules, rules.decode(layouts[0]))
-    play(Match(fleet), [Recorded(played.squares(0))])
     hunt = _Hunt(recalled.job.sides[0], game, layouts[0], recalled.past_of(game), recalled.record.code)
-    return hunt, list(fleet.answers.items())
+    return hunt, _shots(hunt.cell, hunt.layout, Recorded(played.squares(0)))
 
 
 @lru_cache(maxsize=16)
@@ -77,9 +82,7 @@ def _played(source: Source, game: int, other: Part | None) -> tuple[_Hunt, list[
         return hunt, shots
     hunt = hunt._replace(cell=replace(hunt.cell, strategy=other))
     vet([hunt.cell])
-    fleet = Fleet(hunt.cell.rules, hunt.cell.rules.decode(hunt.layout))
-    play(Match(fleet), [hunt.shooter()])
-    return hunt, list(fleet.answers.items())
+    return hunt, _shots(hunt.cell, hunt.layout, hunt.shooter())
 
 
 def whole_game(source: Source, wanted: str, beside: Part | None) -> dict[str, Any]:

@@ -8,10 +8,12 @@ import { opponentName, wake } from "./matches.js";
 import { noteProgress, noteResult, recall, remember } from "./memory.js";
 import { scoreboard } from "./scoreboard.js";
 import { ask, attempt, inOrder, tell } from "./server.js";
+import { narrateVolley, Volley } from "./volley.js";
 import { Waters } from "./waters.js";
 
 const AIMING_MS = 400, LANDING_MS = 650, SINKING_MS = 1300;
 const SIDES = ["yours", "theirs"];
+const DEEDS = { miss: "missed", hit: "hit!", wasted: "wasted a shot" }, RESULTS = { yours: "You win!", theirs: "You lose", nobody: "It is a draw" };
 
 // `toPlacing` is called with the match, for its next game.
 export function battle(match, toPlacing) {
@@ -26,11 +28,12 @@ export function battle(match, toPlacing) {
   fill(tools, row(hints.node, thoughts.node, quick.node), legend("miss", "hit", "sunk", "dead"));
   const [actions, learned] = [el("div", { class: "row actions" }), el("div", {}, match.length > 1 && lessonsCard(match))];
   const arena = el("div", { class: "arena" }, waters.yours.node, waters.theirs.node);
+  const volley = match.game.blind ? new Volley(() => act(fireVolley)) : null;
 
   // `settled` is the match as it was when the page last came to rest, so that the score gives nothing away early.
   // `landed` counts each side's shots on the boards, and `landing` ends when the last of them has been seen.
   let settled = match, landed = {}, landing = null, lastToFire = null, mayFire = false;
-  const hunts = () => Object.fromEntries(SIDES.map((side) => [side, after(match.game.hunts[side], landed[side])]));
+  const hunts = () => Object.fromEntries(SIDES.map((side) => [side, huntSoFar(side)]));
   const pause = (milliseconds) => new Promise((done) => (quick.box.checked ? done() : setTimeout(done, milliseconds)));
   const showsOneBoard = () => getComputedStyle(arena).getPropertyValue("--boards").trim() === "1";
 
@@ -48,6 +51,14 @@ export function battle(match, toPlacing) {
     arena.dataset.facing = side;
   }
 
+  // While a volley is landing, their waters show no ship that its later shots will bring to light.
+  function huntSoFar(side) {
+    const whole = match.game.hunts[side], part = after(whole, landed[side]);
+    if (part === whole || side === "theirs") return part;
+    const ships = whole.ships.map((ship) => (ship?.sunk_at && ship.sunk_at <= landed.yours ? ship : null));
+    return { ...settled.game.hunts.yours, shots: part.shots, ships };
+  }
+
   // A tap counts only in the turn in which it was made, so a double tap never spends the next one.
   function pick(square) {
     const replies = landed.theirs;
@@ -57,7 +68,20 @@ export function battle(match, toPlacing) {
   async function fire(square) {
     const name = squareName(square);
     if (match.game.hunts.yours.shots.some((shot) => squareName(shot.square) === name)) return score.say(yourTurn(), `You have already fired at ${name}.`);
+    if (volley) return mark(square);
     await land(await ask(`${path}/shot`, { step: match.step, square: name }));
+    await playOn();
+  }
+
+  function mark(square) {
+    if (!volley.toggle(square)) return score.say(yourTurn(), "The volley is full. Fire it, or choose a marked square to unmark it.");
+    draw();
+    say(yourTurn());
+  }
+
+  async function fireVolley() {
+    if (!mayFire || !volley.isFull) return;
+    await land(await ask(`${path}/volley`, { step: match.step, squares: volley.squares.map(squareName) }));
     await playOn();
   }
 
@@ -74,7 +98,7 @@ export function battle(match, toPlacing) {
         face(side);
         draw();
         const hunt = hunts()[side], hasSunk = waters[side].announceSinking(hunt);
-        const deed = hasSunk ? "sank a ship!" : hunt.shots.at(-1).mark === "miss" ? "missed" : "hit!";
+        const deed = hasSunk ? "sank a ship!" : DEEDS[hunt.shots.at(-1).mark];
         say(`${side === "yours" ? "You" : "They"} ${deed}`);
         landing = pause(hasSunk ? SINKING_MS : LANDING_MS);
       }
@@ -88,28 +112,31 @@ export function battle(match, toPlacing) {
       await landing;
       const isNewTurn = arena.dataset.facing !== "theirs";
       face("theirs");
-      say("They are aiming…");
+      say(match.game.again ? "They fire again…" : "They are aiming…");
       const [next] = await Promise.all([ask(`${path}/reply`, { step: match.step }), isNewTurn && pause(AIMING_MS)]);
       await land(next);
     }
-    if (match.game.winner || (showsOneBoard() && arena.dataset.facing === "theirs")) await landing;
-    const hasJustEnded = match.game.winner && !settled.game.winner;
+    if (match.game.over || (showsOneBoard() && arena.dataset.facing === "theirs")) await landing;
+    const hasJustEnded = match.game.over && !settled.game.over;
     settle();
     if (hasJustEnded) celebrate(match, toPlacing, () => actions.firstChild.focus());
   }
 
   // Comes to rest, at the person's turn or at the end of the game.
   function settle() {
-    const { winner } = match.game;
-    [settled, mayFire] = [match, !winner];
+    const { over } = match.game, winner = match.game.winner ?? "nobody";
+    // A volley that could not be sent keeps its marks.
+    if (!volley?.size || settled.step !== match.step) volley?.begin(match.game.volley[1]);
+    [settled, mayFire] = [match, !over];
     noteProgress("matches", match.id, match.results.length === match.length);
     face("yours");
     draw();
-    if (!winner) return say(yourTurn());
+    if (!over) return say(yourTurn());
     noteResult(match);
-    score.say(winner === "yours" ? "You win!" : "You lose", outcome(match));
+    score.say(RESULTS[winner], outcome(match));
     score.node.dataset.winner = winner;
     tools.hidden = true;
+    volley?.node.remove();
     fill(actions, whatNext(match, toPlacing));
     fill(learned, match.length > 1 && lessonsCard(match));
   }
@@ -121,21 +148,31 @@ export function battle(match, toPlacing) {
   }
 
   function yourTurn() {
-    const [shot, of] = match.game.volley;
-    return match.choices.salvo ? `Your shot ${shot} of ${of}` : "Your shot";
+    const { again, volley: [shot, of] } = match.game;
+    if (volley) return `Your volley${again ? " again" : ""}: ${volley.squares.length} of ${of} marked`;
+    return `Your shot${again ? " again" : ""}${match.choices.salvo ? `${again ? "," : ""} ${shot} of ${of}` : ""}`;
   }
 
   function say(headline) {
-    const [yours, theirs] = SIDES.map((side) => hunts()[side].shots.at(-1));
-    const calls = [yours && narrate(rules, yours, "You", "their"), theirs && lastToFire !== "yours" && narrate(rules, theirs, "They", "your")];
-    score.say(headline, calls.some(Boolean) ? calls : mayFire && "Choose a square in their waters.");
+    const calls = [latest("yours", "You", "their"), lastToFire !== "yours" && latest("theirs", "They", "your")];
+    const help = volley ? "Mark squares in their waters. Choose one again to unmark it." : "Choose a square in their waters.";
+    score.say(headline, calls.some(Boolean) ? calls : mayFire && help);
+  }
+
+  // Tells of a side's last shot or, once it has all landed, of its last blind volley.
+  function latest(side, subject, owner) {
+    const { shots } = hunts()[side], isLanding = !mayFire && side === lastToFire;
+    if (!shots.length) return null;
+    if (!volley || isLanding) return narrate(rules, shots.at(-1), subject, owner);
+    return narrateVolley(rules, shots.slice(-match.game.last_turns[side]), subject, owner);
   }
 
   function draw() {
-    const now = hunts(), wantsHints = hints.box.checked && !match.game.winner, wantsThoughts = thoughts.box.checked && !match.game.winner;
+    const now = hunts(), wantsHints = hints.box.checked && !match.game.over, wantsThoughts = thoughts.box.checked && !match.game.over;
     const chances = { path: `/games/${match.id}/${match.game.number}/yours/chances?after=${landed.yours}`, read: asChances };
-    const heat = { path: mayFire && `${path}/thoughts`, read: ({ shades }) => asHeat(shades) };
-    waters.yours.draw(now.yours, wantsHints ? chances : null);
+    const heat = { path: mayFire && `${path}/thoughts`, read: readThoughts };
+    waters.yours.draw(now.yours, wantsHints ? chances : null, volley?.squares);
+    volley?.draw(mayFire);
     waters.theirs.draw(now.theirs, wantsThoughts ? heat : null);
     waters.yours.board.node.classList.toggle("live", mayFire);
     score.draw(settled, now);
@@ -143,12 +180,17 @@ export function battle(match, toPlacing) {
     thoughtWords.textContent = wantsThoughts ? "In your waters, each number says how much they favour that square for their next shot, from 0 to 9. They can't see your ships." : "";
   }
 
+  function readThoughts({ shades }) {
+    if (!shades) thoughtWords.textContent = "This opponent is an outside program, which can't be asked where it may fire without disturbing its game.";
+    return asHeat(shades);
+  }
+
   show(`${match.choices.player || "You"} against ${opponentName(match)}`, el("div", { class: "battle" },
-    score.node, arena, actions, tools, hintWords, thoughtWords, learned));
+    score.node, arena, volley?.node, actions, tools, hintWords, thoughtWords, learned));
   face("yours");
   catchUp();
   noteProgress("matches", match.id, false);
-  if (!match.game.winner) {
+  if (!match.game.over) {
     waters.yours.board.moveTo([0, 0], { focus: true });
     wake(match, () => {}); // Whatever is wrong is said when the opponent has to fire.
   }

@@ -13,6 +13,7 @@ export const answerName = (rules, { mark, ship }) => (ship == null ? MARKS[mark]
 
 // A shot as a sentence, such as "You hit their Carrier at E8."
 export function narrate(rules, { square, mark, ship }, subject, owner) {
+  if (mark === "wasted") return `${subject} ${subject === "They" ? "wasted a shot" : "was wasted"}.`;
   const object = ship == null ? (mark === "miss" ? "" : " a ship") : ` ${owner} ${rules.ships[ship].name}`.replace(" the Ship", " Ship");
   return `${subject} ${VERBS[mark]}${object} at ${squareName(square)}.`;
 }
@@ -78,13 +79,14 @@ export class Board {
   }
 
   // Draws a hunt, whose `ships` may have gaps. `tint` is from `asHeat` or `asChances`, or is COMING. `picked` is a square
-  // to frame, and `doubted` are squares whose answers conflict. If there is one shot more than last time, it is seen to land.
-  draw({ ships = [], shots = [], wreckage = [], dead = [] }, { tint = null, picked = null, doubted = [] } = {}) {
+  // to frame, `doubted` are squares whose answers conflict, and `aimed` are those of a blind volley. If there is one shot
+  // more than last time, it is seen to land. A wasted shot has no square.
+  draw({ ships = [], shots = [], wreckage = [], dead = [] }, { tint = null, picked = null, doubted = [], aimed = [] } = {}) {
     const landing = shots.length - 1 === this.shotsDrawn ? shots.at(-1) : null;
     const hasSunk = (ship) => Boolean(ship?.sunk_at) && ship.sunk_at <= shots.length;
-    const shotAt = new Map(shots.map((shot) => [squareName(shot.square), shot]));
+    const shotAt = new Map(shots.filter((shot) => shot.square).map((shot) => [squareName(shot.square), shot]));
     const shipAt = new Map(ships.flatMap((ship, number) => (ship ? squaresOf(ship).map((each) => [squareName(each), number]) : [])));
-    const [best, wrecked, empty, suspect] = [tint?.best ?? [], wreckage, dead, doubted].map((squares) => new Set(squares.map(squareName)));
+    const [best, wrecked, empty, suspect, marked] = [tint?.best ?? [], wreckage, dead, doubted, aimed].map((squares) => new Set(squares.map(squareName)));
     this.shotsDrawn = shots.length;
     this.shades = tint === COMING ? this.shades : tint?.shades;
     this.node.classList.toggle("tinted", Boolean(this.shades));
@@ -95,7 +97,7 @@ export class Board {
       const isWreck = shot?.mark === "sunk" || wrecked.has(name) || hasSunk(ships[ship]);
       const looks = {
         open: !shot, ship: ship != null, dead: empty.has(name), shaded: number || shade, bright: shade > 0.64,
-        best: number && best.has(name), picked: picked && squareName(picked) === name, doubted: suspect.has(name),
+        best: number && best.has(name), picked: picked && squareName(picked) === name, doubted: suspect.has(name), aimed: !shot && marked.has(name),
       };
       for (const [look, isOn] of Object.entries(looks)) node.classList.toggle(look, Boolean(isOn));
       styled(node, { shade });
@@ -103,10 +105,10 @@ export class Board {
       redraw(node, [kind, badge, number], () => (shot ? [mark(kind, badge), shot === landing && el("i", { class: `landing ${shot.mark}` })] : number && el("span", {}, number)));
       node.ariaLabel = [
         name, this.rules.ships[ship]?.name, shot && answerName(this.rules, shot), isWreck && shot.mark !== "sunk" && "sunk",
-        looks.dead && "no ship can be here", number && number + tint.unit, looks.doubted && "in conflict",
+        looks.dead && "no ship can be here", number && number + tint.unit, looks.doubted && "in conflict", looks.aimed && "marked",
       ].filter(Boolean).join(", ");
     }
-    if (landing) this.#bringIntoView(landing.square);
+    if (landing?.square) this.#bringIntoView(landing.square);
     this.berths.forEach((berth, number) => {
       const ship = ships[number], looks = [hasSunk(ship) && "sunk", ship?.look];
       redraw(berth, [ship?.row, ship?.column, ship?.vertical, looks], () => ship && this.hull(number, ship, [...looks, landing && hasSunk(ship) && "sinking"]));

@@ -1,11 +1,12 @@
 // The games that have been played here, and the files that the pipeline reads.
 import { address, aside, card, counted, el, lead, link, row, show, stack } from "./elements.js";
+import { variedBy } from "./matches.js";
 import { ask } from "./server.js";
 
 const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 const playerOf = (game) => el("bdi", {}, game.player || "anonymous");
 const against = (game) => (game.kind === "match" ? `against ${game.shooter}` : "at a real board");
-const rulesOf = (game) => `${game.rules_name} rules${game.salvo ? " with Salvo" : ""}`;
+const rulesOf = (game) => `${game.rules_name} rules${variedBy(game)}`;
 const download = (name, path, attributes) => link(`Download ${name}`, `/api${path}`, { download: true, ...attributes });
 
 export async function open() {
@@ -18,9 +19,9 @@ export async function open() {
       card("Finished games", total ? finished(total, games) : el("p", {}, "No game has been finished yet. ", el("a", { href: "/" }, "Play one.")))));
 }
 
-function fleets({ name, rules_name, layouts, owned, command }) {
+function fleets({ name, rules_name, changes, layouts, owned, command }) {
   return el("div", { class: "fleets-file" },
-    row(download(name, `/collection/${name}`, { class: "button main" }), `It has ${counted(layouts, "fleet")} from games under the ${rules_name} rules.`),
+    row(download(name, `/collection/${name}`, { class: "button main" }), `It has ${counted(layouts, "fleet")} from games under the ${rules_name} rules${variedBy({ changes })}.`),
     el("code", {}, command),
     aside(`This command plays against the file. What it says of people rests only on the fleets that a named player placed by hand, which here is ${owned} of ${layouts}. Each player counts once.`));
 }
@@ -34,13 +35,14 @@ function finished(total, games) {
 }
 
 function finishedGame(game) {
-  const shots = counted(game.shots[game.winner], "shot"), part = game.length > 1 ? `, game ${game.number} of ${game.length}` : "";
-  const result = game.kind !== "match" ? `sank the fleet in ${shots}` : game.winner === "yours" ? `won in ${shots}` : `lost in ${shots}`;
+  const shots = counted(game.shots[game.winner ?? "yours"], "shot"), part = game.length > 1 ? `, game ${game.number} of ${game.length}` : "";
+  const result = game.kind !== "match" ? `sank the fleet in ${shots}` : `${{ yours: "won in", theirs: "lost in" }[game.winner] ?? "drew after"} ${shots}`;
+  const caveat = game.salvo === "blind" ? " The file has no volleys, so it grades each as if all the answers before it had been known. Review does not." : "";
   const files = Object.entries(game.files).map(([side, name]) => download(name, `/games/${game.id}/${game.number}/${side}/shots.csv`));
   return el("li", {},
     el("div", {}, el("strong", {}, `Game ${game.order}: `, playerOf(game)), ` ${result} ${against(game)}.`, aside(`${when(game.ended)}, ${rulesOf(game)}${part}`)),
     link("Review", address("/review", { of: game.id, game: game.number })),
-    el("details", {}, el("summary", {}, "Files"), row(files), aside("This command grades the player's shots."), el("code", {}, game.command)));
+    el("details", {}, el("summary", {}, "Files"), row(files), aside(`This command grades the player's shots.${caveat}`), el("code", {}, game.command)));
 }
 
 function resumable(game) {

@@ -6,9 +6,11 @@ import { record } from "./memory.js";
 import { drawing, isSunk } from "./ships.js";
 
 const CONFETTI = 60;
+const VERDICTS = { yours: ["victory", "Victory!"], theirs: ["defeat", "Defeat"], nobody: ["draw", "Draw"] };
 
 export function outcome({ game, results }) {
   const shots = counted(results.at(-1).shots, "shot");
+  if (!game.winner) return `Neither fleet was sunk in ${shots} each.`;
   return game.winner === "yours" ? `You sank their fleet in ${shots}.` : `They sank your fleet in ${shots}.`;
 }
 
@@ -24,16 +26,16 @@ export function whatNext(match, toPlacing) {
 // Shows the result over the boards. `closed` is called if the person goes back to them.
 export function celebrate(match, toPlacing, closed) {
   const { rules, game: { winner, hunts } } = match, hasWon = winner === "yours";
-  const margin = hitsToWin(rules) - hitsIn(hunts[hasWon ? "theirs" : "yours"]);
+  const margin = hitsToWin(rules) - hitsIn(hunts[hasWon ? "theirs" : "yours"]), [look, verdict] = VERDICTS[winner ?? "nobody"];
   const figures = [
     [hunts.yours.shots.length, "Shots fired"],
     [`${Math.round((100 * hitsIn(hunts.yours)) / (hunts.yours.shots.length || 1))}%`, "On target"],
     hasWon ? [rules.ships.filter((_, number) => !isSunk(hunts.theirs, number)).length, "Ships left"] : [rules.ships.filter((_, number) => isSunk(hunts.yours, number)).length, "Ships sunk"],
   ];
-  const dialog = el("dialog", { class: `ending ${hasWon ? "victory" : "defeat"}`, "aria-labelledby": "verdict", onclose: closed },
+  const dialog = el("dialog", { class: `ending ${look}`, "aria-labelledby": "verdict", onclose: closed },
     hasWon && confetti(),
     el("div", { class: "emblem" }, drawing({ length: 4 })),
-    el("h2", { id: "verdict", tabindex: -1, autofocus: true }, hasWon ? "Victory!" : "Defeat"),
+    el("h2", { id: "verdict", tabindex: -1, autofocus: true }, verdict),
     el("p", {}, `${outcome(match)} ${hasWon ? "They" : "You"} needed ${counted(margin, "more hit")}.`),
     el("dl", {}, figures.map(([figure, name]) => el("div", {}, el("dt", {}, name), el("dd", {}, figure)))),
     el("p", { class: "standing" }, standing(match)),
@@ -44,13 +46,13 @@ export function celebrate(match, toPlacing, closed) {
 
 // How the match stands or, after a single game, the person's record at its level.
 function standing(match) {
-  const [yours, theirs] = [gamesWon(match, "yours"), gamesWon(match, "theirs")], isOver = yours + theirs === match.length;
+  const [yours, theirs] = [gamesWon(match, "yours"), gamesWon(match, "theirs")], isOver = match.results.length === match.length;
   if (match.length > 1) {
     if (yours === theirs) return `The match is ${isOver ? "drawn" : "level"} at ${yours} each.`;
     return `${yours > theirs ? "You" : "They"} ${isOver ? "win" : "lead"} the match by ${counted(Math.max(yours, theirs), "game")} to ${Math.min(yours, theirs)}.`;
   }
   if (!match.level) return "";
-  const { played, won, fewestShots } = record(match.level, match.choices.rules), against = `against ${opponentName(match)}`;
+  const { played, won, fewestShots } = record(match.level, match.choices), against = `against ${opponentName(match)}`;
   if (yours && won === 1) return `That is your first win ${against}.`;
   return `You have won ${won} of ${played} ${against}.${yours && match.results[0].shots === fewestShots ? " No win of yours was quicker." : ""}`;
 }

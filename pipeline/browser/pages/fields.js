@@ -27,7 +27,7 @@ export function choice(label, entries, ...wishes) {
   const offer = (others) => {
     const chosen = entry()?.name;
     entries = others;
-    fill(select, entries.map(({ name, own }) => el("option", { value: name }, `${name || "none"}${own ? " (yours)" : ""}`)));
+    fill(select, entries.map(({ name, title, own }) => el("option", { value: name }, `${title ?? (name || "none")}${own ? " (yours)" : ""}`)));
     set(chosen, ...wishes);
   };
   select.addEventListener("change", () => set(select.value));

@@ -1,10 +1,11 @@
 // The first screen: three levels, any game in progress, and the other options a step away.
 import { address, aside, button, counted, details, el, fill, lead, pair, show } from "./elements.js";
-import { choice, field, form, leftOut, oneAtATime, strategyChoice, tick } from "./fields.js";
+import { choice, field, form, leftOut, oneAtATime, strategyChoice } from "./fields.js";
 import { beginMatch, hitsIn, opponentName, termsOf } from "./matches.js";
 import { inProgress, recall, record, remember } from "./memory.js";
-import { ask, attempt } from "./server.js";
+import { ask, attempt, newest, tell } from "./server.js";
 import { drawing } from "./ships.js";
+import { variations } from "./variations.js";
 
 const EMBLEM_LENGTHS = [2, 4, 5];
 
@@ -13,17 +14,18 @@ export async function lobby() {
   const { first } = menu, last = recall("choices", {});
   const player = el("input", { maxlength: 40, autocomplete: "nickname", value: sessionStorage.getItem("player") });
   const games = el("input", { type: "number", min: 1, max: 100, value: last.games ?? 1, required: true });
-  const rules = choice("Rules", menu.rules, last.rules, first.rules), salvo = tick("Salvo: each turn has a shot for each of your ships afloat", last.salvo);
+  const rules = choice("Rules", menu.rules, last.rules, first.rules), varied = variations(menu.changes, last), askOffers = newest();
   const usualOpponent = () => (games.valueAsNumber > 1 ? first.opponent_in_a_match : first.opponent);
   const opponent = strategyChoice("Opponent", rules.entry().strategies, [usualOpponent()]);
   const hiding = choice("Where it hides", rules.entry().placements, first.placement);
   const [levels, terms, missing] = [el("div", { class: "levels", role: "group", "aria-label": "Levels" }), el("span"), el("div")];
-  const table = () => ({ rules: rules.select.value, salvo: salvo.box.checked, games: games.valueAsNumber || 1 });
+  const table = () => ({ rules: rules.select.value, ...varied.value(), games: games.valueAsNumber || 1 });
 
   async function begin(against) {
-    if (!games.checkValidity()) {
+    const invalid = [games, varied.limit].find((input) => !input.checkValidity());
+    if (invalid) {
       options.open = true;
-      return games.reportValidity();
+      return invalid.reportValidity();
     }
     remember("choices", table());
     sessionStorage.setItem("player", player.value);
@@ -31,13 +33,20 @@ export async function lobby() {
   }
   const beginLevel = oneAtATime((level) => begin({ strategy: level.strategy, placement: first.placement }));
 
+  // The menu says who can play under each rule set as it stands. Under a changed one, the server has to be asked.
   function followRules() {
-    const { name, strategies, placements, left_out: reasons } = rules.entry();
+    const { changes } = table(), isChanged = Object.values(changes).some(Boolean);
+    tell("");
+    askOffers(isChanged && address(`/menu/${encodeURIComponent(rules.select.value)}`, changes), offer);
+    if (!isChanged || !levels.firstChild) offer(rules.entry());
+  }
+
+  function offer({ strategies, placements, left_out: reasons }) {
     opponent.offer(strategies);
     hiding.offer(placements);
     fill(missing, leftOut(reasons.strategies, reasons.placements, menu.left_out));
     fill(levels, menu.levels.map((level, rank) =>
-      strategies.some((each) => each.name === level.strategy) && levelCard(level, rank, record(level.title, name), () => beginLevel(level))));
+      strategies.some((each) => each.name === level.strategy) && levelCard(level, rank, record(level.title, table()), () => beginLevel(level))));
   }
 
   const sayTerms = () => { terms.textContent = `You will play ${termsOf(table())}.`; };
@@ -45,11 +54,12 @@ export async function lobby() {
   opponent.select.addEventListener("change", () => { isOpponentChosen = true; });
   games.addEventListener("input", () => isOpponentChosen || opponent.set(usualOpponent()));
   rules.select.addEventListener("change", followRules);
+  varied.node.addEventListener("input", followRules);
   const options = details([el("strong", {}, "More options"), " ", terms], form("Play this opponent", () => begin({ ...opponent.value(), placement: hiding.select.value }), pair(
     el("div", {}, el("h2", {}, "For any level or opponent"), rules.node,
-      field("Games", games, aside("Two or more games make a match, in which some opponents learn your habits.")), salvo.node,
+      field("Games", games, aside("Two or more games make a match, in which some opponents learn your habits.")),
       field("Your name", player, aside("A name is optional. It is kept with your games on this computer, so that a study of people's fleets can count you once."))),
-    el("div", {}, el("h2", {}, "Choose a strategy instead of a level"), opponent.node, hiding.node, missing))));
+    el("div", {}, el("h2", {}, "Choose a strategy instead of a level"), opponent.node, hiding.node, missing)), varied.node));
   options.addEventListener("input", sayTerms);
   options.addEventListener("change", sayTerms);
   followRules();
@@ -71,7 +81,7 @@ async function wayBack(id) {
   let match = null;
   await attempt(async () => { match = await ask(`/matches/${id}`); }, () => {});
   if (!match?.game || match.results.length === match.length) return null;
-  const { hunts, winner } = match.game;
-  const standing = winner ? `Game ${match.results.length + 1} of ${match.length} is next.` : `You have ${counted(hitsIn(hunts.yours), "hit")}, and they have ${hitsIn(hunts.theirs)}.`;
+  const { hunts, over } = match.game;
+  const standing = over ? `Game ${match.results.length + 1} of ${match.length} is next.` : `You have ${counted(hitsIn(hunts.yours), "hit")}, and they have ${hitsIn(hunts.theirs)}.`;
   return el("a", { class: "way-back", href: address("/", { match: id }) }, el("strong", {}, `Go on against ${opponentName(match)}`), " ", el("span", {}, standing));
 }

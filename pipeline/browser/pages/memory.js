@@ -13,14 +13,17 @@ export function noteProgress(kind, id, isOver) {
   remember(`${kind} in progress`, isOver ? others : [id, ...others].slice(0, MOST_IN_PROGRESS));
 }
 
+// A rule set that was changed has a record of its own.
+const nameOf = ({ rules, changes: { size, feedback, shot_limit: limit } }) => [rules, size && `size=${size}`, feedback, limit].filter(Boolean).join(" ");
+
 export function noteResult(match) {
-  const result = { ...match.results.at(-1), level: match.level, rules: match.choices.rules };
+  const result = { ...match.results.at(-1), level: match.level, rules: nameOf(match.choices) };
   remember("results", { ...recall("results", {}), [`${match.id} ${match.game.number}`]: result });
 }
 
-// How this browser's games have gone at one level, under one set of rules.
-export function record(level, rules) {
-  const games = Object.values(recall("results", {})).filter((each) => each.level === level && each.rules === rules);
+// How this browser's games have gone at one level, under the rules of these choices.
+export function record(level, choices) {
+  const games = Object.values(recall("results", {})).filter((each) => each.level === level && each.rules === nameOf(choices));
   const wins = games.filter((each) => each.winner === "yours").map((each) => each.shots);
   return { played: games.length, won: wins.length, fewestShots: Math.min(...wins) };
 }

@@ -67,7 +67,7 @@ function fillStage(stage, { game, rules, hunts, shooters }, label, heatPath) {
   const steps = stepper(0, Math.max(...hunts.map((hunt) => hunt.shots.length)), (count) => {
     const draw = (heats) => sides.forEach(({ board, hunt }, side) =>
       board.draw(after(hunt, count), { picked: hunt.shots[count]?.square, tint: !hunt.shots[count] ? null : heats ? asHeat(heats[side]) : COMING }));
-    for (const { said, hunt } of sides) said.textContent = progress(rules, hunt.shots, count);
+    for (const { said, hunt } of sides) said.textContent = progress(rules, hunt, count);
     draw(null);
     askHeat(heatPath(count), ({ shades }) => draw(shades));
   });
@@ -78,8 +78,10 @@ function fillStage(stage, { game, rules, hunts, shooters }, label, heatPath) {
   return steps;
 }
 
-function progress(rules, shots, count) {
+function progress(rules, { shots, ships }, count) {
+  const afloat = ships.filter((ship) => !ship.sunk_at).length;
+  if (count >= shots.length && afloat) return `The shots ran out, with ${counted(afloat, "ship")} afloat.`;
   if (count >= shots.length) return `Shot ${shots.length}, at ${squareName(shots.at(-1).square)}, sank the last ship.`;
   const last = count ? narrate(rules, shots[count - 1], `Shot ${count}`, "the") : "No shot has been fired.";
-  return `${last} Next is ${squareName(shots[count].square)}.`;
+  return `${last} Next is ${shots[count].square ? squareName(shots[count].square) : "a wasted shot"}.`;
 }

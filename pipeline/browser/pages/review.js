@@ -23,10 +23,13 @@ export async function open(keys) {
 
   function draw(shot) {
     const { square } = shots[shot - 1], grade = grades[shot - 1];
-    const drawBoard = (tint) => board.draw(after(game.hunt, shot - 1), { picked: square, tint });
+    // A shot of a blind volley is shown with what was known before the volley, and with the volley's other squares.
+    const volley = game.volleys.find(([, stop]) => shot <= stop), known = volley ? volley[0] : shot - 1;
+    const aimed = volley && shots.slice(...volley).map((each) => each.square);
+    const drawBoard = (tint) => board.draw(after(game.hunt, known), { picked: square, aimed, tint });
     drawBoard(COMING);
-    askChances(`${path}/chances?after=${shot - 1}`, (outlook) => drawBoard(asChances(outlook)));
-    status.say([`Shot ${shot} of ${shots.length}: ${squareName(square)} `, grade && badge(grade)], grade && comparison(grade), `The answer was "${answerName(game.rules, shots[shot - 1])}".`);
+    askChances(`${path}/chances?after=${known}`, (outlook) => drawBoard(asChances(outlook)));
+    status.say([`Shot ${shot} of ${shots.length}: ${squareName(square)} `, grade && badge(grade)], grade && comparison(grade, volley), `The answer was "${answerName(game.rules, shots[shot - 1])}".`);
     status.node.dataset.verdict = grade?.verdict ?? "";
     neighbours().forEach((each, way) => enable(jumps[way], each));
     [...chart.children].forEach((bar, index) => bar.classList.toggle("current", index + 1 === shot));
@@ -34,6 +37,7 @@ export async function open(keys) {
 
   show(title, el("div", { class: "desk review" }, status.node, board.node, el("div", { class: "panel" },
     el("div", { class: "row jumps", "data-repeats": true }, jumps), steps.node, summary, chart,
+    game.volleys.length > 0 && aside("The volleys were blind, so each shot is graded by what was known before its volley, whose squares are ringed."),
     aside("Each bar is one shot's chance of a hit, and the pale part is what the best square offered. On the board, each number is a chance in percent, the shot is framed, and the best squares are underlined."),
     links(game, of, number, side))), everyShot);
   steps.go(Number(keys.get("shot")));
@@ -51,9 +55,9 @@ export async function open(keys) {
   }, (message) => fill(summary, el("span", { class: "fault" }, message)));
 }
 
-function comparison({ verdict, shortfall, chance, exact, chance_words: taken, best, best_words: offered }) {
+function comparison({ verdict, shortfall, chance, exact, chance_words: taken, best, best_words: offered }, volley) {
   const own = exact && chance === 0 ? "No ship could have been there" : `Its chance of a hit was ${taken}`;
-  if (verdict === "best") return `${own}, and no square had a better one.`;
+  if (verdict === "best") return `${own}, and no square ${volley ? "outside its volley " : ""}had a better one.`;
   return shortfall ? `${own}, while ${best} had ${offered}.` : `${own}.`;
 }
 

@@ -15,8 +15,9 @@ export class Waters {
   }
 
   // `tinting` may have the `path` of the numbers, and `read`, which turns the server's answer into a tint.
-  draw(hunt, tinting) {
-    const drawBoard = (tint) => this.board.draw(hunt, { tint, picked: hunt.shots.at(-1)?.square });
+  // `aimed` are the squares that are marked for a blind volley.
+  draw(hunt, tinting, aimed = []) {
+    const drawBoard = (tint) => this.board.draw(hunt, { tint, aimed, picked: hunt.shots.at(-1)?.square });
     drawBoard(tinting ? COMING : null);
     fill(this.fleet, roster(this.rules, hunt));
     this.askTint(tinting?.path, (found) => drawBoard(tinting.read(found)));
@@ -26,7 +27,8 @@ export class Waters {
   announceSinking(hunt) {
     const before = { ...hunt, shots: hunt.shots.slice(0, -1) };
     const ship = this.rules.ships.find((_, number) => isSunk(hunt, number) && !isSunk(before, number));
-    if (ship) fill(this.callout, el("span", {}, `${ship.name} sunk!`));
-    return Boolean(ship);
+    const name = ship?.name ?? (hunt.shots.at(-1).mark === "sunk" && "Ship");
+    if (name) fill(this.callout, el("span", {}, `${name} sunk!`));
+    return Boolean(name);
   }
 }

@@ -29,6 +29,7 @@ def listing(site: Here) -> dict[str, Any]:
             {
                 "name": name,
                 "rules_name": own[-1].session.rules_name,
+                "changes": own[-1].session.changes.model_dump(),
                 "layouts": len(own),
                 "owned": sum(bool(each.owner) for each in own),
                 "command": exports.command(own[0].session.rules, "sweep", "placement=file", f"placement.path={name}"),
@@ -39,8 +40,8 @@ def listing(site: Here) -> dict[str, Any]:
 
 
 def _entry(session: Session) -> dict[str, Any]:
-    shown = session.model_dump(include={"id", "kind", "began", "player", "rules_name", "salvo", "length"})
-    return shown | {"shooter": session.shooter}
+    shown = session.model_dump(include={"id", "kind", "began", "player", "rules_name", "changes", "length"})
+    return shown | session.turns._asdict() | {"shooter": session.shooter}
 
 
 def _finished(each: exports.Finished) -> dict[str, Any]:

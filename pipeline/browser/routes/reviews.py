@@ -7,6 +7,7 @@ from fastapi.responses import Response
 
 from pipeline.browser import exports, shapes
 from pipeline.browser.jobs import chances
+from pipeline.browser.refereeing import blind_volleys
 from pipeline.browser.refusals import Refusal
 from pipeline.browser.sessions import Game, Session, Side
 from pipeline.browser.site import Here, Id
@@ -20,7 +21,7 @@ router = APIRouter(prefix="/games/{id}/{number}/{side}")
 def _game(session: Session, number: int, *, must_be_over: bool = True) -> Game:
     if number > len(session.games):
         raise Refusal(404, f"Game {number} has not been played.")
-    if must_be_over and not session.games[number - 1].winner:
+    if must_be_over and not session.games[number - 1].ended:
         raise Refusal(409, "This game is not over yet. Finish it first.")
     return session.games[number - 1]
 
@@ -32,15 +33,16 @@ def show(site: Here, id: Id, number: Number, side: Side) -> dict[str, Any]:
     return session.model_dump(include={"kind", "player", "length"}) | {
         "shooter": session.shooter,
         "winner": game.winner,
+        "volleys": [[each.start, each.stop] for each in blind_volleys(session, number, side)],
         "rules": shapes.of_rules(rules, session.ship_names),
-        "hunt": shapes.of_hunt(rules, game.shots[side], rules.parse_layout(target) if target else None),
+        "hunt": shapes.of_hunt(rules, game.log(side), rules.parse_layout(target) if target else None),
     }
 
 
 @router.get("/chances")
 def outlook(site: Here, id: Id, number: Number, side: Side, after: Annotated[int, Query(ge=0)]) -> dict[str, Any]:
     """Works from the answers alone, so it gives nothing away in a game that is still on."""
-    shots = _game(session := site.collection.read(id), number, must_be_over=False).shots[side]
+    shots = _game(session := site.collection.read(id), number, must_be_over=False).log(side)
     if after > len(shots):
         raise Refusal(409, f"Shot {after} has not been fired.")
     return site.workers.result("chances", COUNTING, chances.outlook, session.rules, shots[:after], site.effort)
@@ -48,14 +50,15 @@ def outlook(site: Here, id: Id, number: Number, side: Side, after: Annotated[int
 
 @router.get("/grades")
 def grades(site: Here, id: Id, number: Number, side: Side) -> dict[str, Any]:
-    shots = _game(session := site.collection.read(id), number).shots[side]
+    shots = _game(session := site.collection.read(id), number).log(side)
     meanwhile = "Grading the shots. With a large fleet, each can take a second or two."
-    return site.workers.result("grades", meanwhile, chances.graded, session.rules, shots, site.effort)
+    volleys = blind_volleys(session, number, side)
+    return site.workers.result("grades", meanwhile, chances.graded, session.rules, shots, site.effort, volleys)
 
 
 @router.get("/shots.csv")
 def shot_log(site: Here, id: Id, number: Number, side: Side) -> Response:
-    shots = _game(session := site.collection.read(id), number).shots[side]
+    shots = _game(session := site.collection.read(id), number).log(side)
     games = exports.finished(site.collection.everything()[0])
     name = next(each.shots_file(side) for each in games if (each.session.id, each.number) == (id, number))
     return exports.download(name, log_text(session.rules, shots).encode())

@@ -9,11 +9,19 @@ from rich.table import Table
 from rich.text import Text
 
 from pipeline.studies.advice.outlook import Outlook, whole_percent
-from sim.rules import Answer, Layout, Rules, Square
+from sim.rules import Answer, Layout, Rules, Square, square_name
 
-LEGEND = "X hit, o miss, # ship"
 CHANCE_LEGEND = "Numbers are chances of a hit, in percent. X hit, o miss."
 _HEAT_COLOURS = (236, 237, 23, 24, 30, 31, 37, 136, 172, 166)
+
+
+def legend(rules: Rules) -> str:
+    return "X hit, o miss, # ship" + (", * sunk ship" if rules.feedback == "shown" else "")
+
+
+def call_name(square: Square, answer: Answer) -> str:
+    """A wasted shot has no square of its own."""
+    return "no new square" if answer.wasted else square_name(square)
 
 
 def board(
@@ -26,12 +34,15 @@ def board(
 ) -> Text:
     """Heat is shown from 0 to 9, where 9 is the highest on the board."""
     ships = {square for position in layout for square in position.squares}
+    wrecks = {square for answer in answers.values() if answer.wreck for square in answer.wreck.squares}
     text = Text(" " + "".join(f"{column + 1:>3}" for column in range(rules.columns)), no_wrap=True)
     for row in range(rules.rows):
         text.append(f"\n{ascii_uppercase[row]} ")
         for square in ((row, column) for column in range(rules.columns)):
             mark, style = ("#", "bold") if square in ships else (".", "dim")
-            if square in answers:
+            if square in wrecks:
+                mark, style = "*", "red"
+            elif square in answers:
                 mark, style = ("X", "bold red") if answers[square].hit else ("o", "cyan")
             elif heat is not None and heat[square] > 0:
                 level = round(9 * heat[square] / np.nanmax(heat))

@@ -4,21 +4,23 @@ from collections.abc import Sequence
 
 from pipeline.cells import Cell
 from pipeline.cli.terminal.asking import Quit, new_console
-from pipeline.cli.terminal.boards import LEGEND
+from pipeline.cli.terminal.boards import call_name, legend
 from pipeline.cli.terminal.person import Person
 from pipeline.cli.terminal.saving import Saver
 from pipeline.config.reader.shots import spoken
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
+from pipeline.output.wording import turns_in_words
 from pipeline.run import adversaries
 from pipeline.run.opponent import Opponent
+from pipeline.run.turns import fires_again
 from pipeline.support.messages import counted
 from sim.engine.layouts import dealt
 from sim.engine.past import PastGame
 from sim.engine.rng import stream
-from sim.game.match import Match, moves
+from sim.game.match import Match, Move, moves
 from sim.players.remembering import Learned
-from sim.rules import AnsweredShot, Turns, square_name
+from sim.rules import AnsweredShot, Rules, Turns
 
 _THEM, _YOU = range(2)
 _WORTH_SAYING = 0.25
@@ -31,15 +33,13 @@ def match(request: Request, cell: Cell, turns: Turns) -> None:
         )
     rules, name, console = cell.rules, cell.strategy.name, new_console()
     opponent = Opponent(cell)
-    console.print(
-        f"You against {name}{', in Salvo turns' if turns.salvo else ''}. {LEGEND}. Type hint, or quit to stop."
-    )
+    console.print(*_opening(rules, turns, name), sep="\n")
     if cell.series > 1:
         console.print(
             f"A series of {cell.series} games. You take turns to start, and both fleets are shown after each."
         )
     games: list[Match] = []
-    saver = Saver(request, cell)
+    saver = Saver(request, cell, turns)
     try:
         for number in range(cell.series):
             if number:
@@ -51,10 +51,9 @@ def match(request: Request, cell: Cell, turns: Turns) -> None:
             )
             players = opponent, person
             games.append(Match.between(rules, players, turns=turns, first=_THEM if number % 2 else _YOU))
-            for player, square, answer in moves(games[-1], players):
+            for move in moves(games[-1], players):
                 saver.save(_logs(games, is_series=cell.series > 1))
-                caller = "" if player == _YOU else f"{name} calls "
-                console.print(f"{caller}{square_name(square)}: {spoken(rules, answer)}")
+                console.print(*_account(games[-1], move, name), sep="\n")
             person.show(revealed=games[-1].targets[_YOU].layout)
             opponent = Opponent(cell, hunted=_past(games, _THEM), hidden=_past(games, _YOU))
         ending = _outcome(games[-1], name)
@@ -65,6 +64,31 @@ def match(request: Request, cell: Cell, turns: Turns) -> None:
     if cell.series > 1:
         ending = " ".join([ending, _score(games, name), *_lessons(opponent.learned(), name)])
     console.print(f"{ending} For the same fleet again, add seed={cell.seed}.")
+
+
+def _opening(rules: Rules, turns: Turns, name: str) -> list[str]:
+    terms = f", with {turns_in_words(turns)}" if any(turns) else ""
+    lines = [f"You against {name}{terms}. {legend(rules)}. Type hint, or quit to stop."]
+    if turns.is_blind:
+        lines.append("Call a volley's squares on one line, or one at a time. Type undo to take back the last.")
+    if rules.may_stop_short:
+        lines.append(f"Each side has {counted(rules.most_shots, 'shot')}. If neither sinks the fleet, it is a draw.")
+    if rules.wastes:
+        lines.append("A repeated or unreadable shot is wasted.")
+    return lines
+
+
+def _account(game: Match, move: Move, name: str) -> list[str]:
+    """Says what a shot did, and what follows from it."""
+    (player, square, answer), target = move, game.targets[move.player]
+    is_yours = player == _YOU
+    caller = f"{name} calls " if not is_yours else "You call " if answer.wasted else ""
+    lines = [f"{caller}{call_name(square, answer)}: {spoken(target.rules, answer)}"]
+    if fires_again(game, move):
+        lines.append("You fire again." if is_yours else f"{name} fires again.")
+    elif not (target.shots_left or game.is_over):
+        lines.append("You have no shots left." if is_yours else f"{name} has no shots left.")
+    return lines
 
 
 def _past(games: Sequence[Match], player: int) -> list[PastGame]:
@@ -81,14 +105,16 @@ def _logs(games: Sequence[Match], *, is_series: bool) -> dict[str, list[Answered
 
 
 def _outcome(game: Match, name: str) -> str:
-    if game.winner == _YOU:
-        return f"You win, in {counted(len(game.targets[_YOU].answers), 'shot')}."
-    return f"{name} wins, in {counted(len(game.targets[_THEM].answers), 'shot')}."
+    if game.winner is None:
+        return "Both sides are out of shots, so it is a draw."
+    shots = counted(len(game.targets[game.winner].calls), "shot")
+    return f"You win, in {shots}." if game.winner == _YOU else f"{name} wins, in {shots}."
 
 
 def _score(games: Sequence[Match], name: str) -> str:
     yours, theirs = (sum(game.winner == player for game in games) for player in (_YOU, _THEM))
-    return f"Games won: you {yours}, {name} {theirs}."
+    draws = sum(game.is_over and game.winner is None for game in games)
+    return f"Games won: you {yours}, {name} {theirs}." + (f" Games drawn: {draws}." if draws else "")
 
 
 def _lessons(learned: Learned | None, name: str) -> list[str]:

@@ -6,11 +6,12 @@ from rich.console import Console
 
 from pipeline.cli.terminal.asking import ask
 from pipeline.cli.terminal.boards import CHANCE_LEGEND, board, chance_board, show_boards
+from pipeline.cli.terminal.calling import calls_in, square_called
 from pipeline.studies.advice.outlook import assess
 from pipeline.support.activity import busy
+from pipeline.support.messages import counted
 from sim.errors import SettingError
 from sim.game.player import ONE_SHOT, Player, Turn
-from sim.game.referee import check_shot
 from sim.rules import Answer, Layout, Position, Rules, Square
 
 
@@ -22,6 +23,7 @@ class Person(Player):
         self._layout, self._last = rolled, last
         self._fired: dict[Square, Answer] = {}
         self._suffered: dict[Square, Answer] = {}
+        self._shots_left = rules.most_shots
 
     def place(self) -> Layout:
         last = self._last
@@ -35,26 +37,57 @@ class Person(Player):
         return self._layout
 
     def shoot(self, turn: Turn = ONE_SHOT) -> Square:
-        """A mistyped or repeated call costs no turn."""
-        if not turn.fired:
-            self.show()
+        """A mistyped or repeated call costs no turn, unless the rules waste it."""
+        if not (turn.fired and self._salvo):
+            self._begin_turn()
         prompt = f"Your shot {turn.fired + 1} of {turn.size}: " if self._salvo else "Your shot: "
         while True:
             try:
-                if (reply := ask(prompt)).lower() == "hint":
-                    self._hint()
-                    continue
-                square = self._rules.parse_square(reply)
-                check_shot(self._rules, square, self._fired)
-                return square
+                return square_called(self._rules, self._reply(prompt), self._fired)
             except SettingError as error:
                 self._console.print(str(error))
 
+    def volley(self, turn: Turn) -> list[Square]:
+        """The squares may come on one line or on several. A line that is refused adds none of its squares."""
+        self._begin_turn()
+        called: list[Square] = []
+        while len(called) < turn.size:
+            if (reply := self._reply(f"Your volley, shot {len(called) + 1} of {turn.size}: ")).lower() == "undo":
+                del called[-1:]
+                continue
+            try:
+                called = self._with_calls(called, calls_in(reply), turn.size)
+            except SettingError as error:
+                self._console.print(f"{error} Nothing on that line was taken.")
+        return called
+
+    def _with_calls(self, called: list[Square], calls: list[str], size: int) -> list[Square]:
+        if len(calls) > (room := size - len(called)):
+            raise SettingError(f"This volley has room for {counted(room, 'more shot')}, and you called {len(calls)}.")
+        for call in calls:
+            called = [*called, square_called(self._rules, call, {*self._fired, *called})]
+        return called
+
+    def _begin_turn(self) -> None:
+        self.show()
+        if self._rules.may_stop_short:
+            self._console.print(f"You have {counted(self._shots_left, 'shot')} left.")
+
+    def _reply(self, prompt: str) -> str:
+        """Neither a hint nor an empty line is a call."""
+        while (reply := ask(prompt)).lower() in ("hint", ""):
+            if reply:
+                self._hint()
+        return reply
+
     def hear(self, square: Square, answer: Answer) -> None:
-        self._fired[square] = answer
+        self._shots_left -= 1
+        if not answer.wasted:
+            self._fired[square] = answer
 
     def watch(self, square: Square, answer: Answer) -> None:
-        self._suffered[square] = answer
+        if not answer.wasted:
+            self._suffered[square] = answer
 
     def show(self, revealed: Layout = ()) -> None:
         """Draws both boards. Once the game is over, the other side's fleet is `revealed`."""

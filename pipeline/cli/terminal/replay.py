@@ -9,7 +9,7 @@ from rich.console import Console
 from pipeline.cells import Cell, Duel, Job
 from pipeline.cli.streams import read_line
 from pipeline.cli.terminal.asking import new_console
-from pipeline.cli.terminal.boards import LEGEND, board, show_boards
+from pipeline.cli.terminal.boards import board, call_name, legend, show_boards
 from pipeline.config.reader.shots import spoken
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
@@ -18,15 +18,15 @@ from pipeline.run import held_out, players
 from pipeline.run.entries.faults import WHAT_IT_DID, Fault
 from pipeline.run.recalling import Recalled, stored_bout
 from pipeline.run.session import Session
+from pipeline.run.turns import fires_again, moves_in_turns
 from pipeline.support.activity import busy
 from pipeline.support.messages import counted
 from sim.engine.past import Past
 from sim.engine.series import Side
-from sim.game.match import Match, moves, play
+from sim.game.match import Match, play
 from sim.game.player import Recorded
 from sim.game.referee import Fleet
 from sim.players.live import Retold, StrategyShooter
-from sim.rules import square_name
 
 
 def replay(request: Request, job: Job, label: str) -> None:
@@ -83,7 +83,9 @@ def _solo(
     console.print(f"Game {game} of {label}: {shots} shots.")
     if cell.series > 1:
         console.print(f"It comes after {counted(past.games, 'game')} of its series of {cell.series}.")
-    console.print(f"{LEGEND}, [ ] this shot. The heat map shows how much the shooter favours each square, from 0 to 9.")
+    console.print(
+        f"{legend(rules)}, [ ] this shot. The heat map shows how much the shooter favours each square, from 0 to 9."
+    )
     shooter: StrategyShooter
     if cell.strategy.is_recorded:
         console.print(f"{cell.strategy.name} is recorded, so its heat map shows only the square that it chose.")
@@ -96,13 +98,15 @@ def _solo(
     for shot in range(only or 1, (only or shots) + 1):
         before, heat = dict(fleet.answers), shooter.heat()
         ((_, square, answer),) = play(match, [shooter], 1)
-        console.print(f"\nShot {shot}: {square_name(square)}. {spoken(rules, answer)}")
+        console.print(f"\nShot {shot}: {call_name(square, answer)}. {spoken(rules, answer)}")
         after = board(rules, fleet.answers, layout=fleet.layout, aim=square)
         show_boards(
             console, [("Heat before the shot", board(rules, before, heat=heat, aim=square)), ("The fleet", after)]
         )
         if shot < shots:
             yield
+        elif fleet.ships_afloat:
+            console.print(f"The shots have run out, with {counted(fleet.ships_afloat, 'ship')} afloat.")
 
 
 def _duel(
@@ -118,17 +122,22 @@ def _duel(
 
     match, shooters = from_the_start()
     played = play(match, shooters, sum(int(games.arrays["fired"][0]) for _, games in sides))
-    ending = "the duel ends in a forfeit"
+    ending = "both run out of shots, which is a draw" if match.is_over else "the duel ends in a forfeit"
     if (winner := match.winner) is not None:
-        ending = f"{names[winner]} wins with {counted(len(match.targets[winner].answers), 'shot')}"
+        ending = f"{names[winner]} wins with {counted(len(match.targets[winner].calls), 'shot')}"
     _check_shot(game, len(played), only)
     turns = f", with {turns_in_words(duel.turns)}" if any(duel.turns) else ""
     console.print(f"Duel {game} of {label}{turns}. {names[starter]} starts, and {ending}.")
-    console.print(f"{LEGEND}, [ ] this shot.")
+    console.print(f"{legend(rules)}, [ ] this shot.")
     match, shooters = from_the_start()
-    for shot, (player, square, answer) in enumerate(islice(moves(match, shooters), len(played)), 1):
+    for shot, (turn, move) in enumerate(islice(moves_in_turns(match, shooters), len(played)), 1):
         if only in (None, shot):
-            console.print(f"\nShot {shot}: {names[player]} calls {square_name(square)}. {spoken(rules, answer)}")
+            player, square, answer = move
+            console.print(f"\nShot {shot}: {names[player]} calls {call_name(square, answer)}. {spoken(rules, answer)}")
+            if turn.is_blind:
+                console.print(f"It is shot {turn.fired + 1} of a blind volley of {turn.size}.")
+            if fires_again(match, move):
+                console.print(f"{names[player]} fires again.")
             aims = [square if side == player else None for side in (0, 1)]
             boards = (
                 board(rules, each.answers, layout=each.layout, aim=aim)

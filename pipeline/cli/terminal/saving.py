@@ -12,14 +12,14 @@ from pipeline.output.folder import write_out
 from pipeline.output.records.ownership import MANIFEST, update_files
 from pipeline.output.records.writing import with_record
 from pipeline.support.messages import note, warn
-from sim.rules import AnsweredShot
+from sim.rules import CLASSIC_TURNS, AnsweredShot, Turns
 
 
 class Saver:
     """Writes the shots after each one, since a terminal can be closed at any moment."""
 
-    def __init__(self, request: Request, cell: Cell) -> None:
-        self._request, self._cell = request, cell
+    def __init__(self, request: Request, cell: Cell, turns: Turns = CLASSIC_TURNS) -> None:
+        self._request, self._cell, self._turns = request, cell, turns
         self._texts: dict[str, str] = {}
         self._folder: Path | None = None
         self._manifest = b""
@@ -56,3 +56,5 @@ class Saver:
             position = f"position={self._folder / next(iter(self._texts))}"
             grading = ["python", "-m", "pipeline", "advise", position, "grade=true", *typed_rules(self._cell.rules)]
             print(f"Saved in {self._folder}: {', '.join(self._texts)}. To grade your shots, run: {shlex.join(grading)}")
+            if self._turns.is_blind:
+                print("The log has no volleys, so each shot is graded as if you had known all the answers before it.")
