@@ -16,6 +16,7 @@ grids:  # `share` is the part of `games` that a grid's cells play, for those tha
   - [strategy=checkerboard, strategy.skip_dead=true]
   - ['strategy=weighted,checkerboard,density', 'rules=house,no_touching,silent', share=0.5]
   - ['strategy=weighted,density', rules=sea_battle, share=0.5]
+  - ['strategy=weighted,density', 'rules.feedback=shown,unnamed', share=0.05]
   - ['rules.touching=corners,never']
   - [rules.rows=12, rules.columns=12]
   - [rules.rows=17, rules.columns=7, 'rules.fleet=[6,4,2,1]', share=0.05]

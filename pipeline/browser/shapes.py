@@ -1,7 +1,7 @@
 """The game's values in the form that the pages draw."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -26,8 +26,7 @@ def of_hunt(rules: Rules, shots: Sequence[AnsweredShot], layout: Layout | None =
     said = [_of_shot(rules, square, answer) for square, answer in shots]
     if layout:
         return {"shots": said, "ships": [_of_ship(position, shots) for position in layout]}
-    # A sinking that names no ship is reasoned about as a plain hit, which may conclude less but is never wrong.
-    found = deduce(replace(rules, feedback="silent") if rules.feedback == "unnamed" else rules, shots)
+    found = deduce(rules, shots)
     wrecks = {answer.ship: answer.wreck for _, answer in shots if answer.wreck}
     proved = [wrecks.get(ship) or found.sunk_position(ship) for ship in range(len(rules.fleet))]
     return {

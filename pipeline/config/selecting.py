@@ -1,7 +1,6 @@
 """Which stored cells the keys of a command pick. Keys that are not given pick all, and no YAML file need exist."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
 from typing import Any
 
 from pipeline.config.keys.values import plain, text_of
@@ -21,13 +20,15 @@ def selection(request: Request) -> Callable[[Keys], bool] | None:
     sets = None
     if "rules" in wanted:  # A named set gives every rule.
         sets = [
-            {f"rules.{key}": show(value) for key, value in asdict(each).items()}
+            {f"rules.{key}": show(value) for key, value in each.identity.items()}
             for each in rule_sets(request.catalogue, wanted)
         ]
         wanted = {key: values for key, values in wanted.items() if key.partition(".")[0] != "rules"}
+    elif size := wanted.pop("rules.size", None):
+        wanted |= {"rules.rows": size, "rules.columns": size}
 
     def picks(keys: Keys) -> bool:
-        has_rules = sets is None or any(each.items() <= keys.items() for each in sets)
+        has_rules = sets is None or {key: text for key, text in keys.items() if key.startswith("rules.")} in sets
         return has_rules and all(key in keys and _is_among(keys[key], values) for key, values in wanted.items())
 
     return picks

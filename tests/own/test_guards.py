@@ -10,6 +10,7 @@ import pytest
 
 import pipeline
 from sim.errors import PlayerError
+from sim.own_code import OwnCode
 from sim.players.own.replays import Replays
 from tests.cluster.processes import Tree
 from tests.support import PIPELINE, QUICK, run_process, stored_games
@@ -134,7 +135,7 @@ def test_faulty_code_is_refused_and_nothing_of_it_is_stored(write, command, case
 
 def test_a_change_between_two_checks_is_noticed():
     """Games that are played only to be thrown away may be the very ones in which the code changes."""
-    replays, numbers, square = Replays("mine"), np.arange(100), 0
+    replays, numbers, square = Replays(OwnCode("mine", "")), np.arange(100), 0
 
     def play(games):
         return np.full((games, 1), square)

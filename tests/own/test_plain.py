@@ -61,14 +61,19 @@ def test_the_view_agrees_with_what_the_fleet_said(feedback, touching):
             tell(views, (row, column), answer := fleet.fire((row, column)))
             vars(view).clear()
             said.append((row, column, SUNK if answer.sunk else HIT if answer.hit else MISS, answer.ship))
-            sunk += [answer.ship] * answer.sunk
+            sunk = list(fleet.sunk_at) if feedback != "silent" else []
             assert rng.random() < 0.5 or view.history == tuple(said)
-            assert view.afloat == tuple(length for ship, length in enumerate(rules.fleet) if ship not in sunk)
+            known = [] if (feedback, touching) == ("unnamed", "allowed") else sunk
+            assert view.afloat == tuple(length for ship, length in enumerate(rules.fleet) if ship not in known)
             wrecks = {square for ship in sunk for square in fleet.layout[ship].squares}
             for square in rules.squares():
                 heard = fleet.answers.get(square)
                 truth = UNKNOWN if not heard else MISS if not heard.hit else SUNK if square in wrecks else HIT
-                assert view.board[square] == truth or (feedback, truth, view.board[square]) == ("sunk", SUNK, HIT)
+                assert view.board[square] == truth or (feedback in ("sunk", "unnamed"), truth, view.board[square]) == (
+                    True,
+                    SUNK,
+                    HIT,
+                )
                 assert view.action_mask[square[0] * 7 + square[1]] == (not heard)
             counts = np.zeros((6, 7), int)
             for position in (each for length in view.afloat for each in rules.positions(length)):

@@ -61,6 +61,7 @@ def test_scan_games_tells_every_setting_apart(summary):
         ("rules=house", 5),
         ("rules.feedback=sunk exponent=20..30", 2),
         ("strategy=glob(*)", 11),
+        ("rules.size=10 strategy=random", 3),
         ("cell={id}", 1),
         ("code={code}", 2),  # `random` plays alike under both rules.
     ],

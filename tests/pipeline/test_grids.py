@@ -43,7 +43,9 @@ def test_a_setting_applies_only_to_those_that_have_it():
 
 
 def test_any_key_of_the_model_can_be_swept():
-    found = grid("rules.feedback=glob(s*)", "rules.fleet=[3,2],[4]", "strategy.finish=axis,room", "seed=1,2")
+    found = grid(
+        "rules.feedback=glob(s*,exclude=shown)", "rules.fleet=[3,2],[4]", "strategy.finish=axis,room", "seed=1,2"
+    )
     assert len(found.jobs) == 2**5
     assert set(found.columns) >= {"rules.feedback", "rules.fleet", "strategy.finish", "seed"}
     assert len({found.label(cell) for cell in found.jobs}) == len({cell.id for cell in found.jobs}) == 2**5

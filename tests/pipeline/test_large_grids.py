@@ -107,7 +107,7 @@ def test_the_frontier_of_a_long_curve_draws_some_of_it():
 
 
 def pairing(a, b, table, share):
-    return SimpleNamespace(a=a, b=b, table=table, results={"a_wins": share})
+    return SimpleNamespace(a=a, b=b, table=table, a_wins=SimpleNamespace(mean=share))
 
 
 def test_a_round_robin_of_many_seeds():

@@ -23,6 +23,9 @@ class Knowledge:
         cells = {other for other in self.owner if self.owner[other] == ship}
         if not cells <= self.fired or self.rules.feedback == "silent":
             return "hit"
+        if (self.rules.feedback, self.rules.touching) == ("unnamed", "allowed"):
+            self.done.add(square)
+            return "sunk"
         lying = [set(position.squares) for position in self.rules.positions(len(cells))]
         possible = [squares for squares in lying if square in squares and squares <= set(self.hits)]
         self.options[ship] = possible if self.rules.feedback == "sunk" else [cells]

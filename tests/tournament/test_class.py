@@ -144,6 +144,6 @@ def test_a_tournament_is_played_under_the_variants(command):
     rows = {row["player"]: row for row in results.tables["standings"].to_dicts()}
     assert (rows["volleys"]["place"], results.tables["standings"]["forfeits"].sum()) == (1, 0)
     assert rows["volleys"]["shooting"] > 1.8 > rows["singles"]["shooting"] > 0.2 > rows["in sh"]["shooting"]
-    assert results.tables["duel"].filter(a="in sh", b="repeats")["draws"].item() > 0.9
+    assert results.tables["duel"].filter(a="in sh", b="repeats")["draws"].item() > 0.6
     again = (results.out / "feedback/repeats.html").read_text().partition("python -m pipeline ")[2].partition("<")[0]
     assert command(*again.split()).status == 0

@@ -55,6 +55,8 @@ def _on_others(cell: Cell) -> tuple[list[Mean], str | None]:
 
 
 def tried(cell: Cell, layout: Layout) -> dict[str, Any]:
+    if cell.rules.may_stop_short:
+        raise BadInput("Games under these rules may end with ships afloat, and so have no mean. Choose other rules.")
     if FEWEST_GAMES * (seconds := _seconds_per_game(cell)) > _LONGEST_SECONDS:
         raise BadInput(f"It takes about {seconds:.0f} seconds a game, too long for this page. Use the command below.")
     games = min(max(int(_SECONDS_ON_YOURS / seconds), FEWEST_GAMES), MOST_GAMES)

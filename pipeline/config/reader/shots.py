@@ -1,7 +1,7 @@
 """One shot and its answer, as people type them and as we write them.
 
 >>> parse_shot("3. d-7: You sank my sub!", Rules(), [])
-((3, 6), Answer(hit=True, sunk=True, ship=3))
+((3, 6), Answer(hit=True, sunk=True, ship=3, wreck=None, wasted=False))
 """
 
 import re
