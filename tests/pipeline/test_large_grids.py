@@ -111,7 +111,8 @@ def pairing(a, b, table, share):
 
 
 def test_a_round_robin_of_many_seeds():
-    tables, drawn = round_robin.matrix([pairing("x", "y", f"seed={seed}", seed / 8192) for seed in range(8192)])
+    met = [pairing("x", "y", f"seed={seed}", seed / 8192) for seed in range(8192)]
+    tables, drawn = round_robin.matrix(met + [pairing("y", "x", each.table, 1 - each.a_wins.mean) for each in met])
     assert tables["round_robin"].rows()[4096:4098] == [("seed=2048", "x", None, 0.25), ("seed=2048", "y", 0.75, None)]
     assert (tables["round_robin"].height, len(drawn)) == (2 * 8192, 0)
 

@@ -162,6 +162,11 @@ def test_a_draw_with_wasted_shots_is_kept_and_exported(server):
     assert server.move(server.move(match, "fleet", layout=LOW), "reply")["game"]["number"] == 2
 
 
+def test_no_layout_is_given_a_capped_mean(server):
+    status, body = server.ask("/fleets/cost?rules=leaky&layout=D1-D3+E1-E2&strategy=random")
+    assert (status, "no mean" in body["refusal"]) == (422, True)
+
+
 def test_changed_rules_have_their_own_offers_and_bad_changes_are_refused(server):
     assert "10x10" in server.ok("/menu/hasbro?size=12")["left_out"]["strategies"]["spiral"]
     assert server.match(changes={"size": 14})["rules"]["rows"] == 14
