@@ -20,11 +20,11 @@ from sim.strategies.belief.records import MARGIN, Beliefs, Params, spot_of
 from sim.strategies.belief.shooter import first_scoring
 from sim.strategies.belief.wounded import locate_wounded, spots_of
 
-_KEPT_IF_HIDDEN, _KEPT_IF_WOUNDED = 0.35, 0.67
+_KEPT_IF_HIDDEN, _KEPT_IF_WOUNDED = 0.4, 0.75
 """The share of its weight that a position keeps once the volley has a shot on it."""
-_HIT, _PROGRESS, _CAN_SINK = 0.25, 1.3, 0.25
+_HIT, _PROGRESS, _CAN_SINK = 0.15, 1.0, 0.25
 """The worth of hitting a wounded ship: in itself; shared among its open squares; and if this volley can sink it."""
-_FIND, _FIND_SHORT, _ON_LATTICE = 0.25, 2.25, 0.2
+_FIND, _FIND_SHORT, _ON_LATTICE = 0.4, 2.5, 0.2
 """The worth of finding a ship: in itself; divided by its length; and on a lattice that would catch the shortest."""
 _LEAST_HUNTING, _MORE_HUNTING, _MOST_HUNTING = 0.55, 0.1, 1.45
 """Finding a ship counts for more with each shot that the volley has, and with each that it has called."""
