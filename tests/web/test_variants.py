@@ -126,7 +126,7 @@ def test_a_program_with_no_seed_plays_one_unbroken_game(server):
 def test_the_board_shows_what_the_feedback_tells(server, feedback, named, is_drawn):
     """The shot at B2 sinks the short ship, which lies across in one layout and down in the other."""
     seen = []
-    for theirs in ("A2-A4 B1-B2", "B1-D1 A2-B2"):
+    for theirs, on_ship, on_water in [("A2-A4 B1-B2", [0, 2], [2, 0]), ("B1-D1 A2-B2", [2, 0], [0, 2])]:
         match = hiding(server, theirs, again=True, changes={"feedback": feedback})
         for square in ("A2", "B1", "B2"):
             match = server.move(match, "shot", square=square)
@@ -134,7 +134,7 @@ def test_the_board_shows_what_the_feedback_tells(server, feedback, named, is_dra
         seen.append(hunt := match["game"]["hunts"]["yours"])
         assert hunt["shots"][-1] == {"square": [1, 1], "mark": "sunk", "ship": named}
         assert [bool(ship) for ship in hunt["ships"]] == [False, is_drawn]
-        assert not {(0, 2), (2, 0)} & set(map(tuple, hunt["dead"]))
+        assert (on_ship in hunt["dead"], on_water in hunt["dead"]) == (False, is_drawn)
     assert (seen[0] != seen[1]) == is_drawn
 
 
@@ -160,6 +160,11 @@ def test_a_draw_with_wasted_shots_is_kept_and_exported(server):
     assert (row["winner"], row["again"], row["theirs"]) == ("draw", "true", "4")
     assert "layouts-5x6-3-2-allowed-sunk-limit-4-wasted.csv" in files.namelist()
     assert server.move(server.move(match, "fleet", layout=LOW), "reply")["game"]["number"] == 2
+
+
+def test_an_adviser_that_would_waste_its_shot_names_no_square(server):
+    game = server.advice("leaky", ("A1", "miss"), strategy="clumsy")
+    assert "clumsy would waste its shot" in server.ask(f"/advice/{game['id']}/aim").body["refusal"]
 
 
 def test_no_layout_is_given_a_capped_mean(server):

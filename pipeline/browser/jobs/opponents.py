@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from pipeline.browser.shapes import shades
 from pipeline.cells import Cell
+from pipeline.errors import BadInput
 from pipeline.run.duellist import Duellist, SeenShot
 from pipeline.run.opponent import Opponent
 from pipeline.run.trial import vet
@@ -54,7 +55,10 @@ def hide(stance: Stance) -> Layout:
 
 def aim(stance: Stance, shots: tuple[AnsweredShot, ...]) -> Square:
     """Returns the adviser's shot at a real board."""
-    return _opponent(stance).after(shots).shoot()
+    square = _opponent(stance).after(shots).shoot()
+    if square not in stance.cell.rules.squares() or square in dict(shots):
+        raise BadInput(f"{stance.cell.strategy.name} would waste its shot, by calling no square that is left.")
+    return square
 
 
 def call(stance: Stance, start: Start, shots: tuple[SeenShot, ...], turn: Turn) -> list[Square]:

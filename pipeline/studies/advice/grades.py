@@ -2,6 +2,7 @@
 
 from functools import partial
 from statistics import fmean
+from typing import Any
 
 import polars as pl
 
@@ -12,7 +13,7 @@ from pipeline.output.tables import frame
 from pipeline.studies.advice.outlook import Outlook, assess, percent
 from pipeline.support.activity import counting
 from pipeline.support.messages import counted
-from sim.rules import square_name
+from sim.rules import AnsweredShot, Square, square_name
 
 CAVEAT = (
     "A shot is graded only by its chance of a hit. The likeliest square is not always the quickest way to the end, "
@@ -27,24 +28,28 @@ BLIND_CAUTION = (
 def grades(game: Outlook, effort: float, seed: int) -> pl.DataFrame:
     rows = []
     for number in counting(range(len(game.calls)), "Grading the shots"):
-        before, (square, answer) = assess(game.rules, game.calls[:number], effort, seed), game.calls[number]
-        best = square if square in before.likeliest else before.likeliest[0]
-        chance, aims = (0.0, [best]) if answer.wasted else (before.chance(square), [square, best])
-        rows.append(
-            {
-                "number": number + 1,
-                "shot": call_name(square),
-                "answer": answer_text(game.rules, answer),
-                "ship": answer_fields(game.rules, answer)[1] or None,
-                "chance": chance,
-                "best": square_name(best),
-                "best_chance": before.chance(best),
-                "shortfall": before.chance(best) - chance,
-                "se": float(max(before.count.chance_errors[each] for each in aims)),
-                "exact": before.count.is_exact,
-            }
-        )
+        before, shot = assess(game.rules, game.calls[:number], effort, seed), game.calls[number]
+        best = shot[0] if shot[0] in before.likeliest else before.likeliest[0]
+        rows.append(grade(before, number + 1, shot, best))
     return frame(rows, ship=pl.String)
+
+
+def grade(before: Outlook, number: int, shot: AnsweredShot, best: Square) -> dict[str, Any]:
+    """Returns the row that compares a shot with the best square on offer."""
+    square, answer = shot
+    chance, aims = (0.0, [best]) if answer.wasted else (before.chance(square), [square, best])
+    return {
+        "number": number,
+        "shot": call_name(square),
+        "answer": answer_text(before.rules, answer),
+        "ship": answer_fields(before.rules, answer)[1] or None,
+        "chance": chance,
+        "best": square_name(best),
+        "best_chance": before.chance(best),
+        "shortfall": before.chance(best) - chance,
+        "se": float(max(before.count.chance_errors[each] for each in aims)),
+        "exact": before.count.is_exact,
+    }
 
 
 def findings(table: pl.DataFrame) -> list[str]:
