@@ -71,10 +71,11 @@ ROWS = [["shot", "answer"], ["B2", "miss"], ["C7", "hit"]], [["shot", "answer"],
         ("Game 1\nB2 miss\nC7 hit\nGame 2\nE5 miss\nF6 hit", [("", "Game 1", "B2 C7+"), ("", "Game 2", "E5 F6+")]),
         ("turn,shot,answer\n2,C7,hit\n1,B2,miss", AGAIN[:1]),
         ("turn,shot,answer\n#REF!,B2,miss\n2,C7,hit", AGAIN[:1]),
+        (f"turn,shot,answer\n{'9' * 5000},B2,miss\n2,C7,hit", AGAIN[:1]),
         ("Miss at B2\n# lunch\nHit at C7", AGAIN[:1]),
         ("x,y,hit,sunk\n1,1,no,no\n0,2,yes,no\n1,2,yes,Patrol Boat", [("", "1", "B2 C1+ C2+!4")]),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_players_and_games_are_taken_apart(log, right):
     assert games(log) == right

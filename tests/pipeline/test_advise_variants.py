@@ -97,8 +97,9 @@ def test_a_wreck_that_the_hits_settle_need_not_be_given(log, rules, wreck):
     assert str(read(log, rules)[-1][1].wreck) == wreck
 
 
-def test_a_guessed_name_does_not_stand_in_the_way_of_a_given_one():
-    shots = read("A1 hit\nA2 hit\nA3 sunk A1-A3\nC1 hit\nC2 hit\nC3 sunk Destroyer", SHOWN)
+@pytest.mark.parametrize(("rules", "ends"), [(SHOWN, "A1-A3"), (Rules(touching="never", feedback="sunk"), "")])
+def test_a_guessed_name_does_not_stand_in_the_way_of_a_given_one(rules, ends):
+    shots = read(f"A1 hit\nA2 hit\nA3 sunk {ends}\nC1 hit\nC2 hit\nC3 sunk Destroyer", rules)
     assert [answer.ship for _, answer in shots if answer.sunk] == [2, 3]
 
 

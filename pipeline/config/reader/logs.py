@@ -92,7 +92,7 @@ def _check(sheet: Sheet, table: Table, *, is_first: bool) -> None:
 
 def _by_turn(group: Group) -> list[Group]:
     """Rows are put in the order of their turns. Where those are counted anew, another game begins."""
-    if not all(folded(row.get("turn")).isdecimal() for row in group.rows):
+    if not all(re.fullmatch(r"\d{1,99}", folded(row.get("turn"))) for row in group.rows):
         return [group]
     turns = [int(folded(row.get("turn"))) for row in group.rows]
     if len(set(turns)) == len(turns):

@@ -180,6 +180,10 @@ def _as_the_rules_give_it(rules: Rules, square: Square, answer: Answer, earlier:
     if ship is None:
         what, other = ("sinking", "") if answer.sunk else ("hit", " If hits were not named, give rules.feedback=sunk.")
         raise SettingError(f"A {what} names its ship {under}. {_ships(rules)}{other}")
+    afloat = ships_afloat(rules, earlier)
+    if rules.feedback == "sunk" and rules.touching != "allowed" and ship not in afloat:
+        # Its name may have been taken by a guess, so another ship of its length stands in.
+        ship = next((each for each in afloat if rules.fleet[each] == rules.fleet[ship]), ship)
     return answer._replace(ship=ship)
 
 
