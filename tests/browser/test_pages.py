@@ -89,7 +89,7 @@ def test_a_match_is_played_reviewed_and_collected(user, command, folder):
     hand.press(newest.get_by_text("Files"))
     expect(newest.get_by_role("link", name=f"Download {log.name}")).to_be_visible()
     expect(newest.locator("code")).to_contain_text(f"position={log.name} grade=true rules.rows=5")
-    fleets = page.locator(".fleets-file", has_text="pond")
+    fleets = page.locator(".fleets-file", has_text="layouts-5x6-3-2-allowed-sunk.csv")
     user.download(fleets.get_by_role("link").inner_text(), folder)
     assert command(*shlex.split(fleets.locator("code").inner_text())[3:], *QUICK, "games=200", "out=out").status == 0
     assert any(name.endswith(NAME) for name in pl.read_csv("out/layouts.csv")["layout"])

@@ -25,12 +25,11 @@ def _assessed(rules: Rules, shots: tuple[AnsweredShot, ...], effort: float) -> O
 
 
 def outlook(rules: Rules, shots: tuple[AnsweredShot, ...], effort: float) -> dict[str, Any]:
-    """Refuses answers that can't all be true."""
+    """Refuses answers that can't all be true. A game that is over has no chances."""
     found = _assessed(rules, shots, effort)
     if found.is_over:
-        return {"over": True}
+        return {}
     return {
-        "over": False,
         "percents": [list(map(whole_percent, row)) for row in found.count.chances.tolist()],
         "shades": shades(found.count.chances, shots),
         "likeliest": found.likeliest,

@@ -93,7 +93,6 @@ def whole_game(source: Source, wanted: str, beside: Part | None) -> dict[str, An
     played = [_played(source, game, other) for other in dict.fromkeys([None, beside])]
     return {
         "game": game,
-        "games": games,
         "code": played[0][0].code,
         "rules": shapes.of_rules(rules),
         "hunts": [shapes.of_hunt(rules, shots, rules.decode(hunt.layout)) for hunt, shots in played],

@@ -2,12 +2,12 @@
 import { answering } from "./answering.js";
 import { address, card, counted, el, fill, lead, show } from "./elements.js";
 import { choice, form, leftOut, strategyChoice } from "./fields.js";
-import { inProgress } from "./memory.js";
-import { ask, attempt } from "./server.js";
+import { stillKept } from "./memory.js";
+import { ask } from "./server.js";
 
 export async function open(keys) {
   if (keys.has("game")) return answering(await ask(`/advice/${encodeURIComponent(keys.get("game"))}`));
-  const [menu, ...unfinished] = await Promise.all([ask("/menu"), ...inProgress("advice").map(wayBack)]);
+  const [menu, kept] = await Promise.all([ask("/menu"), stillKept("advice")]);
   const rules = choice("Rules", menu.rules, menu.first.rules_at_a_board), missing = el("div");
   const adviser = strategyChoice("Adviser", rules.entry().strategies, [menu.first.adviser]);
 
@@ -25,14 +25,12 @@ export async function open(keys) {
   followRules();
   show("Advice at a real board", el("div", { class: "narrow" },
     lead("Are you playing a friend? Tap in the answer to each of your shots, and this page shows where to fire next."),
-    el("div", { class: "ways-back" }, unfinished), card(null, form("Start", begin, rules.node, adviser.node, missing))));
+    el("div", { class: "ways-back" }, kept.map(wayBack)), card(null, form("Start", begin, rules.node, adviser.node, missing))));
 }
 
-// A link to a game in progress. There is none if it has been finished elsewhere, or the server no longer has it.
-async function wayBack(id) {
-  let game = null;
-  await attempt(async () => { game = await ask(`/advice/${id}`); }, () => {});
-  if (!game?.hunt.shots.length || game.over) return null;
-  return el("a", { class: "way-back", href: address("/advise", { game: id }) },
+// A link to a game in progress. There is none if it has been finished elsewhere.
+function wayBack(game) {
+  if (!game.hunt.shots.length || game.over) return null;
+  return el("a", { class: "way-back", href: address("/advise", { game: game.id }) },
     el("strong", {}, "Go on with your game"), " ", el("span", {}, `It has ${counted(game.hunt.shots.length, "shot")} under the ${game.rules_name} rules.`));
 }

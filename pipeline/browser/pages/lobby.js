@@ -2,15 +2,15 @@
 import { address, aside, button, counted, details, el, fill, lead, pair, show } from "./elements.js";
 import { choice, field, form, leftOut, oneAtATime, strategyChoice } from "./fields.js";
 import { beginMatch, hitsIn, opponentName, termsOf } from "./matches.js";
-import { inProgress, recall, record, remember } from "./memory.js";
-import { ask, attempt, newest, tell } from "./server.js";
+import { recall, record, remember, stillKept } from "./memory.js";
+import { ask, newest, tell } from "./server.js";
 import { drawing } from "./ships.js";
 import { variations } from "./variations.js";
 
 const EMBLEM_LENGTHS = [2, 4, 5];
 
 export async function lobby() {
-  const [menu, ...unfinished] = await Promise.all([ask("/menu"), ...inProgress("matches").map(wayBack)]);
+  const [menu, kept] = await Promise.all([ask("/menu"), stillKept("matches")]);
   const { first } = menu, last = recall("choices", {});
   const player = el("input", { maxlength: 40, autocomplete: "nickname", value: sessionStorage.getItem("player") });
   const games = el("input", { type: "number", min: 1, max: 100, value: last.games ?? 1, required: true });
@@ -65,7 +65,7 @@ export async function lobby() {
   followRules();
   sayTerms();
   show("Sink their fleet", el("div", { class: "lobby" }, lead("Hide your ships, and find theirs before they find yours. How good an opponent do you want?"),
-    el("div", { class: "ways-back" }, unfinished), levels, options));
+    el("div", { class: "ways-back" }, kept.map(wayBack)), levels, options));
 }
 
 function levelCard({ title, about }, rank, { played, won, fewestShots }, begin) {
@@ -76,12 +76,10 @@ function levelCard({ title, about }, rank, { played, won, fewestShots }, begin) 
   ], begin, { class: `level rank-${rank}`, "aria-label": title, "aria-describedby": `about-${rank}` });
 }
 
-// A link to a match in progress. There is none if it has been finished elsewhere, or the server no longer has it.
-async function wayBack(id) {
-  let match = null;
-  await attempt(async () => { match = await ask(`/matches/${id}`); }, () => {});
-  if (!match?.game || match.results.length === match.length) return null;
+// A link to a match in progress. There is none if it has been finished elsewhere.
+function wayBack(match) {
+  if (!match.game || match.results.length === match.length) return null;
   const { hunts, over } = match.game;
   const standing = over ? `Game ${match.results.length + 1} of ${match.length} is next.` : `You have ${counted(hitsIn(hunts.yours), "hit")}, and they have ${hitsIn(hunts.theirs)}.`;
-  return el("a", { class: "way-back", href: address("/", { match: id }) }, el("strong", {}, `Go on against ${opponentName(match)}`), " ", el("span", {}, standing));
+  return el("a", { class: "way-back", href: address("/", { match: match.id }) }, el("strong", {}, `Go on against ${opponentName(match)}`), " ", el("span", {}, standing));
 }

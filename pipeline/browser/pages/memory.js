@@ -1,4 +1,5 @@
 // What this browser remembers between visits. The games themselves are kept by the server.
+import { ask, attempt } from "./server.js";
 
 export const recall = (name, otherwise) => JSON.parse(localStorage.getItem(name)) ?? otherwise;
 export const remember = (name, value) => localStorage.setItem(name, JSON.stringify(value));
@@ -6,7 +7,14 @@ export const remember = (name, value) => localStorage.setItem(name, JSON.stringi
 const MOST_IN_PROGRESS = 3;
 
 // `kind` is "matches" or "advice". The newest comes first.
-export const inProgress = (kind) => recall(`${kind} in progress`, []);
+const inProgress = (kind) => recall(`${kind} in progress`, []);
+
+// Asks the server for each of them. One that it no longer has is left out.
+export async function stillKept(kind) {
+  const kept = [];
+  for (const id of inProgress(kind)) await attempt(async () => kept.push(await ask(`/${kind}/${id}`)), () => {});
+  return kept;
+}
 
 export function noteProgress(kind, id, isOver) {
   const others = inProgress(kind).filter((each) => each !== id);

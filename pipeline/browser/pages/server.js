@@ -49,7 +49,7 @@ export async function attempt(action, refused = tell) {
     await action();
     return true;
   } catch (error) {
-    if (error instanceof Refused) await refused(error.message, error.squares);
+    if (error instanceof Refused) await refused(error.message);
     else if (!(error instanceof Unwanted)) throw error;
     return false;
   }

@@ -14,7 +14,7 @@ from pipeline.browser.routes.reviews import COUNTING
 from pipeline.browser.sessions import Game, Session
 from pipeline.browser.site import Body, Here, Id, Opening, Step, readying, worker_of
 from pipeline.config.reader.shots import answer_fields, answered
-from pipeline.config.reader.wrecks import possible_wrecks
+from pipeline.config.reader.wrecks import possible_wrecks, ships_afloat
 from pipeline.studies.advice.conflicts import is_told_by_length
 from pipeline.studies.advice.outlook import shots_left
 from sim.rules import Answer, AnsweredShot, Position, Rules, Square, square_name
@@ -113,8 +113,7 @@ def _hits_left(rules: Rules, shots: Sequence[AnsweredShot]) -> list[int]:
 
 def _buttons(rules: Rules, earlier: Sequence[AnsweredShot]) -> list[dict[str, Any]]:
     """Returns the answers that the rules allow after these shots."""
-    sunk, left = {answer.ship for _, answer in earlier if answer.sunk}, _hits_left(rules, earlier)
-    afloat = [ship for ship in range(len(rules.fleet)) if ship not in sunk]
+    afloat, left = ships_afloat(rules, earlier), _hits_left(rules, earlier)
     answers = [Answer(hit=False)]
     if rules.feedback == "named":
         answers += [Answer(True, left[ship] == 1, ship) for ship in afloat]

@@ -30,9 +30,8 @@ def _game(session: Session, number: int, *, must_be_over: bool = True) -> Game:
 def show(site: Here, id: Id, number: Number, side: Side) -> dict[str, Any]:
     game, rules = _game(session := site.collection.read(id), number), session.rules
     target = game.fleets.get("theirs" if side == "yours" else "yours")
-    return session.model_dump(include={"kind", "player", "length"}) | {
+    return session.model_dump(include={"kind", "length"}) | {
         "shooter": session.shooter,
-        "winner": game.winner,
         "volleys": [[each.start, each.stop] for each in blind_volleys(session, number, side)],
         "rules": shapes.of_rules(rules, session.ship_names),
         "hunt": shapes.of_hunt(rules, game.log(side), rules.parse_layout(target) if target else None),

@@ -19,7 +19,7 @@ def legend(rules: Rules) -> str:
     return "X hit, o miss, # ship" + (", * sunk ship" if rules.feedback == "shown" else "")
 
 
-def call_name(square: Square, answer: Answer) -> str:
+def call_in_words(square: Square, answer: Answer) -> str:
     """A wasted shot has no square of its own."""
     return "no new square" if answer.wasted else square_name(square)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pipeline.cells import Cell
 from pipeline.cli.terminal.asking import Quit, new_console
-from pipeline.cli.terminal.boards import call_name, legend
+from pipeline.cli.terminal.boards import call_in_words, legend
 from pipeline.cli.terminal.person import Person
 from pipeline.cli.terminal.saving import Saver
 from pipeline.config.reader.shots import spoken
@@ -83,7 +83,7 @@ def _account(game: Match, move: Move, name: str) -> list[str]:
     (player, square, answer), target = move, game.targets[move.player]
     is_yours = player == _YOU
     caller = f"{name} calls " if not is_yours else "You call " if answer.wasted else ""
-    lines = [f"{caller}{call_name(square, answer)}: {spoken(target.rules, answer)}"]
+    lines = [f"{caller}{call_in_words(square, answer)}: {spoken(target.rules, answer)}"]
     if fires_again(game, move):
         lines.append("You fire again." if is_yours else f"{name} fires again.")
     elif not (target.shots_left or game.is_over):

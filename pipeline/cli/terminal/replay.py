@@ -9,7 +9,7 @@ from rich.console import Console
 from pipeline.cells import Cell, Duel, Job
 from pipeline.cli.streams import read_line
 from pipeline.cli.terminal.asking import new_console
-from pipeline.cli.terminal.boards import board, call_name, legend, show_boards
+from pipeline.cli.terminal.boards import board, call_in_words, legend, show_boards
 from pipeline.config.reader.shots import spoken
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
@@ -98,7 +98,7 @@ def _solo(
     for shot in range(only or 1, (only or shots) + 1):
         before, heat = dict(fleet.answers), shooter.heat()
         ((_, square, answer),) = play(match, [shooter], 1)
-        console.print(f"\nShot {shot}: {call_name(square, answer)}. {spoken(rules, answer)}")
+        console.print(f"\nShot {shot}: {call_in_words(square, answer)}. {spoken(rules, answer)}")
         after = board(rules, fleet.answers, layout=fleet.layout, aim=square)
         show_boards(
             console, [("Heat before the shot", board(rules, before, heat=heat, aim=square)), ("The fleet", after)]
@@ -133,7 +133,9 @@ def _duel(
     for shot, (turn, move) in enumerate(islice(moves_in_turns(match, shooters), len(played)), 1):
         if only in (None, shot):
             player, square, answer = move
-            console.print(f"\nShot {shot}: {names[player]} calls {call_name(square, answer)}. {spoken(rules, answer)}")
+            console.print(
+                f"\nShot {shot}: {names[player]} calls {call_in_words(square, answer)}. {spoken(rules, answer)}"
+            )
             if turn.is_blind:
                 console.print(f"It is shot {turn.fired + 1} of a blind volley of {turn.size}.")
             if fires_again(match, move):
