@@ -38,7 +38,7 @@ class Histogram:
 
     @classmethod
     def from_tallies(cls, tallies: Mapping[int, int]) -> Histogram:
-        """The inverse of `tallies`."""
+        """Takes the games by number of shots."""
         shots = _whole_numbers(list(tallies), "shots")
         counts = np.zeros(shots.max(initial=0) + 1, dtype=np.int64)
         counts[shots] = _whole_numbers(list(tallies.values()), "counts")
@@ -110,10 +110,6 @@ class Histogram:
         # Through the decimal, because 0.07 * 100 is just above 7 in floating point.
         rank = max(1, math.ceil(Fraction(str(float(q))) * self.games))
         return int(np.searchsorted(np.cumsum(self.counts), rank))
-
-    def tallies(self) -> dict[int, int]:
-        """Games by number of shots, for the results that occurred."""
-        return {shots: games for shots, games in enumerate(self.counts.tolist()) if games}
 
 
 def aligned(a: Histogram, b: Histogram) -> tuple[NDArray[np.int64], NDArray[np.int64]]:

@@ -10,8 +10,8 @@ from scipy import special
 
 from analysis.optimum import Optimum, fit_optimum
 from analysis.points import Floats, Indices, standard_errors
+from analysis.verdicts import SIGNIFICANCE
 
-RATE = 0.05
 _LOG_SPAN = 3.0
 """An evenly spaced grid is fitted as exponents from 1 to 20 would be, so a parabola spans a quarter of it or so."""
 _ROWS_AT_ONCE = 200
@@ -78,7 +78,7 @@ def might_be_lowest(means: Floats, errors: Floats, degrees_of_freedom: float) ->
     [True, True, False]
     """
     variances = np.diag(errors) if errors.ndim == 2 else errors**2
-    least_sure = special.stdtrit(degrees_of_freedom, 1 - RATE / max(len(means) - 1, 1))
+    least_sure = special.stdtrit(degrees_of_freedom, 1 - SIGNIFICANCE / max(len(means) - 1, 1))
     beaten = np.zeros(len(means), np.bool_)
     for first in range(0, len(means), _ROWS_AT_ONCE):
         rows = slice(first, first + _ROWS_AT_ONCE)
@@ -97,7 +97,9 @@ def minimax(means: Floats, shooters: Indices) -> int:
 def might_be_minimax(means: Floats, errors: Floats, degrees_of_freedom: float, shooters: Indices) -> NDArray[np.bool_]:
     """Marks the cells among which the true `minimax` is, with 95% confidence for all cells at once."""
     errors = np.sqrt(np.diag(errors)) if errors.ndim == 2 else errors
-    margins = special.stdtrit(degrees_of_freedom, 1 - RATE / 2 / len(means)) * np.nan_to_num(errors, nan=math.inf)
+    margins = special.stdtrit(degrees_of_freedom, 1 - SIGNIFICANCE / 2 / len(means)) * np.nan_to_num(
+        errors, nan=math.inf
+    )
     least, most = (_highest_of_each(means + sign * margins, shooters) for sign in (-1, 1))
     return (least <= most.min())[shooters] & (means + margins >= least[shooters])
 

@@ -81,17 +81,12 @@ class UnitHistogram(Histogram):
     @property
     def games_se(self) -> float:
         """What the error would be if the games were independent."""
-        return self.sd / math.sqrt(self.games)
+        return super().se
 
     @property
     def degrees_of_freedom(self) -> float:
         """One less than the number of groups, where small groups count for less."""
         return max(round(1 / float(((self.sizes / self.games) ** 2).sum()) - 1, 9), 1)
-
-    @property
-    def unit_sd(self) -> float:
-        """How far one unit moves the mean, apart from the luck of its games."""
-        return math.sqrt(max(self.se**2 - self.games_se**2, 0) * self.units)
 
 
 def aligned_groups(a: UnitHistogram, b: UnitHistogram) -> tuple[NDArray[np.int64], NDArray[np.int64]]:

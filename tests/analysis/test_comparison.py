@@ -91,7 +91,7 @@ def test_exact_chances_agree_with_real_redraws(made_up, games_a, games_b):
 
 
 def test_the_ks_shortcut_bounds_the_full_computation(made_up):
-    pooled = list(made_up.cell(40_000).tallies().values())
+    pooled = [games for games in made_up.cell(40_000).counts.tolist() if games]
     for sample, score in itertools.product((300, 20_000), (1, 2, 3, 3.6)):
         gap = int(score * 40_000 * math.sqrt(sample * (1 - sample / 40_000)))
         assert 0 < crossing_chance(pooled, sample, gap) <= crossing_bound(pooled, sample, gap)

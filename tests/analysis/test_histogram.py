@@ -23,7 +23,7 @@ def test_a_quantile_on_a_boundary_is_the_lower_result():
 
 def test_histograms_are_values():
     total = Histogram.of([17, 20]) + Histogram.from_tallies({17: 2, 30: 0})
-    assert total.tallies() == {17: 3, 20: 1}
+    assert total.counts.tolist() == [0] * 17 + [3, 0, 0, 1]
     assert total == Histogram.of([20, 17, 17, 17]) != Histogram.of([20, 17])
     assert len({total, Histogram(np.append(total.counts, [0, 0]))}) == 1
     with pytest.raises(ValueError, match="read-only"):

@@ -11,6 +11,7 @@ from analysis.comparison import compare_units
 from analysis.estimates import Mean
 from analysis.nightly import judge
 from analysis.proportion import share_interval, wilson
+from analysis.results import Result
 from analysis.units import MOST_GROUPS, UnitHistogram, tally_groups
 
 
@@ -81,7 +82,7 @@ def test_many_units_are_grouped_whole(made_up):
     results = UnitHistogram.from_groups(tally_groups(shots, units, 60), 5 * MOST_GROUPS)
     assert (len(results.groups), results.units, results.mean) == (MOST_GROUPS, 1000, shots.mean())
     assert results.se == pytest.approx(stats.sem(shots[::20]), rel=0.15)
-    assert results.unit_sd == pytest.approx(shots.std(), rel=0.15)
+    assert Result.as_played(results).unit_sd == pytest.approx(shots.std(), rel=0.15)
     assert (results + results.regrouped(25)).units == 2000
 
 

@@ -72,7 +72,7 @@ def test_a_long_table_is_written_and_named_without_copies():
 
     (content, key), peak = peak_bytes(written)
     assert key == digest(["é", [content.decode(), "", "a\n"]], 24)
-    expected = [(f"'{label}", *tally) for label, each in histograms.items() for tally in each.tallies().items()]
+    expected = [(f"'{label}", shots, shots % 3) for label in histograms for shots in range(100) if shots % 3]
     assert pl.read_csv(content).rows() == expected
     assert peak < 20e6
 

@@ -9,6 +9,7 @@ import polars as pl
 
 from analysis.histogram import Histogram
 from analysis.proportion import Z_95
+from analysis.results import Result
 from analysis.units import UnitHistogram
 from pipeline.cells import Cell
 from pipeline.output.tables import frame, statistics
@@ -100,7 +101,7 @@ def _adversary(evidence: Evidence) -> pl.DataFrame:
         rows.append(
             {"exponent": exponent, "random": plain, "avoid": avoided.value, "low": avoided.low, "high": avoided.high}
             | {"cost": avoided.value - plain, "lowest_scouting": means.min(), "highest_scouting": means.max()}
-            | {"scouting_sd": results.unit_sd}
+            | {"scouting_sd": Result.as_played(results).unit_sd}
         )
     return frame(rows)
 

@@ -17,7 +17,7 @@ from pipeline.cells import Cell
 from pipeline.config.grid import Grid
 from pipeline.output.report import Method, Opening, Picture, Section, Table
 from pipeline.output.tables import both_means, frame, key_values
-from pipeline.output.wording import VERDICT_RULE, left_out
+from pipeline.output.wording import TOO_CLOSE, VERDICT_RULE, left_out
 from pipeline.studies.perfect import naming
 from pipeline.studies.sweep import luck_report, names, runs
 from pipeline.studies.sweep.allocator import Allocator
@@ -143,4 +143,4 @@ def _compared(verdict: Verdict, exact: str) -> str:
     gap = rounded_verdict(verdict.turned() if verdict.sign < 0 else verdict)
     if verdict.sign:
         return f"takes {gap.value} {'more' if verdict.sign > 0 else 'fewer'} shots than {exact}{gap.in_brackets}"
-    return f"is too close to call with {exact}: it takes at most {gap.high} shots more, with 95% confidence"
+    return f"is {TOO_CLOSE} with {exact}: it takes at most {gap.high} shots more, with 95% confidence"

@@ -45,7 +45,7 @@ def curve_section(fits: Sequence[FittedCurve], plot: Plotted) -> Section:
     varied = [] if chosen else _varied_keys(fits)
     has_panels = any(each.startswith("rules") for each in varied) or (varied and len(fits) > _MOST_ON_ONE_AXIS)
     panels = _grouped(fits, varied) if has_panels else {"": chosen or [_labelled(fit, fit.details) for fit in fits]}
-    pictures = [_curves_picture(f"curves{suffix}", panels)]
+    pictures = [_curves_picture(f"curves{suffix}", panels, curve_words.called(fits[0]))]
     if has_panels:
         pictures.append(_optima_picture(f"optima{suffix}", fits, varied))
     found = [curve for curve in panels.get("", []) if curve.optimum.status == "interior"]
@@ -97,12 +97,10 @@ def _fitting_in(groups: _Groups, most_groups: int) -> tuple[_Groups, str]:
     return kept, left_out(drawn, total, "curve", "optimum.csv")
 
 
-def _curves_picture(name: str, panels: _Groups) -> Picture:
+def _curves_picture(name: str, panels: _Groups, called: str) -> Picture:
     drawn, missing = _fitting_in(panels, _MOST_PANELS)
     curves = [curve for own in drawn.values() for curve in own]
-    caption = (
-        f"Each dot is the mean at one {_called(curves[0])}, with its 95% interval where that is long enough to see."
-    )
+    caption = f"Each dot is the mean at one {called}, with its 95% interval where that is long enough to see."
     if any(curve.optimum.status == "interior" for curve in curves):
         caption += " A diamond marks an optimum, and the band of the same colour is its 95% interval."
     if len(drawn) > 1:
@@ -112,15 +110,11 @@ def _curves_picture(name: str, panels: _Groups) -> Picture:
 
 def _optima_picture(name: str, fits: Sequence[FittedCurve], varied: Sequence[str]) -> Picture:
     rows, missing = _fitting_in(_grouped(fits, varied[:1]), _MOST_ROWS)
-    changed = names.setting_name(varied[0])
-    caption = f"Where the best {_called(fits[0].curve)} lies as {changed} is varied. Each line is a 95% interval."
+    called, changed = curve_words.called(fits[0]), names.setting_name(varied[0])
+    caption = f"Where the best {called} lies as {changed} is varied. Each line is a 95% interval."
     statuses = {curve.optimum.status for own in rows.values() for curve in own}
     caption += "".join(f" {meaning}" for status, meaning in _MARKS.items() if status in statuses)
     return Picture(name, partial(figures.optima_figure, rows), caption + missing)
-
-
-def _called(curve: figures.Curve) -> str:
-    return "exponent" if curve.axis.name == "exponent" else f"value of {curve.axis.name}"
 
 
 def optimum_table(fits: Sequence[FittedCurve]) -> pl.DataFrame:
@@ -134,7 +128,7 @@ def _fit_row(fit: FittedCurve) -> dict[str, object]:
     found, (value, mean) = fit.curve.optimum, curve_words.best_tried(fit)
     is_found = found.status == "interior"
     return (
-        {"curve": names.with_keys(fit.cells[0], fit.details), f"best {_called(fit.curve)}": found.in_words()}
+        {"curve": names.with_keys(fit.cells[0], fit.details), f"best {curve_words.called(fit)}": found.in_words()}
         | {"95% interval": span(found.low, found.high) if is_found else "", "mean shots there": mean}
         | {f"within {show(found.margin)} shots of the best": span(found.good_low, found.good_high)}
         | {"best of those tried": value, "one valley": found.one_valley}

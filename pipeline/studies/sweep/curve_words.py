@@ -21,7 +21,8 @@ def _sides(grid: Grid[Cell], fit: FittedCurve) -> tuple[str, str]:
     return (hider, shooter) if fit.curve.axis.seeks_highest else (shooter, hider)
 
 
-def _setting(fit: FittedCurve) -> str:
+def called(fit: FittedCurve) -> str:
+    """Says what one point of the curve is called, as in "the best value of bans"."""
     return "exponent" if fit.key == "exponent" else f"value of {fit.curve.axis.name}"
 
 
@@ -35,7 +36,7 @@ def best_tried(fit: FittedCurve) -> tuple[str, str]:
 
 
 def where_the_best_is(grid: Grid[Cell], fit: FittedCurve) -> str:
-    found, name, (owner, foe), (value, mean) = fit.curve.optimum, _setting(fit), _sides(grid, fit), best_tried(fit)
+    found, name, (owner, foe), (value, mean) = fit.curve.optimum, called(fit), _sides(grid, fit), best_tried(fit)
     start, tried = f"Against {foe},", f"Of those tried, {value} did best, with {mean} shots on average."
     if found.status == "too_few_points":
         needed = f"{FEWEST_GAMES_TO_FIT} games in each cell" + (", and two series" if fit.cells[0].series > 1 else "")
@@ -58,7 +59,7 @@ def summed_up(fits: Sequence[FittedCurve]) -> str:
     located = sorted((fit for fit in fits if fit.curve.optimum.exponent is not None), key=_estimate)
     limits = Counter(fit.curve.optimum.bounds() for fit in fits if fit.curve.optimum.status == "edge")
     sentences = [
-        f"The best {_setting(fits[0])} was sought in {len(fits):,} cases, and found in {len(located) or 'none'}."
+        f"The best {called(fits[0])} was sought in {len(fits):,} cases, and found in {len(located) or 'none'}."
     ]
     if len(located) == 1:
         sentences.append(f"There it is {_located(located[0])}.")
@@ -89,7 +90,7 @@ def more_detail(grid: Grid[Cell], fit: FittedCurve) -> list[str]:
 def _as_good(fit: FittedCurve) -> str:
     if (found := fit.curve.optimum).good_low is None:
         return ""
-    low, high, name = show(found.good_low), show(found.good_high), _setting(fit)
+    low, high, name = show(found.good_low), show(found.good_high), called(fit)
     near = f"within {show(found.margin)} shots of the best one tried, with 95% confidence."
     if low == high:
         return f"{low} is a safe choice of {fit.curve.axis.name}: it is {near}"
@@ -102,7 +103,7 @@ def _forecast(fit: FittedCurve) -> str:
     if found.status not in ("edge", "flat") or not found.one_valley or has_fixed_scoutings:
         return ""
     if not found.forecast:
-        return f"more games alone are unlikely to pin down the best {_setting(fit)} among these values."
+        return f"more games alone are unlikely to pin down the best {called(fit)} among these values."
     games, depth = (float(f"{each:.1g}") for each in (found.forecast.games, found.forecast.depth))
     shape = f"peak {show(depth)} shots high" if fit.curve.axis.seeks_highest else f"valley {show(depth)} shots deep"
-    return f"about {games:,.0f} games in each cell would pin down the best {_setting(fit)}, if the curve has a {shape}."
+    return f"about {games:,.0f} games in each cell would pin down the best {called(fit)}, if the curve has a {shape}."

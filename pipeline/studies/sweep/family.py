@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
@@ -13,6 +13,7 @@ from pipeline.studies.sweep.names import has_value
 from pipeline.support.activity import busy
 from pipeline.support.messages import warn
 
+T = TypeVar("T")
 MAX_PAIRS = 50_000
 MOST_PAIRED = 500
 """The cells on one curve whose covariances are worked out."""
@@ -26,10 +27,10 @@ class Pair:
     """`baseline`, `placement`, `neighbour` or `other`."""
 
 
-def grouped(cells: Iterable[Cell], key: Callable[[Cell], Hashable]) -> list[list[Cell]]:
-    groups: dict[Hashable, list[Cell]] = {}
-    for cell in cells:
-        groups.setdefault(key(cell), []).append(cell)
+def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
+    groups: dict[Hashable, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
     return list(groups.values())
 
 

@@ -180,7 +180,7 @@ def _played_on_samples(session: Session, grid: Grid[Cell], played: Mapping[Cell,
 
 
 def _with_extremes(session: Session, habit: Habit, cell: Cell, played: int) -> Habit:
-    results, ships = by_layout(session, cell, played), cell.placement.options["layouts"].splitlines()
+    results, ships = by_layout(session, cell, played), cell.placement.layouts
     found = [
         Extreme(cell.placement.layout_names[index], ships[index], int(results.games[index]), shots)
         for index, shots in extremes(results.games, results.means, results.errors, _EACH_END).items()

@@ -7,6 +7,7 @@ from pipeline.output.report import Opening
 from pipeline.output.wording import ABOUT_SHOTS
 from pipeline.studies.sweep import curve_words, luck_report, people_words, ranking, ranking_words, scope
 from pipeline.studies.sweep.curve_report import optimum_table
+from pipeline.studies.sweep.family import grouped
 from pipeline.studies.sweep.fitting import FittedCurve
 from pipeline.studies.sweep.judging import Judge
 from pipeline.studies.sweep.measure import Measurements
@@ -53,7 +54,7 @@ def _on_curves(measured: Measurements, fits: Sequence[FittedCurve]) -> Opening:
     if len(fits) <= MOST_SAID:
         answer = [curve_words.where_the_best_is(grid, fit) for fit in fits]
         return Opening(ABOUT_SHOTS, answer, [line for fit in fits for line in curve_words.more_detail(grid, fit)])
-    by_setting = [[fit for fit in fits if fit.key == key] for key in dict.fromkeys(fit.key for fit in fits)]
+    by_setting = grouped(fits, lambda fit: fit.key)
     answer = [
         curve_words.summed_up(each) if len(each) > 1 else curve_words.where_the_best_is(grid, *each)
         for each in by_setting

@@ -17,7 +17,7 @@ from pipeline.run import adversaries
 from pipeline.studies.sweep import luck_report, names, ranking
 from pipeline.studies.sweep.adversary_report import decisions_section, frontier_section
 from pipeline.studies.sweep.curve_report import curve_section
-from pipeline.studies.sweep.fitting import FittedCurve
+from pipeline.studies.sweep.family import grouped
 from pipeline.studies.sweep.judging import Judge
 from pipeline.studies.sweep.measure import Measurements, PairTest
 from pipeline.studies.sweep.opening import is_all_curves
@@ -42,7 +42,7 @@ def sections(
 ) -> list[Section]:
     cells, fits = measured.grid.jobs, [fit for fit in measured.fits if len(fit.cells) > 1]
     has_only_curves = is_all_curves(measured)
-    on_curves = [curve_section(each, plot) for each in _by_setting(fits)]
+    on_curves = [curve_section(each, plot) for each in grouped(fits, lambda fit: fit.key)]
     on_ranks = [ranking.section(measured, ranked, is_drawn=not has_only_curves)] if len(cells) > 1 else []
     found = [
         frontier_section(measured),
@@ -57,10 +57,6 @@ def sections(
         _cells(measured, tables["summary"]),
     ]
     return [section for section in found if section and section.content]
-
-
-def _by_setting(fits: Sequence[FittedCurve]) -> list[list[FittedCurve]]:
-    return [[fit for fit in fits if fit.key == key] for key in dict.fromkeys(fit.key for fit in fits)]
 
 
 def _any_two(judge: Judge, ranked: Sequence[ranking.Ranking]) -> Section:

@@ -100,7 +100,7 @@ def tables(measured: Measurements) -> dict[str, pl.DataFrame]:
 def _layout_table(measured: Measurements) -> pl.DataFrame:
     rows = []
     for cell, results in measured.layouts.items():
-        names, ships = cell.placement.layout_names, cell.placement.options["layouts"].splitlines()
+        names, ships = cell.placement.layout_names, cell.placement.layouts
         columns = {"layout": names, "games": results.games, "mean": results.means, "se": results.errors, "ships": ships}
         table = pl.DataFrame({"cell": measured.grid.label(cell), **columns}).fill_nan(None)
         rows.append(table.sort("mean", descending=True, nulls_last=True, maintain_order=True))

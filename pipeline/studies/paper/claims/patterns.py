@@ -22,6 +22,7 @@ from pipeline.studies.paper.verdicts import (
     rejects,
     within,
 )
+from pipeline.support.messages import listed
 
 _DIFFERING = [name for name, pattern in PATTERNS.items() if pattern.ks_differs]
 _ALIKE = [name for name in PATTERNS if name not in _DIFFERING]
@@ -40,8 +41,7 @@ def claims(evidence: Evidence) -> Iterator[Claim]:
 
 
 def _titles(names: Sequence[str]) -> str:
-    titles = [PATTERNS[name].title for name in names]
-    return f"{', '.join(titles[:-1])} and {titles[-1]}"
+    return listed(PATTERNS[name].title for name in names)
 
 
 def _gain(evidence: Evidence, name: str) -> Estimate:
