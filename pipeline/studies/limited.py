@@ -125,8 +125,12 @@ def report(
     return Report(title, opening, tables, sections, run, session.used, children)
 
 
+def _to_judge(cell: Cell, found: Mapping[Cell, Yield]) -> Mean:
+    return found[cell].sunk.resting_on(cell.units.count(found[cell].games))
+
+
 def _ties(cells: Sequence[Cell], found: Mapping[Cell, Yield]) -> dict[Cell, list[Cell]]:
-    means = [found[cell].sunk.resting_on(cell.units.count(found[cell].games)) for cell in cells]
+    means = [_to_judge(cell, found) for cell in cells]
     rivals = ties(means, holm_multipliers(means), {})
     return {cell: [cells[other] for other in own] for cell, own in zip(cells, rivals, strict=True)}
 
@@ -206,9 +210,10 @@ def _row(session: Session, grid: Grid[Cell], cell: Cell, own: Yield) -> dict[str
 
 def _comparisons(grid: Grid[Cell], found: Mapping[Cell, Yield], pairs: Sequence[Pair]) -> pl.DataFrame:
     differences = [Mean.difference(found[pair.a].sunk, found[pair.b].sunk) for pair in pairs]
+    verdicts = judge([Mean.difference(_to_judge(pair.a, found), _to_judge(pair.b, found)) for pair in pairs])
     rows = [
         (grid.label(pair.a), grid.label(pair.b), each.mean, *each.interval, verdict.low, verdict.high)
-        for pair, each, verdict in zip(pairs, differences, judge(differences), strict=True)
+        for pair, each, verdict in zip(pairs, differences, verdicts, strict=True)
     ]
     numbers = ("ships_sunk_difference", "low", "high", "holm_low", "holm_high")
     return pl.DataFrame(

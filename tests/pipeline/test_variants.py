@@ -69,6 +69,12 @@ def test_under_a_limit_the_report_has_ships_sunk_and_no_mean(command):
         assert (done.status, "ran out of shots" in done.err) == (2, True), done.err
 
 
+def test_under_a_limit_too_few_games_get_no_verdict():
+    keys = "strategy=random,density", "placement=uniform", *SMALL, "rules.shot_limit=4", *QUICK
+    few, enough = (pipeline.sweep(*keys, games=games).comparisons.row(0, named=True) for games in (9, 10))
+    assert (few["low"] is None, few["holm_low"] is None, enough["holm_low"] is None) == (False, True, False)
+
+
 def test_a_limit_that_no_game_reaches_leaves_the_usual_report():
     summary = pipeline.sweep(
         "strategy=random", "placement=uniform", *SMALL, "rules.shot_limit=9", *QUICK, games=3000
@@ -97,6 +103,16 @@ def test_wasted_shots_are_counted():
     assert "clumsy wastes 4 shots a game." in results.findings
     assert pipeline.explain(*keys, *QUICK).tables["explain"].drop("cell").row(0) == (9, 2, 3, 0, 4)
     assert pipeline.shots(*keys, game=0)["shot"].to_list() == [1, 3, 5, 7, 9]
+
+
+def test_paired_games_may_take_more_shots_than_there_are_squares():
+    source = "def choose(view):\n    return None if view.wasted < 8 else divmod(len(view.history), 3)\n"
+    write_own("strategy", "idle", source)
+    keys = "strategy=idle,random", "placement=uniform", *SMALL, "rules.bad_shots=wasted", "paired=true", "games=50"
+    results = pipeline.sweep(*keys, *QUICK)
+    idle, random = results.summary["mean"]
+    assert idle > 9
+    assert results.comparisons["mean_difference"].item() == pytest.approx(random - idle)
 
 
 def test_a_program_is_sent_the_new_lines_and_may_call_a_volley_or_single_shots(monkeypatch):

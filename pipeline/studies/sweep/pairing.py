@@ -14,7 +14,7 @@ _GAMES_AT_ONCE = 10_000
 
 def joint_tallies(session: Session, a: Cell, b: Cell, games: int) -> np.ndarray:
     """Entry [i, j] counts the games in which `a` took i shots and `b` took j."""
-    size = max(a.rules.cells, b.rules.cells) + 1
+    size = max(a.rules.room, b.rules.room) + 1
     tallies = np.zeros(size * size, np.int64)
     for of_a, of_b in zip(session.games(a, games), session.games(b, games), strict=True):
         tallies += np.bincount(of_a["shots"].astype(np.int64) * size + of_b["shots"], minlength=size * size)
