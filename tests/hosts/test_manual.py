@@ -95,6 +95,8 @@ def test_so_does_a_compiled_program(machines, folder, command):
     keys = ["sweep", "strategy=in_c", "placement=random", "games=300", "tracking.enabled=false"]
     for each in (folder, there := _new_folder(machines.head)):
         install_examples(each)
+        with (each / "conf/strategy/in_c.yaml").open("a") as settings:
+            settings.write("recorded: false\n")  # The driver would record so few games before it turned to a worker.
     remote = ["python", "-m", "pipeline", *keys, "cluster=remote", f"cluster.address={machines.head.address}:6379"]
     succeed(machines.run(machines.head, shlex.join(remote), cwd=there))
     assert command(*keys, "cluster=inline").status == 0
