@@ -216,6 +216,11 @@ class Store:
         tapes = [self._whole_tape(path, self._files.read(path)) for path in places]
         return Tape.joined(tapes).between(0, games) if tapes else None
 
+    def damaged_tapes(self, folder: str) -> list[str]:
+        """Reads every block of a folder's tape, and returns where those are that are not whole."""
+        places = [paths.tape_path(folder, block) for block in paths.tape_blocks(self._files.stamps(folder))]
+        return [f"{self.location}/{path}" for path in places if not Tape.decode(self._files.read(path) or b"")]
+
     def keep_tape(self, folder: str, new: Tape, series: int) -> Tape:
         """Adds games, and returns the blocks that hold them. If another run has recorded one first, that stays."""
         kept: dict[str, Tape] = {}

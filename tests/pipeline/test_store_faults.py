@@ -11,6 +11,7 @@ from pipeline.run.fingerprint import _fingerprint
 from pipeline.store.cell_record import FORMAT
 from sim.engine.games import VERSION
 from tests.support import QUICK, ROOT, stored_games
+from tests.tournament.entries import ALONG, hand_in
 
 pytestmark = pytest.mark.usefixtures("folder", "no_figures")
 
@@ -60,6 +61,17 @@ def test_a_damaged_record_is_named_and_mended(command, folder, damage):
     assert command("sweep", *ONE, "games=400").status == 0
     assert stored_games(STORE) == stored_games("calm")
     assert command("store").status == 0
+
+
+def test_store_names_a_damaged_tape(command):
+    hand_in("strategy", "conf", mine_yaml="recorded: true", mine_py=ALONG)
+    pipeline.sweep("strategy=mine", "games=3", "adjust=false", *QUICK)
+    assert command("store").status == 0
+    (tape,) = Path(STORE).rglob("tape-*.parq")
+    tape.write_bytes(tape.read_bytes()[:-20])
+    status, _, err = command("store")
+    assert (status, f"{tape} is truncated" in err, "put back a copy" in err) == (1, True, True)
+    assert "verify=true" not in err
 
 
 def test_edited_bans_are_noticed_in_a_record_that_has_no_seal(command, folder):

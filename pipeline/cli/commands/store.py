@@ -1,4 +1,4 @@
-"""`store`: what the store holds, with every shard checked; and the deleting of cells."""
+"""`store`: what the store holds, with every shard and tape checked; and the deleting of cells."""
 
 import sys
 from collections.abc import Mapping
@@ -61,6 +61,7 @@ def _check(store: "Store", records: Mapping[str, "CellRecord"], unrecorded: list
     from pipeline.store.surveying import MOST_DAMAGE_NAMED
 
     damage, total = [f"{store.record_path(each)} is missing, unreadable or altered" for each in unrecorded], 0
+    tapes: list[str] = []
     if records:
         print(_HEADING)
     for folder, record in counting(records.items(), "Checking cells"):
@@ -68,15 +69,17 @@ def _check(store: "Store", records: Mapping[str, "CellRecord"], unrecorded: list
         games = ranges.size(ranges.union([*record.completed, *survey.held]))
         total += games
         damage += survey.damage
+        tapes += store.damaged_tapes(folder)
         print(_line(games, record))
+    remedies = ["Sweep those cells with verify=true to mend them."] if damage else []
+    remedies += ["A tape can't be made again: put back a copy, or delete its cell and play it anew."] if tapes else []
+    damage = [*(f"{path} is truncated or altered" for path in tapes), *damage]
     held = f"{counted(total, 'game')} in {counted(len(records), 'cell')}" + (" with those keys" if is_choosy else "")
     print(f"{store.location} should hold {held}, or more." if damage else f"{store.location} holds {held}.")
     for fault in damage[:MOST_DAMAGE_NAMED]:
         warn(fault)
     if damage:
-        raise RunFailed(
-            f"The store has {counted(len(damage), 'damaged file')}. Sweep those cells with verify=true to mend them."
-        )
+        raise RunFailed(f"The store has {counted(len(damage), 'damaged file')}. {' '.join(remedies)}")
 
 
 def _delete(store: "Store", records: Mapping[str, "CellRecord"], *, is_sure: bool) -> None:
