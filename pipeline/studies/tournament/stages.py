@@ -28,17 +28,14 @@ from pipeline.support.messages import counted, listed
 _FAILURES = Need("tournament", "trials", "failures")
 _ABOUT = (
     "In this Battleship tournament, each player duels with each of the others. The first to sink the other's "
-    "fleet wins, "
-    "and one that breaks the rules forfeits that duel."
+    "fleet wins, and one that breaks the rules forfeits that duel."
 )
 _METHOD = (
     "A player's share is its average over all the others. A forfeited duel is lost, even if the opponent forfeits too. "
     "Each column's intervals are widened by Bonferroni's correction, so that we can be 95% confident of all of them at "
     "once. A player's place is one more than the number whose shares are surely higher, with a correction "
-    "for every pair "
-    "of players. The scores allow for nobody having met themselves. A shooter's forfeit counts as the whole "
-    "board in its "
-    "own score, and not at all in the hider's."
+    "for every pair of players. The scores allow for nobody having met themselves. A shooter's forfeit counts as the "
+    "whole board in its own score, and not at all in the hider's."
 )
 
 
@@ -116,7 +113,7 @@ def _report(
     opening = Opening(
         _ABOUT,
         [leader(standings) if session.used else _unplayed(rows, failures)],
-        _reasons(request, event, rows, session),
+        _reasons(event, rows, session),
         _cautions(rows, failures),
         shown[:, :7],
     )
@@ -171,14 +168,15 @@ def _cautions(rows: Mapping[str, words.Row], failures: Mapping[str, Failure]) ->
     return [" ".join([*cautions, "Their pages, in feedback/, say why."])] if cautions else []
 
 
-def _reasons(request: Request, event: Tournament, rows: Mapping[str, words.Row], session: Session) -> list[str]:
+def _reasons(event: Tournament, rows: Mapping[str, words.Row], session: Session) -> list[str]:
     if not (played := sum(each.games for each in session.used)):
         return []
+    rules = event.grid.jobs[0].a.rules
     reasons = [
-        *(f"A {name} score is {text}." for name, text in words.meaning_of_scores(event.grid.jobs[0].a.rules).items()),
+        *(f"A {name} score is {text}." for name, text in words.meaning_of_scores(rules).items()),
         f"This rests on {counted(played, 'duel')} in {counted(len(session.used), 'pairing')}.",
     ]
-    if event.grid.jobs[0].a.rules.may_stop_short:
+    if rules.may_stop_short:
         reasons.append("A duel in which both run out of shots is a draw, and counts as half a win for each.")
     if yardsticks := [name for name in rows if name not in event.entrants]:
         reasons.append(
