@@ -1,5 +1,7 @@
 import pytest
 
+from tests.series.tools import write_own
+
 
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(folder, no_figures):
@@ -9,8 +11,6 @@ def _in_an_empty_folder(folder, no_figures):
 @pytest.fixture
 def write(folder):
     def write(source, settings="", group="strategy", name="mine"):
-        (folder / "conf" / group).mkdir(parents=True, exist_ok=True)
-        (folder / "conf" / group / f"{name}.yaml").write_text(settings)
-        (folder / "conf" / group / f"{name}.py").write_text(source)
+        write_own(group, name, source, settings)
 
     return write

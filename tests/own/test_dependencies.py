@@ -89,7 +89,7 @@ UNSEEN = {
 
 
 @pytest.fixture
-def project(folder, write, monkeypatch):
+def project(folder, monkeypatch):
     """A working folder with room above it. It returns a function that writes the strategy."""
     put("project/conf/placement/mine.py", IN_THE_CORNER)
     put("project/conf/placement/mine.yaml", "")

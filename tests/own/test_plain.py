@@ -53,7 +53,7 @@ def test_one_strategy_fires_the_same_shots_as_a_class_as_functions_and_compiled(
 def test_the_view_agrees_with_what_the_fleet_said(feedback, touching):
     rules, rng = Rules(6, 7, (4, 3, 2, 1), touching, feedback), np.random.default_rng(0)
     for codes in dealt(rules)(stream("view"), 0, 4):
-        fleet, views, said, sunk = Fleet(rules, rules.decode(codes)), new_views(rules), [], []
+        fleet, views, said = Fleet(rules, rules.decode(codes)), new_views(rules), []
         begin(first_of(views), np.uint64(0))
         view = PlainView(rules, views, None)
         for row, column in rng.permutation(rules.squares()).tolist():

@@ -1,16 +1,13 @@
-from itertools import product
-
 import numpy as np
 import pytest
 
 from sim.engine.layouts import dealt, encode
 from sim.engine.rng import stream
-from sim.errors import SettingError
-from sim.players.built_in import BuiltInStrategy
 from sim.rules import Rules
 from sim.search.adversary import climb, hardest_of
 from sim.search.mutation import offspring
-from sim.strategies import weighted
+from sim.search.perfect import all_layouts
+from tests.sim.tools import weighted
 
 AWKWARD_RULES = [
     Rules(1, 1, (1,)),
@@ -22,34 +19,21 @@ AWKWARD_RULES = [
 ]
 
 
-def shooter(rules):
-    return BuiltInStrategy(weighted, rules, {"exponent": 23, "parity": "prefer", "finish": "axis"})
-
-
 def cost(strategy, layout, games):
     return strategy.play(np.tile(encode([layout]), (games, 1)), stream("fresh")).shots.mean()
 
 
-def every_layout(rules):
-    for layout in product(*map(rules.positions, rules.fleet)):
-        try:
-            rules.check_layout(layout)
-        except SettingError:
-            continue
-        yield layout
-
-
 @pytest.mark.parametrize("touching", ["allowed", "never"])
 def test_search_matches_exhaustive_search(touching):
-    strategy = shooter(Rules(4, 5, (3, 2), touching))
-    costs = {layout: cost(strategy, layout, 2_000) for layout in every_layout(strategy.rules)}
+    strategy = weighted(23, Rules(4, 5, (3, 2), touching))
+    costs = {layout: cost(strategy, layout, 2_000) for layout in all_layouts(strategy.rules)}
     leads = [climb(strategy, stream(restart), 20_000) for restart in range(4)]
     assert costs[hardest_of(strategy, leads, stream("pick"), 20_000)] > max(costs.values()) - 0.1
 
 
 @pytest.mark.slow
 def test_default_effort_costs_the_papers_best_player_64_shots():
-    strategy = shooter(Rules())
+    strategy = weighted(23)
     leads = [climb(strategy, stream(restart), 200_000) for restart in range(8)]
     assert cost(strategy, hardest_of(strategy, leads, stream("pick"), 200_000), 50_000) >= 64
 
@@ -57,14 +41,14 @@ def test_default_effort_costs_the_papers_best_player_64_shots():
 @pytest.mark.parametrize("rules", AWKWARD_RULES, ids=str)
 @pytest.mark.parametrize("games", [1, 1_000])
 def test_small_searches_are_legal_and_repeatable(rules, games):
-    layout = climb(shooter(rules), stream(1), games)
+    layout = climb(weighted(23, rules), stream(1), games)
     rules.check_layout(layout)
-    assert layout == climb(shooter(rules), stream(1), games)
+    assert layout == climb(weighted(23, rules), stream(1), games)
 
 
 @pytest.mark.parametrize("games", [1_000, 30_000])
 def test_search_keeps_to_its_budget(games):
-    strategy, played = shooter(Rules()), []
+    strategy, played = weighted(23), []
     play = strategy.play
     strategy.play = lambda layouts, *stream: played.append(len(layouts)) or play(layouts, *stream)
     climb(strategy, stream(2), games)
@@ -83,4 +67,4 @@ def test_mutation_reaches_every_layout():
     layouts = dealt(rules)(stream(5), 0, 1)
     for step in range(6):
         layouts = offspring(rules, layouts, stream(step), 3_000, crossing=0, mutation=1)
-    assert {rules.decode(codes) for codes in layouts} == set(every_layout(rules))
+    assert {rules.decode(codes) for codes in layouts} == set(all_layouts(rules))

@@ -9,6 +9,7 @@ from pipeline.config.request import read_request
 from pipeline.run.opponent import Opponent
 from sim.players.levelling import levelled
 from sim.rules import Answer
+from tests.series.tools import write_own
 from tests.support import QUICK
 
 MISSES = [((0, 0), Answer(False)), ((4, 6), Answer(False))]
@@ -46,11 +47,8 @@ def test_noise_alone_is_not_taken_for_a_preference(draws):
 @pytest.mark.usefixtures("no_figures")
 @pytest.mark.parametrize("strategy", ["random", "mine"])
 def test_replay_shows_random_fire_as_level(command, folder, strategy):
-    (folder / "conf/strategy").mkdir(parents=True)
-    (folder / "conf/strategy/mine.yaml").write_text("compiled: false\n")
-    (folder / "conf/strategy/mine.py").write_text(
-        "def choose(view):\n    return divmod(view.rng.choice(view.open.ravel().nonzero()[0]), view.rules.columns)\n"
-    )
+    choice = "divmod(view.rng.choice(view.open.ravel().nonzero()[0]), view.rules.columns)"
+    write_own("strategy", "mine", f"def choose(view):\n    return {choice}\n", "compiled: false")
     keys = (f"strategy={strategy}", "placement=random")
     assert command("sweep", *keys, "games=5", *QUICK).status == 0
     rows = re.findall(r"(?m)^[A-J] (.{30})", command("replay", *keys, "shot=3").out)

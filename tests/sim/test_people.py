@@ -1,11 +1,9 @@
 """The placements that stand for people."""
 
 import math
-from collections import Counter
 
 import numpy as np
 import pytest
-from scipy.stats import chisquare
 
 from sim.engine.coverage import covered
 from sim.engine.rng import stream
@@ -15,16 +13,9 @@ from sim.rules import Rules
 from sim.search.fits.human import fit_human
 from sim.search.perfect import all_layouts
 from sim.search.square_factors import favouring, shipped
-from tests.sim.tools import run_here
+from tests.sim.tools import assert_follows, run_here
 
 KEY = stream("people")
-
-
-def assert_follows(rules, sample, weights):
-    seen = Counter(map(rules.decode, sample(KEY, 0, 10_000)))
-    assert seen.keys() <= weights.keys()
-    expected = np.array(list(weights.values())) / sum(weights.values()) * seen.total()
-    assert chisquare([seen[layout] for layout in weights], expected).pvalue > 1e-3
 
 
 def shares_of(sample, layouts):
@@ -55,7 +46,7 @@ def test_a_layouts_chance_is_the_product_of_its_squares_factors():
         layout: math.prod(factors[row][column] for ship in layout for row, column in ship.squares)
         for layout in all_layouts(rules)
     }
-    assert_follows(rules, favouring(rules, factors), weights)
+    assert_follows(map(rules.decode, favouring(rules, factors)(KEY, 0, 10_000)), weights)
 
 
 def test_apart_is_uniform_among_the_layouts_that_touch_nowhere():
@@ -65,7 +56,7 @@ def test_apart_is_uniform_among_the_layouts_that_touch_nowhere():
         for one, other in all_layouts(rules)
         if all(max(abs(a - c), abs(b - d)) > 1 for a, b in one.squares for c, d in other.squares)
     ]
-    assert_follows(rules, apart.sampler(rules), dict.fromkeys(far, 1))
+    assert_follows(map(rules.decode, apart.sampler(rules)(KEY, 0, 10_000)), dict.fromkeys(far, 1))
 
 
 def test_rules_that_do_not_suit_are_refused():

@@ -1,10 +1,8 @@
-from collections import Counter
 from fractions import Fraction
 from importlib import import_module
 
 import numpy as np
 import pytest
-from scipy.stats import chisquare
 
 from sim.engine.layouts import dealt
 from sim.engine.rng import stream
@@ -13,7 +11,7 @@ from sim.placements import avoid
 from sim.players.hiding import build_sampler
 from sim.rules import TOUCHING, Rules
 from sim.search.perfect import all_layouts
-from tests.sim.tools import HASBRO, weighted
+from tests.sim.tools import HASBRO, assert_follows, weighted
 
 KEY = stream("placements")
 
@@ -23,15 +21,6 @@ def draw(name, count, rules=HASBRO, **settings):
     return [rules.decode(codes) for codes in sample(KEY, 0, count)]
 
 
-def assert_follows(layouts, chances):
-    seen = Counter(layouts)
-    assert seen.keys() <= chances.keys()
-    assert (
-        chisquare([seen[layout] for layout in chances], [float(p) * len(layouts) for p in chances.values()]).pvalue
-        > 1e-3
-    )
-
-
 def test_the_classic_fleet_has_80848_layouts_on_five_by_five():
     assert sum(1 for _ in all_layouts(Rules(5, 5))) == 80_848
 
@@ -39,8 +28,7 @@ def test_the_classic_fleet_has_80848_layouts_on_five_by_five():
 @pytest.mark.parametrize("touching", TOUCHING)
 def test_uniform_draws_every_layout_equally(touching):
     rules = Rules(3, 5, (3, 2, 1), touching)
-    layouts = list(all_layouts(rules))
-    assert_follows(draw("uniform", 40_000, rules), dict.fromkeys(layouts, Fraction(1, len(layouts))))
+    assert_follows(draw("uniform", 40_000, rules), dict.fromkeys(all_layouts(rules), 1))
 
 
 @pytest.mark.parametrize("rules", [Rules(3, 3, (3, 3, 2)), Rules(4, 4, (3, 2, 2), "never")], ids=str)
@@ -50,8 +38,7 @@ def test_random_places_ships_one_after_another_and_restarts_at_dead_ends(rules):
         for ship, length in enumerate(rules.fleet):
             claimed = {square for position in layout[:ship] for square in rules.claimed(position)}
             chances[layout] /= sum(claimed.isdisjoint(position.squares) for position in rules.positions(length))
-    total = sum(chances.values())
-    assert_follows(draw("random", 40_000, rules), {layout: chance / total for layout, chance in chances.items()})
+    assert_follows(draw("random", 40_000, rules), chances)
 
 
 @pytest.mark.parametrize(

@@ -102,7 +102,7 @@ def assert_fast_is_plain(strategy, games, seed):
     ],
 )
 def test_a_built_in_s_compiled_loop_plays_the_plain_game(name):
-    """`trial_rules` has every feedback and touching rule, on the classic board and then on random ones."""
+    """`trial_rules` has three feedback rules and every touching rule, on the classic board and then on random ones."""
     for seed, rules in enumerate(trial_rules(Rules(), seed=3)):
         assert_fast_is_plain(players.strategy_of(built_in_strategy(name, {}, rules), rules), 5, seed)
 

@@ -57,16 +57,10 @@ def least_mean(rules, mix):
 
 
 @pytest.mark.parametrize("feedback", FEEDBACK)
-@pytest.mark.parametrize("board", [(2, 4, (2, 2)), (3, 3, (3, 1)), (1, 7, (2, 1), "never")], ids=str)
+@pytest.mark.parametrize("board", [(2, 4, (2, 2)), (3, 3, (3, 1)), (1, 7, (2, 1), "never"), (1, 10, (4, 3))], ids=str)
 def test_against_a_search_with_no_shortcuts(board, feedback):
+    """On the last board, a sure hit can tell layouts apart at no cost."""
     rules = Rules(*board, feedback=feedback)
-    layouts = list(all_layouts(rules))
-    assert solve(rules).mean == Fraction(least_mean(rules, dict.fromkeys(layouts, 1)), len(layouts))
-
-
-@pytest.mark.parametrize("feedback", FEEDBACK)
-def test_a_sure_hit_can_tell_layouts_apart_at_no_cost(feedback):
-    rules = Rules(1, 10, (4, 3), feedback=feedback)
     layouts = list(all_layouts(rules))
     assert solve(rules).mean == Fraction(least_mean(rules, dict.fromkeys(layouts, 1)), len(layouts))
 

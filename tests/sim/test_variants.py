@@ -7,7 +7,7 @@ import pytest
 
 from pipeline.config.variants import built_in_strategy
 from pipeline.run import players
-from sim.engine.layouts import dealt
+from sim.engine.layouts import dealt, encode
 from sim.engine.rng import stream
 from sim.errors import SettingError
 from sim.game.match import Match, moves, play
@@ -91,7 +91,7 @@ def test_no_shot_of_a_blind_volley_depends_on_that_volley_s_answers(name, feedba
     """Over every layout, with the same random numbers, the answers before a volley decide the whole of it."""
     rules, key = Rules(4, 4, (3, 2), feedback=feedback), stream("blind")
     player, layouts = strategy(name, rules), list(all_layouts(rules))
-    codes = np.array([[position.code for position in layout] for layout in layouts], np.int16)
+    codes = encode(layouts)
     count, after = len(codes), {}
     results = (
         np.full(count, 2),
