@@ -4,7 +4,7 @@ python -m benchmarks.luck [coverage] [gain] [speed]
 """
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 from itertools import product
@@ -114,10 +114,10 @@ def _gain_table() -> None:
         print(f"| {keys} | {few.gain:.1f} | {(played.se / result.se) ** 2:.1f} |", flush=True)
 
 
-def _speed_table(cells: Sequence[str] = GAINS[:3]) -> None:
+def _speed_table() -> None:
     """Precision for each second of a core is 1 over the variance of a game times its seconds. The two take turns."""
     print("| Cell | µs a game, as played | With its luck | Times less processor time for the same error |")
-    for keys in cells:
+    for keys in GAINS[:3]:
         cell = cell_of(keys)
         games, code = 40_000 if "posterior" in keys else 250_000, fingerprint(cell)
         played, result = adjusted(cell, games)

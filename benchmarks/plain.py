@@ -51,9 +51,9 @@ def _empty() -> None:
     pass
 
 
-def seconds_a_shot(cell: Cell, games: int = GAMES) -> float:
+def seconds_a_shot(cell: Cell) -> float:
     code, began = fingerprint(cell), time.perf_counter()
-    shots = worker.play(cell, code, ({},), 0, games).columns["shots"]
+    shots = worker.play(cell, code, ({},), 0, GAMES).columns["shots"]
     return (time.perf_counter() - began) / int(shots.sum())
 
 
