@@ -45,6 +45,11 @@ def observe(view: View, planes: np.ndarray) -> None:
 
 
 @kernel
+def observe_first(views: np.ndarray, planes: np.ndarray) -> None:
+    observe(views[0], planes)
+
+
+@kernel
 def observe_last_shot(view: View, planes: np.ndarray) -> None:
     """Brings up to date the observation from before the last shot."""
     row, column = row_of(view.last_cell), column_of(view.last_cell)

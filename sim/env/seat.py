@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium import spaces
 
 from sim.compiling.jit import kernel
-from sim.engine.observing import observation_shape, observe
+from sim.engine.observing import observation_shape, observe_first
 from sim.engine.view import begin, new_views, tell
 from sim.game.match import Match
 from sim.game.referee import check_shot
@@ -64,7 +64,7 @@ class Seat:
     def planes(self) -> np.ndarray:
         """Returns what the Gymnasium environment would show after the same answers."""
         planes = np.zeros(observation_shape(self._rules), np.int8)
-        _observe_first(self._views, planes)
+        observe_first(self._views, planes)
         return planes
 
     def observation(self) -> dict[str, Any]:
@@ -93,8 +93,3 @@ class Seat:
 @kernel
 def _begin_first(views: np.ndarray) -> None:
     begin(views[0], np.uint64(0))
-
-
-@kernel
-def _observe_first(views: np.ndarray, planes: np.ndarray) -> None:
-    observe(views[0], planes)

@@ -41,8 +41,7 @@ class Steps:
 
     @classmethod
     def of_ours(cls, name: str, module: ModuleType, rules: Rules, settings: Mapping[str, Any]) -> "Steps":
-        steps = cls.of(name, module, rules, settings, module.start, module.choose)
-        return replace(steps, volley=getattr(module, "volley", None), is_ours=True)
+        return replace(cls.of(name, module, rules, settings, module.start, module.choose), is_ours=True)
 
     @classmethod
     def of(cls, name: str, module: ModuleType, rules: Rules, settings: Mapping[str, Any], *functions: Any) -> "Steps":
@@ -58,7 +57,8 @@ class Steps:
                 "To keep lists or sets, write a class with `choose(self, view)`."
             )
         start, choose = functions
-        return cls(name, rules, start, choose, getattr(module, "heat", None), params, lambda: new_record(state_type))
+        heat, volley = getattr(module, "heat", None), getattr(module, "volley", None)
+        return cls(name, rules, start, choose, heat, params, lambda: new_record(state_type), volley=volley)
 
 
 def illegal_shot(name: str, rules: Rules, cell: SquareCode, game: int | None) -> PlayerError:

@@ -1,6 +1,6 @@
 """A loop for strategies that hunt by counts, under Hasbro's feedback and touching rules, with the referee built in.
 
-The general loop, `sim.engine.game`, is its plain twin: the two fire the same shots. This one keeps only what these
+The general loop, `sim.fast.loop`, is its plain twin: the two fire the same shots. This one keeps only what these
 rules need, and lets the strategy finish its ships in one go. Several games take each step of a draw together: one
 game's steps wait on one another, but different games' don't, so the processor works on several at once.
 """

@@ -142,7 +142,6 @@ def _uncompiled_steps(code: OwnCode, module: ModuleType, rules: Rules, settings:
         steps,
         params=params if hasattr(module, "prepare") else stand_in(np.array([params])),
         new_state=lambda: stand_in(np.zeros(1, kind)),
-        volley=getattr(module, "volley", None),
         shown=partial(stand_in, read_only=True),
     )
 

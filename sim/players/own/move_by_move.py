@@ -12,7 +12,7 @@ from sim.errors import SettingError
 from sim.game.player import ONE_SHOT, Start, Turn
 from sim.players.live import StrategyShooter, only_at
 from sim.players.own.hosted_strategy import Event
-from sim.players.own.messages import Subject
+from sim.players.own.messages import BuiltInWanted, Subject
 from sim.players.own.stand_in import StandIn
 from sim.players.own.supervisor import Supervisor
 from sim.players.strategy import Strategy
@@ -22,21 +22,24 @@ BuiltIns = Callable[[str, Mapping[str, Any], Rules], tuple[str, dict[str, Any]]]
 """Takes the name of one of our strategies and some of its settings. It returns its module and all of its settings."""
 
 
+def lend(built_ins: BuiltIns, rules: Rules, wanted: BuiltInWanted) -> tuple[str, dict[str, Any]] | str:
+    try:
+        return built_ins(wanted.name, dict(wanted.settings), rules)
+    except SettingError as error:
+        return str(error)
+
+
 class MoveByMove(StandIn, Strategy):
     calling: AbstractContextManager[None] = nullcontext()
     """It is entered while the strategy is asked for a shot."""
 
     def __init__(self, supervisor: Supervisor, subject: Subject, built_ins: BuiltIns) -> None:
         super().__init__(supervisor, subject)
-        self._built_ins, self.is_recorded = built_ins, subject.code.is_recorded
+        self._built_ins, self.is_recorded, self.sees_race = built_ins, subject.code.is_recorded, subject.code.sees_race
 
     @cached_property
     def is_for_compiling(self) -> bool:
         return self._ask(self._subject, "is_for_compiling")
-
-    @property
-    def watches(self) -> bool:
-        return self._subject.code.sees_race
 
     def shooter(self, key: np.uint64, game: int = 0, past: Past | None = None) -> StrategyShooter:
         return _HostedShooter(self, key, game, past if past and past.games and self.remembers else None)
@@ -46,10 +49,7 @@ class MoveByMove(StandIn, Strategy):
             return self._ask(self._subject, method, *arguments)
 
     def _respond(self, question: Any) -> Any:
-        try:
-            return self._built_ins(question.name, dict(question.settings), self.rules)
-        except SettingError as error:
-            return str(error)
+        return lend(self._built_ins, self.rules, question)
 
 
 class _HostedShooter(StrategyShooter):
@@ -64,11 +64,11 @@ class _HostedShooter(StrategyShooter):
         return self._strategy.ask("play_on", *self._game, (*self._events, event))
 
     def meet(self, start: Start) -> None:
-        if self._strategy.watches:
+        if self._strategy.sees_race:
             self._events.append(("meet", (start,)))
 
     def watch(self, square: Square, answer: Answer) -> None:
-        if self._strategy.watches:
+        if self._strategy.sees_race:
             self._events.append(("watch", (square, answer)))
 
     def shoot(self, turn: Turn = ONE_SHOT) -> Square:

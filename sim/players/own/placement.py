@@ -33,7 +33,7 @@ class OwnPlacement(StandIn):
         self._replays.check(layouts, first_layouts, numbers)
         return layouts
 
-    def vet(self, key: np.uint64, seconds: float = 0, *, in_series: bool = False) -> None:
+    def vet(self, key: np.uint64, seconds: float, *, in_series: bool) -> None:
         """Raises PlayerError if its layouts depend on anything but their game's number, even in a series."""
         self._vet(lambda subject, games: self._layouts(subject, key, np.arange(games), None), seconds)
 

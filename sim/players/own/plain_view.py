@@ -9,7 +9,7 @@ import numpy as np
 from sim.compiling.jit import kernel
 from sim.compiling.records import widen
 from sim.engine import rng
-from sim.engine.observing import draw_board, observation_shape, observe
+from sim.engine.observing import draw_board, observation_shape, observe_first
 from sim.engine.view import MISS, SUNK, UNKNOWN, position_count
 from sim.players.own.blame import Foul
 from sim.players.own.borrowed import BuiltIn
@@ -145,7 +145,7 @@ class PlainView:
     @_until_next_shot
     def observation(self) -> np.ndarray:
         """What the Gymnasium environment would show."""
-        return self._drawn(_observation, np.int8, observation_shape(self.rules))
+        return self._drawn(observe_first, np.int8, observation_shape(self.rules))
 
     @_until_next_shot
     def action_mask(self) -> np.ndarray:
@@ -224,11 +224,6 @@ def _random_below(views: np.ndarray, bound: int) -> int:
 @kernel
 def _board(views: np.ndarray, board: np.ndarray) -> None:
     draw_board(views[0], board)
-
-
-@kernel
-def _observation(views: np.ndarray, planes: np.ndarray) -> None:
-    observe(views[0], planes)
 
 
 @kernel

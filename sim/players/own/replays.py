@@ -54,6 +54,5 @@ class Replays:
             game = numbers[(rows != rows_again).any(axis=1).argmax()]
             raise PlayerError(
                 f"{self._code.name} does not replay game {game}: it remembers earlier games, or has random "
-                "numbers of its "
-                f"own. {self._remedy} {OR_RECORD}"
+                f"numbers of its own. {self._remedy} {OR_RECORD}"
             )

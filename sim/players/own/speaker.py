@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 
 from sim.engine.past import Past, PastGame
-from sim.errors import PlayerError, SettingError
+from sim.errors import PlayerError
 from sim.game.player import ONE_SHOT, Start, Turn
 from sim.own_code import OwnCode
 from sim.players.live import LocalShooter
@@ -29,8 +29,8 @@ from sim.players.own.dependencies import watcher_of
 from sim.players.own.hosted_placement import HostedPlacement
 from sim.players.own.hosted_strategy import HostedStrategy
 from sim.players.own.link import Link
-from sim.players.own.messages import BuiltInWanted, Subject
-from sim.players.own.move_by_move import BuiltIns
+from sim.players.own.messages import Subject
+from sim.players.own.move_by_move import BuiltIns, lend
 from sim.players.own.plain_view import PlainView
 from sim.players.programs import lines
 from sim.players.steps import Steps
@@ -85,7 +85,7 @@ class _Speaker:
         self, built_ins: BuiltIns, rules: dict[str, Any], files: Sequence[str], settings: Any, declared: dict[str, Any]
     ) -> None:
         self._rules = Rules.from_identity(rules)
-        self._built_ins, self._files, self._declared = built_ins, files, declared
+        self._lend, self._files, self._declared = partial(lend, built_ins, self._rules), files, declared
         self._settings = tuple((key, tuple(each) if isinstance(each, list) else each) for key, each in settings.items())
         self._names = {square: square_name(square) for square in self._rules.squares()} | {NOWHERE: "?"}
         self._copies, self._helpers = count(), ExitStack()
@@ -170,12 +170,6 @@ class _Speaker:
         loading.load.cache_clear()
         watcher_of.cache_clear()
         gc.collect()
-
-    def _lend(self, wanted: BuiltInWanted) -> Any:
-        try:
-            return self._built_ins(wanted.name, dict(wanted.settings), self._rules)
-        except SettingError as error:
-            return str(error)
 
     def _past_of(self, word: str) -> Past | None:
         return Past.of(self._rules, self._past[word]) if self._past[word] else None

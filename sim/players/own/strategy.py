@@ -73,9 +73,7 @@ class OwnStrategy(MoveByMove):
 
         return hunt
 
-    def vet(
-        self, sample: Callable[[int], np.ndarray], key: np.uint64, seconds: float = 0, *, in_series: bool = False
-    ) -> None:
+    def vet(self, sample: Callable[[int], np.ndarray], key: np.uint64, seconds: float, *, in_series: bool) -> None:
         """Raises PlayerError if its games depend on one another, even in a series. `sample` gives the first layouts."""
 
         def first_games(subject: Subject, games: int) -> np.ndarray:

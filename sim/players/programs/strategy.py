@@ -22,7 +22,6 @@ T = TypeVar("T")
 
 class ProgramStrategy(Program, Strategy):
     is_for_compiling = False
-    watches = True
 
     @cached_property
     def replies(self) -> Replies:
