@@ -1,6 +1,7 @@
 """A mean with its error, and Student's t on it."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -47,7 +48,15 @@ class Mean(NamedTuple):
         se = math.hypot(a.se, b.se)
         if math.isnan(se) or se == 0:
             return cls(a.mean - b.mean, se, math.inf)
-        return cls(a.mean - b.mean, se, se**4 / (a.se**4 / a.degrees_of_freedom + b.se**4 / b.degrees_of_freedom))
+        doubt = a.se**4 / a.degrees_of_freedom + b.se**4 / b.degrees_of_freedom
+        return cls(a.mean - b.mean, se, se**4 / doubt if doubt else math.inf)
+
+    @classmethod
+    def average(cls, means: Sequence["Mean"], weights: Sequence[float]) -> "Mean":
+        """Averages independent means."""
+        values, errors, freedom = np.array(means).T
+        parts = np.array(weights) / sum(weights)
+        return cls(float(parts @ values), float(np.linalg.norm(parts * errors)), float(freedom.min()))
 
     def margin(self, level: float = 0.95) -> float:
         return self.se * float(special.stdtrit(self.degrees_of_freedom, (1 + level) / 2))

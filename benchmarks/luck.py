@@ -24,7 +24,7 @@ from pipeline.config.request import read_request
 from pipeline.run import worker
 from pipeline.run.fingerprint import fingerprint
 from pipeline.run.luck import play_with_luck
-from sim.rules import FEEDBACK, TOUCHING
+from sim.rules import TOUCHING
 
 SMALL = "rules.rows=5 rules.columns=6 rules.fleet=[3,2,2]"
 BANNED = "placement=avoid placement.banned=[D4,D5,D7,E5,E6,F5,F6,G4,G6,G7]"
@@ -67,7 +67,7 @@ def coverage(cell: Cell, truth: Mean, games: int, seeds: int) -> Coverage:
 
 
 def _coverage_cells() -> Iterator[str]:
-    for number, (feedback, touching) in enumerate(product(FEEDBACK, TOUCHING)):
+    for number, (feedback, touching) in enumerate(product(("named", "sunk", "silent"), TOUCHING)):
         rules, placement = f"rules.feedback={feedback} rules.touching={touching}", ("random", "uniform")[number % 2]
         yield f"strategy=density placement={placement} {rules}"
         weak = ("hunt_target", "random", "contrary")[(number + number // 3) % 3]

@@ -27,12 +27,15 @@ if TYPE_CHECKING:
         duel,
         explain,
         exploit,
+        fit,
+        nash,
         rerun,
         scan_games,
         shots,
         solve,
         sweep,
         tournament,
+        tune,
         web,
     )
 
@@ -46,12 +49,15 @@ __all__ = [
     "duel",
     "explain",
     "exploit",
+    "fit",
+    "nash",
     "rerun",
     "scan_games",
     "shots",
     "solve",
     "sweep",
     "tournament",
+    "tune",
     "web",
 ]
 

@@ -21,12 +21,15 @@ __all__ = [
     "duel",
     "explain",
     "exploit",
+    "fit",
+    "nash",
     "rerun",
     "scan_games",
     "shots",
     "solve",
     "sweep",
     "tournament",
+    "tune",
     "web",
 ]
 
@@ -115,6 +118,28 @@ def tournament(*overrides: str, **keys: object) -> Results:
 def exploit(*overrides: str, **keys: object) -> Results:
     """Searches for each strategy's hardest layout. They are in `tables["exploit"]`."""
     return _run("exploit", overrides, keys)
+
+
+def tune(*overrides: str, **keys: object) -> Results:
+    """Searches the settings that are given an interval or several values. The best are in `tables["winner"]`.
+
+    Example:
+        >>> small = {"rows": 6, "columns": 6, "fleet": [3, 2]}
+        >>> results = tune(exponent="interval(0,30)", rules=small, trials=10, games=500, cluster="inline")
+        >>> results.tables["trials"].height
+        10
+    """
+    return _run("tune", overrides, keys)
+
+
+def fit(*overrides: str, **keys: object) -> Results:
+    """Fits a strategy's weights, and writes them to `out` as STRATEGY.json. What they gain is in `tables["fit"]`."""
+    return _run("fit", overrides, keys)
+
+
+def nash(*overrides: str, **keys: object) -> Results:
+    """Finds the mix of the strategies that is hardest to exploit. Their shares are in `tables["mix"]`."""
+    return _run("nash", overrides, keys)
 
 
 def solve(*overrides: str, **keys: object) -> Results:

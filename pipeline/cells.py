@@ -268,7 +268,8 @@ def in_whole_series(job: Job, games: int) -> int:
 
 
 def parts_of(job: Job) -> list[Part]:
-    return [part for side in job.sides for part in (side.strategy, side.placement)]
+    """Returns all whose code plays in it. A mix is there as its members."""
+    return [part for side in job.sides for part in (*side.strategy.players, side.placement)]
 
 
 def files_of(job: Job) -> tuple[DataFile, ...]:

@@ -1,6 +1,7 @@
 """A strategy or a placement with its settings, as a frozen value with an identity."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -46,6 +47,12 @@ class Traits:
     """Whether it hides as people do, so that a report describes its habits."""
     is_fitted: bool = False
     """Whether `fit` can work out its weights."""
+    is_fitted_to_worst_case: bool = False
+    """Whether that fit is against the hardest layouts, whatever placement is given."""
+    weights_of: str | None = None
+    """If it takes a file of `weights`, whose fit writes that."""
+    is_mix: bool = False
+    """Whether it is made of the strategies that its setting `of` names."""
     credit: str = ""
     """What a report must say of the data behind it."""
     lists: tuple[str, ...] = ()
@@ -91,6 +98,8 @@ class Part:
     is_entrant: bool = False
     """Whether it is a stranger's, in a tournament. Only `run.entries` may then run it."""
     description: str = field(default="", repr=False, compare=False)
+    members: tuple["Part", ...] = ()
+    """For a mix: its strategies, none of which is a mix. Its setting `shares` adds up to 1."""
 
     @classmethod
     def settled(cls, name: str, module: str, settled: Settled, traits: Traits) -> "Part":
@@ -110,28 +119,48 @@ class Part:
     def options(self) -> dict[str, Any]:
         return dict(self.settings)
 
+    def mixing(self, members: Sequence["Part"], shares: Sequence[float]) -> "Part":
+        """Gives a mix its members. Those that are mixes give way to their own, and those with no share are dropped."""
+        merged: dict[Part, float] = {}
+        for member, share in zip(members, shares, strict=True):
+            for each, part in zip(member.players, member.options["shares"] if member.members else [1], strict=True):
+                merged[each] = merged.get(each, 0) + share * part
+        total, kept = math.fsum(merged.values()), tuple(each for each in merged if merged[each])
+        options = {"of": tuple(each.name for each in kept), "shares": tuple(round(merged[k] / total, 12) for k in kept)}
+        return replace(self.with_options(options), members=kept)
+
+    @property
+    def players(self) -> tuple["Part", ...]:
+        """Those whose code plays: the members of a mix, or else the part itself."""
+        return self.members or (self,)
+
+    @property
+    def own_codes(self) -> list[OwnCode]:
+        return [each.own for each in self.players if each.own]
+
     @property
     def is_program(self) -> bool:
-        return bool(self.own and self.own.command)
+        return any(code.command for code in self.own_codes)
 
     @property
     def watches(self) -> bool:
         """For a strategy: whether, in a duel, its shots may depend on the other side's."""
-        return bool(self.own and (self.own.command or self.own.sees_race))
+        return any(code.command or code.sees_race for code in self.own_codes)
 
     @property
     def is_recorded(self) -> bool:
-        return bool(self.own and self.own.is_recorded)
+        return any(code.is_recorded for code in self.own_codes)
 
     @property
     def is_dear(self) -> bool:
         """Whether its YAML says `recorded: true`, which is taken to mean that each call costs something."""
-        return bool(self.own and self.own.recorded)
+        return any(code.recorded for code in self.own_codes)
 
     @property
     def layouts(self) -> list[str]:
         """The layouts from a file, which one of ours plays or starts from."""
-        return [] if self.own else (self.options.get("layouts") or "").splitlines()
+        ours = (each for each in self.players if not each.own)
+        return [line for each in ours for line in (each.options.get("layouts") or "").splitlines()]
 
     @property
     def data_files(self) -> list[DataFile]:
@@ -140,7 +169,7 @@ class Part:
     @property
     def kind(self) -> object:
         """Parts of one kind play at much the same rate. A user's setting may be a depth of search."""
-        return (self.name, self.settings) if self.own else self.name
+        return (self.name, self.settings) if self.own or self.members else self.name
 
     def check_suits(self, rules: Rules) -> None:
         for key, values in self.supports:
@@ -159,4 +188,5 @@ class Part:
     def identity(self) -> dict[str, Any]:
         # Null settings are left out, so that a setting added later, with null as its default, changes no identity.
         settings = {key: show(value) for key, value in self.settings if value is not None}
-        return {"name": self.name, "settings": settings | ({"keep": show(self.keep)} if self.keep > 1 else {})}
+        identity = {"name": self.name, "settings": settings | ({"keep": show(self.keep)} if self.keep > 1 else {})}
+        return identity | ({"members": [each.identity for each in self.members]} if self.members else {})

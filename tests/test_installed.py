@@ -12,7 +12,8 @@ from tests.support import ROOT
 pytestmark = pytest.mark.slow
 
 BLOCK = re.compile(r"(?:^`(?P<file>[^`\n]+)`:\n\n)?^```(?P<language>\w+)\n(?P<text>.*?)^```", re.MULTILINE | re.DOTALL)
-PLAYING = {"sweep", "analyze", "explain", "duel", "tournament", "exploit", "solve", "reproduce", "regress"}
+SEARCHING = {"exploit", "fit", "nash"}
+PLAYING = SEARCHING | {"tune", "sweep", "analyze", "explain", "duel", "tournament", "solve", "reproduce", "regress"}
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +26,8 @@ def shrunk(line):
     words = shlex.split(line, comments=True)
     command = "sweep" if words[3] == "-m" else words[3]
     small = {"games": "300", "cluster": "inline", "tracking.enabled": "false"} if command in PLAYING else {}
-    small |= {"effort": "0.002", "cluster": "inline"} if command in ("fit", "exploit") else {}
+    small |= {"effort": "0.002"} if command in SEARCHING or "aim=worst" in line else {}
+    small |= {"trials": "3"} if command == "tune" else {"rounds": "1"} if command == "nash" else {}
     small |= {"regress.baseline": "baseline.json", "regress.update": "true"} if command == "regress" else {}
     small |= {"placement.effort": "0.002"} if re.search("hardest|frontier", line) else {}
     small |= {"narrow.scoutings": "4", "narrow.rounds": "1"} if "narrow" in line else {}

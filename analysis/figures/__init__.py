@@ -14,6 +14,7 @@ from analysis.figures.distributions import (
 from analysis.figures.heat_maps import HeatMap, heat_map_figure
 from analysis.figures.learning import learning_figure
 from analysis.figures.rankings import frontier_figure, win_matrix_figure
+from analysis.figures.searches import Panel, progress_figure, trials_figure
 from analysis.figures.setting_axis import Axis
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "Board",
     "Curve",
     "HeatMap",
+    "Panel",
     "Style",
     "board_figure",
     "chance_figure",
@@ -36,8 +38,10 @@ __all__ = [
     "optima_figure",
     "optimum_figure",
     "precision_figure",
+    "progress_figure",
     "render",
     "stack_figure",
     "styled",
+    "trials_figure",
     "win_matrix_figure",
 ]

@@ -9,10 +9,8 @@ from pipeline.config.groups.options import Option
 from pipeline.config.keys.values import plain
 from pipeline.parts import Traits
 from pipeline.support.messages import counted
-from pipeline.support.spelling import show
+from pipeline.support.spelling import briefly, show
 from sim.rules import Rules
-
-_LONGEST_VALUE = 60
 
 
 def label(menu: Menu, identity: Mapping[str, Any]) -> str:
@@ -33,7 +31,7 @@ def _part(part: Mapping[str, Any], options: Mapping[str, Option]) -> str:
     traits = options[part["name"]].traits if part["name"] in options else Traits()
     implied = {} if traits.studied in part["settings"] else {key: show(value) for key, value in traits.if_absent}
     said = [
-        counted(len(text.splitlines()), "layout") if key == "layouts" else f"{key}={text[:_LONGEST_VALUE]}"
+        counted(len(text.splitlines()), "layout") if key == "layouts" else f"{key}={briefly(text)}"
         for key, text in (implied | part["settings"]).items()
         if text.split() != usual.get(key, "").split()
     ]

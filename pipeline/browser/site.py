@@ -98,7 +98,7 @@ Here = Annotated[Site, Depends(_site)]
 def worker_of(cell: Cell) -> tuple[str, ...]:
     """Strategies that share their code share a worker, and a user's code holds up only the games that it is in."""
     return (
-        cell.strategy.module,
+        *(each.module for each in cell.strategy.players),
         *([cell.placement.module] if cell.placement.own else []),
         *readings_of(cell.strategy, cell.placement),
     )
@@ -106,7 +106,7 @@ def worker_of(cell: Cell) -> tuple[str, ...]:
 
 def readings_of(*parts: Part | None) -> set[str]:
     """Goes into a worker's name, so that each reading of the user's files gets a new process."""
-    return {part.own.run_id for part in parts if part and part.own}
+    return {code.run_id for part in parts if part for code in part.own_codes}
 
 
 def readying(name: str) -> str:

@@ -11,6 +11,7 @@ from pipeline.config.groups.catalogue import Catalogue
 from pipeline.config.keys.declaring import checked
 from pipeline.config.keys.settings import KEYS, Settings
 from pipeline.config.keys.values import text_of
+from pipeline.config.mixes import strategy_of
 from pipeline.config.series import check_series, series_lengths
 from pipeline.config.syntax.grammar import check_size
 from pipeline.config.syntax.overrides import Overrides, chosen, single
@@ -160,7 +161,7 @@ def _cells(catalogue: Catalogue, settings: Settings, grid: Overrides) -> list[Ce
     cells = []
     for rules, rule_keys in all_rules.items():
         shooters = [
-            (part_of("strategy", variant, rules, settings), keys_of_variant("strategy", variant))
+            (strategy_of(catalogue, variant, rules, settings), keys_of_variant("strategy", variant))
             for variant in strategies
         ]
         hiders = [

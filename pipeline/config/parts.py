@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import json
 import os
 import tokenize
 from collections.abc import Mapping
@@ -13,6 +14,7 @@ from typing import Any
 from pipeline import credentials
 from pipeline.config.files import pickles
 from pipeline.config.files.inputs import CODE, HELPER, LAYOUTS, READ, Inputs, current_inputs, need_of
+from pipeline.config.files.text_files import decoded
 from pipeline.config.groups.options import Option
 from pipeline.config.keys.settings import Settings
 from pipeline.config.keys.values import TypedPath, plain, text_of
@@ -30,6 +32,7 @@ from pipeline.support.provenance import PACKAGE_ROOT
 from pipeline.support.spelling import digest
 from sim.errors import SettingError
 from sim.own_code import Helper, OwnCode
+from sim.players.weights import given_weights
 from sim.rules import Rules
 from sim.settling import LayoutReading, Settled
 
@@ -125,12 +128,26 @@ def _placed(inputs: Inputs, option: Option, code: OwnCode) -> OwnCode:
 def _our_part(option: Option, settings: Mapping[str, Any], rules: Rules) -> Part:
     """No kernel is imported, so that bad input is refused before Numba loads."""
     module, inputs = option.content["module"], current_inputs()
+    if option.traits.weights_of and settings.get("weights") is not None:
+        settings = {**settings, "weights": _weights(inputs, option, settings["weights"], rules)}
     settled = Settled(dict(settings))
     if (PACKAGE_ROOT / f"{module.replace('.', '/')}_settings.py").is_file():
         companion = importlib.import_module(f"{module}_settings")
         files = _Files(inputs, option, rules, is_typed=isinstance(settings.get("path"), TypedPath))
         settled = companion.settle(rules, dict(settings), files)
     return Part.settled(option.name, module, settled, option.traits)
+
+
+def _weights(inputs: Inputs, option: Option, value: Any, rules: Rules) -> str:
+    """Takes a path, or the JSON itself. A cell has the text, so that its identity follows the file's content."""
+    text, name = text_of(value), str(option.traits.weights_of)
+    if text.lstrip().startswith("{"):
+        return text
+    if os.path.isdir(text):
+        raise BadInput(f"'{text}' is a folder. Give the file of weights in it, {Path(text, f'{name}.json')}.")
+    content = inputs.content(inputs.find(option, text, is_typed=isinstance(value, TypedPath)))
+    with given_weights(name, decoded(content) or "", rules) as weights:
+        return json.dumps(weights)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from pipeline.config.keys.checks import check_keys
 from pipeline.config.keys.commands import COMMANDS
 from pipeline.config.keys.effects import warn_of_idle_settings
 from pipeline.config.keys.settings import GAMES_UNTIL_DECIDED, KEYS, MAX_GAMES, Settings, build_settings, setting_of
-from pipeline.config.keys.values import text_of
+from pipeline.config.keys.values import Interval, text_of
 from pipeline.config.objects import Objects
 from pipeline.config.series import series_lengths
 from pipeline.config.syntax.habits import MULTIRUN
@@ -133,6 +133,8 @@ def read_request(command: str, arguments: Sequence[str], keywords: Mapping[str, 
     )
     given = frozenset([*common, *typed, *(key for grid in grids for key in grid)])
     merged = defaults | common | typed
+    if command != "tune":
+        _refuse_intervals([merged, *grids])
     if "placement" in defaults and series_lengths(merged) != [1]:
         names = COMMANDS[command].defaults["placement"]
         defaults["placement"] = [catalogue.option("placement", name).traits.in_series or name for name in names]
@@ -152,6 +154,15 @@ def read_request(command: str, arguments: Sequence[str], keywords: Mapping[str, 
     return Request(
         command, (*arguments, *as_arguments(from_python)), settings, catalogue, expanded, baseline_of(merged), given
     )
+
+
+def _refuse_intervals(grids: Sequence[Overrides]) -> None:
+    for key, values in (item for grid in grids for item in grid.items()):
+        if isinstance(values, list) and any(isinstance(value, Interval) for value in values):
+            raise BadInput(
+                f"{key} is an interval, which has no end of values. Give a list or range(start,stop,step), "
+                "or let the command `tune` search it."
+            )
 
 
 def _own_folder(typed: Overrides) -> Path:

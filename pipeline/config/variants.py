@@ -43,7 +43,10 @@ def has_dear_strategy(catalogue: Catalogue, grids: Sequence[Overrides]) -> bool:
 def built_in_strategy(name: str, settings: Mapping[str, Any], rules: Rules) -> Part:
     """Returns one of our strategies, with its defaults for the settings that are not given."""
     grid: Overrides = {"strategy": [name], **{f"strategy.{key}": [value] for key, value in settings.items()}}
-    (variant,) = variants_of(Catalogue(BUILT_IN, {}, {}), "strategy", grid)
+    catalogue = Catalogue(BUILT_IN, {}, {})
+    if catalogue.option("strategy", name).traits.is_mix:
+        raise BadInput(f"{name} has no way of shooting of its own. Ask for one of its members.")
+    (variant,) = variants_of(catalogue, "strategy", grid)
     return part_of("strategy", variant, rules, build_settings({}))
 
 
@@ -141,7 +144,7 @@ def _axis(group: str, option: Option, key: str, given: list[Any] | Wildcard | No
 
 def as_typed(option: Option, key: str, value: Any) -> Any:
     """Marks the paths in a value that was given with the command."""
-    if key not in (("path",) if option.module else option.declared.get("files", ())) or value is None:
+    if key not in (("path", "weights") if option.module else option.declared.get("files", ())) or value is None:
         return value
     return tuple(TypedPath(text_of(each)) for each in value) if isinstance(value, tuple) else TypedPath(text_of(value))
 

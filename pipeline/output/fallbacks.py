@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from pipeline.cells import Cell
+from pipeline.cells import Cell, parts_of
 from pipeline.output.report import Content, Report, Table
 from pipeline.support.messages import note
 from sim.players.fallback import Fallback
@@ -70,7 +70,7 @@ def with_fallbacks(report: Report) -> Report:
 
 
 def _notices(cells: Iterable[Cell]) -> list[_Notice]:
-    players = ((part, cell.rules, cell.series) for cell in cells for part in (cell.strategy, cell.placement))
+    players = ((part, cell.rules, cell.series) for cell in cells for part in parts_of(cell))
     cases: dict[tuple[str, str, str], dict[str, None]] = {}
     for part, rules, series in dict.fromkeys(players):
         declare = None if part.own else getattr(importlib.import_module(part.module), "fallback", None)

@@ -51,6 +51,8 @@ _TERMS = (
         "measures it more closely.",
     ),
     Term("fresh games", "Games that were newly played, so that no earlier luck carries over into them."),
+    Term("trial", "One try of some values for the settings, over many games.", "[Tt]rials?"),
+    Term("weights", "The numbers that say how much each consideration counts when a square is chosen.", "weights"),
     Term("hunting", "Firing while no ship that is afloat has been hit.", "[Hh]unting"),
     Term("finishing", "Firing while a ship has been hit and is still afloat.", "[Ff]inishing"),
     Term(

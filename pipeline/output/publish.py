@@ -50,7 +50,7 @@ def publish(request: Request, report: Report) -> Results:
         citation(report.title, key),
     )
     files = {f"{name}.csv": content for name, content in tables.items()} | drawings.files
-    files |= typeset(report.shown_tables, settings.tables)
+    files |= typeset(report.shown_tables, settings.tables) | dict(report.files)
     files |= {timing.FILE: times.write_json().encode()} if times.height else {}
     files["report.html"] = page(report, stated, drawings, command_line, cite).encode(errors="replace")
     for name, other in counting(report.pages.items(), "Writing the other pages"):

@@ -122,6 +122,8 @@ class Report:
     """The cells whose strategies gave advice. They played no games either."""
     pages: Mapping[str, "Report"] = field(default_factory=dict)
     """More pages, by the names of their files."""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """Any other files for the output folder."""
 
     def with_findings(self, *, cautions: Sequence[str] = (), reasons: Sequence[str] = ()) -> "Report":
         """Returns the report with these cautions and reasons before its own."""

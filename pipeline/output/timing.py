@@ -9,7 +9,7 @@ from pipeline.cells import Cell
 from pipeline.output.report import Method, Section, Table
 from pipeline.store.ledger import GamesUsed
 from pipeline.store.timings import Timing
-from pipeline.support.spelling import show
+from pipeline.support.spelling import briefly, show
 
 FILE = "timing.json"
 _COLUMNS = {"strategy": pl.String, "microseconds_per_move": pl.Float64, "moves": pl.Int64}
@@ -38,7 +38,7 @@ def timing_table(used: Sequence[GamesUsed]) -> pl.DataFrame:
         values[name, key].add(value)
 
     def label(name: str, keys: tuple[tuple[str, object], ...]) -> str:
-        details = " ".join(f"{key}={show(value)}" for key, value in keys if len(values[name, key]) > 1)
+        details = " ".join(f"{key}={briefly(value)}" for key, value in keys if len(values[name, key]) > 1)
         return f"{name} ({details})" if details else name
 
     rows = [(label(*shooter), microseconds(timing), timing.moves) for shooter, timing in totals.items()]
@@ -58,7 +58,9 @@ def sections(table: pl.DataFrame) -> list[Section]:
 
 def in_words(table: pl.DataFrame, used: Sequence[GamesUsed]) -> tuple[str, ...]:
     """A line for somebody who is working on a strategy, unless there is too much to say."""
-    if not 0 < table.height <= _MOST_SAID or not any(side.strategy.own for each in used for side in each.job.sides):
+    if not 0 < table.height <= _MOST_SAID or not any(
+        side.strategy.own_codes for each in used for side in each.job.sides
+    ):
         return ()
     return (f"Time for a move: {'; '.join(f'{name} {_readable(time)}' for name, time, _ in table.iter_rows())}",)
 

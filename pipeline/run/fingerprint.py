@@ -30,7 +30,7 @@ def _fixed_games(strategy: Part, placement: Part, rules: Rules) -> str:
     """Returns a digest of a few games. A recorded player has no part in them, since it may never repeat itself."""
     sample = dealt(rules) if placement.is_recorded else sampler_of(placement, rules)
     shooter = None if strategy.is_recorded else strategy_of(strategy, rules)
-    for player in (sample, shooter):
+    for player in (sample, *(strategy_of(each, rules) for each in strategy.players if shooter)):
         if isinstance(player, Program):  # One that plays series may remember what it has played.
             player.start_afresh()
     layouts = sample(
@@ -47,9 +47,9 @@ def _fixed_games(strategy: Part, placement: Part, rules: Rules) -> str:
 def _fingerprint(strategy: Part, placement: Part, rules: Rules, studies: bool) -> str:
     played = _fixed_games(strategy, placement, rules)
     # Fixed games miss rare branches. A version that developers raise, or a user's code and data, covers those.
-    parts = strategy, placement
+    parts = strategy, *strategy.members, placement
     versions = [part.own.source if part.own else module_of(part).VERSION for part in parts]
-    versions += ["sees the race"] if strategy.own and strategy.own.sees_race else []
+    versions += ["sees the race" for code in strategy.own_codes if code.sees_race]
     data = [each for part in parts if part.own for each in _dependencies(part, rules)]
     study = study_in_fingerprint(placement.module, probed(module_of(placement))) if studies else []
     return digest([VERSION, versions, played, *study, *data])
@@ -93,5 +93,5 @@ def fingerprint(job: Job) -> str:
         if side.series > 1 and not recorded_parts(side)
     ]
     if isinstance(job, Duel) and job.turns.is_blind:
-        sides += [_of_volleys(side.strategy, side.rules) for side in job.sides if not side.strategy.own]
+        sides += [_of_volleys(each, side.rules) for side in job.sides for each in side.strategy.players if not each.own]
     return "f" + digest(sides, 10)

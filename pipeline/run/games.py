@@ -1,7 +1,7 @@
 """Plays any range of a job's games, whether they stand alone or come in series.
 
 `sim.fast` plays them where it can. A duel goes through the plain match if a player watches the other side, or if a
-user's strategy calls blind volleys.
+user's strategy or a mix calls blind volleys.
 """
 
 from collections.abc import Sequence
@@ -56,7 +56,8 @@ def play_live(job: Job, decisions: Decisions, first: int, count: int, *, in_full
 def _has_shortcut(job: Job) -> bool:
     if not isinstance(job, Duel):
         return True
-    return not any(cell.strategy.own if job.turns.is_blind else cell.strategy.watches for cell in job.sides)
+    strategies = [cell.strategy for cell in job.sides]
+    return not any(each.own or each.members if job.turns.is_blind else each.watches for each in strategies)
 
 
 def _needs_order(cell: Cell) -> bool:
@@ -134,7 +135,8 @@ def _checked_duels(job: Job, decisions: Decisions, firsts: np.ndarray, games: in
     sides, again = _series(job, decisions, firsts, games), _series(job, decisions, firsts[:1], games)
     for cell, (_, played), (_, replayed) in zip(job.sides, sides, again, strict=True):
         if cell.strategy.is_program and not np.array_equal(played.calls[0], replayed.calls[0]):
-            names = " or ".join(dict.fromkeys(side.strategy.module for side in job.sides if side.strategy.is_program))
+            programs = (each for side in job.sides for each in side.strategy.players if each.is_program)
+            names = " or ".join(dict.fromkeys(each.module for each in programs))
             raise PlayerError(
                 f"{names} does not replay duel {firsts[0]}: it remembers earlier duels, or has random numbers of its "
                 "own. Start each game afresh from its seed. To remember earlier duels, play series, as with series=20."
@@ -160,8 +162,8 @@ def _plain_round(job: Job, layouts: Sequence[np.ndarray], numbers: np.ndarray, p
     def shooter(side: int, row: int) -> Shooter:
         cell, past = job.sides[side], pasts[side][row : row + 1]
         strategy = held_out.strategy_for(cell, layouts[side][row])
-        if side and cell.strategy.own and job.sides[0].strategy.own:
-            strategy = players.rival_of(cell.strategy, rules)
+        if side and cell.strategy.own_codes and job.sides[0].strategy.own_codes:
+            strategy = players.strategy_of(cell.strategy, rules, "rival")
         return players.shooter_for(cell, strategy, int(numbers[row]) ^ _is_swapped(job, side), past)
 
     rules, rows = job.sides[0].rules, range(len(numbers))

@@ -38,6 +38,10 @@ def _folds(layouts: tuple[tuple[str, ...], ...], rules: Rules) -> dict[bytes, in
 
 @lru_cache(maxsize=8 * FOLDS)
 def _without(part: Part, layouts: tuple[tuple[str, ...], ...], fold: int) -> Part:
+    if part.members:
+        return replace(
+            part, members=tuple(_without(each, layouts, fold) if each.layouts else each for each in part.members)
+        )
     left_out = {text for alike in layouts[fold::FOLDS] for text in alike}
     return part.with_options({"layouts": "\n".join(text for text in part.layouts if text not in left_out)})
 

@@ -19,6 +19,7 @@ from sim.players.hiding import build_sampler
 from sim.players.live import StrategyShooter
 from sim.players.strategy import Strategy
 from sim.rules import Rules
+from sim.strategies.mix import Mix
 
 
 def module_of(part: Part) -> ModuleType:
@@ -26,25 +27,21 @@ def module_of(part: Part) -> ModuleType:
     return importlib.import_module(part.module)
 
 
-def strategy_of(part: Part, rules: Rules) -> Strategy:
+def strategy_of(part: Part, rules: Rules, host: str = "strategy") -> Strategy:
+    """A user's code runs in the `host` of that name. The second side of a plain duel with another has "rival"."""
     part.check_suits(rules)
+    if part.members:
+        return Mix(part.name, [strategy_of(each, rules, host) for each in part.members], part.options["shares"])
     if part.own:
         from pipeline.run import own_players
 
-        return own_players.strategy_of(part, rules)
+        return own_players.strategy_of(part, rules, host)
     return built_in_strategy(part, rules)
 
 
 @lru_cache(maxsize=32)
 def built_in_strategy(part: Part, rules: Rules) -> BuiltInStrategy:
     return BuiltInStrategy(module_of(part), rules, part.options)
-
-
-def rival_of(part: Part, rules: Rules) -> Strategy:
-    """Returns a user's strategy for the second side of a plain duel with another. Each then has a host of its own."""
-    from pipeline.run import own_players
-
-    return own_players.strategy_of(part, rules, "rival")
 
 
 def sampler_of(part: Part, rules: Rules) -> Sampler:

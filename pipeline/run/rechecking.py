@@ -31,7 +31,7 @@ def unseen_code(job: Job) -> list[str]:
         else [
             part.module
             for side in job.sides
-            for part in (side.strategy, side.placement)
+            for part in (*side.strategy.players, side.placement)
             if part.own and not part.dependencies[side.rules].is_complete
         ]
     )

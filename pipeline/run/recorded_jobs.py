@@ -35,7 +35,9 @@ def check_affordable(settings: Settings, games: Mapping[JobT, int]) -> None:
 
 
 def check_unstudied(job: Job, dear: Collection[Part]) -> None:
-    for cell in (cell for cell in job.sides if cell.strategy in dear and adversaries.needs_study(cell)):
+    for cell in filter(adversaries.needs_study, job.sides):
+        if set(dear).isdisjoint(cell.strategy.players):
+            continue
         placement = cell.placement
         raise BadInput(
             f"The placement {placement.name} would first call on {cell.strategy.name} for thousands of games that "

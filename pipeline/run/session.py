@@ -45,8 +45,14 @@ SECONDS_WITHOUT_RAY = 15
 
 
 class Session:
-    def __init__(self, settings: Settings, *, may_play: bool = True, adjusts: bool = False) -> None:
-        """With `adjusts`, the luck of new games is stored with them, for `pipeline.run.adjusting` to take out."""
+    def __init__(
+        self, settings: Settings, *, may_play: bool = True, adjusts: bool = False, is_quiet: bool = False
+    ) -> None:
+        """With `adjusts`, the luck of new games is stored with them, for `pipeline.run.adjusting` to take out.
+
+        A study that plays many rounds says how it is getting on itself, so its session `is_quiet` about each.
+        """
+        self._note: Callable[[str], None] = (lambda _: None) if is_quiet else note
         self.settings, self.may_play, self.adjusts = settings, may_play, adjusts
         self.store = Store(settings.store, settings.cluster.patience)
         self._codes: dict[Job, str] = {}
@@ -198,7 +204,7 @@ class Session:
             self.store.open_for_writing()
         self.for_each(lambda job: self._record_games(job, surveys[job]), unrecorded, "Bringing records up to date")
         if not due:
-            note("Every game is already in the store.")
+            self._note("Every game is already in the store.")
             return {}
         recorded = {job: due.pop(job) for job in list(due) if recorded_parts(job)}
         records = recorded_jobs.fill(self.store, self._inputs, self._codes, recorded, self._decide, self._record)
@@ -229,12 +235,12 @@ class Session:
         cluster = self.settings.cluster
         access = self.store.invite() if cluster.kind != "inline" and cluster.writers == "auto" else None
         missing, pool, began = sum(survey.missing for survey in due.values()), self.pool, time.monotonic()
-        note(f"Playing {counted(missing, 'game')} in {counted(len(due), 'cell')}.")
+        self._note(f"Playing {counted(missing, 'game')} in {counted(len(due), 'cell')}.")
         with Progress(missing) as progress:
             costs = self._trials.costs
             scheduler = Scheduler(self.store, self._codes, progress, cluster.task_games, access, costs, self.adjusts)
             records = scheduler.run(pool, due)
-        note(f"Played {counted(missing, 'game')} in {duration(time.monotonic() - began)} {pool.describe()}.")
+        self._note(f"Played {counted(missing, 'game')} in {duration(time.monotonic() - began)} {pool.describe()}.")
         return records
 
     def _check_unsealed(self, job: Job, survey: Survey) -> None:

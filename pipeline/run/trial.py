@@ -54,7 +54,8 @@ class Trials:
 
     def _trial(self, job: Job) -> str:
         code = fingerprint(job)
-        own = [(side, part) for side in job.sides for part in (side.placement, side.strategy) if _is_vetted(part)]
+        parts = [(side, part) for side in job.sides for part in (side.placement, *side.strategy.players)]
+        own = [(side, part) for side, part in parts if part.own and not part.is_recorded]
         seconds = sum(self._vetted_once(side, part) for side, part in own)
         if job.sides[0].series > 1 and job.kind not in self.costs and not recorded_parts(job):
             _vet_series(job)
@@ -84,10 +85,6 @@ class Trials:
             sample = partial(dealt(cell.rules), players.layout_stream(cell), 0)
         shooter.vet(sample, players.shot_stream(cell), seconds, in_series=cell.series > 1)
         return shooter.seconds_per_game
-
-
-def _is_vetted(part: Part) -> bool:
-    return bool(part.own) and not part.is_recorded
 
 
 def _vet_series(job: Job) -> None:

@@ -1,5 +1,6 @@
 """A cell, from the identity in its stored record. It is known to be the same one if its identity comes out the same."""
 
+import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -37,6 +38,12 @@ def stored_cell(request: Request, identity: Mapping[str, Any]) -> Cell:
 def _part(request: Request, group: str, stored: Mapping[str, Any], rules: Rules) -> Part:
     option, texts = request.catalogue.option(group, stored["name"]), dict(stored["settings"])
     keep = 1 if KEEP in option.settings else int(texts.pop(KEEP, 1))
+    if "members" in stored:
+        members = [_part(request, group, each, rules) for each in stored["members"]]
+        mix = Part(option.name, str(option.module), traits=option.traits, members=tuple(members))
+        return mix.with_options(
+            {"of": tuple(each.name for each in members), "shares": tuple(json.loads(texts["shares"]))}
+        )
     # Layouts are stored in place of the path that they came from.
     layouts = {"layouts": texts.pop("layouts")} if option.module and "layouts" in texts else {}
     if layouts and group == "placement":

@@ -17,11 +17,10 @@ from pipeline.store.settings import keys_of_sides
 from pipeline.store.shards import NUMBER
 from pipeline.store.store import Store
 from pipeline.support.paths import user_path
-from pipeline.support.spelling import digest, show
+from pipeline.support.spelling import briefly, digest, show
 from pipeline.support.waiting import in_threads
 
 _SHARDS = f"strategy=*/**/games-{'[0-9]' * 6}.parquet"
-_LONGEST_TEXT = 80
 _PARTITIONS: dict[str, Any] = {
     "strategy": pl.String,
     "exponent": pl.Float64,
@@ -79,8 +78,7 @@ def _settings(store: Store, is_every: bool) -> Iterator[pl.Expr]:
 
 
 def _typed(texts: list[str]) -> pl.Series:
-    """Long texts, such as a file's layouts, go by a digest."""
-    series = pl.Series([text if len(text) <= _LONGEST_TEXT else digest(text) for text in texts], dtype=pl.String)
+    series = pl.Series(map(briefly, texts), dtype=pl.String)
     if set(texts) <= {"true", "false"}:
         return series == "true"
     for kind in (pl.Int64, pl.Float64):

@@ -13,7 +13,7 @@ from pipeline.version import __version__
 from sim.compiling.source import source_digest
 
 PACKAGE_ROOT = Path(__file__).resolve().parents[2]
-_LIBRARIES = ("llvmlite", "scipy", "polars", "matplotlib", "hydra-core", "omegaconf", "ray", "mlflow")
+_LIBRARIES = ("llvmlite", "scipy", "polars", "matplotlib", "hydra-core", "omegaconf", "ray", "mlflow", "optuna")
 
 
 @cache

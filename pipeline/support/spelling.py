@@ -3,9 +3,16 @@
 import hashlib
 import json
 
+_LONGEST_TEXT = 80
+
 
 def digest(value: object, length: int = 16) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:length]
+
+
+def briefly(value: object) -> str:
+    """Shows a value, unless it is a long text such as a file's layouts or weights. That goes by a digest."""
+    return text if len(text := show(value)) <= _LONGEST_TEXT else digest(text)
 
 
 def show(value: object) -> str:

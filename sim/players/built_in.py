@@ -43,6 +43,11 @@ class BuiltInStrategy(Strategy):
         self._no_memories = np.zeros(0, self._steps.params.dtype["memory"] if self.remembers else np.uint8)
 
     @property
+    def params(self) -> Any:
+        """What its `prepare` returned. A fit changes it in place, which is quicker than making another strategy."""
+        return self._steps.params
+
+    @property
     def remembers(self) -> bool:
         return hasattr(self._module, "learn")
 

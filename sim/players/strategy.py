@@ -29,11 +29,6 @@ class Strategy(ABC):
         """False if it is written as plain Python, and so may be slow."""
         return True
 
-    @property
-    def watches(self) -> bool:
-        """Whether, in a duel, its shots may depend on the other side's."""
-        return False
-
     @abstractmethod
     def shooter(self, key: np.uint64, game: int = 0, past: Past | None = None) -> StrategyShooter:
         """Returns its player for one game of a stream. `past` holds the earlier games of that game's series."""

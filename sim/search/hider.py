@@ -1,6 +1,9 @@
 """A hider that has preferences for each ship's position, and for how close ships lie. Touching must be allowed."""
 
+import json
 from collections.abc import Sequence
+from importlib import resources
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +12,10 @@ from sim.compiling.records import Record, new_record
 from sim.engine.layouts import Sampler, dealt
 from sim.engine.rng import game_key, random_below, random_fraction
 from sim.rules import Position, Rules
-from sim.strategies.belief.policy import NEAR, Priors, class_name
+from sim.search.classes import classes_of
+from sim.strategies.belief.neighbours import pairs
+from sim.strategies.belief.policy import NEAR, Priors
+from sim.strategies.robust import Style
 
 _SWEEPS = 12
 
@@ -32,38 +38,39 @@ class Hider:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        lengths = sorted(set(rules.fleet))
-        self.positions = [position for length in lengths for position in rules.positions(length)]
-        self.names = [class_name(rules, position) for position in self.positions]
-        self.pairs = near_pairs(rules, self.positions)
-        self._codes = np.array([position.code for position in self.positions], np.int16)
-        self._lengths = np.array([position.length for position in self.positions])
-        self._index = np.zeros((max(lengths) + 1, self._codes.max() + 1), np.int64)
-        self._index[self._lengths, self._codes] = np.arange(len(self.positions))
+        self._classes = classes_of(rules)
+        self.pairs = near_pairs(rules, self._classes.positions)
 
-    def indices(self, layouts: np.ndarray) -> np.ndarray:
-        """Turns position codes into indices into `positions`."""
-        return self._index[list(self.rules.fleet), layouts]
-
-    def sampler(self, priors: Priors, near: Sequence[float]) -> Sampler:
+    def affinity(self, near: Sequence[float]) -> np.ndarray:
+        """Returns a factor for each pair of positions, from one for each distance in NEAR. It is zero for a clash."""
         affinity = np.ones(self.pairs.shape[1:])
-        for factor, pairs in zip((*near, 0.0), self.pairs, strict=True):
-            affinity *= np.cumprod([1.0] + [factor] * pairs.max())[pairs]  # Powers, the same on every processor.
-        return self.sampler_by_pairs(priors, affinity)
+        for factor, counts in zip((*near, 0.0), self.pairs, strict=True):
+            affinity *= np.cumprod([1.0] + [factor] * counts.max())[counts]  # Powers, the same on every processor.
+        return affinity
 
-    def sampler_by_pairs(self, priors: Priors, affinity: np.ndarray) -> Sampler:
-        """Makes a sampler with a factor for each pair of `positions`, which is zero where they clash."""
-        weights = np.array([priors.get(name, 1.0) for name in self.names])
-        first_option = np.searchsorted(self._lengths, self.rules.fleet)
-        options = np.bincount(self._lengths)[list(self.rules.fleet)]
+    def sampler(self, priors: Priors, affinity: np.ndarray) -> Sampler:
+        classes = self._classes
+        weights = np.array([priors.get(name, 1.0) for name in classes.names])[classes.of_position]
+        lengths = classes.length[classes.of_position]
+        first_option, options = np.searchsorted(lengths, self.rules.fleet), np.bincount(lengths)[list(self.rules.fleet)]
         uniform = dealt(self.rules, uniform=True)
 
         def sample(key: np.uint64, first: int, games: int) -> np.ndarray:
-            layouts = np.ascontiguousarray(self.indices(uniform(key, first, games)))
+            layouts = np.ascontiguousarray(classes.indices(uniform(key, first, games)))
             _settle(new_record([("rng", np.uint64)]), weights, affinity, first_option, options, ~key, first, layouts)
-            return self._codes[layouts]
+            return classes.codes[layouts]
 
         return sample
+
+
+def shipped_equilibrium() -> dict[str, Any]:
+    return json.loads((resources.files("sim") / "placements/weights/equilibrium.json").read_text())
+
+
+def as_expected(rules: Rules, style: Style, table: list[float] | None) -> Sampler:
+    """Draws layouts as a `robust` of this style expects them."""
+    hider, factors = Hider(rules), np.array(table)[pairs().classes] if table else 1
+    return hider.sampler(style.policy.priors, hider.affinity(style.policy.near_hit) * factors)
 
 
 @kernel

@@ -90,7 +90,7 @@ def test_other_sweeps_spend_nothing_on_habits():
 
 @pytest.mark.slow
 def test_the_fit_is_a_command(command):
-    status, out, _ = command("fit", "placement=human", "effort=0.02", "cluster=inline", "out=fit")
+    status, out, _ = command("fit", "placement=human", "effort=0.02", "games=200", "out=fit", *QUICK)
     factors = json.loads(Path("fit/human.json").read_text())["factors"]
-    assert (status, "sim/placements/weights/human.json" in out, factors[0][0] > 1.5 * factors[4][4]) == (0, True, True)
+    assert (status, "placement.weights=fit/human.json" in out, factors[0][0] > 1.5 * factors[4][4]) == (0, True, True)
     assert command("fit", "placement=ring").status == 2

@@ -352,6 +352,8 @@ def test_the_examples_pass_the_check_and_play_in_every_command(examples, command
 @pytest.mark.slow
 def test_ray_gives_the_games_that_one_process_does(examples, program, folder):
     program("rng.choice(['A1-A5 C1-F1 D4-D6 H8-J8 J1-J2', 'J1-J5 A1-A4 C1-C3 E1-E3 G1-G2'])", group="placement")
+    with open("conf/strategy/in_c.yaml", "a") as settings:
+        settings.write("recorded: false\n")  # The driver would record so few games before it turned to Ray.
     keys = "sweep", "strategy=in_c", "placement=mine,random", "series=1,4", "games=200", "tracking.enabled=false"
     for place, more in (("inline", ["cluster=inline"]), ("ray", ["cluster.workers=2", "cluster.task_games=30"])):
         done = run_process(*keys, *more, f"store={place}", f"out=out-{place}", cwd=folder)

@@ -14,7 +14,7 @@ MARKS = dict.fromkeys(("learner", "lookahead"), pytest.mark.slow)  # They take l
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=MARKS.get(name, ())) for name in CATALOGUE.names("strategy")]
+    "name", [pytest.param(name, marks=MARKS.get(name, ())) for name in CATALOGUE.names("strategy") if name != "mix"]
 )
 def test_strategy(command, name):
     status, out, _ = command("check", f"strategy={name}")

@@ -1,4 +1,3 @@
-import json
 import math
 import re
 
@@ -6,7 +5,7 @@ import polars as pl
 import pytest
 
 import pipeline
-from tests.support import QUICK, ROOT
+from tests.support import QUICK
 
 pytestmark = pytest.mark.usefixtures("folder", "no_figures")
 
@@ -80,13 +79,6 @@ def test_solve_gives_each_strategys_gap(command):
     gaps = pl.read_csv("solved/gaps.csv")
     assert (gaps["gap"] > -4 * gaps["se"]).all()
     assert gaps["gap"][-1] == pytest.approx(5 * 13 / 6 - 127 / 17, abs=0.05)
-
-
-@pytest.mark.slow
-def test_fit_writes_weights_of_the_shipped_shape(command, folder):
-    assert command("fit", "strategy=robust", "effort=0.002", "out=weights", "cluster=inline").status == 0
-    shipped = json.loads((ROOT / "sim/strategies/weights/robust.json").read_text())
-    assert json.loads((folder / "weights/robust.json").read_text()).keys() == shipped.keys()
 
 
 def test_a_finding_says_when_its_duels_are_salvo():

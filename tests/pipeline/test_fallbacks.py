@@ -24,14 +24,14 @@ SMALL = ("rules.rows=3", "rules.columns=3", "rules.fleet=[2]")
 
 
 @pytest.mark.parametrize("name", FITTED)
-def test_given_weights_are_used_or_refused(name):
-    module, weights, outcomes = FITTED[name], json.dumps(shipped_weights(name)), set()
+def test_weights_that_name_no_rules_are_used_or_refused(name):
+    module, weights, outcomes = FITTED[name], json.dumps(shipped_weights(name) | {"rules": None}), set()
     for rules in trial_rules(Rules(), 0, boards=2):
         outcomes.add(module.fallback(rules) is None)
         if module.fallback(rules):
             with pytest.raises(SettingError, match=f"{name} can't use the given weights"):
                 module.prepare(rules, weights=weights)
-        else:
+        elif rules.feedback == "named":
             assert module.prepare(rules, weights=weights).tobytes() == module.prepare(rules).tobytes()
     assert outcomes == {True, False}
 

@@ -75,13 +75,14 @@ class TestReusingAFolder:
         assert everything(".") == {"robust.json": b"mine"}
 
     @pytest.mark.slow
-    def test_weights_can_be_fitted_again_and_share_a_folder(self, command, monkeypatch):
-        monkeypatch.setattr("sim.search.fits.robust.fit_robust", lambda run, seed, effort: [seed])
+    def test_weights_can_be_fitted_again_and_share_a_folder(self, command):
+        keys, texts = ("strategy=posterior", "rules.size=7", "effort=0.001", "games=50", "out=out", *QUICK), set()
         for seed in (1, 2):
-            assert command("fit", "strategy=robust", f"seed={seed}", "out=out", "cluster=inline").status == 0
+            assert command("fit", f"seed={seed}", *keys).status == 0
+            texts.add(text := Path("out/posterior.json").read_text())
             assert command("sweep", *SMALL, "out=out", *QUICK).status == 0
-            assert Path("out/robust.json").read_text() == f"[{seed}]\n"
-            assert json.loads(Path("out/robust.config.json").read_text())["seed"] == seed
+            assert (Path("out/posterior.json").read_text(), len(texts)) == (text, seed)
+            assert json.loads(Path("out/posterior.config.json").read_text())["seed"] == seed
 
 
 @pytest.mark.usefixtures("no_figures")

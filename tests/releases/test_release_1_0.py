@@ -23,8 +23,8 @@ TABLES = json.loads((RELEASE / "tables.json").read_text())
 LINES = (RELEASE / "project/commands.txt").read_text().splitlines()
 
 # What has been corrected since. `avoid` averages over scoutings unless told otherwise, the order of banned squares no
-# longer makes another cell, optima and gaps rest on adjusted means, and `robust` has several styles.
-RESPELT, WITH_ROBUST = LINES[5], LINES[2]
+# longer makes another cell, optima and gaps rest on adjusted means, and `robust` and `equilibrium` are refitted.
+RESPELT, WITH_ROBUST, WITH_EQUILIBRIUM = LINES[5], LINES[2], LINES[3]
 REFITTED = {"optimum": ("status", "exponent", "low", "high", "mean", "scatter", "paper_parabola"), "gaps": ("gap",)}
 
 
@@ -77,7 +77,7 @@ def test_the_store_is_whole_and_nothing_needs_playing_again(used, command):
         done = command(*untracked(stored_alone), "out=out")
         assert (done.status, "Playing" in done.err) == (0, False), done.err
         assert ("These results use those that were played by version 1.0.0" in done.out) == (
-            line in (LINES[10], RESPELT, WITH_ROBUST)
+            line in (LINES[10], RESPELT, WITH_ROBUST, WITH_EQUILIBRIUM)
         )
         assert_as_released(TABLES[line], written("out"))
 

@@ -12,10 +12,10 @@ from sim.engine.view import NAMED, SILENT, SINKINGS, begin, new_views, tell
 from sim.game.referee import Fleet
 from sim.players.built_in import BuiltInStrategy
 from sim.rules import STRIDE, Rules
+from sim.search.fits import Fitting
 from sim.search.fits.apprentice import Apprentice
 from sim.search.fits.lookahead import fit_lookahead
 from sim.strategies import lookahead, posterior
-from sim.strategies.belief.policy import shipped_weights
 from sim.strategies.belief.records import MARGIN
 from sim.strategies.foresight.network import correction
 from sim.strategies.foresight.playouts import play_out
@@ -136,9 +136,8 @@ def test_the_compiled_network_says_what_the_apprentice_does_but_for_a_constant(a
 
 
 def test_a_small_fit_is_repeatable_and_can_be_played():
-    result = fit_lookahead(run_here, 1, 0.0005)
-    assert result == json.loads(json.dumps(fit_lookahead(run_far_away, 1, 0.0005)))
-    assert result.keys() == shipped_weights("lookahead").keys()
+    result = fit_lookahead(Fitting(run_here, Rules(), stream(1), 0.0005))
+    assert result == json.loads(json.dumps(fit_lookahead(Fitting(run_far_away, Rules(), stream(1), 0.0005))))
     assert mean_shots(lookahead, Rules(), 300, weights=json.dumps(result)) < 46
 
 

@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -76,8 +77,8 @@ def test_a_class_of_pairs_holds_the_images_of_a_pair_and_no_other():
 def test_each_wreck_multiplies_the_prior_by_its_factors(feedback):
     rules, fit = Rules(feedback=feedback), shipped_weights("robust")
     layout, factors = rules.parse_layout("A1-A5 C10-F10 D4-F4 J5-J7 H1-I1"), np.array(fit["neighbours"])
-    plain = {"policy": fit["shooter"] | {"priors": {}}, "heeds_wrecks": True}
-    strategy = BuiltInStrategy(robust, rules, {"weights": json.dumps(fit | {"styles": [plain]})})
+    plain = {"policy": fit["styles"][0]["policy"] | {"priors": {}}, "heeds_wrecks": True}
+    strategy = BuiltInStrategy(robust, rules, {"weights": json.dumps(fit | {"styles": [plain], "rules": None})})
     for game in range(3):
         shooter, fleet, expected = strategy.shooter(stream(7), game), Fleet(rules, layout), np.ones(len(POSITIONS))
         while fleet.ships_afloat:
@@ -90,10 +91,22 @@ def test_each_wreck_multiplies_the_prior_by_its_factors(feedback):
         assert expected.min() < 0.9 < 1.1 < expected.max()
 
 
-def test_its_styles_withstand_the_layout_that_costs_the_first_of_them_most():
-    layouts = encode([Rules().parse_layout("E7-I7 G9-J9 B6-B8 C9-E9 J5-J6")] * 4_000)
-    first = BuiltInStrategy(robust, Rules(), {"weights": json.dumps({"shooter": shipped_weights("robust")["shooter"]})})
-    assert mean_shots(robust, layouts) < first.play(layouts, stream(8)).shots.mean() - 1
+def test_minding_exposure_finds_a_ship_in_a_pocket_sooner():
+    """The two ships that shut in the corner are sunk early, and the pocket has room for nothing but the shortest."""
+    layouts = encode([Rules().parse_layout("J6-J10 C6-F6 H8-H10 I5-I7 I9-I10")] * 4_000)
+    (style, *_), _ = robust.shipped_styles(Rules())
+    texts = (robust.text_of(Rules(), [replace(style, exposure=(each, each))], None) for each in (0, 1.5))
+    heedless, heedful = (BuiltInStrategy(robust, Rules(), {"weights": text}).play(layouts, stream(8)) for text in texts)
+    assert heedful.shots.mean() < heedless.shots.mean() - 0.5
+
+
+def test_a_file_of_release_1_0_with_one_shooter_still_plays():
+    style = robust.shipped_styles(Rules())[0][0]
+    old, new = (
+        json.dumps({"shooter": style.policy.to_json()}),
+        robust.text_of(Rules(), [robust.Style(style.policy)], None),
+    )
+    assert robust.prepare(Rules(), weights=old).tobytes() == robust.prepare(Rules(), weights=new).tobytes()
 
 
 def test_a_class_holds_the_images_of_a_position():
@@ -112,7 +125,9 @@ def test_hider_draws_layouts_in_proportion_to_their_weights():
             weights[long.code, short.code] = (
                 affinity * priors[class_name(rules, long)] * priors[class_name(rules, short)]
             )
-    drawn = Counter(map(tuple, Hider(rules).sampler(priors, near)(stream(4), 0, 50_000).tolist()))
+    drawn = Counter(
+        map(tuple, (hider := Hider(rules)).sampler(priors, hider.affinity(near))(stream(4), 0, 50_000).tolist())
+    )
     assert drawn.keys() == weights.keys()
     expected = np.array(list(weights.values()))
     assert chisquare([drawn[layout] for layout in weights], expected * 50_000 / expected.sum()).pvalue > 0.001

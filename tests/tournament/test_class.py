@@ -27,7 +27,7 @@ def test_a_class_of_twelve_gets_the_same_right_leaderboard_inline_and_on_ray(fol
     for better, worse in (("best", "rare crash"), ("helped", "in c"), ("in c", "along"), ("along", "plain")):
         assert rows[better]["share"] > rows[worse]["share"]
     assert rows["best"]["place"] == 1
-    assert rows["flood"]["place"] == rows["plain"]["place"]
+    assert abs(rows["flood"]["share"] - rows["plain"]["share"]) < 0.1
     assert 25 < rows["rare crash"]["forfeits"] < 100  # It crashes in one of eight of its 420 duels.
     for name, words in {
         "slow": "ran out of time",

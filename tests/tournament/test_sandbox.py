@@ -132,7 +132,7 @@ def test_an_entry_that_looks_around_finds_nothing_though_it_would_without_the_sa
     monkeypatch.setenv("LAB_SECRET", "planted")
     Path("marks.txt").write_text("planted")
     places = {"secret": "marks.txt", "rival": "class/rival/shooter.py", "store": "results"}
-    places = {name: str(folder / path) for name, path in places.items()} | {"key": str(cache_home() / "tournament-key")}
+    places = {name: str(folder / path) for name, path in places.items()} | {"key": str(cache_home() / "tournament/key")}
     Path("results").mkdir()
     hand_in("rival", shooter_py=ALONG)
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -140,7 +140,8 @@ def test_an_entry_that_looks_around_finds_nothing_though_it_would_without_the_sa
         (hand_in("spy", shooter_py=source) / "link").symlink_to(folder / "marks.txt")
         pages = [
             (
-                pipeline.tournament(*QUICK, entrants="class", games=2, sandbox=is_on).out / "feedback/spy.html"
+                pipeline.tournament(*QUICK, entrants="class", games=2, sandbox=is_on, tools=cache_home()).out
+                / "feedback/spy.html"
             ).read_text()
             for is_on in (True, False)
         ]
@@ -159,7 +160,7 @@ def test_the_fleets_and_the_seeds_rest_on_a_key_that_is_in_no_result(folder, mon
         out = pipeline.tournament(*keys, store=f"results/{number}").out
         tapes.append(pl.read_parquet(next(out.glob("inputs/tapes/*")))["layout"].to_list())
     assert tapes[0] == tapes[1] != tapes[2]
-    key = (folder / "keys/a/tournament-key").read_bytes()
+    key = (folder / "keys/a/tournament/key").read_bytes()
     assert not [path for path in Path("results").rglob("*") if path.is_file() and key in path.read_bytes()]
 
 

@@ -55,6 +55,8 @@ def test_a_later_format_and_a_full_or_unwritable_collection_are_named(tmp_path, 
         ("placement=avoid", "placement.banned=[E5,F6],[]"),
         ("placement=hardest", "placement.layout='A1-A5 C1-C4 E1-E3 G1-G3 J9-J10'"),
         ("strategy=learner", f"strategy.path={PEOPLE}", "placement=watcher,apart", "placement.keep=1,2", "series=4"),
+        ("strategy=mix", "strategy.of=[density,'weighted exponent=2']", "strategy.shares=[1,2],[1,0]"),
+        ("strategy=posterior", f"strategy.weights={ROOT / 'sim/strategies/weights/posterior.json'}"),
         ("strategy=robust", "rules.fleet=[3]", "rules.rows=4"),
     ],
 )

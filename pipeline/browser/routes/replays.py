@@ -39,7 +39,7 @@ def whole_game(
     exponent: Exponent = None,
 ) -> dict[str, Any]:
     cell = site.menu.stored(site.stock.identity(id))
-    if cell.strategy.own or cell.placement.own:  # It may have been swept again since the page was loaded.
+    if cell.strategy.own_codes or cell.placement.own:  # It may have been swept again since the page was loaded.
         site.menus.current(site.stock.versions(cell))
     source, other, meanwhile = _chosen(site, id, beside, exponent)
     found = site.workers.result(_worker(source, other), meanwhile, replays.whole_game, source, game, other)

@@ -1,42 +1,45 @@
-"""`fit`: works out the weights of a strategy, or of `human`, again, on the cluster."""
+"""`fit`: checks what is to be fitted, and only then loads what it takes to fit it."""
 
-import importlib
-import json
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from pipeline.config.groups.catalogue import Catalogue
 from pipeline.config.groups.options import BUILT_IN
+from pipeline.config.keys.effects import warn_if_given
 from pipeline.config.request import Request
-from pipeline.errors import BadInput, RunFailed
+from pipeline.config.syntax.overrides import Overrides
+from pipeline.errors import BadInput
 from pipeline.output.preflight import check_room
-from pipeline.output.records.ownership import MANIFEST, checksum
-from pipeline.output.records.writing import citation, with_record
-from pipeline.support.activity import busy
+from pipeline.output.records.ownership import MANIFEST
+
+if TYPE_CHECKING:
+    from pipeline.output.results import Results
 
 
-def run(request: Request) -> None:
-    cell = request.cell()
-    group, package = ("placement", "placements") if "placement" in request.given else ("strategy", "strategies")
-    if {"placement", "strategy"} <= request.given:
-        raise BadInput("`fit` fits one thing at a time. Give a strategy or a placement.")
-    name = getattr(cell, group).name
-    if not getattr(cell, group).traits.is_fitted or request.catalogue.option(group, name).is_own:
-        raise BadInput(f"{name} has no weights to fit. Give one of these: {', '.join(_fitted())}.")
-    # Weights have a manifest of their own, so that no other run in the folder takes them for stale.
-    file, manifest = f"{name}.json", f"{name}.{MANIFEST}"
-    check_room(request, [file], manifest)
-    from pipeline.output.folder import write_out
-    from pipeline.run.session import Session
+def run(request: Request) -> "Results | None":
+    group = "placement" if "placement" in request.given and "strategy" not in request.given else "strategy"
+    part = getattr(request.cell(), group)
+    if not part.traits.is_fitted:
+        raise BadInput(f"{part.name} has no weights to fit. Give one of these: {', '.join(_fitted())}.")
+    limits: Overrides = {"rules.shot_limit": [None], "rules.bad_shots": ["refused"]}
+    warn_if_given(request.given, limits, "on a fit, whose weights serve under any limit")
+    hardest: Overrides = {}
+    if part.traits.is_fitted_to_worst_case:
+        warn_if_given(request.given, ["placement", "placement.*"], f"on {part.name}, which is fitted to its worst case")
+        hardest = {"placement": ["hardest"], "placement.effort": [min(request.settings.effort, 1.0)]}
+    kept = {key: each for key, each in request.grids[0].items() if not (hardest and key.startswith("placement."))}
+    grid = replace(request, grids=(kept,)).cells(limits | hardest)
+    name = part.module.rpartition(".")[2]
+    check_room(request, [f"{name}.json"], f"{name}.{MANIFEST}")
+    if request.settings.preview:
+        from pipeline.run.preview import preview
 
-    fit = getattr(importlib.import_module(f"sim.search.fits.{name}"), f"fit_{name}")
-    with Session(request.settings) as session, busy(f"Fitting the weights of {name}"):
-        weights = fit(session.run, cell.seed, request.settings.effort)
-    content = f"{json.dumps(weights)}\n".encode()
-    more = {group: name, "seed": cell.seed, "cite": citation(f"Weights of {name}", checksum(content)[:24])}
-    out, diverted = write_out(request, with_record(request, {file: content}, [], more, manifest), manifest)
-    print(f"Weights: {out / file}")
-    print(f"They are for the 10x10 board. To play with them, put that file in place of sim/{package}/weights/{file}.")
-    if diverted:
-        raise RunFailed(diverted)
+        print("These games are played with the old weights and with the new. The fit's own games are not counted.")
+        preview(request.settings, grid.games(request.settings.games), grid.label)
+        return None
+    from pipeline.studies.fitting import fit
+
+    return fit(request, grid, group)
 
 
 def _fitted() -> list[str]:

@@ -107,6 +107,19 @@ COMMANDS = {
         (*_ONE_GAME, *_RUN, "effort", "experiment"),
         {"placement": ["hardest"]},
     ),
+    "tune": Command(
+        "Search for the best settings of a strategy or a placement, each given as interval(LOW,HIGH), a range or a "
+        "choice; or, given a and b, for the settings of a that win most duels.",
+        "'exponent=interval(0,100)' 'strategy.finish=choice(axis,room)' trials=50",
+        ("trials", "batch", "aim", "effort", *_MODEL, "a", "b", *_TURNS, "experiment", "adjust", *_RUN),
+        {"games": ["50000"]},
+    ),
+    "nash": Command(
+        "Find the mix of some strategies whose hardest layout is the least hard.",
+        "strategy=density,posterior,robust",
+        ("strategy", "exponent", "rules", "seed", "rounds", "responses", "effort", "experiment", *_RUN),
+        {"games": ["20000"]},
+    ),
     "solve": Command(
         "Work out the least possible mean on a small board, or the game's value, and how far any strategy is from it. "
         "Under rules.shot_limit, work out the best chance of finishing in time.",
@@ -159,9 +172,11 @@ COMMANDS = {
     ),
     "check": Command("Run the contract suite on a strategy or a placement.", "strategy=density", (*_ONE_GAME, *_CODE)),
     "fit": Command(
-        "Fit the weights of posterior, lookahead, robust or the placement human again.",
-        "strategy=robust effort=1",
-        ("strategy", "placement", "seed", "effort", "cluster", "out"),
+        "Fit the weights of posterior, lookahead or robust to some rules and a placement, and say what that gains. "
+        "Given placement=human or equilibrium alone, fit that placement again.",
+        "strategy=posterior rules.size=8 out=small",
+        ("strategy", "placement", "rules", "seed", "effort", "adjust", *_RUN),
+        {"placement": ["uniform"], "games": ["50000"]},
     ),
 }
 
@@ -180,6 +195,11 @@ GROUPS = {
         "exploit": "Search for a strategy's hardest layout.",
         "solve": "Work out perfect play on a small board.",
     },
+    "Find a better one": {
+        "tune": "Search a strategy's or a placement's settings, where a grid would be too large.",
+        "fit": "Fit a strategy's weights to your board, rules or opponent.",
+        "nash": "Find the mix of strategies that is hardest to exploit.",
+    },
     "Play": {
         "web": "Play, get advice and replay games in a browser.",
         "play": "Play in the terminal.",
@@ -193,7 +213,6 @@ GROUPS = {
     "Upkeep": {
         "check": "Test a strategy or a placement of your own.",
         "store": "Show, check or delete stored games.",
-        "fit": "Fit the shipped weights again.",
     },
 }
 """The commands as the first `--help` lists them, the main job first."""

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from fnmatch import fnmatchcase
 
-from pipeline.cells import Cell
+from pipeline.cells import Cell, parts_of
 from pipeline.config.keys.settings import Settings
 from pipeline.support.messages import warn
 
@@ -86,6 +86,6 @@ def warn_of_stood_in(cells: Iterable[Cell], given: Collection[str], prefix: str 
 
 def warn_of_no_series(cells: Iterable[Cell], given: Collection[str]) -> None:
     """`given` is checked, so that `series=1` says that this is meant."""
-    parts = [part for cell in cells for part in (cell.strategy, cell.placement)] if "series" not in given else []
+    parts = [part for cell in cells for part in parts_of(cell)] if "series" not in given else []
     for name in dict.fromkeys(part.name for part in parts if part.traits.learns and not part.layouts):
         warn(f"{name} has nothing to learn from, since each game stands alone. Add series=20, say.")

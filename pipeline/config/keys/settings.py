@@ -140,6 +140,13 @@ class OfSomeCommands(Section):
     effort: float = Field(
         default=1.0, ge=0.001, le=1000, description="scales the work of a search, a fit, a solution or a count"
     )
+    trials: int = Field(default=200, ge=1, le=5000, description="sets of values that are tried")
+    batch: int = Field(default=10, ge=1, le=1000, description="trials that are played at once")
+    aim: Literal["mean", "worst"] = Field(
+        default="mean", description="what counts, where there are several opponents; worst alone searches for one"
+    )
+    rounds: int = Field(default=12, ge=1, le=200, description="of searching for layouts that hurt the mix, at most")
+    responses: int = Field(default=3, ge=0, le=10, description="strategies that may be fitted against those layouts")
     minimax: bool = Field(
         default=False, description="true to find the value of the game, the hider's best mix and each worst case"
     )

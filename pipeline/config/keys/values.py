@@ -10,6 +10,7 @@ and the key's type decides.
 
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
@@ -47,6 +48,21 @@ class Verbatim(str):
 
 class TypedPath(str):
     """A path that was given with the command, and so is read from the working folder, not from a YAML file's."""
+
+
+@dataclass(frozen=True)
+class Interval:
+    """All the numbers between two, for `tune` to search."""
+
+    low: float
+    high: float
+    is_log: bool = False
+    is_whole: bool = False
+
+    def __str__(self) -> str:
+        text = f"interval({show(self.low)},{show(self.high)})"
+        text = f"int({text})" if self.is_whole else text
+        return f"tag(log,{text})" if self.is_log else text
 
 
 def written(guess: Any, text: str) -> Any:

@@ -20,7 +20,7 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import ChoiceSweep, Glob, IntervalSweep, Quote, QuotedString, RangeSweep, Sweep
 from hydra.errors import HydraException
 
-from pipeline.config.keys.values import Roundable, plain, text_of, written
+from pipeline.config.keys.values import Interval, Roundable, plain, text_of, written
 from pipeline.errors import BadInput
 
 MAX_CELLS = 10_000
@@ -41,7 +41,10 @@ class Wildcard:
 
 def check_size(cells: int) -> None:
     if cells > MAX_CELLS:
-        raise BadInput(f"The grid has {cells:,} cells, and the limit is {MAX_CELLS:,}. Split it into several sweeps.")
+        raise BadInput(
+            f"The grid has {cells:,} cells, and the limit is {MAX_CELLS:,}. "
+            "Split it into several sweeps, or let `tune` search it."
+        )
 
 
 def quoted(text: str) -> str:
@@ -151,7 +154,7 @@ def _members(argument: str, value: Any) -> list[Any]:
     if isinstance(value, RangeSweep):
         return _range(argument, value.start, value.stop, value.step)
     if isinstance(value, IntervalSweep):
-        raise BadInput(f"'{argument}' has no end of values. Use a list or range(start,stop,step).")
+        return [_interval(argument, value)]
     if isinstance(value, ChoiceSweep):
         return [member for choice in value.list for member in _members(argument, choice)]
     if _holds_sweep(value):
@@ -159,6 +162,15 @@ def _members(argument: str, value: Any) -> list[Any]:
             f"'{argument}' has a sweep inside a list. Give glob(...) alone, and no range inside brackets or braces."
         )
     return [value]
+
+
+def _interval(argument: str, sweep: IntervalSweep) -> Interval:
+    is_log, low, high = "log" in sweep.tags, sweep.start, sweep.end
+    assert low is not None and high is not None
+    if not (0 if is_log else -math.inf) < low < high < math.inf:
+        ends = "two numbers above zero" if is_log else "two finite numbers"
+        raise BadInput(f"Can't read '{argument}'. Give interval(LOW,HIGH) with {ends}, the lower one first.")
+    return Interval(low, high, is_log, is_whole=isinstance(low, int))
 
 
 def _holds_sweep(value: Any) -> bool:

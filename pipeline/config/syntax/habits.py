@@ -19,7 +19,7 @@ _EQUIVALENTS = {
         "or cluster=inline."
     ),
     r"hydra\.(run|sweep)\.(sub)?dir|hydra\.output_subdir": "Use out=FOLDER.",
-    r"hydra[./]sweeper.*": "Give the values to the key itself, as in exponent=1,2,3. narrow.rounds= searches.",
+    r"hydra[./]sweeper.*": "Give the values to the key itself, as in exponent=1,2,3. The command `tune` searches.",
     r"hydra\.job\.name": "Use tracking.name=NAME.",
     r"--hydra-help|hydra([./].*)?": "Leave it out. COMMAND --help lists the keys.",
 }

@@ -87,6 +87,7 @@ def read_text(key: str, text: str) -> list[Any] | Wildcard:
         raise BadInput(f"'{key}=' has no value. Give one, or leave the key out.")
     is_verbatim = any(each.is_verbatim and each.answers_to(name, key) for name, each in KEYS.items())
     is_path = key.endswith(".path") and (os.path.exists(text) or "," not in text)
+    is_path |= key.endswith(".weights") and os.path.isfile(text)
     return [_unquoted(text)] if is_path or is_verbatim else sweep_values(key, text)
 
 

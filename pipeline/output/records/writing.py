@@ -100,6 +100,7 @@ def _cell(cell: Cell, texts: dict[str, str]) -> dict[str, Any]:
 def _part(part: Part, texts: dict[str, str]) -> dict[str, Any]:
     code: dict[str, Any] = {"source": digest(part.own.source)} if part.own else {"module": part.module}
     code |= {"files": {file.name: file.digest for file in part.data_files}} if part.files else {}
+    code |= {"members": [_part(each, texts) for each in part.members]} if part.members else {}
     return {"name": part.name, **code, "settings": _value(part.options, texts)}
 
 

@@ -23,7 +23,7 @@ from sim.engine.layouts import dealt, encode
 from sim.engine.past import Past, PastGame
 from sim.engine.rng import stream
 from sim.game.match import Match, moves
-from sim.game.player import ONE_SHOT, Shooter, Turn
+from sim.game.player import ONE_SHOT, Shooter, Start, Turn
 from sim.game.referee import Fleet
 from sim.players.programs import lines
 from sim.rules import NOWHERE, Answer, Layout, Rules, Square
@@ -115,6 +115,9 @@ class _Watched(Shooter):
 
     def __init__(self, shooter: Shooter, entry: Entry) -> None:
         self._shooter, self._entry = shooter, entry
+
+    def meet(self, start: Start) -> None:
+        self._entry.meet(start)
 
     def shoot(self, turn: Turn = ONE_SHOT) -> Square:
         return self._shooter.shoot(turn)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 import polars as pl
 
@@ -32,9 +33,9 @@ class Officials:
     def __init__(self, settings: Settings, tournament: Tournament, pool: Callable[[], Pool]) -> None:
         self._entrants, self._pool = dict(tournament.entrants), pool
         self._rules = tournament.grid.jobs[0].a.rules
+        hidden = ".", str(settings.entrants), settings.store, settings.out or ".", str(_key_folder())
         tools, private = (
-            tuple(os.path.abspath(os.path.expanduser(path)) for path in paths)
-            for paths in (settings.tools, (".", str(settings.entrants), settings.store, settings.out or "."))
+            tuple(os.path.abspath(os.path.expanduser(path)) for path in paths) for paths in (settings.tools, hidden)
         )
         self.sandbox = Sandbox(settings.sandbox, settings.memory, tools, private)
         self._terms = Terms(self.sandbox, tournament.limits, _private_key())
@@ -97,9 +98,13 @@ class Officials:
         note(f"Played {counted(duels, 'duel')} in {duration(time.monotonic() - began)} {pool.describe()}.")
 
 
+def _key_folder() -> Path:
+    return cache_home() / "tournament"
+
+
 def _private_key() -> str:
     """Returns this user's key. It is kept, so that a command plays the same games again, but any key would do."""
-    path, new = cache_home() / "tournament-key", secrets.token_hex(32)
+    path, new = _key_folder() / "key", secrets.token_hex(32)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         with open(path, "x", opener=partial(os.open, mode=0o600)) as file:

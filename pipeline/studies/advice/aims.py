@@ -36,7 +36,7 @@ def _asked(cell: Cell, shots: Sequence[AnsweredShot], ask: Callable[[Shooter], C
         return ask(Opponent(cell).after(shots))
 
     with busy(f"Getting {cell.strategy.name} ready"):
-        return aim() if cell.strategy.own else interruptibly(aim)
+        return aim() if cell.strategy.own_codes else interruptibly(aim)
 
 
 def turn_in_words(outlook: Outlook, shooter: str, aims: Sequence[Square]) -> list[str]:

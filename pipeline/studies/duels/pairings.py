@@ -41,13 +41,7 @@ class Pairing:
     def of(cls, session: Session, grid: Grid[Duel], job: Duel, games: int) -> "Pairing":
         others = [key for key in grid.swept if key.partition(".")[0] not in ("a", "b")]
         results = _tally(session, job, games)
-        share = results["a_wins"]
-        a_wins = Mean(share, math.sqrt(share * (1 - share) / games), math.inf)
-        if job.a.rules.may_stop_short:
-            points = session.mean_of(job, games, "a_points")
-            a_wins = Mean(points.mean / 2, points.se / 2, points.degrees_of_freedom)
-        elif not job.units.are_games:
-            a_wins = session.mean_of(job, games, "a_wins")._replace(mean=share)
+        a_wins = share_won(session, job, games)
         return cls(job, _player(grid, job, "a"), _player(grid, job, "b"), grid.label(job, others), results, a_wins)
 
     def turned(self) -> "Pairing":
@@ -97,6 +91,17 @@ class Pairing:
         return "".join(f" {phrase}" for phrase in phrases)
 
 
+def share_won(session: Session, job: Duel, games: int) -> Mean:
+    """Returns a's share of the first so many duels. A draw counts as half a win."""
+    if job.a.rules.may_stop_short:
+        points = session.mean_of(job, games, "a_points")
+        return Mean(points.mean / 2, points.se / 2, points.degrees_of_freedom)
+    share = int(session.tallies(job, games)["a_wins"].sum(axis=0)[1]) / games
+    if job.units.are_games:
+        return Mean(share, math.sqrt(share * (1 - share) / games), math.inf)
+    return session.mean_of(job, games, "a_wins")._replace(mean=share)
+
+
 def meetings(pairings: Iterable[Pairing]) -> list[Pairing]:
     """Lists the meetings in the order, and from the side, in which each first comes."""
     found: dict[tuple[str, frozenset[str]], list[Pairing]] = {}
@@ -119,19 +124,12 @@ def judged(met: Sequence[Pairing], margin: float | None = None) -> list[Pairing]
     return [replace(each, verdict=verdict) for each, verdict in zip(met, verdicts, strict=True)]
 
 
-def averaged(shares: Sequence[Mean], weights: Sequence[float]) -> Mean:
-    """Averages independent shares."""
-    means, errors, freedom = np.array(shares).T
-    parts = np.array(weights) / sum(weights)
-    return Mean(float(parts @ means), float(np.linalg.norm(parts * errors)), float(freedom.min()))
-
-
 def _pooled(same: Sequence[Pairing]) -> Pairing:
     def all_of(name: str) -> list[Any]:
         return [each.results[name] for each in same]
 
     first, games = same[0], all_of("games")
-    share = averaged([each.a_wins for each in same], games)
+    share = Mean.average([each.a_wins for each in same], games)
     low, high = (
         wilson(share.mean * sum(games), sum(games)) if first.duel.units.are_games else share_interval(share, sum(games))
     )
@@ -206,6 +204,8 @@ def _with_layouts_as_units(session: Session, job: Duel, games: int, a_wins: floa
         if side.placement.layout_names
     ]
     if not parts or job.a.series > 1 or job.a.paired:  # Those meet the same layout again.
+        return {}
+    if job.a.rules.may_stop_short:  # Each layout's wins are tallied, but not its draws.
         return {}
     layouts = min(part.degrees_of_freedom for part in parts) + 1
     parts += [] if job.units.are_games else [session.by_units(job, games, job.units, "a_wins")]

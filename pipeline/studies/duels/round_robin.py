@@ -18,7 +18,7 @@ from analysis.rounding import rounded
 from pipeline.output.report import Content, Method, Picture, Section, Table
 from pipeline.output.tables import frame
 from pipeline.output.wording import left_out, place_label
-from pipeline.studies.duels.pairings import Pairing, averaged
+from pipeline.studies.duels.pairings import Pairing
 from pipeline.support.messages import warn
 
 _MOST_DRAWN, _MOST_TABLES = 24, 4
@@ -58,7 +58,7 @@ def ranked(
     """
 
     def row(player: str, own: Sequence[Pairing]) -> dict[str, Any]:
-        share = averaged([each.a_wins for each in own], [1] * len(own))
+        share = Mean.average([each.a_wins for each in own], [1] * len(own))
         low, high = share_interval(
             share._replace(mean=min(share.mean, 1)), sum(each.results["games"] for each in own), level
         )

@@ -36,13 +36,13 @@ def relative_speed(cell: Cell) -> float:
     ratios: list[float] = []
     _reference(1)
     # A user's strategy plays in another process, which times it by the wall clock.
-    clock = time.perf_counter if cell.strategy.own else time.thread_time
+    clock = time.perf_counter if cell.strategy.own_codes else time.thread_time
     while len(ratios) < _ROUNDS:
         began = clock()
         (timing,) = worker.play(cell, code, ({},), 0, games).timings
         played = clock()
         _reference(_REFERENCE_STEPS)
-        seconds = timing.seconds if cell.strategy.own else played - began
+        seconds = timing.seconds if cell.strategy.own_codes else played - began
         if seconds < _ROUND_SECONDS and not ratios:
             games *= 2
         else:

@@ -11,7 +11,7 @@ import numpy as np
 from sim.engine.coverage import covered
 from sim.engine.rng import stream
 from sim.rules import Rules
-from sim.search.fits import Mapper
+from sim.search.fits import Fitting
 from sim.search.square_factors import favouring, shipped
 
 _RULES = Rules()
@@ -22,12 +22,12 @@ _LONGEST_STEP = 0.7
 _RIDGE = 1e-4  # Every layout covers as many squares, so scaling all the factors changes nothing.
 
 
-def fit_human(run: Mapper, seed: int, effort: float) -> dict[str, Any]:
+def fit_human(fitting: Fitting) -> dict[str, Any]:
     wanted, logs = np.ravel(shipped()["shares"]), np.zeros(_RULES.cells)
-    layouts = max(round(_LAYOUTS_PER_TASK * effort), 1000)
+    layouts = max(round(_LAYOUTS_PER_TASK * fitting.effort), 1000)
     for step, count in enumerate(_TASKS):
-        tasks = [(_factors(logs), stream("human", seed, step, task), layouts) for task in range(count)]
-        together = np.sum(run(_covered_together, tasks), axis=0) / (count * layouts)
+        tasks = [(_factors(logs), stream(fitting.key, step, task), layouts) for task in range(count)]
+        together = np.sum(fitting.run(_covered_together, tasks), axis=0) / (count * layouts)
         shares = np.diag(together)
         change = np.linalg.solve(together - np.outer(shares, shares) + _RIDGE * np.eye(len(logs)), wanted - shares)
         change -= change.mean()

@@ -10,21 +10,23 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine.layouts import dealt
 from sim.engine.rng import stream
+from sim.players.weights import heading
 from sim.rules import Rules
-from sim.search.fits import Mapper
+from sim.search.fits import Fitting
 from sim.search.fits.apprentice import Apprentice
+from sim.search.fits.posterior import fitted_policy
 from sim.search.fits.rehearsal import SURPRISES, Choices, Shots, rehearse
+from sim.strategies.belief.policy import Policy
 from sim.strategies.foresight.records import OUTLOOK
 from sim.strategies.lookahead import plan_of
 
 Team = dict[str, Apprentice]
 """The critic, and a network for each phase."""
 
-_RULES = Rules(), Rules(feedback="sunk")
 _UNITS = {"hunting": 0.04, "finishing": 0.1}  # In shots.
-_CRITIC_UNIT, _TYPICAL_SHOTS_LEFT = 5.0, 20
+_CRITIC_UNIT = 5.0
+_TYPICAL_SHARE_LEFT = 0.2  # The shots that a game has to go, as a share of the board.
 _SAMPLE_GAMES = 300
 _TASKS = 4
 _STEPS = 20  # In each task. The tasks' networks are then averaged.
@@ -33,37 +35,36 @@ _ROUNDS, _GAMES_PER_STEP = 160, 50
 _WARMING_RATE, _CRITIC_RATE, _RATE = 1e-2, 2e-3, 4e-3
 
 
-def fit_lookahead(run: Mapper, seed: int, effort: float = 1.0) -> dict[str, Any]:
-    """The content of `sim/strategies/weights/lookahead.json`."""
-    key = stream("fit lookahead", seed)
-    team = run(_new_team, [(key,)])[0]
+def fit_lookahead(fitting: Fitting) -> dict[str, Any]:
+    """Fits `posterior`'s weights first, and then the networks that correct them."""
+    run, rules, key, effort = fitting.run, fitting.rules, stream(fitting.key, "networks"), fitting.effort
+    policy = fitted_policy(fitting)
+    team = run(_new_team, [(rules, policy, fitting.draw(stream(key, "sample"), _SAMPLE_GAMES), key)])[0]
     warming, rounds = (max(round(full * effort), 1) for full in (_WARMING_ROUNDS, _ROUNDS))
-    steps = min(max(round(_STEPS * _ROUNDS * effort), len(_RULES)), _STEPS)
+    steps = min(max(round(_STEPS * _ROUNDS * effort), 1), _STEPS)
     lessons = [(_WARMING_GAMES, _WARMING_RATE, 0.0)] * warming
     lessons += [
         (_GAMES_PER_STEP, _CRITIC_RATE * fade, _RATE * fade) for fade in np.linspace(1, 0, rounds, False).tolist()
     ]
-    for round_, lesson in enumerate(lessons):
-        teams = run(_train, [(team, stream(key, round_, task), steps, *lesson) for task in range(_TASKS)])
+    for round_, (games, *rates) in enumerate(lessons):
+        keys = [stream(key, round_, task) for task in range(_TASKS)]
+        batches = [np.split(fitting.draw(stream(each, "layouts"), steps * games), steps) for each in keys]
+        teams = run(_train, [(rules, policy, team, *task, *rates) for task in zip(batches, keys, strict=True)])
         team = {name: Apprentice.mean_of([each[name] for each in teams]) for name in team}
-    return {
+    networks = {
         phase: {name: layer.astype(float).round(5).tolist() for name, layer in team[phase].network().items()}
         for phase in _UNITS
     }
+    return heading("lookahead", rules) | {"policy": policy.to_json()} | networks
 
 
-def _rehearse(rules: Rules, networks: dict[str, Any], key: np.uint64, games: int) -> tuple[Shots, Choices]:
-    layouts = dealt(rules, uniform=True)(stream(key, "layouts"), 0, games)
-    return rehearse(rules, plan_of(rules, networks), layouts, key)
-
-
-def _new_team(key: np.uint64) -> Team:
-    samples = [_rehearse(rules, {}, stream(key, rules.feedback), _SAMPLE_GAMES) for rules in _RULES]
-    positions = np.vstack([shots.position for shots, _ in samples])
-    team = {"critic": Apprentice.new(positions, 1 + SURPRISES, _CRITIC_UNIT, stream(key, "critic"))}
+def _new_team(rules: Rules, policy: Policy, layouts: np.ndarray, key: np.uint64) -> Team:
+    shots, choices = rehearse(rules, plan_of(rules, policy, {}), layouts, key)
+    team = {"critic": Apprentice.new(shots.position, 1 + SURPRISES, _CRITIC_UNIT, stream(key, "critic"))}
     for phase, unit in _UNITS.items():
-        choices = Choices(*map(np.concatenate, zip(*(_in_phase(each, phase) for _, each in samples), strict=True)))
-        team[phase] = Apprentice.new(choices.inputs, 1, unit, stream(key, phase), _whitening(choices))
+        own = _in_phase(choices, phase)  # With ships of one square, say, there is never a choice in finishing.
+        sample, whitening = (own.inputs, _whitening(own)) if len(own.shot) else (shots.position, None)
+        team[phase] = Apprentice.new(sample, 1, unit, stream(key, phase), whitening)
     return team
 
 
@@ -90,14 +91,17 @@ def _whitening(choices: Choices) -> np.ndarray:
     return whitening
 
 
-def _train(team: Team, key: np.uint64, steps: int, games: int, critic_rate: float, rate: float) -> Team:
+def _train(
+    rules: Rules, policy: Policy, team: Team, batches: list[np.ndarray], key: np.uint64, critic_rate: float, rate: float
+) -> Team:
     team = deepcopy(team)
-    for step in range(steps):
-        networks = {phase: team[phase].network() for phase in _UNITS}
-        shots, choices = _rehearse(_RULES[step % len(_RULES)], networks, stream(key, step), games)
-        excess = _criticise(team["critic"], shots, critic_rate)
+    for step, layouts in enumerate(batches):
+        plan = plan_of(rules, policy, {phase: team[phase].network() for phase in _UNITS})
+        shots, choices = rehearse(rules, plan, layouts, stream(key, step))
+        excess = _criticise(team["critic"], shots, _TYPICAL_SHARE_LEFT * rules.cells, critic_rate)
         for phase in _UNITS if rate else ():
-            own = _in_phase(choices, phase)
+            if not len((own := _in_phase(choices, phase)).shot):
+                continue
             corrections, working = team[phase].think(own.inputs)
             chosen = own.is_chosen - own.odds
             errors = excess[own.shot] + _summed_by_shot(own, (own.score + corrections[:, 0]) * chosen)
@@ -105,13 +109,13 @@ def _train(team: Team, key: np.uint64, steps: int, games: int, critic_rate: floa
     return team
 
 
-def _criticise(critic: Apprentice, shots: Shots, rate: float) -> np.ndarray:
+def _criticise(critic: Apprentice, shots: Shots, typical: float, rate: float) -> np.ndarray:
     """Finds how many more shots each one needed than the critic expected, luck apart, and learns from that."""
     opinions, working = critic.think(shots.position)
     luck = (opinions[:, 1:] * shots.surprises).sum(axis=1, dtype=float)
     to_come = np.append(np.cumsum((1 - luck)[::-1])[::-1], 0)
     ends = np.flatnonzero(shots.is_last)
     in_later_games = np.repeat(to_come[ends + 1], np.diff(ends, prepend=-1))
-    excess = to_come[:-1] - in_later_games - opinions[:, 0] - _TYPICAL_SHOTS_LEFT
+    excess = to_come[:-1] - in_later_games - opinions[:, 0] - typical
     critic.learn(working, -excess[:, None] * np.column_stack([np.ones(len(excess)), shots.surprises]), rate)
     return excess

@@ -3,8 +3,7 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from importlib import resources
@@ -14,15 +13,15 @@ import numpy as np
 
 from sim.compiling.records import new_record
 from sim.errors import SettingError
-from sim.players.fallback import Fallback
 from sim.rules import CLASSIC_FLEET, TOUCHING, Position, Rules
 from sim.strategies.belief.records import BASIC_FEATURES, FEATURES, GAP, MARGIN, PARAMS, STAGES, WIDEST_LATTICE, Params
 
 Priors = dict[str, float]
-"""A weight for each class of positions, by `class_name`. A class that is left out weighs 1."""
+"""A weight for each class of positions, by `class_name`, or for one position, by its text. The rest weigh 1."""
 
 NEAR = ((0, 1), (1, 1), (0, 2), (1, 2), (2, 2))
 CLASSIC = "the classic board and fleet with touching=allowed"
+FIT_MAKES_OTHERS = "`fit` makes weights for any rules"
 CROWDING = 0.75
 """Ships in one line that overlap share several cells, so the chances on a position's cells overstate a clash."""
 
@@ -59,7 +58,7 @@ class Policy:
         gaps = np.abs(np.arange(-GAP, GAP + 1))
         params.near_hit[:] = [[near.get((min(a, b), max(a, b)), 0) for a in gaps] for b in gaps]
         names, slots = _classes(rules)
-        params.prior[slots] = [self.priors.get(name, 1) for name in names]
+        params.prior[slots] = [self.priors.get(own, self.priors.get(name, 1)) for own, name in names]
         row, column = np.indices((rules.rows, rules.columns))
         for length in range(2, WIDEST_LATTICE + 1):
             for slope, diagonal in enumerate((row + column, row - column)):
@@ -97,12 +96,12 @@ def even_priors(rules: Rules) -> Priors:
 
 
 @lru_cache(maxsize=8)
-def _classes(rules: Rules) -> tuple[list[str], tuple[np.ndarray, ...]]:
-    """Every position's class, and its index in `prior`."""
+def _classes(rules: Rules) -> tuple[list[tuple[str, str]], tuple[np.ndarray, ...]]:
+    """Every position's text and class, and its index in `prior`."""
     kinds = enumerate(sorted(set(rules.fleet)))
     positions = [(kind, position) for kind, length in kinds for position in rules.positions(length)]
     slots = [(kind, p.vertical, MARGIN + p.row * (rules.columns + GAP) + p.column) for kind, p in positions]
-    return [class_name(rules, position) for _, position in positions], tuple(np.array(slots).T)
+    return [(str(p), class_name(rules, p)) for _, p in positions], tuple(np.array(slots).T)
 
 
 def departure_from_classic(rules: Rules) -> str | None:
@@ -126,28 +125,3 @@ def require_classic(rules: Rules, fitted: str, otherwise: str) -> None:
 
 def shipped_weights(name: str) -> dict[str, Any]:
     return json.loads((resources.files("sim.strategies") / "weights" / f"{name}.json").read_text())
-
-
-@contextmanager
-def fitted_weights(name: str, text: str | None) -> Iterator[dict[str, Any]]:
-    """The result of a fit: this JSON text, or else the one that is shipped. Whatever it lacks is a SettingError."""
-    try:
-        yield shipped_weights(name) if text is None else json.loads(text, parse_constant=_refuse_constant)
-    except (AttributeError, LookupError, TypeError, ValueError) as error:
-        fault = f"they have no entry {error}" if isinstance(error, KeyError) else error
-        raise SettingError(
-            f"{name} can't use these weights: {fault}. Give the JSON text that `fit strategy={name}` writes."
-        ) from None
-
-
-def _refuse_constant(name: str) -> None:
-    raise ValueError(f"one of them is {name}")
-
-
-def refuse_unused_weights(name: str, text: str | None, fallback: Fallback) -> None:
-    """Otherwise the fallback would play under the name that the user gave to their weights."""
-    if text is not None:
-        raise SettingError(
-            f"{name} can't use the given weights {fallback.when}, because {fallback.why}. "
-            "Change the rules, or leave out the weights."
-        )

@@ -6,7 +6,7 @@ from sim.compiling.float_vectors import WIDTH
 from sim.compiling.records import Record
 from sim.strategies.belief.records import DEEPEST_KEPT, FEATURES, PARAMS, SPOTS, STATE_FIELDS
 
-KINDS = 4  # Those of the classic fleet, for which the network is fitted.
+KINDS = 4  # The network hears of so many, from the shortest. With more, the chances are not sharpened.
 MOST_LISTED = 16
 MOST_CASES = 160
 MOST_SLOTS = 63  # The cells that the cases cover each have a *slot*, which is a bit of an integer.

@@ -1,0 +1,1 @@
+"""`nash`: the mix of some strategies that is hardest to exploit."""
