@@ -38,7 +38,9 @@ def timing_table(used: Sequence[GamesUsed]) -> pl.DataFrame:
         values[name, key].add(value)
 
     def label(name: str, keys: tuple[tuple[str, object], ...]) -> str:
-        details = " ".join(f"{key}={briefly(value)}" for key, value in keys if len(values[name, key]) > 1)
+        details = " ".join(
+            f"{key}={briefly(value)}" for key, value in keys if len(values[name, key]) > 1 and value is not None
+        )
         return f"{name} ({details})" if details else name
 
     rows = [(label(*shooter), microseconds(timing), timing.moves) for shooter, timing in totals.items()]

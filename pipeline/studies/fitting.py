@@ -37,6 +37,7 @@ from sim.search.fits import Fitting
 _LAYOUTS, _FEWEST_LAYOUTS = 100_000, 1_000
 _BEFORE, _AFTER = "before", "fitted"
 _METHOD = "None of these games played a part in the fit. The manual's page on fitting has each fit's method."
+_ON_A_SEARCH = "Each figure rests on one search, and a longer one may find a harder layout. `exploit` makes one."
 _ON_A_FILE = (
     "The weights were fitted to the very layouts that these games drew. To learn how they do against other people, "
     "sweep them against another file."
@@ -98,9 +99,14 @@ def _report(grid: Grid[Cell], group: str, cells: Sequence[Cell], played: Allocat
     )
     answer = [
         f"With the fitted weights, {after.strategy.name} takes {shots(new.estimate)} {where}.",
-        f"On these fresh games, {comparison(f'the fitted {name}', f'{earlier} one', verdict)}.",
+        f"On these fresh games, {comparison(f'the fitted {name}', f'{earlier} one', verdict)}."
+        if group == "strategy"
+        else f"With {earlier} weights of {name}, it takes {shots(old.estimate)}.",
     ]
-    cautions = [*([_ON_A_FILE] if before.placement.layout_names else []), *scope.single_studies(cells)]
+    cautions = [
+        *([_ON_A_FILE] if before.placement.layout_names else []),
+        *[_ON_A_SEARCH] * before.placement.traits.is_worst_case,
+    ]
     opening = Opening(ABOUT_SHOTS, answer, [scope.size({each.job: each.games for each in used})], cautions)
     bars = [figures.Bar(label, each.mean, *each.estimate.interval) for label, each in named.items()]
     caption = "Each dot is a mean on fresh games, and its line is the 95% interval."

@@ -126,7 +126,7 @@ def test_on_ray_it_finds_what_was_planted_with_one_parent_run_and_can_be_rerun(f
     assert (done.status, done.err.count("Starting Ray")) == (0, 1), done.err
     winner = pl.read_csv("out/winner.csv").row(0, named=True)
     assert share_at_random(BEST | {key: winner[f"strategy.{key}"] for key in "ab"}) < 0.01
-    assert pl.read_csv("out/importance.csv").row(0)[:2] == ("strategy.a", "1")
+    assert pl.read_csv("out/importance.csv").row(0)[:2] == ("strategy.a", 1)
     client = MlflowClient(f"sqlite:///{folder}/results/mlflow.db")
     runs = client.search_runs([client.get_experiment_by_name("battleship").experiment_id])
     (parent,) = (run for run in runs if "mlflow.parentRunId" not in run.data.tags)

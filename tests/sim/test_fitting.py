@@ -51,7 +51,7 @@ def uniform(rules, games):
 )
 def test_a_small_fit_is_repeatable_and_follows_its_seed(fit, rules):
     result = fit(fitting(rules, 0.0005))
-    assert result == json.loads(json.dumps(fit(fitting(rules, 0.0005, run=run_far_away))))
+    assert json.dumps(result) == json.dumps(fit(fitting(rules, 0.0005, run=run_far_away)))
     assert result != fit(fitting(rules, 0.0005, seed=2))
 
 

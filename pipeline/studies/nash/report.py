@@ -1,5 +1,6 @@
 """What `nash` reports: the mix, its worst case, and the table that it was worked out from."""
 
+import json
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +14,6 @@ from analysis.estimates import Mean
 from analysis.mixing import Solution
 from analysis.rounding import rounded_mean
 from pipeline.cells import typed_rules
-from pipeline.config.syntax.overrides import as_arguments
 from pipeline.output.report import Method, Opening, Picture, Quote, Report, Section, Table, TrackedRun
 from pipeline.output.tables import frame, mean_columns
 from pipeline.output.wording import shots
@@ -21,13 +21,14 @@ from pipeline.store.ledger import GamesUsed
 from pipeline.studies.nash.table import MIX, Member
 from pipeline.studies.sweep.scope import size
 from pipeline.support.messages import counted, listed
+from pipeline.support.spelling import show
 
 _ABOUT = (
     "Somebody who knows a Battleship strategy can hide a fleet where it takes many shots to sink. A mix plays each "
     "game with one of several strategies, drawn at random, and so can be harder to exploit. Fewer shots are better."
 )
 _CAUTION = "A longer search may find a harder layout, so the mix's true worst case is at least as bad as its figure."
-_ON_RESPONSES = "A response is posterior, with weights that were fitted against the hardest layouts of that round."
+_ON_RESPONSES = "Each response is posterior, with new weights that were fitted against the hardest layouts."
 _METHOD = (
     "Each round finds the shares that do best on the layouts so far, by linear programming, and searches for layouts "
     "that hurt that mix. Every layout is then tried on every strategy. The rounds end when two in a row find nothing "
@@ -76,9 +77,9 @@ def report(outcome: Outcome, used: Sequence[GamesUsed], weights: Mapping[str, by
             for member, share, own in outcome.ranked
         ]
     )
-    reasons = [*_on_single_strategies(outcome), *([_ON_RESPONSES] if weights else [])]
-    reasons.append(size({each.job: each.games for each in used}))
-    opening = Opening(_ABOUT, _answer(outcome), reasons, [*_on_settling(outcome), _CAUTION], shown)
+    reasons = [*_on_single_strategies(outcome), size({each.job: each.games for each in used})]
+    answer = [_answer(outcome), *([_ON_RESPONSES] if weights else [])]
+    opening = Opening(_ABOUT, answer, reasons, [*_on_settling(outcome), _CAUTION], shown)
     named = outcome.members[: len(outcome.members) - len(weights)]
     title = f"The safest mix of {listed((each.name for each in named), most=5)}"
     metrics = {"worst_case": outcome.worst[1].mean, "worst_case_se": outcome.worst[1].se}
@@ -93,7 +94,7 @@ def report(outcome: Outcome, used: Sequence[GamesUsed], weights: Mapping[str, by
     return Report(title, opening, _tables(outcome), sections, parent, used, children, files=weights)
 
 
-def _answer(outcome: Outcome) -> list[str]:
+def _answer(outcome: Outcome) -> str:
     layout, mean = outcome.worst
     playing = [(member.name, share) for member, share, _ in outcome.ranked if share]
     if len(playing) == 1:
@@ -102,7 +103,7 @@ def _answer(outcome: Outcome) -> list[str]:
         (first, most), *others = playing
         parts = [f"{first} in {most:.1%} of games", *(f"{name} in {share:.1%}" for name, share in others)]
         mix = f"The safest mix that was found plays {listed(parts, most=6)}."
-    return [f"{mix} On the hardest layout that was found for it, {layout}, it takes {shots(mean)}."]
+    return f"{mix} On the hardest layout that was found for it, {layout}, it takes {shots(mean)}."
 
 
 def _on_single_strategies(outcome: Outcome) -> list[str]:
@@ -130,7 +131,8 @@ def _mix_section(outcome: Outcome, shown: pl.DataFrame, used: GamesUsed, has_res
     figure = partial(figures.interval_figure, {"": bars}, "Mean shots on the hardest layout found")
     caption = "Each dot is a mean on the hardest layout found, and its line is the 95% interval. Further left is safer."
     playing = {member.text: share for member, share, _ in outcome.ranked if share}
-    keys = as_arguments({"strategy": ["mix"], "strategy.of": [[*playing]], "strategy.shares": [[*playing.values()]]})
+    members = json.dumps([*playing], separators=(",", ":"), ensure_ascii=False)
+    keys = ["strategy=mix", f"strategy.of={members}", f"strategy.shares={show([*playing.values()])}"]
     where = " The responses' files are beside this report, so put its folder before their names." * has_responses
     return Section(
         "The mix",

@@ -144,7 +144,7 @@ def _settings_section(aim: Aim, search: Search, shown: pl.DataFrame, changes: Se
         [
             *([Picture("importance", figure, caption)] if bars else []),
             Table("settings", shown),
-            "These keys give the winner in any other command:",
+            "To use the winner in another command, add these keys:",
             Quote(shlex.join(as_arguments(as_overrides(search.winner.point)))),
             Method(_ON_CHANGES),
         ],

@@ -21,7 +21,7 @@ Priors = dict[str, float]
 
 NEAR = ((0, 1), (1, 1), (0, 2), (1, 2), (2, 2))
 CLASSIC = "the classic board and fleet with touching=allowed"
-FIT_MAKES_OTHERS = "`fit` makes weights for any rules"
+FIT_MAKES_OTHERS = "The command fit makes weights for any rules"
 CROWDING = 0.75
 """Ships in one line that overlap share several cells, so the chances on a position's cells overstate a clash."""
 
