@@ -19,7 +19,7 @@ GENERAL = Policy(
         {"chance": 0.4, "noise": 1e-4, "shortest": 0.2, "lattice": 0.16, "wounded_relative": 0.6, "wounded": 1.2}
     )
 )
-"""Round numbers that serve on any rules, and where the fit starts."""
+"""Round numbers that serve on any rules."""
 SEA_BATTLE = Rules(fleet=(4, 3, 3, 2, 2, 2, 1, 1, 1, 1), touching="never", feedback="sunk")
 """It has weights of its own, because no lattice helps to find a ship of one square."""
 

@@ -1,9 +1,9 @@
 import json
 import pickle
-from dataclasses import replace
 
 import pytest
 
+import pipeline
 from sim.engine.layouts import dealt, encode
 from sim.engine.rng import stream
 from sim.players.built_in import BuiltInStrategy
@@ -16,12 +16,12 @@ from sim.search.fits import Fitting
 from sim.search.fits.equilibrium import fit_equilibrium
 from sim.search.fits.habits import with_habits
 from sim.search.fits.lookahead import fit_lookahead
-from sim.search.fits.posterior import fit_posterior, improve
+from sim.search.fits.posterior import fit_posterior
 from sim.search.fits.robust import fit_robust
 from sim.search.hider import Hider
 from sim.strategies import lookahead, posterior, robust
-from sim.strategies.belief.policy import weight_table
 from tests.sim.tools import run_here
+from tests.support import QUICK
 
 SMALL = Rules(7, 7, (4, 3, 2))
 
@@ -50,9 +50,9 @@ def uniform(rules, games):
     ("fit", "rules"), [(fit_posterior, SMALL), (fit_robust, SMALL), (fit_robust, Rules()), (fit_equilibrium, Rules())]
 )
 def test_a_small_fit_is_repeatable_and_follows_its_seed(fit, rules):
-    result = fit(fitting(rules, 0.0005))
-    assert json.dumps(result) == json.dumps(fit(fitting(rules, 0.0005, run=run_far_away)))
-    assert result != fit(fitting(rules, 0.0005, seed=2))
+    result = fit(fitting(rules, 0.0005, layouts=(layouts := uniform(rules, 200))))
+    assert json.dumps(result) == json.dumps(fit(fitting(rules, 0.0005, layouts=layouts, run=run_far_away)))
+    assert result != fit(fitting(rules, 0.0005, seed=2, layouts=layouts))
 
 
 @pytest.mark.slow
@@ -74,11 +74,10 @@ def test_every_strategy_can_be_fitted_to_odd_rules_and_then_plays_legally(rules)
 
 
 @pytest.mark.slow
-def test_fitting_mends_poor_weights():
-    poor = replace(posterior.GENERAL, weights=weight_table({"chance": 0.1, "lattice": -0.08, "wounded": 1}))
-    policies, layouts = (poor, improve(fitting(Rules()), poor, 20_000)), uniform(Rules(), 5_000)
-    before, after = (mean_shots(posterior, Rules(), {"named": policy.to_json()}, layouts) for policy in policies)
-    assert after < min(before - 0.8, 44.4)
+def test_a_fit_to_another_board_beats_the_untuned_weights(folder, no_figures):
+    keys = "strategy=posterior", "rules.size=8", "effort=0.2", "games=20000", *QUICK
+    before, after = pipeline.fit(*keys).tables["fit"].iter_rows(named=True)
+    assert after["adjusted_mean"] < before["adjusted_mean"] - 6 * after["adjusted_se"]
 
 
 @pytest.mark.slow

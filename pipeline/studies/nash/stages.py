@@ -22,7 +22,6 @@ from pipeline.support.activity import busy
 from pipeline.support.messages import counted, note
 from sim.engine.layouts import encode
 from sim.engine.rng import stream
-from sim.search.fits import Fitting
 from sim.search.fits.posterior import fit_response
 
 SEARCHES_IN_A_ROUND = 4
@@ -45,7 +44,7 @@ def nash(request: Request, grid: Grid[Cell]) -> Results:
         table.add(table.search(members))
         while len(rounds) < settings.rounds and not _is_settled(rounds):
             if len(files) < responses:
-                files |= _respond(session, table, like, len(files) + 1)
+                files |= _respond(table, like, len(files) + 1)
             rounds.append(found := _round(table))
             note(
                 f"Round {len(rounds)}: the best mix took {found.value:.2f} shots on the layouts so far, and "
@@ -84,12 +83,12 @@ def _is_settled(rounds: Sequence[Round]) -> bool:
     return len(last) == _FRUITLESS_ROUNDS and all(each.hardest.interval[0] <= each.value + 1e-9 for each in last)
 
 
-def _respond(session: Session, table: Payoffs, like: Cell, number: int) -> dict[str, bytes]:
+def _respond(table: Payoffs, like: Cell, number: int) -> dict[str, bytes]:
     """Adds a `posterior` that is fitted against the hider's best mix, and returns the file of its weights."""
     solution = solve_table(as_array(table.means()))
     layouts, key = encode(list(map(like.rules.parse_layout, table.layouts))), stream("response", like.seed, number)
     with busy("Fitting a response to the hardest layouts"):
-        weights = fit_response(Fitting(session.run, like.rules, key, session.settings.effort), layouts, solution.hider)
+        weights = fit_response(like.rules, layouts, solution.hider, key)
     file, text = f"response-{number}.json", json.dumps(weights)
     part = built_in_strategy("posterior", {"weights": text}, like.rules)
     table.members.append(Member(f"response {number}", member_text(part.name, {"weights": file}), part))

@@ -1,36 +1,36 @@
-"""Fits the weights of the features by soft policy iteration.
+"""Fits `posterior`: the weights of its features to the rules, and its priors to the placement.
 
-Each round plays with the current weights, measures how many shots each feature saves, and takes those savings as the
-next weights. Older rounds fade rather than vanish, which damps the iteration and averages out its noise.
+The weights follow an evolution strategy. Pairs of shooters, nudged in opposite directions, play the same layouts, and
+the difference gives the slope of the mean. A nudge is worth a hundredth of a shot, so the games have their luck taken
+out. That needs layouts whose chances are known, and so they are uniform ones.
 """
 
+import json
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from sim.engine.games import Games
+from sim.engine.layouts import dealings_of, dealt, random_indices
 from sim.engine.rng import stream
+from sim.luck.compiled import Luck
+from sim.players.built_in import BuiltInStrategy
 from sim.players.weights import heading
 from sim.rules import Rules
 from sim.search.fits import Fitting
 from sim.search.fits.habits import with_habits
-from sim.search.fits.practice import COLUMNS, practise
 from sim.search.mutation import offspring
-from sim.strategies.belief.policy import Policy
-from sim.strategies.belief.records import FEATURES, STAGES
-from sim.strategies.posterior import shipped_policy
+from sim.strategies import posterior
+from sim.strategies.belief.policy import Policy, shipped_weights, weight_table
+from sim.strategies.belief.records import FEATURES, FIRST_FINISHING, STAGES
 
-_GAMES = 600_000  # On the classic board under `named`. Larger boards, and other feedback, make each game dearer.
-_RESPONSE_GAMES, _RESPONSE_LAYOUTS = 40_000, 20_000
-_ROUNDS = 30
-_TASKS = 8
-_TEMPERATURE = 0.025  # In shots.
-_MEMORY = 0.9
-_NOISE_VARIANCE = 12.0
-_DRIFT = 0.05  # How far a weight is expected to be from its start, for each grouping of stages.
-_FITTED = ["noise" not in name for name in FEATURES]  # Noise only breaks ties.
-_FLOORS = {"wounded": 1.0, "wounded_relative": 0.2, "wounded_squared": 0.0}
-"""Putting off a hit for one shot costs almost nothing, so these weights would fade. Always doing so costs much."""
+_ROUNDS, _TASKS, _PAIRS, _GAMES = 24, 8, 8, 100
+"""Each task of a round has so many pairs of shooters, and each shooter so many games."""
+_FIRST_STEP, _LAST_STEP = 12.0, 4.0  # In nudges, for each shot that a nudge saves.
+_FINALISTS, _GAMES_OF_A_FINALIST = 8, 6_000
+_RESPONSE_LAYOUTS = 20_000
 
 
 def fit_posterior(fitting: Fitting) -> dict[str, Any]:
@@ -38,56 +38,94 @@ def fit_posterior(fitting: Fitting) -> dict[str, Any]:
 
 
 def fitted_policy(fitting: Fitting) -> Policy:
-    """Starts from the shipped weights, with what the placement's layouts show of its habits."""
-    rules, start = fitting.rules, shipped_policy(fitting.rules)
-    if fitting.layouts is not None:
-        start = with_habits(start, rules, fitting.layouts, stream(fitting.key, "habits"), by_position=True)
-    share = min(Rules().cells / rules.cells, 1) * (1 if rules.feedback == "named" else 0.5)
-    return improve(fitting, start, int(_GAMES * share * fitting.effort))
+    """Starts from whichever shipped weights do best. Those stay in the running, so a fit that fails loses nothing."""
+    shipped = [posterior.GENERAL, *map(Policy.from_json, shipped_weights("posterior").values())]
+    start = _best_of(fitting, shipped, stream(fitting.key, "start"))
+    path = _descend(fitting, start)
+    late = [np.mean(path[len(path) // 2 :], axis=0), *path[-_FINALISTS:]]
+    finalists = [start, *(replace(start, weights=each.round(4) + 0.0) for each in late)]
+    best = _best_of(fitting, finalists, stream(fitting.key, "final"))
+    if fitting.layouts is None:
+        return best
+    return with_habits(best, fitting.rules, fitting.layouts, stream(fitting.key, "habits"), by_position=True)
 
 
-def fit_response(fitting: Fitting, layouts: np.ndarray, shares: np.ndarray) -> dict[str, Any]:
-    """Fits weights against a hider who draws a few layouts in these shares.
+def fit_response(rules: Rules, layouts: np.ndarray, shares: np.ndarray, key: np.uint64) -> dict[str, Any]:
+    """Fits the priors against a hider who draws a few layouts in these shares.
 
-    Weights that knew those very layouts would be lost on any other. So a third of the practice is on mutants of them,
-    a third on mutants of those, and a third on uniform layouts.
+    Priors that knew those very layouts would be lost on any other. So they are fitted to a third of mutants of them,
+    a third of mutants of those, and a third of uniform layouts.
     """
-    rules, key = fitting.rules, fitting.key
     parents = np.repeat(layouts, (shares * 1000).round().astype(int), axis=0)
     near = offspring(rules, parents, stream(key, "near"), _RESPONSE_LAYOUTS, crossing=0, mutation=1)
     far = offspring(rules, near, stream(key, "far"), _RESPONSE_LAYOUTS, crossing=0, mutation=1)
-    sample = np.vstack([near, far, fitting.draw(stream(key, "uniform"), _RESPONSE_LAYOUTS)])
-    start = with_habits(shipped_policy(rules), rules, sample, stream(key, "habits"), by_position=False)
-    policy = improve(fitting._replace(layouts=sample), start, int(_RESPONSE_GAMES * fitting.effort))
+    sample = np.vstack([near, far, dealt(rules, uniform=True)(stream(key, "uniform"), 0, _RESPONSE_LAYOUTS)])
+    policy = with_habits(posterior.shipped_policy(rules), rules, sample, stream(key, "habits"), by_position=False)
     return heading("posterior", rules) | {"policy": policy.to_json()}
 
 
-def improve(fitting: Fitting, start: Policy, games: int) -> Policy:
-    """Returns the start with new weights, after so many games of practice. Its priors must suit the layouts."""
-    rounds = min(max(games // 10_000, 1), _ROUNDS)
-    each = max(games // (rounds * _TASKS), 1)
-    policy, products = start, np.zeros((STAGES, COLUMNS, COLUMNS))
+def _nudges() -> np.ndarray:
+    """One table of weights for each way to change a policy. Noise only breaks ties, so it is left alone."""
+    stage = np.arange(STAGES)
+    finishing, is_last_hunt = stage >= FIRST_FINISHING, (stage % 4 == 0) & (stage < FIRST_FINISHING)
+    nudges = [weight_table({name: 0.15 * finishing}) for name in FEATURES if "wounded" in name]
+    for name in (name for name in FEATURES if "noise" not in name and "wounded" not in name):
+        nudges += [
+            weight_table({name: sizes}) for sizes in (0.012 * ~finishing, 0.03 * finishing, 0.015 * is_last_hunt)
+        ]
+    return np.array(nudges)
+
+
+_NUDGES = _nudges()
+
+
+def _descend(fitting: Fitting, start: Policy) -> list[np.ndarray]:
+    """Returns the weights after each round."""
+    rounds = max(round(_ROUNDS * fitting.effort), 1)
+    games, path = max(round(_GAMES * _ROUNDS * fitting.effort / rounds), 2), [start.weights]
     for round_ in range(rounds):
-        keys = [stream(fitting.key, round_, task) for task in range(_TASKS)]
-        tasks = [(fitting.rules, policy, fitting.draw(stream(key, "layouts"), each), key, _TEMPERATURE) for key in keys]
-        products = products * _MEMORY + sum(fitting.run(practise, tasks))
-        policy = replace(start, weights=_savings(products, start.weights))
-    return policy
+        policy = replace(start, weights=path[-1])
+        tasks = [(fitting.rules, policy, stream(fitting.key, round_, task), games) for task in range(_TASKS)]
+        step = _FIRST_STEP * (_LAST_STEP / _FIRST_STEP) ** (round_ / rounds) * games / _GAMES
+        slope = np.mean(fitting.run(_slope, tasks), axis=0)
+        path.append((path[-1] - step * np.tensordot(slope, _NUDGES, 1)).round(6))
+    return path[1:]
 
 
-def _savings(products: np.ndarray, start: np.ndarray) -> np.ndarray:
-    """A ridge regression that draws the weights towards the start, and those of like stages towards each other."""
-    size = len(FEATURES)
-    gram, pull = np.zeros((STAGES * size, STAGES * size)), np.zeros((STAGES, size))
-    for stage, sums in enumerate(products):
-        controls = sums[size:-1, size:-1] + np.eye(COLUMNS - size - 1)
-        sums = sums - sums[:, size:-1] @ np.linalg.solve(controls, sums[size:-1])
-        block = slice(stage * size, (stage + 1) * size)
-        gram[block, block] = sums[:size, :size]
-        pull[stage] = -sums[:size, -1] - sums[:size, :size] @ start[stage]
-    stages = np.arange(STAGES)
-    kinship = sum(stages[:, None] // group == stages // group for group in (1, 4, 12, 24))
-    spread = np.kron(kinship, np.diag(_FITTED)) * _DRIFT**2 / _NOISE_VARIANCE
-    change = np.linalg.solve(spread @ gram + np.eye(len(gram)), spread @ pull.ravel())
-    floors = [_FLOORS.get(name, -np.inf) for name in FEATURES]
-    return np.maximum(start + change.reshape(STAGES, size), floors).round(4) + 0.0
+def _slope(rules: Rules, policy: Policy, key: np.uint64, games: int) -> np.ndarray:
+    """Returns the shots that each nudge adds."""
+    signs = random_indices(stream(key, "signs"), 0, _PAIRS * len(_NUDGES), 2).reshape(_PAIRS, -1) * 2 - 1
+    policies = [
+        replace(policy, weights=policy.weights + side * nudge)
+        for nudge in np.tensordot(signs, _NUDGES, 1)
+        for side in (1, -1)
+    ]
+    up, down = _means(rules, policies, key, games).reshape(_PAIRS, 2).T
+    return (up - down) @ signs / (2 * _PAIRS)
+
+
+def _best_of(fitting: Fitting, policies: Sequence[Policy], key: np.uint64) -> Policy:
+    games = max(round(_GAMES_OF_A_FINALIST * fitting.effort / _TASKS), 20)
+    means = fitting.run(_means, [(fitting.rules, policies, stream(key, task), games) for task in range(_TASKS)])
+    return policies[int(np.argmin(np.sum(means, axis=0)))]
+
+
+def _means(rules: Rules, policies: Sequence[Policy], key: np.uint64, games: int) -> np.ndarray:
+    """Returns each policy's mean, with the luck taken out. Each two policies have layouts of their own."""
+    uniform = dealt(rules, uniform=True)
+
+    def play(policy: Policy, layouts: np.ndarray) -> Games:
+        weights = json.dumps(heading("posterior", rules) | {"policy": policy.to_json()})
+        return BuiltInStrategy(posterior, rules, {"weights": weights}).play(
+            layouts, key, calls=rules.room, sinkings=True
+        )
+
+    batches = [uniform(stream(key, "layouts"), number // 2 * games, games) for number in range(len(policies))]
+    played, luck = list(map(play, policies, batches)), Luck(dealings_of(uniform))
+    shots, terms = (
+        np.array([each.shots for each in played], float),
+        np.array(list(map(luck.terms, batches, played)), float),
+    )
+    flat = terms.reshape(shots.size, -1)
+    worth = np.linalg.lstsq(flat - flat.mean(axis=0), shots.ravel() - shots.mean(), rcond=1e-4)[0]
+    return (shots - terms @ worth).mean(axis=1)
