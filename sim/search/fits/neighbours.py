@@ -37,7 +37,7 @@ FOR_A_SHOOTER = Recipe(((4, 0.4), (6, 1.5)) * 2, False, 3.0)
 
 The table is kept mild. A strong one leaves a ship neglected wherever two of its low factors meet.
 """
-FOR_A_HIDER = Recipe(((1, 0),) * 4, True, 1.2)
+FOR_A_HIDER = Recipe(((1, 0),) * 4, True, 0.2)
 """Layouts are drawn just as the shooter expects them."""
 
 _CLASSES = classes_of(Rules())
