@@ -44,7 +44,7 @@ def _optimum() -> None:
 
 
 def _seconds_a_game(keys: str) -> float:
-    cell, games = cell_of(keys), 12_000
+    cell, games = cell_of(f"{keys} placement=random"), 12_000
     worker.play(cell, fingerprint(cell), ({},), 0, games // 4, adjusts=True)
     return worker.play(cell, fingerprint(cell), ({},), 0, games, adjusts=True).seconds / games
 
