@@ -13,6 +13,7 @@ grids:  # `share` is the part of `games` that a grid's cells play, for those tha
   - ['strategy=posterior,robust', placement=uniform, share=0.2]
   - ['strategy=posterior,robust', placement=uniform, rules=house, share=0.05]
   - [strategy=lookahead, placement=uniform, 'rules=hasbro,house', share=0.005]
+  - [strategy=mix, 'strategy.of=[density,random]', share=0.05]
   - [strategy=checkerboard, strategy.skip_dead=true]
   - ['strategy=weighted,checkerboard,density', 'rules=house,no_touching,silent', share=0.5]
   - ['strategy=weighted,density', rules=sea_battle, share=0.5]

@@ -91,6 +91,8 @@ class Menu:
         }
         with self._reading():
             cell = self._request.cells({key: [value] for key, value in values.items()}).jobs[0]
+        if cell.strategy.is_dear:  # It may be a mix, whose YAML doesn't show that.
+            raise BadInput(f"Each call on {strategy} may cost time or money, so it is not played here. Choose another.")
         if not cell.placement.own:  # One of ours finds out only now whether it can hide a fleet under these rules.
             players.sampler_of(cell.placement, rules)
         return cell

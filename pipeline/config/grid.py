@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 from pipeline.cells import Cell, Duel, Job, in_whole_series
 from pipeline.config.groups.catalogue import Catalogue
 from pipeline.config.keys.declaring import checked
-from pipeline.config.keys.settings import KEYS, Settings
+from pipeline.config.keys.settings import KEYS, MAX_SEED, Settings
 from pipeline.config.keys.values import text_of
 from pipeline.config.mixes import strategy_of
 from pipeline.config.series import check_series, series_lengths
@@ -24,6 +24,7 @@ from sim.rules import BLIND, Rules, Turns
 
 JobT = TypeVar("JobT", Cell, Duel)
 MAIN_KEYS = ("strategy", "exponent", "placement")
+_SEEDS_FOR_A_RUN = 100_000
 _OF_BOTH_PLAYERS = ("rules", "seed", "series")
 
 
@@ -151,6 +152,11 @@ def turns(grid: Overrides) -> list[Turns]:
 
 def seeds(grid: Overrides) -> list[int]:
     return [KEYS["seed"].read("seed", seed) for seed in chosen("seed", grid["seed"], [])]
+
+
+def later_seed(seed: int, number: int) -> int:
+    """Returns the seed for one of the rounds of a run with this seed, so that each round has games of its own."""
+    return ((seed + 1) * _SEEDS_FOR_A_RUN + number) % (MAX_SEED + 1)
 
 
 def _cells(catalogue: Catalogue, settings: Settings, grid: Overrides) -> list[Cell]:

@@ -41,6 +41,7 @@ def test_the_same_mix_is_the_same_cell_however_it_is_written(folder):
     assert ids[0] == ids[1] == ids[2] != ids[3]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("turns", ["salvo=false", "salvo=blind", "series=3"])
 def test_it_duels_as_its_member_would_however_the_games_are_split(turns):
     duel = read_request("duel", ["a=mix", "a.of=[random,density]", "b=density", turns, *SMALL]).duels().jobs[0]

@@ -13,7 +13,7 @@ from pipeline.config.request import read_request
 from pipeline.config.space import Dimension, Space, space_of
 from pipeline.run.session import Session
 from pipeline.studies.tuning.proposing import Proposer
-from tests.series.tools import SMALL
+from tests.series.tools import SMALL, write_own
 from tests.support import QUICK, ROOT, run_process
 
 KEYS = "exponent=interval(0,20)", "strategy.finish=choice(axis,room)", "games=300", "batch=4", *SMALL
@@ -50,6 +50,19 @@ def test_each_way_of_giving_values_makes_its_kind_of_setting():
 def test_bad_input_is_refused_before_any_game(command, folder, keys, words):
     done = command("tune", *keys.split(), *QUICK)
     assert (done.status, words in done.err, list(folder.rglob("*.parquet"))) == (2, True, []), done.err
+
+
+def test_no_search_runs_up_a_bill_by_default(command, folder):
+    write_own("strategy", "paid", "raise SystemExit", "recorded: true\nheat: 0.5")
+    write_own("placement", "paid", "", "command: [python3, paid.py]\nrecorded: true")
+    for line in (
+        "tune strategy=paid strategy.heat=interval(0,1)",
+        "nash strategy=paid,density",
+        "fit strategy=posterior placement=paid",
+        "sweep strategy=mix strategy.of=[paid,density] placement=random",
+    ):
+        done = command(*line.split(), *QUICK)
+        assert (done.status, "paid is recorded" in done.err) == (2, True), done.err
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -89,6 +89,7 @@ def test_fitting_lowers_the_worst_case_of_robust():
     assert worst_case(fit_robust(fitting(effort=0.06))) < worst_case(None) - 0.5
 
 
+@pytest.mark.slow
 def test_the_habits_of_a_hider_are_found_again_in_its_layouts():
     hider, near = Hider(SMALL), [0.5, 1.4, 1.0, 1.1, 0.9]
     priors = {name: 3.0 if name.startswith("4:0") else 1.0 for name in classes_of(SMALL).names}

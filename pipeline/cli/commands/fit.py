@@ -29,6 +29,8 @@ def run(request: Request) -> "Results | None":
         hardest = {"placement": ["hardest"], "placement.effort": [min(request.settings.effort, 1.0)]}
     kept = {key: each for key, each in request.grids[0].items() if not (hardest and key.startswith("placement."))}
     grid = replace(request, grids=(kept,)).cells(limits | hardest)
+    if (hider := grid.jobs[0].placement).is_dear:
+        raise BadInput(f"{hider.name} is recorded, and a fit would ask it for 100,000 layouts. Give another placement.")
     name = part.module.rpartition(".")[2]
     check_room(request, [f"{name}.json"], f"{name}.{MANIFEST}")
     if request.settings.preview:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from pipeline.cells import parts_of
 from pipeline.config.keys.effects import warn_if_given
 from pipeline.config.request import Request
 from pipeline.config.space import DUELLIST, space_of
@@ -19,6 +20,12 @@ def run(request: Request) -> "Results | None":
     jobs = jobs_of(request, space, middle, SEARCH)
     if space.side != DUELLIST and any(job.rules.shot_limit for job in jobs):
         raise BadInput("Under rules.shot_limit there is no mean to tune. Leave it out, or tune a's duels with b.")
+    dear = [part for job in jobs for part in parts_of(job) if part.is_dear]
+    if dear and not request.given >= {"games", "trials"}:
+        raise BadInput(
+            f"{dear[0].name} is recorded, and each of its calls may cost time or money. "
+            "Say how much is to be played, as with trials=10 games=20."
+        )
     if not seeks_hardest(request, space):
         warn_if_given(request.given, ["effort"], "unless aim=worst searches for each trial's hardest layout")
         if len(jobs) == 1:

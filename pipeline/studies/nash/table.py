@@ -7,7 +7,7 @@ import numpy as np
 
 from analysis.estimates import Mean
 from pipeline.cells import Cell, Job
-from pipeline.config.keys.settings import MAX_SEED
+from pipeline.config.grid import later_seed
 from pipeline.config.request import Request
 from pipeline.config.variants import part_of, variants_of
 from pipeline.parts import Part
@@ -16,7 +16,6 @@ from pipeline.studies.sweep.allocator import Allocator
 from pipeline.support.spelling import show
 
 MIX = "the mix"
-_SEEDS_FOR_A_RUN = 100_000
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ class Payoffs:
     def _searching(self, shooter: Member, restarts: int) -> Cell:
         """Each search has a seed of its own."""
         self._searches += 1
-        seed = ((self._like.seed + 1) * _SEEDS_FOR_A_RUN + self._searches) % (MAX_SEED + 1)
+        seed = later_seed(self._like.seed, self._searches)
         return self._cell(shooter, seed, restarts=restarts, effort=self._request.settings.effort)
 
     def _cell(self, shooter: Member, seed: int, **search: object) -> Cell:

@@ -13,7 +13,7 @@ from analysis.optimum import next_exponents
 from analysis.results import Result, pooled
 from analysis.verdicts import judge
 from pipeline.cells import Cell
-from pipeline.config.grid import Grid
+from pipeline.config.grid import Grid, later_seed
 from pipeline.config.keys.settings import MAX_SEED
 from pipeline.config.request import Request
 from pipeline.config.syntax.overrides import Overrides
@@ -34,7 +34,6 @@ from pipeline.support.messages import note, plural
 from pipeline.support.spelling import show
 
 EXPONENTS_PER_ROUND = 8
-_SEEDS_PER_RUN = 100_000
 
 _Points = dict[float, list[Cell]]
 """For each exponent, its cell in each round that played it."""
@@ -43,7 +42,7 @@ _Points = dict[float, list[Cell]]
 def round_grid(request: Request, first: Cell, exponents: Sequence[float], number: int) -> Grid[Cell]:
     """Each round has a seed of its own, and each of its cells plays `games` games for each of its scoutings."""
     count = request.settings.narrow.scoutings
-    seed = ((first.seed + 1) * _SEEDS_PER_RUN + number) % (MAX_SEED + 1)
+    seed = later_seed(first.seed, number)
     changes: Overrides = {"exponent": list(exponents), "seed": [seed]}
     grid = request.cells(changes | ({"placement.scoutings": [count]} if "placement.scoutings" in first.keys else {}))
     return replace(grid, shares=dict.fromkeys(grid.jobs, count))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from analysis.estimates import Mean
 from pipeline.cells import Cell, Duel, Job, in_whole_series
-from pipeline.config.grid import seeds
+from pipeline.config.grid import later_seed, seeds
 from pipeline.config.keys.settings import MAX_SEED
 from pipeline.config.request import Request
 from pipeline.config.space import DUELLIST, STRATEGY, Point, Space, as_overrides
@@ -15,7 +15,6 @@ from pipeline.run.session import Session
 from pipeline.studies.duels.pairings import share_won
 from pipeline.studies.sweep.allocator import Allocator
 
-_SEEDS_FOR_A_RUN = 100_000
 
 
 class Stage(NamedTuple):
@@ -47,7 +46,7 @@ def seeks_hardest(request: Request, space: Space) -> bool:
 
 def jobs_of(request: Request, space: Space, point: Point, stage: Stage) -> dict[Any, str]:
     """Returns the cells or the duels of one point, with their labels. Keys that it lacks have their defaults."""
-    own_seeds = [((seed + 1) * _SEEDS_FOR_A_RUN + stage.number) % (MAX_SEED + 1) for seed in seeds(request.grids[0])]
+    own_seeds = [later_seed(seed, stage.number) for seed in seeds(request.grids[0])]
     grid: Overrides = {key: values for key, values in request.grids[0].items() if key not in space.keys}
     grid |= as_overrides(point) | {"seed": own_seeds}
     if seeks_hardest(request, space):
