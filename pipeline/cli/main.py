@@ -63,5 +63,8 @@ def _exit_status(words: Sequence[str]) -> int:
     except KeyboardInterrupt:
         plays = words and words[0] in COMMANDS and "preview" in COMMANDS[words[0]].keys
         note("\nInterrupted. Finished games are kept, and the same command carries on from them." if plays else "")
+        # If the interrupt came inside an `exec`, as in making a dataclass, Python would still end by that signal. The
+        # next `exec` makes it forget.
+        exec("")
         return 130
     return 0

@@ -132,3 +132,13 @@ def test_help_and_refusals_load_nothing_heavy(tmp_path, arguments):
     heavy = "{'numba', 'polars', 'ray', 'mlflow', 'scipy', 'matplotlib'}"
     code = f"import sys; from pipeline.cli import main; main({arguments}); print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).endswith("[]\n")
+
+
+def test_an_interrupt_inside_exec_still_gives_the_usual_status(folder):
+    (folder / "interrupted.py").write_text(
+        "import importlib, sys\n"
+        "cli = importlib.import_module('pipeline.cli.main')\n"
+        "cli._dispatch = lambda words: exec('raise KeyboardInterrupt')\n"
+        "sys.exit(cli.main([]))\n"
+    )
+    assert subprocess.run([sys.executable, "-m", "interrupted"], capture_output=True).returncode == 130

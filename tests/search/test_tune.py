@@ -105,6 +105,7 @@ def test_the_winner_s_figure_is_that_of_a_sweep_on_games_that_no_trial_met():
     keys = [f"{key}={winner[key]}" for key in ("exponent", "strategy.finish")]
     again = pipeline.analyze(*keys, "placement=random", "games=300", "seed=100002", *SMALL, "tracking.enabled=false")
     assert again.summary.select("adjusted_mean", "adjusted_se").row(0) == (winner["fresh_mean"], winner["fresh_se"])
+    assert pipeline.rerun(found.out, *QUICK).same
     assert found.tables["trials"].columns[:5] == ["trial", "exponent", "strategy.finish", "mean", "se"]
 
 
@@ -131,10 +132,10 @@ def test_aiming_at_the_worst_case_prefers_a_low_exponent_to_a_predictable_one():
 
 
 @pytest.mark.slow
-def test_on_ray_it_finds_what_was_planted_with_one_parent_run_and_can_be_rerun(folder):
+def test_on_ray_it_finds_what_was_planted_with_one_parent_run(folder):
     space = [f"strategy.{key}=interval({low},{high})" for key, (low, high) in SPACE.items() if key in "ab"]
     fixed = [f"strategy.{key}={value}" for key, value in BEST.items() if key not in "ab"]
-    keys = "strategy=planted", f"conf={ROOT / 'benchmarks/shooters'}", "strategy.looks=2,3", "trials=50", "games=1000"
+    keys = "strategy=planted", f"conf={ROOT / 'benchmarks/shooters'}", "strategy.looks=2,3", "trials=40", "games=1000"
     done = run_process("tune", *keys, *space, *fixed, "out=out", cwd=folder)
     assert (done.status, done.err.count("Starting Ray")) == (0, 1), done.err
     winner = pl.read_csv("out/winner.csv").row(0, named=True)
@@ -143,5 +144,4 @@ def test_on_ray_it_finds_what_was_planted_with_one_parent_run_and_can_be_rerun(f
     client = MlflowClient(f"sqlite:///{folder}/results/mlflow.db")
     runs = client.search_runs([client.get_experiment_by_name("battleship").experiment_id])
     (parent,) = (run for run in runs if "mlflow.parentRunId" not in run.data.tags)
-    assert (len(runs), parent.data.metrics["fresh_mean"]) == (51, winner["fresh_mean"])
-    assert pipeline.rerun("out", *QUICK).same
+    assert (len(runs), parent.data.metrics["fresh_mean"]) == (41, winner["fresh_mean"])

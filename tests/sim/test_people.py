@@ -10,6 +10,7 @@ from sim.engine.rng import stream
 from sim.errors import SettingError
 from sim.placements import apart, human
 from sim.rules import Rules
+from sim.search.fits import Fitting
 from sim.search.fits.human import fit_human
 from sim.search.perfect import all_layouts
 from sim.search.square_factors import favouring, shipped
@@ -37,7 +38,9 @@ def test_human_matches_the_recorded_shares():
 
 @pytest.mark.slow
 def test_the_fit_gives_the_shipped_factors():
-    assert np.array(fit_human(run_here, 0, 1.0)["factors"]) == pytest.approx(np.array(shipped()["factors"]), rel=0.02)
+    assert np.array(fit_human(Fitting(run_here, Rules(), stream(0)))["factors"]) == pytest.approx(
+        np.array(shipped()["factors"]), rel=0.02
+    )
 
 
 def test_a_layouts_chance_is_the_product_of_its_squares_factors():

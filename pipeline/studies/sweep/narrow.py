@@ -14,7 +14,6 @@ from analysis.results import Result, pooled
 from analysis.verdicts import judge
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid, later_seed
-from pipeline.config.keys.settings import MAX_SEED
 from pipeline.config.request import Request
 from pipeline.config.syntax.overrides import Overrides
 from pipeline.errors import BadInput

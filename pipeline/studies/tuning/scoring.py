@@ -7,14 +7,12 @@ from typing import Any, NamedTuple
 from analysis.estimates import Mean
 from pipeline.cells import Cell, Duel, Job, in_whole_series
 from pipeline.config.grid import later_seed, seeds
-from pipeline.config.keys.settings import MAX_SEED
 from pipeline.config.request import Request
 from pipeline.config.space import DUELLIST, STRATEGY, Point, Space, as_overrides
 from pipeline.config.syntax.overrides import Overrides
 from pipeline.run.session import Session
 from pipeline.studies.duels.pairings import share_won
 from pipeline.studies.sweep.allocator import Allocator
-
 
 
 class Stage(NamedTuple):
