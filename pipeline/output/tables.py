@@ -20,8 +20,11 @@ def frame(rows: Sequence[Mapping[str, Any]], **types: Any) -> pl.DataFrame:
 
 
 def key_values(job: Job, keys: Iterable[str]) -> dict[str, Any]:
-    """Numbers stay numbers, so that a column can be plotted."""
-    values = {key: job.keys.get(key) for key in keys}
+    return as_entries({key: job.keys.get(key) for key in keys})
+
+
+def as_entries(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Lists become text. Numbers stay numbers, so that a column can be plotted."""
     return {key: show(value) if isinstance(value, tuple) else value for key, value in values.items()}
 
 

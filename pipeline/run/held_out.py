@@ -67,10 +67,9 @@ def hunter(cell: Cell, first_layouts: np.ndarray) -> Hunter:
     folds = _folds_of(cell, first_layouts)
     members = [np.flatnonzero(folds == fold) for fold in np.unique(folds)]
     hunters = [_strategy(cell, folds[own[0]]).hunter(len(own)) for own in members]
-    order = np.argsort(np.concatenate(members))
 
     def hunt(layouts: np.ndarray, key: np.uint64, numbers: np.ndarray, past: Past) -> Games:
         parts = [each(layouts[own], key, numbers[own], past[own]) for each, own in zip(hunters, members, strict=True)]
-        return replace(Games.joined(parts).take(order), first=int(numbers[0]))
+        return Games.interleaved(parts, members, int(numbers[0]))
 
     return hunt

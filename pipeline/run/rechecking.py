@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from pipeline.cells import Columns, Decisions, Job, files_of, in_whole_series, recorded_parts
+from pipeline.cells import Columns, Decisions, Job, files_of, in_whole_series, parts_of, recorded_parts
 from pipeline.errors import BadInput
 from pipeline.run import adversaries, worker
 from pipeline.run.pool import Task
@@ -25,16 +25,10 @@ _TASK_SECONDS = 5
 
 def unseen_code(job: Job) -> list[str]:
     """The names of the job's code whose dependencies may not all be known. A recorded job can't be checked."""
-    return (
-        []
-        if recorded_parts(job)
-        else [
-            part.module
-            for side in job.sides
-            for part in (*side.strategy.players, side.placement)
-            if part.own and not part.dependencies[side.rules].is_complete
-        ]
-    )
+    if recorded_parts(job):
+        return []
+    rules = job.sides[0].rules
+    return [part.module for part in parts_of(job) if part.own and not part.dependencies[rules].is_complete]
 
 
 def games_to_check(games: int, sd: float, squares: int, series: int = 1) -> int:

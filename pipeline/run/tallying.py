@@ -31,13 +31,14 @@ def tally_for(job: Job) -> Tally:
 def tally(job: Job, first: int, columns: Columns) -> Tallies:
     """A table of groups by values for each of the job's outcomes, and the first of them by each side's layouts.
 
-    In series, that one is also tallied by game of the series.
+    In series, that one is also tallied by game of the series. Where a duel can be drawn, layouts go by a's points.
     """
     outcomes = job.outcomes(columns)
     counts = {name: by_groups(grouping(job), first, *each) for name, each in outcomes.items()}
     main, _ = next(iter(outcomes.values()))
+    score = outcomes["a_points"][0] if "a_points" in outcomes else main
     counts |= {
-        layouts_name(number): _by_layout(side, first, main)
+        layouts_name(number): _by_layout(side, first, score)
         for number, side in enumerate(job.sides)
         if side.placement.layout_names
     }

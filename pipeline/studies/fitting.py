@@ -36,19 +36,18 @@ from sim.search.fits import Fitting
 
 _LAYOUTS, _FEWEST_LAYOUTS = 100_000, 1_000
 _BEFORE, _AFTER = "before", "fitted"
-_METHOD = "None of these games played a part in the fit. The manual's page on fitting has each fit's method."
-_ON_A_SEARCH = "Each figure rests on one search, and a longer one may find a harder layout. `exploit` makes one."
+_METHOD = "None of these games played a part in the fit."
+_ON_A_SEARCH = "Each figure rests on one search, and a longer one may find a harder layout."
 _ON_A_FILE = (
-    "The weights were fitted to the very layouts that these games drew. To learn how they do against other people, "
-    "sweep them against another file."
+    "This says nothing of other people's layouts. The strategy learner is made for those: given the file as "
+    "strategy.path, it is scored only on layouts that it has not seen."
 )
 
 
-def fit(request: Request, grid: Grid[Cell], group: str) -> Results:
-    """`group` says whether the cell's strategy is to be fitted, or its placement."""
+def fit(request: Request, grid: Grid[Cell], group: str, name: str) -> Results:
+    """`group` says whether the cell's strategy is to be fitted, or its placement. `name` is that of its module."""
     settings, (before,) = request.settings, grid.jobs
     part = getattr(before, group)
-    name = part.module.rpartition(".")[2]
     labels = {before: f"{grid.label(before)} weights={_BEFORE}"}
     with Session(settings, adjusts=settings.adjust) as session:
         played = Allocator(session, lambda job: labels[job.sides[0]])
@@ -87,6 +86,12 @@ def _write(request: Request, name: str, content: bytes, more: dict[str, object])
     return out / name
 
 
+def _where(grid: Grid[Cell], cell: Cell) -> str:
+    if cell.placement.layout_names:
+        return "on the very layouts that they were fitted to"
+    return "on its hardest layout" if cell.placement.traits.is_worst_case else f"against {scope.against(grid, cell)}"
+
+
 def _report(grid: Grid[Cell], group: str, cells: Sequence[Cell], played: Allocator) -> Report:
     before, after = cells
     old, new = (played.results[cell] for cell in cells)
@@ -94,19 +99,15 @@ def _report(grid: Grid[Cell], group: str, cells: Sequence[Cell], played: Allocat
     earlier = "the given" if getattr(before, group).options.get("weights") else "the shipped"
     named: dict[str, Result] = {"the fitted weights": new, f"{earlier} weights": old}
     (verdict,) = judge([Mean.difference(new, old).resting_on(min(new.units, old.units))])
-    where = (
-        "on its hardest layout" if before.placement.traits.is_worst_case else f"against {scope.against(grid, after)}"
-    )
     answer = [
-        f"With the fitted weights, {after.strategy.name} takes {shots(new.estimate)} {where}.",
-        f"On these fresh games, {comparison(f'the fitted {name}', f'{earlier} one', verdict)}."
+        f"With the fitted weights, {after.strategy.name} takes {shots(new.estimate)} {_where(grid, after)}.",
+        f"On these {'layouts' if before.placement.layout_names else 'fresh games'}, "
+        f"{comparison(f'the fitted {name}', f'{earlier} one', verdict)}."
         if group == "strategy"
         else f"With {earlier} weights of {name}, it takes {shots(old.estimate)}.",
     ]
-    cautions = [
-        *([_ON_A_FILE] if before.placement.layout_names else []),
-        *[_ON_A_SEARCH] * before.placement.traits.is_worst_case,
-    ]
+    cautions = [_ON_A_FILE] if before.placement.layout_names else []
+    cautions += [_ON_A_SEARCH] if before.placement.traits.is_worst_case else []
     opening = Opening(ABOUT_SHOTS, answer, [scope.size({each.job: each.games for each in used})], cautions)
     bars = [figures.Bar(label, each.mean, *each.estimate.interval) for label, each in named.items()]
     caption = "Each dot is a mean on fresh games, and its line is the 95% interval."

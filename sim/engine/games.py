@@ -53,6 +53,11 @@ class Games:
         }
         return replace(parts[0], seconds=sum(part.seconds for part in parts), **arrays)
 
+    @classmethod
+    def interleaved(cls, parts: Sequence["Games"], rows: Sequence[np.ndarray], first: int) -> "Games":
+        """Puts together a batch that was played in parts. `rows` says which rows of it each part has."""
+        return replace(cls.joined(parts).take(np.argsort(np.concatenate(rows))), first=first)
+
     def take(self, rows: slice | np.ndarray) -> "Games":
         """Returns these rows alone. `first` and `seconds` stay as they are."""
         return replace(self, **{name: array[rows] for name, array in self.arrays.items()})

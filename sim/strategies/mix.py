@@ -1,7 +1,6 @@
 """Plays each game with one of several strategies, drawn at random. They may be ours or a user's."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -52,7 +51,7 @@ class Mix(Strategy):
             self._members[index].play_numbered(layouts[own], key, numbers[own], calls, sinkings)
             for index, own in rows.items()
         ]
-        return _in_order(parts, rows, numbers)
+        return Games.interleaved(parts, list(rows.values()), int(numbers[0]))
 
     def hunter(self, series: int) -> Hunter:
         hunters = {index: each.hunter(series) for index, each in enumerate(self._members) if each.remembers}
@@ -64,7 +63,7 @@ class Mix(Strategy):
                 return self._members[index].play_numbered(layouts[own], key, numbers[own], self.rules.room, True)
 
             rows = self._rows(key, numbers)
-            return _in_order([games_of(*each) for each in rows.items()], rows, numbers)
+            return Games.interleaved([games_of(*each) for each in rows.items()], list(rows.values()), int(numbers[0]))
 
         return hunt
 
@@ -72,8 +71,3 @@ class Mix(Strategy):
         """Returns the rows of a batch that each member plays, for those that play any."""
         drawn = self._drawn(key, numbers)
         return {index: np.flatnonzero(drawn == index) for index in np.unique(drawn).tolist()}
-
-
-def _in_order(parts: Sequence[Games], rows: dict[int, np.ndarray], numbers: np.ndarray) -> Games:
-    order = np.argsort(np.concatenate(list(rows.values())))
-    return replace(Games.joined(parts).take(order), first=int(numbers[0]))

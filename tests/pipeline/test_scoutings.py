@@ -15,8 +15,13 @@ import pipeline
 from benchmarks.calibration import classes, equal_cells
 from pipeline.config.request import read_request
 from pipeline.run import adversaries, players
-from sim.engine.layouts import dealt
+from sim.engine.layouts import dealt, encode
+from sim.engine.rng import stream
+from sim.players.built_in import BuiltInStrategy
+from sim.rules import Rules
+from sim.strategies import density
 from sim.units import Units
+from tests.series.tools import cell_of
 from tests.support import PIPELINE, QUICK, ROOT, stored_games
 
 pytestmark = pytest.mark.usefixtures("folder", "no_figures")
@@ -137,6 +142,18 @@ def test_a_verdict_on_a_file_is_given_for_the_layouts_and_for_the_people(folder)
     row = duel.tables["duel"].row(0, named=True)
     assert row["layouts_high"] - row["layouts_low"] > 5 * (row["high"] - row["low"])
     assert "on these layouts" in duel.findings[0]
+
+
+def test_what_is_said_of_people_counts_a_draw_as_half_a_win(folder):
+    """Firing at random sinks no fleet in time, so a's share is a half, and half of the fleets that it sinks."""
+    classes("weighted,checkerboard", "uniform", count=1, games=10, truth_games=10)
+    keys, limit = ("placement=file", "placement.path=class-0.csv"), ("rules.shot_limit=45", "games=6000", *QUICK)
+    row = pipeline.duel("a=density", "b=random", *(f"b.{key}" for key in keys), *limit).tables["duel"].to_dicts()[0]
+    rules, shooter = Rules(), BuiltInStrategy(density, Rules(), {})
+    layouts = [encode([rules.parse_layout(text)] * 200) for text in cell_of(*keys).placement.layouts]
+    shares = [0.5 + (shooter.play(each, stream(1)).shots <= 45).mean() / 2 for each in layouts]
+    expected = stats.ttest_1samp(shares, 0).confidence_interval()
+    assert (row["layouts_low"], row["layouts_high"]) == pytest.approx(tuple(expected), abs=0.02)
 
 
 def test_errors_and_tests_hold_on_real_games():

@@ -41,7 +41,7 @@ def run(request: Request) -> "Results | None":
         return None
     from pipeline.studies.fitting import fit
 
-    return fit(request, grid, group)
+    return fit(request, grid, group, name)
 
 
 def _fitted() -> list[str]:

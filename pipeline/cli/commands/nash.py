@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from pipeline.config.keys.effects import warn_if_given
-from pipeline.config.mixes import check_members
+from pipeline.config.mixes import MOST_MEMBERS, check_members
 from pipeline.config.request import Request
 from pipeline.errors import BadInput
 
@@ -15,6 +15,7 @@ def run(request: Request) -> "Results | None":
     grid, settings = request.cells({"placement": ["hardest"]}), request.settings
     players = [each for cell in grid.jobs for each in cell.strategy.players]
     is_fitted = any(each.traits.is_fitted for each in players)
+    responses = min(settings.responses, MOST_MEMBERS - len(players)) if is_fitted else 0
     if len({(cell.rules, cell.seed) for cell in grid.jobs}) > 1:
         raise BadInput("`nash` solves one game at a time. Give the rules and the seed one value each.")
     if len(grid.jobs) < 2 and not (is_fitted and settings.responses):
@@ -29,9 +30,9 @@ def run(request: Request) -> "Results | None":
     if settings.preview:
         from pipeline.run.preview import preview
 
-        print(f"There may be {settings.rounds} rounds. Each makes four searches, where a cell below makes eight.")
+        print(f"There may be {settings.rounds} rounds, each with searches like those of the cells below.")
         preview(settings, grid.games(settings.games), grid.label)
         return None
     from pipeline.studies.nash.stages import nash
 
-    return nash(request, grid)
+    return nash(request, grid, responses)

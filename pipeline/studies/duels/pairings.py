@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from analysis.estimates import HasError, Mean
+from analysis.estimates import Mean
 from analysis.proportion import Share, share_interval, wilson
 from analysis.sequential import judge_at_any_time
 from analysis.verdicts import UNJUDGED, Verdict, judge
@@ -175,7 +175,7 @@ def _tally(session: Session, job: Duel, games: int) -> dict[str, Any]:
         }
         | ({name: total(name) / games for name in _OF_A_LIMIT} if is_limited else {})
         | _shots_a_turn(session, job, games)
-        | _with_layouts_as_units(session, job, games, a_wins[0])
+        | _with_layouts_as_units(session, job, games)
     )
 
 
@@ -196,18 +196,17 @@ def _shots_a_turn(session: Session, job: Duel, games: int) -> dict[str, float | 
     }
 
 
-def _with_layouts_as_units(session: Session, job: Duel, games: int, a_wins: float) -> dict[str, float]:
+def _with_layouts_as_units(session: Session, job: Duel, games: int) -> dict[str, float]:
     """Each side's layouts add their own variance, and so do scoutings. That counts the games' luck more than once."""
-    parts: list[HasError] = [
-        Mean.of(by_layout(session, job, games, number).people)
+    points_for_a_win = 2 if job.a.rules.may_stop_short else 1
+    parts = [
+        Mean.of(by_layout(session, job, games, number).people / points_for_a_win)
         for number, side in enumerate(job.sides)
         if side.placement.layout_names
     ]
     if not parts or job.a.series > 1 or job.a.paired:  # Those meet the same layout again.
         return {}
-    if job.a.rules.may_stop_short:  # Each layout's wins are tallied, but not its draws.
-        return {}
-    layouts = min(part.degrees_of_freedom for part in parts) + 1
-    parts += [] if job.units.are_games else [session.by_units(job, games, job.units, "a_wins")]
-    share = Mean(a_wins, math.hypot(*(part.se for part in parts)), min(part.degrees_of_freedom for part in parts))
+    layouts, won = min(part.degrees_of_freedom for part in parts) + 1, share_won(session, job, games)
+    parts += [] if job.units.are_games else [won]
+    share = Mean(won.mean, math.hypot(*(part.se for part in parts)), min(part.degrees_of_freedom for part in parts))
     return {"layouts": layouts, **dict(zip(("layouts_low", "layouts_high"), share_interval(share, games), strict=True))}

@@ -97,7 +97,7 @@ def _starter(meeting: Pairing) -> str:
 
 def _about_people(meeting: Pairing) -> str:
     results = meeting.results
-    share = rounded(results["a_wins"], results["layouts_low"], results["layouts_high"], is_share=True)
+    share = rounded(meeting.a_wins.mean, results["layouts_low"], results["layouts_high"], is_share=True)
     clause = f"{meeting.a} wins {share.value} of its duels with {meeting.b}{share.in_brackets}"
     return f"For people like those who drew the layouts, {too_few_layouts(results['layouts']) or clause}."
 

@@ -120,7 +120,7 @@ def _on_settling(outcome: Outcome) -> list[str]:
             f"On the {counted(len(outcome.layouts), 'layout')} in the table, the mix takes at most {value:.2f} shots. "
             f"So a better mix could gain up to about {worst.mean - value:.2f}, and more rounds or effort may find one."
         ]
-    return [] if outcome.is_settled else ["The rounds ran out before the search had settled. Raise `rounds`."]
+    return [] if outcome.is_settled else ["The rounds ran out before the search had settled. Raise the key rounds."]
 
 
 def _mix_section(outcome: Outcome, shown: pl.DataFrame, used: GamesUsed, has_responses: bool) -> Section:
@@ -133,13 +133,13 @@ def _mix_section(outcome: Outcome, shown: pl.DataFrame, used: GamesUsed, has_res
     playing = {member.text: share for member, share, _ in outcome.ranked if share}
     members = json.dumps([*playing], separators=(",", ":"), ensure_ascii=False)
     keys = ["strategy=mix", f"strategy.of={members}", f"strategy.shares={show([*playing.values()])}"]
-    where = " The responses' files are beside this report, so put its folder before their names." * has_responses
+    where = " The responses' files are beside this report, so put its folder before their names."
     return Section(
         "The mix",
         [
             Picture("worst_cases", figure, caption),
             Table("mix", shown),
-            f"These keys play the mix in any other command.{where}",
+            f"These keys play the mix in any other command.{where if has_responses else ''}",
             Quote(shlex.join([*keys, *typed_rules(used.job.sides[0].rules)])),
             Method(_METHOD),
         ],

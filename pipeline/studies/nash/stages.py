@@ -6,10 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from analysis.estimates import Mean
-from analysis.mixing import in_thousandths, solve_table
 from pipeline.cells import Cell
 from pipeline.config.grid import Grid
-from pipeline.config.mixes import MOST_MEMBERS, member_text
+from pipeline.config.mixes import member_text
 from pipeline.config.request import Request
 from pipeline.config.variants import built_in_strategy
 from pipeline.output.publish import publish
@@ -24,18 +23,16 @@ from sim.engine.layouts import encode
 from sim.engine.rng import stream
 from sim.search.fits.posterior import fit_response
 
-SEARCHES_IN_A_ROUND = 4
+_SEARCHES_IN_A_ROUND = 4
 _FRUITLESS_ROUNDS = 2
 _CHECKING_MULTIPLE = 5
 """The mix's worst case is measured on so many times the games of a payoff."""
 
 
-def nash(request: Request, grid: Grid[Cell]) -> Results:
+def nash(request: Request, grid: Grid[Cell], responses: int) -> Results:
+    """The first so many rounds each add a response."""
     settings, like = request.settings, grid.jobs[0]
     members = [_member(grid, cell) for cell in grid.jobs]
-    is_fitted = any(each.traits.is_fitted for member in members for each in member.part.players)
-    players = sum(len(member.part.players) for member in members)
-    responses = min(settings.responses, MOST_MEMBERS - players) if is_fitted else 0
     rounds: list[Round] = []
     files: dict[str, bytes] = {}
     with Session(settings, is_quiet=True) as session:
@@ -48,11 +45,9 @@ def nash(request: Request, grid: Grid[Cell]) -> Results:
             rounds.append(found := _round(table))
             note(
                 f"Round {len(rounds)}: the best mix took {found.value:.2f} shots on the layouts so far, and "
-                f"{found.hardest.mean:.2f} on the hardest of the next {SEARCHES_IN_A_ROUND} searches."
+                f"{found.hardest.mean:.2f} on the hardest of the next {_SEARCHES_IN_A_ROUND} searches."
             )
-        means = table.means()
-        solution = solve_table(as_array(means))
-        solution = solution._replace(shooter=in_thousandths(solution.shooter))
+        means, solution = table.means(), table.solved()
         note(f"Searching afresh for the mix's hardest layout, after {counted(len(rounds), 'round')}.")
         known = table.layouts[int(np.argmax(solution.shooter @ as_array(means)))]
         checks = table.check(table.mix(solution.shooter.tolist()), known, _CHECKING_MULTIPLE * settings.games)
@@ -69,9 +64,9 @@ def _member(grid: Grid[Cell], cell: Cell) -> Member:
 
 
 def _round(table: Payoffs) -> Round:
-    solution = solve_table(as_array(table.means()))
-    shares = in_thousandths(solution.shooter).tolist()
-    table.add(found := table.search([table.mix(shares)] * SEARCHES_IN_A_ROUND))
+    solution = table.solved()
+    shares = solution.shooter.tolist()
+    table.add(found := table.search([table.mix(shares)] * _SEARCHES_IN_A_ROUND))
     columns = dict(zip(table.layouts, zip(*table.means(), strict=True), strict=True))
     hardest = max((Mean.average(columns[layout], shares) for layout in found), key=lambda each: each.mean)
     return Round(len(table.members), solution.value, hardest)
@@ -85,7 +80,7 @@ def _is_settled(rounds: Sequence[Round]) -> bool:
 
 def _respond(table: Payoffs, like: Cell, number: int) -> dict[str, bytes]:
     """Adds a `posterior` that is fitted against the hider's best mix, and returns the file of its weights."""
-    solution = solve_table(as_array(table.means()))
+    solution = table.solved()
     layouts, key = encode(list(map(like.rules.parse_layout, table.layouts))), stream("response", like.seed, number)
     with busy("Fitting a response to the hardest layouts"):
         weights = fit_response(like.rules, layouts, solution.hider, key)

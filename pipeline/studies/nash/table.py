@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analysis.estimates import Mean
+from analysis.mixing import Solution, in_thousandths, solve_table
 from pipeline.cells import Cell, Job
 from pipeline.config.grid import later_seed
 from pipeline.config.request import Request
@@ -55,6 +56,11 @@ class Payoffs:
         cells = [[self._cell(each, self._like.seed, layout=layout) for layout in self.layouts] for each in self.members]
         self._played.play({cell: self._request.settings.games for row in cells for cell in row})
         return [[self._played.results[cell].estimate for cell in row] for row in cells]
+
+    def solved(self) -> Solution:
+        """Returns each side's best mix, with the shooter's shares rounded as they will be played."""
+        solution = solve_table(as_array(self.means()))
+        return solution._replace(shooter=in_thousandths(solution.shooter))
 
     def check(self, mix: Member, known: str, games: int) -> list[tuple[str, Mean]]:
         """Returns two layouts with the mix's means on fresh games: one from a whole new search, and a known one."""

@@ -48,7 +48,7 @@ def people_of(placement: Part) -> np.ndarray:
 
 
 def by_layout(session: Session, job: Job, played: int, side: int = 0) -> LayoutResults:
-    """Sums up the job's main outcome, in the first so many games, by the layout that this side fired at."""
+    """Sums up the shots, or a's score, of the first so many games, by the layout that this side fired at."""
     games, sums, squares = session.tallies(job, played)[layouts_name(side)].astype(np.float64)
     people = people_of(job.sides[side].placement)
     owned = people != NOBODY

@@ -16,7 +16,7 @@ from analysis.verdicts import Verdict, judge
 from pipeline.config.space import STRATEGY, Dimension, Point, as_overrides
 from pipeline.config.syntax.overrides import as_arguments
 from pipeline.output.report import Method, Opening, Picture, Quote, Report, Section, Table, TrackedRun
-from pipeline.output.tables import frame
+from pipeline.output.tables import as_entries, frame
 from pipeline.store.ledger import GamesUsed
 from pipeline.studies.sweep.scope import single_studies, size
 from pipeline.studies.tuning.scoring import Scored
@@ -32,8 +32,8 @@ _ON_CHANGES = (
 )
 _ON_TRIALS = (
     "Optuna proposes most trials from the scores of the earlier ones. Some are at the bottom of a bowl that is fitted "
-    "to the best. All trials meet the same boards, so the best of them is a little too good by luck. The best few "
-    "therefore play a final on new boards, and its winner is measured once more on fresh games."
+    "to the best. The best of many trials is a little too good by luck. The best few therefore play a final on new "
+    "boards, and its winner is measured once more on fresh games."
 )
 
 
@@ -189,15 +189,10 @@ def _trials_section(aim: Aim, search: Search) -> Section:
     )
 
 
-def _values(point: Point) -> dict[str, Any]:
-    """Numbers stay numbers, so that a column can be plotted."""
-    return {key: show(value) if isinstance(value, tuple) else value for key, value in point.items()}
-
-
 def _tables(search: Search, changes: Sequence[_Change]) -> dict[str, pl.DataFrame]:
     winner, usual, finals = search.winner, search.usual, {str(each.point): each.score.mean for each in search.final}
     trials = [
-        {"trial": number, **_values(each.point), "mean": each.score.mean, "se": each.score.se}
+        {"trial": number, **as_entries(each.point), "mean": each.score.mean, "se": each.score.se}
         | {"final_mean": finals.get(str(each.point))}
         for number, each in enumerate(search.trials, 1)
     ]
@@ -209,7 +204,7 @@ def _tables(search: Search, changes: Sequence[_Change]) -> dict[str, pl.DataFram
     ]
     numbers = dict.fromkeys(("mean", "se", "loss", "holm_low", "holm_high"), pl.Float64)
     return {
-        "winner": frame([_values(winner.point) | fresh | fresh_usual]),
+        "winner": frame([as_entries(winner.point) | fresh | fresh_usual]),
         "trials": frame(trials),
         "importance": pl.DataFrame(importance, {"key": pl.String, "value": pl.String, **numbers}, orient="row"),
     }
