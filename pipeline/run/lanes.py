@@ -16,6 +16,7 @@ from typing import Generic, Self, TypeVar
 from pipeline.parts import Part
 from pipeline.run import own_players
 from pipeline.support.messages import warn
+from pipeline.support.waiting import unbroken
 from sim.players.host import Host, Lane
 from sim.players.own.supervisor import Supervisor
 from sim.players.programs.program import Seats
@@ -69,6 +70,7 @@ class Lanes(Generic[T]):
         """The shots and layouts that the recorded players have given."""
         return self._floor.calls
 
+    @unbroken()
     def widen(self, lanes: int) -> None:
         """Starts more lanes, so that there have been so many."""
         for number in range(len(self._seats), min(lanes, self._most)):

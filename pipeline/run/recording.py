@@ -23,6 +23,7 @@ from pipeline.run.taping import OpenTape
 from pipeline.store import ranges
 from pipeline.support.messages import counted, duration, note, warn
 from pipeline.support.processes import cpu_seconds, is_at_work
+from pipeline.support.waiting import unbroken
 
 _GLANCE_SECONDS, _GLANCES, _LOOKS = 0.02, 12, 6
 """The players are watched for up to so many looks, each of so many glances."""
@@ -83,6 +84,7 @@ class Recorder:
         def play(tape: OpenTape, first: int, games: int) -> tuple[OpenTape, pl.DataFrame]:
             return tape, worker.record(tape.job, None, tape.decisions, first, games)
 
+        @unbroken()
         def store(seconds: float) -> None:
             finished: dict[OpenTape, list[pl.DataFrame]] = {}
             for tape, rows in lanes.finished(seconds):
@@ -165,6 +167,7 @@ def _missing(tapes: Sequence[OpenTape]) -> int:
     return sum(ranges.size(tape.missing) for tape in tapes)
 
 
+@unbroken()
 def _store(tape: OpenTape, rows: pl.DataFrame, tally: _Tally) -> None:
     tape.add(rows)
     tally.calls_of_stored += _calls(tape.job, rows)

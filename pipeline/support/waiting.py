@@ -4,10 +4,13 @@ Once polars is imported, a wait with no time limit resumes after Ctrl-C instead 
 """
 
 import math
+import signal
 import threading
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from types import FrameType
 from typing import Any, TypeVar
 
 from pipeline.support.activity import counting
@@ -41,6 +44,29 @@ def interruptibly(function: Callable[[], T]) -> T:
     """Does work that Ctrl-C can't break, such as compiling, beside the thread that hears Ctrl-C."""
     finishes(result := aside(function))
     return result.result()
+
+
+@contextmanager
+def unbroken() -> Iterator[None]:
+    """Makes Ctrl-C wait for the end of a short step that would lose something if it were cut. A second doesn't wait."""
+    heard: list[int] = []
+
+    def hear(number: int, _frame: FrameType | None) -> None:
+        heard.append(number)
+        if len(heard) > 1:
+            raise KeyboardInterrupt
+
+    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    held = [number for number in numbers if signal.getsignal(number) is signal.default_int_handler]
+    for number in held:
+        signal.signal(number, hear)
+    try:
+        yield
+    finally:
+        for number in held:
+            signal.signal(number, signal.default_int_handler)
+    if heard:
+        raise KeyboardInterrupt
 
 
 def in_threads(function: Callable[[Any], T], items: Collection[Any], count: int = 4, what: str = "") -> list[T]:

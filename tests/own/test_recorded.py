@@ -16,6 +16,7 @@ import pytest
 
 import pipeline
 from pipeline.run import recording
+from pipeline.run.taping import OpenTape
 from pipeline.store.tape import Tape
 from tests.support import PIPELINE, QUICK, ROOT, run_process, stored_games
 
@@ -126,6 +127,20 @@ def test_ctrl_c_wastes_no_call(player, calls):
             time.sleep(0.02)
         running.send_signal(signal.SIGINT)
     assert (running.returncode != 0, on_tape().height < 200, on_tape()["shots"].sum()) == (True, True, calls())
+
+
+def test_ctrl_c_just_as_a_game_is_being_stored_loses_none(player, calls, command, monkeypatch):
+    def add_after_ctrl_c(tape, rows):
+        if calls() > 40 and not pressed:
+            pressed.append(True)
+            signal.raise_signal(signal.SIGINT)
+        add(tape, rows)
+
+    add, pressed = OpenTape.add, []
+    monkeypatch.setattr(OpenTape, "add", add_after_ctrl_c)
+    player(wait=0.05)
+    done = command("sweep", *KEYS, *QUICK, "games=200", "at_once=10")
+    assert (done.status, on_tape()["shots"].sum()) == (130, calls()), done.err
 
 
 def test_duels_series_and_placements_are_recorded_too(player, calls):
