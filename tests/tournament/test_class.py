@@ -38,8 +38,8 @@ def test_a_class_of_twelve_gets_the_same_right_leaderboard_inline_and_on_ray(fol
         assert (rows[name]["share"], rows[name]["forfeits"], rows[name]["place"]) == (0, 660, 9)
         assert words in Path(f"out-ray/feedback/{name}.html").read_text()
     assert standings["forfeits"].sum() == 4 * 660 + rows["rare crash"]["forfeits"]
-    # Firing at random takes 17 * 101 / 18 shots.
-    assert rows["plain"]["shooting_low"] - 1 < 17 * 101 / 18 < rows["plain"]["shooting_high"] + 1
+    # Firing at random takes 17 * 101 / 18 shots. The mean of these two scores has a standard error of about 0.2.
+    assert (rows["plain"]["shooting"] + rows["flood"]["shooting"]) / 2 == pytest.approx(17 * 101 / 18, abs=1)
     assert (rows["hider"]["shooting"], rows["hider"]["hiding_high"] < rows["helped"]["hiding_low"]) == (None, True)
     page = Path("out-ray/feedback/rare crash.html").read_text()
     assert "shooter.py, line 2, raised ZeroDivisionError" in page

@@ -158,3 +158,10 @@ def test_the_scores_are_unbiased_and_their_errors_true_although_nobody_meets_the
     assert np.abs(found.mean(axis=0)).max() < 0.12
     assert np.abs(found.std(axis=0) - 1).max() < 0.08
     assert crossed.scores([("a", "b", Mean(5, 1, 9)), ("b", "a", Mean(7, 1, 9))])["a"] == pytest.approx((5, 1, 9))
+
+
+def test_a_shooter_that_does_alike_against_all_gets_just_that_score():
+    """Three opponents hide in the usual way, and one in a way that only the other shooter finds easy."""
+    shots = [("blind", "usual", 95)] * 3 + [("clever", "usual", 60)] * 3 + [("blind", "top", 95), ("clever", "top", 20)]
+    found = crossed.scores([(shooter, hider, Mean(mean, 1, 9)) for shooter, hider, mean in shots])
+    assert (found["blind"].mean, found["clever"].mean) == pytest.approx((95, 40))
