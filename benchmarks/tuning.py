@@ -8,6 +8,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import fmean
 
@@ -64,7 +66,9 @@ def _overhead() -> None:
         trials = pl.read_csv(Path(folder, "out/trials.csv")).gather_every(10).select(f"strategy.{key}" for key in BEST)
     # A trial's cost depends on its settings, so the yardstick plays a tenth of the trials again.
     again = (" ".join(f"{key}={value}" for key, value in row.items()) for row in trials.iter_rows(named=True))
-    playing = games * fmean(_seconds_a_game(f"strategy=planted {keys} {looks}") for keys in again) / usable_cores()
+    with ProcessPoolExecutor(usable_cores(), get_context("spawn")) as cores:  # Busy cores slow one another down.
+        costs = cores.map(_seconds_a_game, [f"strategy=planted {keys} {looks}" for keys in again])
+        playing = games * fmean(costs) / usable_cores()
     print(f"With {looks} it took {seconds:.0f} s, and its games alone would take {playing:.0f} s.")
     print(f"So {1 - playing / seconds:.1%} of its time went on other things.")
 

@@ -44,7 +44,7 @@ GENERAL = Policy(
 )
 """Round numbers that serve on any rules, and where the fit starts."""
 
-_MOST_STYLES = 5
+_MOST_STYLES = 35
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,14 @@
-"""Fits `robust`: one or two styles by `islands`, and the rest as variations on their last hunt.
-
-The variations are not fitted, but chosen so that different layouts hurt them.
-"""
+"""Fits `robust`. On the classic board it starts from the shipped styles, and keeps their table of pairs."""
 
 from dataclasses import replace
 from typing import Any
 
-from sim.engine.rng import stream
 from sim.players.weights import heading
 from sim.search.fits import Fitting
-from sim.search.fits.islands import harden
-from sim.search.fits.neighbours import FOR_A_SHOOTER, fit_neighbours
+from sim.search.fits.hardening import harden
+from sim.search.fits.styles import FAMILY, Shooter
 from sim.strategies import robust
-from sim.strategies.belief.policy import departure_from_classic, weight_table
+from sim.strategies.belief.policy import weight_table
 from sim.strategies.belief.records import FEATURES
 from sim.strategies.robust import Style
 
@@ -24,20 +20,16 @@ _FIRST_EXPOSURE = (0.4, 0.4)
 
 
 def fit_robust(fitting: Fitting) -> dict[str, Any]:
-    """Starts from the first style that `robust` has under these rules. Only the classic ones have a table of pairs."""
-    start, table = robust.shipped_styles(fitting.rules)[0][0], None
-    start = start if any(start.exposure) else replace(start, exposure=_FIRST_EXPOSURE)
-    plain = heedful = harden(fitting._replace(key=stream(fitting.key, "plain")), start, None)
-    if not departure_from_classic(fitting.rules):
-        heedful, table = fit_neighbours(fitting, replace(plain, heeds_wrecks=True), FOR_A_SHOOTER)
-        heedful = harden(fitting._replace(key=stream(fitting.key, "heedful")), heedful, table)
-    styles = [
-        *([plain, heedful] if table else [plain]),
-        _ending_with(plain, _LEVEL, colour=0.8),
-        _ending_with(heedful, _CONTRARY, colour=0.0),
-        _ending_with(heedful, _CONTRARY, colour=0.3),
-    ]
+    shipped, table = robust.shipped_styles(fitting.rules)
+    starts = shipped[::FAMILY] if table else _variations(replace(shipped[0], exposure=_FIRST_EXPOSURE))
+    styles = harden(fitting, Shooter.of(fitting.rules, starts, table))
     return heading("robust", fitting.rules) | robust.content_of(styles, table)
+
+
+def _variations(style: Style) -> list[Style]:
+    """They differ in their last hunt, so that different layouts hurt them."""
+    endings = (_LEVEL, 0.8), (_CONTRARY, 0.0), (_CONTRARY, 0.3)
+    return [style, *(_ending_with(style, *each) for each in endings)]
 
 
 def _ending_with(style: Style, last_hunt: dict[str, float], colour: float) -> Style:
