@@ -6,12 +6,13 @@ from typing import Any
 from sim.players.weights import heading
 from sim.search.fits import Fitting
 from sim.search.fits.hardening import harden
-from sim.search.fits.styles import FAMILY, Shooter
+from sim.search.fits.styles import Shooter
 from sim.strategies import robust
 from sim.strategies.belief.policy import weight_table
 from sim.strategies.belief.records import FEATURES
 from sim.strategies.robust import Style
 
+_FAMILIES = 5  # Of the shipped styles. The first of each is as it was fitted, and any others are nudged from it.
 _LAST_HUNT = 0
 """The stage at which only the shortest ship is hidden. Its positions in corners and pockets have been neglected."""
 _LEVEL = {"lattice_root": 2, "shortest_root": -0.6, "noise": 1}  # Takes the cells of a lattice in almost any order.
@@ -21,13 +22,14 @@ _FIRST_EXPOSURE = (0.4, 0.4)
 
 def fit_robust(fitting: Fitting) -> dict[str, Any]:
     shipped, table = robust.shipped_styles(fitting.rules)
-    starts = shipped[::FAMILY] if table else _variations(replace(shipped[0], exposure=_FIRST_EXPOSURE))
+    starts = shipped[:: len(shipped) // _FAMILIES] if table else _variations(shipped[0])
     styles = harden(fitting, Shooter.of(fitting.rules, starts, table))
     return heading("robust", fitting.rules) | robust.content_of(styles, table)
 
 
 def _variations(style: Style) -> list[Style]:
     """They differ in their last hunt, so that different layouts hurt them."""
+    style = replace(style, exposure=_FIRST_EXPOSURE)
     endings = (_LEVEL, 0.8), (_CONTRARY, 0.0), (_CONTRARY, 0.3)
     return [style, *(_ending_with(style, *each) for each in endings)]
 

@@ -17,8 +17,8 @@ from sim.strategies.belief.policy import NEAR
 from sim.strategies.belief.records import FEATURES, FIRST_FINISHING, STAGES
 from sim.strategies.robust import Style
 
-FAMILY = 7
-"""A style is played as it is, and nudged in three pairs of opposite ways. Without those it has narrow weak spots."""
+_OPPOSITE_PAIRS = 3
+"""A style is played as it is, and nudged in so many pairs of opposite ways. Without those it has narrow weak spots."""
 _NUDGE_SIZE = 0.7
 
 _WEIGHTS = STAGES * len(FEATURES)
@@ -63,7 +63,7 @@ class Shooter(NamedTuple):
         """Returns each style, followed by its nudged variants."""
         styles = []
         for number in range(len(self.starts)):
-            ways = [self.random_signs(stream(key, number, pair)) for pair in range(FAMILY // 2)]
+            ways = [self.random_signs(stream(key, number, pair)) for pair in range(_OPPOSITE_PAIRS)]
             styles += [self.nudged(number, signs) for signs in (0 * ways[0], *ways, *(-way for way in ways))]
         return styles
 
