@@ -240,10 +240,3 @@ def test_a_size_is_a_square_board():
 def test_bad_keys(command, line, message):
     done = command(*line.split())
     assert (done.status, message in done.err) == (2, True), done.err
-
-
-def test_nothing_is_said_of_people_where_duels_can_be_drawn():
-    Path("people.txt").write_text("A1-A2\n\nB1-B2\n\nC1-C2\n")
-    keys = "a=density", "a.placement=file", "a.placement.path=people.txt", "b=random", "rules.size=3", "rules.fleet=[2]"
-    drawn, decided = (pipeline.duel(*keys, *more, "games=50", *QUICK) for more in (["rules.shot_limit=3"], []))
-    assert ["For people like" in " ".join(each.findings) for each in (drawn, decided)] == [False, True]

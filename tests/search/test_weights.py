@@ -60,8 +60,8 @@ def test_a_fit_against_a_placement_beats_the_shipped_weights_on_ray_and_in_a_rer
 
 @pytest.mark.slow
 def test_a_fit_to_a_file_claims_nothing_of_other_layouts(folder, no_figures):
-    Path("one.txt").write_text("A1-A3\nC1-C2\n")
-    keys = "strategy=posterior", "placement=file", "placement.path=one.txt", *SMALL, "effort=0.002", "games=200"
+    Path("one.csv").write_text("layout,start,end\nmine,A1,A3\nmine,C1,C2\n")
+    keys = "strategy=posterior", "placement=file", "placement.path=one.csv", *SMALL, "effort=0.002", "games=200"
     first, second, *_ = pipeline.fit(*keys, *QUICK).findings
     assert first.endswith("on the very layouts that they were fitted to.")
     assert second.startswith("On these layouts,")
