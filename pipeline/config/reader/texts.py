@@ -16,6 +16,7 @@ from sim.rules import Rules
 
 MOST_DRAWN_CHARACTERS = 2_000_000
 _WORD = re.compile(r'"([^"]*)"|((?i:patrol boat|aircraft carrier)|\S+)')
+_SHIP = re.compile(r"[A-Za-z]\d+[-:\u2010-\u2015][A-Za-z]\d+")
 _RULE = re.compile(r"(?=.*--)(?=.*[|+])[-=:+|\s]*|sep=.\s*")
 """A line under the header of a Markdown table, or Excel's note of the separator."""
 
@@ -76,6 +77,8 @@ def spaced_cells(line: str, rules: Rules) -> list[str]:
     if not words or len(words) > 2 or len(words) == rules.columns:
         return words
     last = words[-1]
+    if _SHIP.fullmatch(last):  # On a small board, it is about as long as a row.
+        return words
     if squares_in(words[0]) and last.casefold() in ANSWER_WORDS:  # "miss" is as long as a row of four squares.
         return words
     is_heading = labels_at_start(last.casefold()) == len(last) == rules.columns
