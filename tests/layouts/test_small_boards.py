@@ -15,7 +15,7 @@ def layouts(text, size):
 
 
 @pytest.mark.parametrize("size", [5, 6, 7])
-def test_a_ship_is_not_taken_for_a_row_of_a_drawing(size):
+def test_a_ship_is_not_taken_for_a_row_of_a_drawing(size, folder):
     assert layouts("Cruiser A1-A3\nSubmarine C1-C3\n", size) == ["A1-A3 C1-C3"]
     with pytest.raises(BadInput, match="line 1"):  # No ship may go missing without a word.
         layouts("A1-A3 C1-C3\nE1-E3 D1-D3\n", size)
