@@ -16,6 +16,7 @@ from typing import Generic, Self, TypeVar
 from pipeline.parts import Part
 from pipeline.run import own_players
 from pipeline.support.messages import warn
+from pipeline.support.processes import is_thread_at_work
 from pipeline.support.waiting import unbroken
 from sim.players.host import Host, Lane
 from sim.players.own.supervisor import Supervisor
@@ -46,6 +47,7 @@ class Lanes(Generic[T]):
         self._work, self._most = work, most
         self._floor, self._hosts, self._seats = _Floor(), dict[Part, Host](), list[Seats]()
         self._results: SimpleQueue[tuple[T] | None] = SimpleQueue()
+        self._threads: list[threading.Thread] = []
         self._is_stopping = False
         self.running = 0
         """The lanes that have not yet ended."""
@@ -70,13 +72,19 @@ class Lanes(Generic[T]):
         """The shots and layouts that the recorded players have given."""
         return self._floor.calls
 
+    @property
+    def is_at_work(self) -> bool:
+        """Whether any lane has the floor, or has had its reply and only waits for a core, as on a busy machine."""
+        return self._floor.lock.locked() or any(map(is_thread_at_work, self._threads))
+
     @unbroken()
     def widen(self, lanes: int) -> None:
         """Starts more lanes, so that there have been so many."""
         for number in range(len(self._seats), min(lanes, self._most)):
             self._seats.append(Seats())
             self.running += 1
-            threading.Thread(target=self._run, args=(number,), daemon=True).start()
+            self._threads.append(threading.Thread(target=self._run, args=(number,), daemon=True))
+            self._threads[-1].start()
 
     def stop(self, fault: BaseException | None = None) -> None:
         """No lane begins anything new."""

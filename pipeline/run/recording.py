@@ -151,12 +151,12 @@ def _are_waiting(
 ) -> bool:
     """Takes one look at the players. `others` are the processes that were there before them."""
     players = set(psutil.Process().children(recursive=True)) - others
-    calls, used, began = lanes.calls, cpu_seconds(players) + time.process_time(), time.monotonic()
+    calls, used, began = lanes.calls, cpu_seconds(players), time.monotonic()
     at_work = 0
     for _ in range(_GLANCES):
         time.sleep(_GLANCE_SECONDS)
-        at_work += is_at_work(players)
-    seconds, used = time.monotonic() - began, cpu_seconds(players) + time.process_time() - used
+        at_work += lanes.is_at_work or is_at_work(players)
+    seconds, used = time.monotonic() - began, cpu_seconds(players) - used
     is_idle = max(at_work / _GLANCES, used / seconds) < _IDLE_SHARE
     is_slow = lanes.calls - calls < _MOST_CALLS_A_SECOND * seconds
     store(0)

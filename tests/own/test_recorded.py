@@ -1,5 +1,6 @@
 """Players that can't be replayed: each of their games is played once, and all else is read from its tape."""
 
+import hashlib
 import json
 import re
 import shutil
@@ -15,9 +16,11 @@ import polars as pl
 import pytest
 
 import pipeline
-from pipeline.run import recording
+from pipeline.run import recording, taped
+from pipeline.run.lanes import Lanes
 from pipeline.run.taping import OpenTape
 from pipeline.store.tape import Tape
+from pipeline.support.processes import is_thread_at_work
 from tests.support import PIPELINE, QUICK, ROOT, run_process, stored_games
 
 SMALL = ("rules.rows=3", "rules.columns=3", "rules.fleet=[2]")
@@ -105,6 +108,32 @@ def test_players_that_wait_play_many_games_at_once_with_no_cluster(player, calls
     player(kind, wait=0.05)
     done = command("sweep", *KEYS, "games=60", "at_once=20", "tracking.enabled=false")
     assert (done.status, max(most), calls()) == (0, 20, shots_stored()), done.err
+
+
+def test_a_quick_player_is_not_taken_for_one_that_waits_when_the_driver_is_held_up(player, command, monkeypatch):
+    widths, widen, as_rows = [], Lanes.widen, taped.as_rows
+    monkeypatch.setattr(Lanes, "widen", lambda self, lanes: (widths.append(lanes), widen(self, lanes)))
+    monkeypatch.setattr(taped, "as_rows", lambda games: (time.sleep(0.3), as_rows(games))[1])
+    player("program")
+    assert (command("sweep", *KEYS, *QUICK, "games=10").status, widths) == (0, [1])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux says what a thread is doing.")
+def test_a_thread_is_at_work_while_it_computes_and_not_while_it_waits():
+    def work():
+        while not computed.is_set():
+            hashlib.sha256(bytes(10**7))  # This lets other threads run.
+        waited.wait()
+
+    def comes_to_be(state):
+        return any(time.sleep(0.01) or is_thread_at_work(thread) == state for _ in range(1000))
+
+    computed, waited = threading.Event(), threading.Event()
+    (thread := threading.Thread(target=work, daemon=True)).start()
+    while_computing = comes_to_be(True)
+    computed.set()
+    assert (while_computing, comes_to_be(False)) == (True, True)
+    waited.set()
 
 
 @pytest.mark.slow
@@ -337,9 +366,10 @@ def test_killed_halfway_it_resumes_with_no_stored_game_played_again(player, call
 
 
 @pytest.mark.slow
-def test_players_that_compute_are_recorded_on_ray(player, calls, folder):
-    player()
-    keys = "strategy=mine,density", "placement=uniform", *SMALL, "games=6000", "tracking.enabled=false"
+def test_players_that_compute_are_recorded_on_ray(write, calls, folder):
+    busy = "end = time.monotonic() + wait\n    while time.monotonic() < end: pass"
+    write(AGENT.replace("time.sleep(wait)", busy), "recorded: true\nwait: 0.005")
+    keys = "strategy=mine,density", "placement=uniform", *SMALL, "games=200", "tracking.enabled=false"
     done = run_process("explain", *keys, cwd=folder)
-    assert (done.status, done.err.index("Starting Ray") < done.err.index("Recorded 6,000")) == (0, True), done.err
+    assert (done.status, done.err.index("Starting Ray") < done.err.index("Recorded 200")) == (0, True), done.err
     assert f"with {calls():,} calls" in done.err
