@@ -8,12 +8,11 @@ from pipeline.config.reader.columns import SURPLUS, TRUTHS, form_of
 from pipeline.config.reader.drawings import split
 from pipeline.config.reader.sheet import folded, plain
 from pipeline.config.reader.ships import STEPS, RowFault, Ship, assembled, is_ship_name, named_as, number_of
-from pipeline.config.reader.squares import SQUARE, Naming, alphabet_of, squares_in, whole_number
+from pipeline.config.reader.squares import SPAN, SQUARE, Naming, alphabet_of, squares_in, whole_number
 from pipeline.config.reader.tables import Row
 from sim.errors import SettingError
 from sim.rules import Layout, Position, square_name
 
-_SPAN = re.compile(rf"{SQUARE.pattern}\s*[-:\u2010-\u2015]\s*{SQUARE.pattern}")
 _NUMBERS = {2: ("x", "y"), 4: ("x", "y", "end_x", "end_y")}
 
 
@@ -48,7 +47,7 @@ def ship_by_content(cells: list[str]) -> dict[str, str]:
 
 def _spans(text: str) -> list[str]:
     """The ships in a text such as `A1-A5 C1-C4`, if it has no other squares."""
-    return [] if SQUARE.search(_SPAN.sub("", text)) else [match[0] for match in _SPAN.finditer(text)]
+    return [] if SQUARE.search(SPAN.sub("", text)) else [match[0] for match in SPAN.finditer(text)]
 
 
 def layout_of(name: str, rows: Sequence[Row], naming: Naming, how_to_split: str | None) -> Layout:

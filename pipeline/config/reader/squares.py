@@ -22,6 +22,8 @@ _LABELS = [
 ]
 FIRST_LABELS = {labels[0] for labels in _LABELS}
 SQUARE = re.compile(r"([^\W\d_])\s*[-\u2010-\u2015]?\s*([0-9]{1,3})")
+SPAN = re.compile(rf"{SQUARE.pattern}\s*[-:\u2010-\u2015]\s*{SQUARE.pattern}")
+"""A ship by its two ends, such as C1-C3."""
 
 
 def labels_at_start(texts: Iterable[str]) -> int:

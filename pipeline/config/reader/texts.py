@@ -10,13 +10,12 @@ from itertools import chain
 from pipeline.config.reader.columns import headers_in
 from pipeline.config.reader.sheet import Sheet, tidy
 from pipeline.config.reader.shots import ANSWER_WORDS
-from pipeline.config.reader.squares import labels_at_start, squares_in
+from pipeline.config.reader.squares import SPAN, labels_at_start, squares_in
 from sim.errors import SettingError
 from sim.rules import Rules
 
 MOST_DRAWN_CHARACTERS = 2_000_000
 _WORD = re.compile(r'"([^"]*)"|((?i:patrol boat|aircraft carrier)|\S+)')
-_SHIP = re.compile(r"[A-Za-z]\d+[-:\u2010-\u2015][A-Za-z]\d+")
 _RULE = re.compile(r"(?=.*--)(?=.*[|+])[-=:+|\s]*|sep=.\s*")
 """A line under the header of a Markdown table, or Excel's note of the separator."""
 
@@ -77,7 +76,7 @@ def spaced_cells(line: str, rules: Rules) -> list[str]:
     if not words or len(words) > 2 or len(words) == rules.columns:
         return words
     last = words[-1]
-    if _SHIP.fullmatch(last):  # On a small board, it is about as long as a row.
+    if SPAN.fullmatch(last):  # On a small board, it is about as long as a row.
         return words
     if squares_in(words[0]) and last.casefold() in ANSWER_WORDS:  # "miss" is as long as a row of four squares.
         return words
