@@ -17,6 +17,7 @@ from sim.rules import TOUCHING, Layout, Position, PositionCode, Rules, Square, s
 Sampler = Callable[[np.uint64, int, int], np.ndarray]
 """Given a stream, a first game and a number of games, gives their layouts."""
 
+_TICKETS = 2**31
 MOST_TRIES = 50_000
 """A fleet that needs more tries than this for each layout, on average, is too crowded to draw."""
 _TRIAL_LAYOUTS = 16
@@ -148,6 +149,12 @@ def random_indices(key: np.uint64, first: int, games: int, bound: int) -> np.nda
     indices = np.empty(games, np.int64)
     _fill_indices(new_record(_DEALER), key, first, bound, indices)
     return indices
+
+
+def weighted_indices(key: np.uint64, first: int, games: int, chances: Sequence[float] | np.ndarray) -> np.ndarray:
+    """One index into `chances` for each game. They add up to 1."""
+    tickets = random_indices(key, first, games, _TICKETS)
+    return np.searchsorted(np.cumsum(chances[:-1]) * _TICKETS, tickets, side="right")
 
 
 @kernel

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sim.engine.games import Games
-from sim.engine.layouts import random_indices
+from sim.engine.layouts import weighted_indices
 from sim.engine.past import Past
 from sim.engine.rng import stream
 from sim.engine.series import Hunter
@@ -14,15 +14,13 @@ from sim.players.strategy import Strategy
 
 VERSION = 1
 
-_TICKETS = 2**31
-
 
 class Mix(Strategy):
     """Game i of the mix is game i of the member that is drawn for it."""
 
     def __init__(self, name: str, members: Sequence[Strategy], shares: Sequence[float]) -> None:
-        self.name, self.rules, self._members = name, members[0].rules, members
-        self._first_tickets = np.cumsum(shares[:-1]) * _TICKETS
+        self.name, self.rules = name, members[0].rules
+        self._members, self._shares = members, shares
 
     @property
     def remembers(self) -> bool:
@@ -35,8 +33,8 @@ class Mix(Strategy):
     def _drawn(self, key: np.uint64, numbers: np.ndarray) -> np.ndarray:
         """Returns, for each game, the index of the member that plays it."""
         first = int(numbers.min())
-        tickets = random_indices(stream(key, "mix"), first, int(numbers.max()) + 1 - first, _TICKETS)
-        return np.searchsorted(self._first_tickets, tickets[numbers - first], side="right")
+        drawn = weighted_indices(stream(key, "mix"), first, int(numbers.max()) + 1 - first, self._shares)
+        return drawn[numbers - first]
 
     def shooter(self, key: np.uint64, game: int = 0, past: Past | None = None) -> StrategyShooter:
         return self._members[self._drawn(key, np.array([game]))[0]].shooter(key, game, past)

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.engine.layouts import encode, random_indices
+from sim.engine.layouts import encode, weighted_indices
 from sim.engine.rng import stream
 from sim.rules import Rules
 from sim.search.adversary import climb
 from sim.search.fits import Fitting
-from sim.search.fits.styles import Shooter, nudges
+from sim.search.fits.styles import Draft, nudges
 from sim.strategies import robust
 from sim.strategies.robust import Style
 
@@ -27,7 +27,6 @@ _OWN_SLOPE = 0.3  # A style's own slope is noisy, so the rest of its step follow
 _SOFTNESS, _SPREAD = 0.0025, 0.09
 """As shares of the squares: the shortfall at which a layout counts e times less, and a game's standard deviation."""
 _MEMORY = 0.9  # What a round's games count for in the next, since the styles move on.
-_TICKETS = 2**31
 
 
 class _Finds(NamedTuple):
@@ -44,7 +43,7 @@ class _Finds(NamedTuple):
         return odds / odds.sum()
 
 
-def harden(fitting: Fitting, shooter: Shooter) -> list[Style]:
+def harden(fitting: Fitting, draft: Draft) -> list[Style]:
     """More effort buys both more rounds and more games in each."""
     rules, key = fitting.rules, fitting.key
     rounds = max(round(_ROUNDS * math.sqrt(fitting.effort)), 1)
@@ -53,42 +52,42 @@ def harden(fitting: Fitting, shooter: Shooter) -> list[Style]:
     history = []
     for round_ in range(rounds):
         searches = range(_SEARCHES if earlier else _FIRST_SEARCHES)
-        new = fitting.run(_search, [(shooter, stream(key, round_, "search", each), scale) for each in searches])
+        new = fitting.run(_search, [(draft, stream(key, round_, "search", each), scale) for each in searches])
         finds = _Finds(*map(np.concatenate, zip(*earlier, *new, strict=True)))
-        tasks = [(shooter, finds, stream(key, round_, "slope", each), scale) for each in range(_SLOPE_TASKS)]
+        tasks = [(draft, finds, stream(key, round_, "slope", each), scale) for each in range(_SLOPE_TASKS)]
         slopes, games, shots = (sum(each) for each in zip(*fitting.run(_slopes, tasks), strict=True))
         earlier = [_Finds(finds.layouts, _MEMORY * finds.games + games, _MEMORY * finds.shots + shots)]
         size = _FIRST_STEP * (_LAST_STEP / _FIRST_STEP) ** (round_ / rounds) * min(Rules().cells / rules.cells, 1)
-        shooter = _downhill(shooter, size * slopes / _SLOPE_TASKS)
-        history.append(shooter.vectors)
-    return shooter._replace(vectors=np.mean(history[rounds * 2 // 3 :], axis=0)).families(stream(key, "families"))
+        draft = _downhill(draft, size * slopes / _SLOPE_TASKS)
+        history.append(draft.vectors)
+    return draft._replace(vectors=np.mean(history[rounds * 2 // 3 :], axis=0)).families(stream(key, "families"))
 
 
-def _downhill(shooter: Shooter, slopes: np.ndarray) -> Shooter:
+def _downhill(draft: Draft, slopes: np.ndarray) -> Draft:
     """While a few layouts stand far above the rest, a whole step would overshoot. So its length is limited."""
     steps = _OWN_SLOPE * len(slopes) * slopes + (1 - _OWN_SLOPE) * slopes.sum(axis=0)
     steps *= _LONGEST_STEP / np.linalg.norm(steps, axis=1, keepdims=True).clip(_LONGEST_STEP)
-    return shooter._replace(vectors=(shooter.vectors - steps @ nudges(shooter.rules)).round(6))
+    return draft._replace(vectors=(draft.vectors - steps @ nudges(draft.rules)).round(6))
 
 
-def _search(shooter: Shooter, key: np.uint64, scale: float) -> _Finds:
-    strategy, games = shooter.playing(shooter.families(key)), math.ceil(_GAMES_OF_A_FIND * scale)
+def _search(draft: Draft, key: np.uint64, scale: float) -> _Finds:
+    strategy, games = draft.playing(draft.families(key)), math.ceil(_GAMES_OF_A_FIND * scale)
     layout = encode([climb(strategy, key, math.ceil(_GAMES_OF_A_SEARCH * scale))])
     shots = strategy.play(layout.repeat(games, axis=0), stream(key, "fresh")).shots.sum(dtype=float)
     return _Finds(layout, np.array([games]), np.array([shots]))
 
 
-def _slopes(shooter: Shooter, finds: _Finds, key: np.uint64, scale: float) -> tuple[np.ndarray, ...]:
+def _slopes(draft: Draft, finds: _Finds, key: np.uint64, scale: float) -> tuple[np.ndarray, ...]:
     """Returns the shots that each nudge of each style adds to the mix's mean, and each layout's games and shots."""
-    rules, count, pairs = shooter.rules, len(finds.layouts), math.ceil(_PAIRS_IN_A_TASK * scale)
-    strategy, last_tickets = shooter.playing(shooter.starts[:1]), finds.chances(rules).cumsum()[:-1] * _TICKETS
-    slopes, games, shots = np.zeros((len(shooter.starts), len(nudges(rules)))), np.zeros(count), np.zeros(count)
+    rules, count, pairs = draft.rules, len(finds.layouts), math.ceil(_PAIRS_IN_A_TASK * scale)
+    strategy, chances = draft.playing(draft.starts[:1]), finds.chances(rules)
+    slopes, games, shots = np.zeros((len(draft.starts), len(nudges(rules)))), np.zeros(count), np.zeros(count)
     for pair in range(pairs):
         style, first = (int(key) + pair) % len(slopes), pair * _GAMES_OF_A_PAIR
-        drawn = np.searchsorted(last_tickets, random_indices(stream(key, "draws"), first, _GAMES_OF_A_PAIR, _TICKETS))
-        signs = shooter.random_signs(stream(key, "signs", pair))
+        drawn = weighted_indices(stream(key, "draws"), first, _GAMES_OF_A_PAIR, chances)
+        signs = draft.random_signs(stream(key, "signs", pair))
         for side in (signs, -signs):
-            robust.set_style(strategy.params, 0, shooter.nudged(style, side), rules)
+            robust.set_style(strategy.params, 0, draft.nudged(style, side), rules)
             played = strategy.play(finds.layouts[drawn], key, first).shots
             slopes[style] += side * played.mean() / (2 * pairs)
             games += np.bincount(drawn, minlength=count)

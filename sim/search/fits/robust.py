@@ -6,7 +6,7 @@ from typing import Any
 from sim.players.weights import heading
 from sim.search.fits import Fitting
 from sim.search.fits.hardening import harden
-from sim.search.fits.styles import Shooter
+from sim.search.fits.styles import Draft
 from sim.strategies import robust
 from sim.strategies.belief.policy import weight_table
 from sim.strategies.belief.records import FEATURES
@@ -23,7 +23,7 @@ _FIRST_EXPOSURE = (0.4, 0.4)
 def fit_robust(fitting: Fitting) -> dict[str, Any]:
     shipped, table = robust.shipped_styles(fitting.rules)
     starts = shipped[:: len(shipped) // _FAMILIES] if table else _variations(shipped[0])
-    styles = harden(fitting, Shooter.of(fitting.rules, starts, table))
+    styles = harden(fitting, Draft.of(fitting.rules, starts, table))
     return heading("robust", fitting.rules) | robust.content_of(styles, table)
 
 

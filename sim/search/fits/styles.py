@@ -27,7 +27,7 @@ _COLOUR, _PRIORS = slice(_EXPOSURE.stop, _EXPOSURE.stop + 1), slice(_EXPOSURE.st
 """The parts of a vector, after the weights. It has the logarithms of `near_hit` and of the priors."""
 
 
-class Shooter(NamedTuple):
+class Draft(NamedTuple):
     """Some styles that are being fitted."""
 
     rules: Rules
@@ -36,7 +36,7 @@ class Shooter(NamedTuple):
     vectors: np.ndarray
 
     @classmethod
-    def of(cls, rules: Rules, starts: Sequence[Style], table: list[float] | None) -> "Shooter":
+    def of(cls, rules: Rules, starts: Sequence[Style], table: list[float] | None) -> "Draft":
         def vector(style: Style) -> np.ndarray:
             weights, near = style.policy.weights.ravel(), np.log(style.policy.near_hit)
             priors = classes_of(rules).to_logs(style.policy.priors)
