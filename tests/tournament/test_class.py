@@ -16,11 +16,14 @@ pytestmark = pytest.mark.slow
 def test_a_class_of_twelve_gets_the_same_right_leaderboard_inline_and_on_ray(folder):
     class_of_twelve()
     keys = "tournament", "entrants=class", "games=60", "clock=1"
+    (temporary := folder / "temporary").mkdir()
     for place, more in (("inline", QUICK), ("ray", ["cluster.workers=2"])):
-        done = run_process(*keys, *more, f"store={place}", f"out=out-{place}", cwd=folder, timeout=900)
+        own = f"store={place}", f"out=out-{place}"
+        done = run_process(*keys, *more, *own, cwd=folder, env={"TMPDIR": str(temporary)}, timeout=900)
         assert (done.status, "\x1b" in done.out + done.err, len(done.out + done.err) < 20_000) == (0, False, True), (
             done.err
         )
+    assert list(temporary.glob("battleship-entry-*")) == []
     standings = pl.read_csv("out-ray/standings.csv")
     assert standings.equals(pl.read_csv("out-inline/standings.csv"))
     rows = {row["player"]: row for row in standings.iter_rows(named=True)}

@@ -11,7 +11,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import psutil
@@ -33,10 +33,13 @@ _LAST_WORDS_BYTES = 1000
 class Guarded(Conversation):
     def __init__(self, entrant: Entrant, words: Sequence[str], sandbox: Sandbox, limits: Limits) -> None:
         self._sandbox, self._limits, self._last_words = sandbox, limits, b""
-        self._scratch = tempfile.TemporaryDirectory(prefix="battleship-entry-", ignore_cleanup_errors=True)
+        self._scratch, folder = ExitStack(), "/"
+        if not sandbox.is_on:  # A sandbox has its own, which leaves nothing behind however the worker ends.
+            scratch = tempfile.TemporaryDirectory(prefix="battleship-entry-", ignore_cleanup_errors=True)
+            folder = self._scratch.enter_context(scratch)
         assert entrant.archive
         command = tuple(sandbox.command(entrant.archive.path, words))
-        super().__init__(OwnCode("", "", command=command), self._scratch.name, lambda hint: None)
+        super().__init__(OwnCode("", "", command=command), folder, lambda hint: None)
         self._has_answered = True  # Nobody is there to be given a hint.
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
@@ -157,4 +160,4 @@ class Guarded(Conversation):
 
     def close(self) -> None:
         super().close()
-        self._scratch.cleanup()
+        self._scratch.close()
