@@ -31,13 +31,15 @@ class _Floor:
     """Entering it makes a call: the lane gives up the floor until the reply has come."""
 
     def __init__(self) -> None:
-        self.lock, self.calls = threading.Lock(), 0
+        self.lock, self.calls, self.unanswered = threading.Lock(), 0, 0
 
     def __enter__(self) -> None:
+        self.unanswered += 1
         self.lock.release()
 
     def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
         self.lock.acquire()
+        self.unanswered -= 1
         self.calls += kind is None
 
 
@@ -73,9 +75,9 @@ class Lanes(Generic[T]):
         return self._floor.calls
 
     @property
-    def is_at_work(self) -> bool:
-        """Whether any lane has the floor, or has had its reply and only waits for a core, as on a busy machine."""
-        return self._floor.lock.locked() or any(map(is_thread_at_work, self._threads))
+    def awaits_a_reply(self) -> bool:
+        """Whether a call is unanswered. On a busy machine, a lane may have had its reply and only wait for a core."""
+        return self._floor.unanswered > 0 and not any(map(is_thread_at_work, self._threads))
 
     @unbroken()
     def widen(self, lanes: int) -> None:

@@ -27,8 +27,8 @@ from pipeline.support.waiting import unbroken
 
 _GLANCE_SECONDS, _GLANCES, _LOOKS = 0.02, 12, 6
 """The players are watched for up to so many looks, each of so many glances."""
-_IDLE_SHARE, _MOST_CALLS_A_SECOND = 0.3, 500
-"""Players that are at work for less than this share of a look, and reply less often than this, are waiting."""
+_IDLE_SHARE, _MOST_CALLS = 0.3, 120
+"""Players are waiting if they are at work for less than this share of a look, and give at most so many replies."""
 _TASK_SECONDS = 1.0
 
 
@@ -149,18 +149,28 @@ class Recorder:
 def _are_waiting(
     lanes: Lanes[tuple[OpenTape, pl.DataFrame]], others: set[psutil.Process], store: Callable[[float], None]
 ) -> bool:
-    """Takes one look at the players. `others` are the processes that were there before them."""
-    players = set(psutil.Process().children(recursive=True)) - others
-    calls, used, began = lanes.calls, cpu_seconds(players), time.monotonic()
-    at_work = 0
-    for _ in range(_GLANCES):
+    """Takes one look at the players. `others` are the processes that were there before them.
+
+    A glance counts only if it comes during a call. Between calls the driver may be compiling, or the games may be over.
+    One long call of hard work uses up only one look, since the player too may be compiling.
+    """
+
+    def players() -> set[psutil.Process]:
+        return set(psutil.Process().children(recursive=True)) - others
+
+    calls, used, began = lanes.calls, cpu_seconds(players()), time.monotonic()
+    glances = at_work = 0
+    while glances < _GLANCES or (lanes.calls == calls and at_work > _IDLE_SHARE * glances):
         time.sleep(_GLANCE_SECONDS)
-        at_work += lanes.is_at_work or is_at_work(players)
-    seconds, used = time.monotonic() - began, cpu_seconds(players) - used
-    is_idle = max(at_work / _GLANCES, used / seconds) < _IDLE_SHARE
-    is_slow = lanes.calls - calls < _MOST_CALLS_A_SECOND * seconds
-    store(0)
-    return is_idle and is_slow
+        processes = players()
+        if lanes.awaits_a_reply:
+            glances += 1
+            at_work += is_at_work(processes)
+        store(0)
+        if not lanes.running or lanes.calls - calls > _MOST_CALLS:
+            return False
+    seconds, used = time.monotonic() - began, cpu_seconds(players()) - used
+    return max(at_work / glances, used / seconds) < _IDLE_SHARE
 
 
 def _missing(tapes: Sequence[OpenTape]) -> int:

@@ -17,7 +17,7 @@ import pytest
 
 import pipeline
 from pipeline.run import recording, taped
-from pipeline.run.lanes import Lanes
+from pipeline.run.lanes import Lanes, _Floor
 from pipeline.run.taping import OpenTape
 from pipeline.store.tape import Tape
 from pipeline.support.processes import is_thread_at_work
@@ -37,6 +37,11 @@ def choose(view, wait=0):
     with open(os.environ["CALLS"], "a") as calls:
         calls.write(".")
     return left.pop(secrets.randbelow(len(left)))
+"""
+WORKS_ONCE = """
+    end = time.monotonic() + 2.5 * (os.path.getsize(os.environ["CALLS"]) == 1)
+    while time.monotonic() < end: pass
+    time.sleep(wait)
 """
 PROGRAM = """
 import os, random, sys, time
@@ -70,6 +75,14 @@ def player(write, calls):
             write(PROGRAM.replace("WAIT", str(wait)), f"command: [{sys.executable}, -IS, mine.py]", group)
 
     return player
+
+
+@pytest.fixture
+def widths(monkeypatch):
+    """How many games the driver has been told to play at once."""
+    widths, widen = [], Lanes.widen
+    monkeypatch.setattr(Lanes, "widen", lambda self, lanes: (widths.append(lanes), widen(self, lanes)))
+    return widths
 
 
 def shots_stored():
@@ -110,12 +123,20 @@ def test_players_that_wait_play_many_games_at_once_with_no_cluster(player, calls
     assert (done.status, max(most), calls()) == (0, 20, shots_stored()), done.err
 
 
-def test_a_quick_player_is_not_taken_for_one_that_waits_when_the_driver_is_held_up(player, command, monkeypatch):
-    widths, widen, as_rows = [], Lanes.widen, taped.as_rows
-    monkeypatch.setattr(Lanes, "widen", lambda self, lanes: (widths.append(lanes), widen(self, lanes)))
+def test_a_quick_player_is_not_thought_to_wait_when_the_driver_is_held_up(player, command, monkeypatch, widths):
+    as_rows = taped.as_rows
     monkeypatch.setattr(taped, "as_rows", lambda games: (time.sleep(0.3), as_rows(games))[1])
     player("program")
     assert (command("sweep", *KEYS, *QUICK, "games=10").status, widths) == (0, [1])
+
+
+@pytest.mark.parametrize("who", ["driver", "player"])
+def test_a_player_is_seen_to_wait_although_compiling_comes_first(write, calls, command, monkeypatch, widths, who):
+    end_call, delays = _Floor.__exit__, iter([2] if who == "driver" else [])
+    monkeypatch.setattr(_Floor, "__exit__", lambda *arguments: end_call(*arguments) or time.sleep(next(delays, 0)))
+    source = AGENT.replace("time.sleep(wait)", WORKS_ONCE.strip()) if who == "player" else AGENT
+    write(source, "recorded: true\nwait: 0.05")
+    assert (command("sweep", *KEYS, *QUICK, "games=15", "at_once=15").status, widths) == (0, [1, 15])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux says what a thread is doing.")
@@ -229,6 +250,13 @@ def test_a_program_that_is_seen_to_wait_is_not_scouted_either(player, command):
     player("program", wait=0.05)
     done = command("sweep", "strategy=mine", "placement.bans=1", *SMALL, *QUICK, "games=10")
     assert (done.status, "Give placement.banned" in done.err, on_tape().height) == (2, True, 10), done.err
+
+
+def test_a_quick_program_is_scouted_even_if_its_games_end_while_it_is_watched(player, command):
+    player("program")
+    scouting = "placement.bans=1", "placement.scout_games=2", "placement.scoutings=1"
+    done = command("sweep", "strategy=mine", *scouting, *SMALL, *QUICK, "games=3")
+    assert done.status == 0, done.err
 
 
 def test_a_lost_shard_is_made_from_the_tape_and_a_damaged_tape_is_never_played_over(player, calls, command):
