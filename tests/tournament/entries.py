@@ -50,4 +50,5 @@ def class_of_twelve():
     hand_in("slow", shooter_py=at_random("time.sleep(0.1)", "import time"))
     hand_in("repeats", shooter_py="def choose(view):\n    return 0, 0\n")
     hand_in("no compile", shooter_py="def choose(view)\n    return 0, 0\n")
-    hand_in("greedy", shooter_py=at_random("kept.append(b'x' * 100_000_000)", "kept = []"))
+    # It never writes to its memory. On some virtual machines, that would use up its clock first.
+    hand_in("greedy", shooter_py=at_random("kept.append(bytes(100_000_000))", "kept = []"))
