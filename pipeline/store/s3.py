@@ -24,6 +24,7 @@ from pipeline.errors import BadInput, RunFailed
 from pipeline.store.files import MOST_ATTEMPTS, Change, Stamp
 from pipeline.support.messages import warn
 from pipeline.support.waiting import in_threads
+from sim.errors import in_seconds
 
 T = TypeVar("T")
 _LOST_RACE = {"PreconditionFailed", "ConditionalRequestConflict", "NoSuchKey"}
@@ -196,7 +197,7 @@ class Bucket:
     def _warn_of_silence(self) -> None:
         if self._patience and time.monotonic() > self._warned_at + min(self._patience, 60):  # Once for all threads.
             self._warned_at = time.monotonic()
-            warn(f"{self._location} does not answer. Trying again for {self._patience:g} seconds.")
+            warn(f"{self._location} does not answer. Trying again for {in_seconds(self._patience)}.")
 
 
 def _is_exiting() -> bool:

@@ -109,7 +109,7 @@ REFUSED = {
         "",
         "write a class",
     ),
-    "never ends a move": (a_class("while True: pass"), "", "line 5, did not finish a move in game 0 within 1 seconds"),
+    "never ends a move": (a_class("while True: pass"), "", "line 5, did not finish a move in game 0 within 1 second."),
     "never ends a rare move": (functions(LATE_LOOP), "", "did not finish a move in game"),
     "never ends loading": (
         a_class("pass", "import threading; threading.Event().wait()"),

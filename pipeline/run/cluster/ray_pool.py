@@ -16,7 +16,7 @@ from pipeline.run.cluster.failures import WorkerFailed, worker_failure
 from pipeline.run.pool import AT_ONCE, Task
 from pipeline.support.data_files import DataFile
 from pipeline.support.messages import counted, warn
-from sim.errors import PlayerError, SettingError
+from sim.errors import PlayerError, SettingError, in_seconds
 
 _RETRIES = 8
 _POLL_SECONDS = 0.5
@@ -132,11 +132,11 @@ class RayPool:
         waited = time.monotonic() - self._starved_since
         if waited > self._patience:
             raise RunFailed(
-                f"No CPU came free on the Ray cluster for {self._patience:g} seconds. Add workers, or raise "
+                f"No CPU came free on the Ray cluster for {in_seconds(self._patience)}. Add workers, or raise "
                 "cluster.patience, then run the same command again; the games stored so far are kept."
             )
         if waited > _WARN_SECONDS:
-            self._warn_once(f"No CPU is free on the Ray cluster. Waiting for up to {self._patience:g} seconds.")
+            self._warn_once(f"No CPU is free on the Ray cluster. Waiting for up to {in_seconds(self._patience)}.")
 
     def _warn_once(self, message: str) -> None:
         if message not in self._warnings:

@@ -22,6 +22,7 @@ from pipeline.run.entries.faults import Forfeit
 from pipeline.run.entries.sandbox import Sandbox
 from pipeline.support.messages import printable
 from pipeline.support.processes import cpu_seconds, is_at_work
+from sim.errors import in_seconds
 from sim.own_code import OwnCode
 from sim.players.programs.conversation import Conversation, started
 
@@ -116,9 +117,9 @@ class Guarded(Conversation):
         self._at_question = now if self._at_question is None else self._at_question
         self._at_first_glance = now if self._at_first_glance is None else self._at_first_glance
         if not self._grace and now - self._at_first_glance > limits.clock:
-            raise self.stopped("time", f"used up the {limits.clock:g} seconds that it has for a game.")
+            raise self.stopped("time", f"used up the {in_seconds(limits.clock)} that it has for a game.")
         if now - self._at_question > (allowed := self._grace or limits.time_limit):
-            raise self.stopped("time", f"{delay} within {allowed:g} seconds.")
+            raise self.stopped("time", f"{delay} within {in_seconds(allowed)}.")
 
     def _take_census(self) -> None:
         """Finds its processes. Each has a limit on its memory, but together they could still take more."""

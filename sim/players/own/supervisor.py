@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from sim.errors import PlayerError
+from sim.errors import PlayerError, in_seconds
 from sim.own_code import OwnCode
 from sim.players.host import SAME_EVERYWHERE, Host, HostEnded, search_path
 from sim.players.own.blame import TO_SEE_THE_LINE, at_line, in_game
@@ -106,7 +106,7 @@ class Supervisor:
             return host.receive(code.time_limit)
         except TimeoutError:
             where = _where(host, code)
-            self._warn(f"{where} has been getting ready for {code.time_limit:g} seconds. It is given {allowed:g}.")
+            self._warn(f"{where} has been getting ready for {in_seconds(code.time_limit)}. It is given {allowed:g}.")
         return host.receive(allowed - code.time_limit)
 
 
@@ -129,8 +129,9 @@ def _where(host: Host, code: OwnCode) -> str:
 def _overdue(host: Host, code: OwnCode, progress: Progress) -> PlayerError:
     where, (activity, game) = _where(host, code), progress
     hint = f" {TO_SEE_THE_LINE}" if where == code.name and activity is Activity.PLAYING and not code.pickle else ""
+    allowed = in_seconds(_seconds_allowed(code, activity))
     return PlayerError(
-        f"{where} did not finish {activity.value}{in_game(game)} within {_seconds_allowed(code, activity):g} seconds. "
+        f"{where} did not finish {activity.value}{in_game(game)} within {allowed}. "
         f"Look for a loop that never ends, or raise time_limit.{hint}"
     )
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from multiprocessing import Pipe
 from typing import Any
 
-from sim.errors import PlayerError
+from sim.errors import PlayerError, in_seconds
 from sim.own_code import OwnCode
 from sim.players.host import SAME_EVERYWHERE, waited_for
 from sim.players.host_process import end_when_closed
@@ -111,7 +111,7 @@ class Conversation:
             if not waited_for(self._process, lambda seconds: bool(pipe.poll(1000 * seconds)), self._seconds):
                 raise self._ended()
         except TimeoutError:
-            raise self.fault(f"{delay} within {self._seconds:g} seconds", remedy) from None
+            raise self.fault(f"{delay} within {in_seconds(self._seconds)}", remedy) from None
 
     def _ended(self) -> PlayerError:
         with suppress(subprocess.TimeoutExpired):
