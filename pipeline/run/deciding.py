@@ -65,6 +65,7 @@ class Deciding:
             leads.fill(restart, lead)
 
         for restart in range(restarts):
+            self._progress.begin_searching()
             yield Task(
                 worker.find_lead, (job, self._codes[job], cell, restart), partial(found, restart), files=files_of(job)
             )

@@ -26,7 +26,8 @@ def pace(each_second: float) -> str:
 
 class Progress:
     def __init__(self, total: int) -> None:
-        self.total, self.done, self._searches = total, 0, 0
+        self.total, self.done = total, 0
+        self._is_searching, self._searches = False, 0
         self._history = deque([(time.monotonic(), 0)])
         self._bar: Any = None
         self._stack = ExitStack()
@@ -45,6 +46,11 @@ class Progress:
     def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
         self._stack.close()
 
+    def begin_searching(self) -> None:
+        """The searches for a hard layout can take far longer than the games that wait for them."""
+        self._is_searching = True
+        self.advance()
+
     def advance(self, games: int = 0, searches: int = 0) -> None:
         now = time.monotonic()
         self.done += games
@@ -60,6 +66,8 @@ class Progress:
 
     def _status(self) -> str:
         (then, done_then), now, done = self._history[0], time.monotonic(), self.done
+        if self._is_searching and not done:
+            return f"searching for hard layouts; searches done: {self._searches:,}"
         status = f"{done:,} of {self.total:,} games"
         if done > done_then:
             rate = (done - done_then) / (now - then)

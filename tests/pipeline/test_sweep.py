@@ -174,6 +174,15 @@ def test_progress_off_a_terminal_is_plain_lines_with_rate_and_time_left(capsys, 
     assert capsys.readouterr().err == ""
 
 
+def test_progress_counts_searches_while_games_wait_for_them():
+    with Progress(4) as progress:
+        progress.begin_searching()
+        progress.advance(searches=1)
+        assert activity._statuses[-1]() == "  0% searching for hard layouts; searches done: 1"
+        progress.advance(1)
+        assert activity._statuses[-1]().startswith(" 25% 1 of 4 games")
+
+
 @pytest.mark.usefixtures("no_figures")
 def test_the_python_api():
     results = pipeline.sweep(
