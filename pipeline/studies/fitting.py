@@ -3,7 +3,7 @@
 import importlib
 import json
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -30,7 +30,7 @@ from pipeline.run import players
 from pipeline.run.session import Session
 from pipeline.studies.sweep import scope
 from pipeline.studies.sweep.allocator import Allocator
-from pipeline.support.activity import busy
+from pipeline.support.activity import busy, counting
 from sim.engine.rng import stream
 from sim.search.fits import Fitting
 
@@ -55,7 +55,7 @@ def fit(request: Request, grid: Grid[Cell], group: str, name: str) -> Results:
         with busy(f"Fitting the weights of {name}"):
             key, layouts = stream("fit", name, before.seed), _layouts(session, before) if group == "strategy" else None
             fitter = getattr(importlib.import_module(f"sim.search.fits.{name}"), f"fit_{name}")
-            text = json.dumps(fitter(Fitting(session.run, before.rules, key, settings.effort, layouts)))
+            text = json.dumps(fitter(Fitting(session.run, before.rules, key, settings.effort, layouts, _rounds)))
         file = _write(request, f"{name}.json", f"{text}\n".encode(), {group: name, "seed": before.seed})
         fitted = {group: part.with_options({"weights": text})}
         after = replace(before, **fitted, keys={**before.keys, f"{group}.weights": file.name})
@@ -65,6 +65,10 @@ def fit(request: Request, grid: Grid[Cell], group: str, name: str) -> Results:
     results = publish(beside, _report(grid, group, (before, after), played))
     keys = [f"{group}={part.name}", f"{group}.weights={file}", *typed_rules(before.rules)]
     return replace(results, _more=(f"Weights: {file}", f"To play with them, give: {shlex.join(keys)}", *results._more))
+
+
+def _rounds(count: int) -> Iterator[int]:
+    return counting(range(count), "Rounds of fitting done")
 
 
 def _layouts(session: Session, cell: Cell) -> np.ndarray | None:

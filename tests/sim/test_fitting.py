@@ -4,6 +4,8 @@ import pickle
 import pytest
 
 import pipeline
+from pipeline.run.session import Session
+from pipeline.support import activity
 from sim.engine.layouts import dealt, encode
 from sim.engine.rng import stream
 from sim.players.built_in import BuiltInStrategy
@@ -71,6 +73,14 @@ def test_every_strategy_can_be_fitted_to_odd_rules_and_then_plays_legally(rules)
         text = json.dumps(fit(fitting(rules, 0.001, layouts=dealt(rules)(stream(3), 0, 500))), allow_nan=False)
         assert module.fallback(rules, weights=text) is None
         check_strategy(BuiltInStrategy(module, rules, {"weights": text}), 0)
+
+
+def test_a_fit_says_how_many_rounds_are_done(folder, no_figures, monkeypatch):
+    said, run = [], Session.run
+    monkeypatch.setattr(Session, "run", lambda *arguments: said.append(activity._statuses[-1]()) or run(*arguments))
+    pipeline.fit("strategy=posterior", "rules.size=6", "rules.fleet=[3,2]", "effort=0.01", "games=100", *QUICK)
+    counts = [line for line in said if line.startswith("Rounds of fitting done")]
+    assert counts == [f"Rounds of fitting done: {done} of {len(counts)}." for done in range(len(counts))] != []
 
 
 @pytest.mark.slow

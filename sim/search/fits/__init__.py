@@ -1,6 +1,6 @@
 """Fits weights. Each player that has some has a module here, whose `fit_NAME` returns the content of its file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +22,8 @@ class Fitting(NamedTuple):
     """Scales its games."""
     layouts: np.ndarray | None = None
     """A large sample from the placement to fit against, unless that is uniform."""
+    rounds: Callable[[int], Iterable[int]] = range
+    """Numbers so many rounds, and may show the user how many are done."""
 
     def draw(self, key: np.uint64, count: int) -> np.ndarray:
         """Returns layouts to practise on."""

@@ -91,7 +91,7 @@ def fit_equilibrium(fitting: Fitting) -> dict[str, Any]:
     games = max(round(_GAMES_PER_TASK * _ROUNDS * fitting.effort / rounds), 1)
     history = [np.zeros(_codings().max() + 1)]
     scales = np.where(np.arange(len(history[0])) < _codings()[-1].min(), 1, _FINE_SCALE)
-    for round_ in range(rounds):
+    for round_ in fitting.rounds(rounds):
         vector = history[-1]
         keys = [stream(fitting.key, "neighbours", round_, task) for task in range(_TASKS)]
         trials = fitting.run(_try, [(fitting.rules, start, vector, key, games) for key in keys])

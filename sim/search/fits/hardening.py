@@ -50,7 +50,7 @@ def harden(fitting: Fitting, draft: Draft) -> list[Style]:
     scale = fitting.effort * _ROUNDS / rounds
     earlier: list[_Finds] = []
     history = []
-    for round_ in range(rounds):
+    for round_ in fitting.rounds(rounds):
         searches = range(_SEARCHES if earlier else _FIRST_SEARCHES)
         new = fitting.run(_search, [(draft, stream(key, round_, "search", each), scale) for each in searches])
         finds = _Finds(*map(np.concatenate, zip(*earlier, *new, strict=True)))

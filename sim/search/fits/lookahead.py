@@ -46,7 +46,8 @@ def fit_lookahead(fitting: Fitting) -> dict[str, Any]:
     lessons += [
         (_GAMES_PER_STEP, _CRITIC_RATE * fade, _RATE * fade) for fade in np.linspace(1, 0, rounds, False).tolist()
     ]
-    for round_, (games, *rates) in enumerate(lessons):
+    for round_ in fitting.rounds(len(lessons)):
+        games, *rates = lessons[round_]
         keys = [stream(key, round_, task) for task in range(_TASKS)]
         batches = [np.split(fitting.draw(stream(each, "layouts"), steps * games), steps) for each in keys]
         teams = run(_train, [(rules, policy, team, *task, *rates) for task in zip(batches, keys, strict=True)])

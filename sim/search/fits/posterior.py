@@ -83,7 +83,7 @@ def _descend(fitting: Fitting, start: Policy) -> list[np.ndarray]:
     """Returns the weights after each round."""
     rounds = max(round(_ROUNDS * fitting.effort), 1)
     games, path = max(round(_GAMES * _ROUNDS * fitting.effort / rounds), 2), [start.weights]
-    for round_ in range(rounds):
+    for round_ in fitting.rounds(rounds):
         policy = replace(start, weights=path[-1])
         tasks = [(fitting.rules, policy, stream(fitting.key, round_, task), games) for task in range(_TASKS)]
         step = _FIRST_STEP * (_LAST_STEP / _FIRST_STEP) ** (round_ / rounds) * games / _GAMES
