@@ -92,12 +92,12 @@ def test_each_wreck_multiplies_the_prior_by_its_factors(feedback):
 
 
 def test_minding_exposure_finds_a_ship_in_a_pocket_sooner():
-    """The two ships that shut in the corner are sunk early, and the pocket has room for nothing but the shortest."""
-    layouts = encode([Rules().parse_layout("J6-J10 C6-F6 H8-H10 I5-I7 I9-I10")] * 4_000)
-    (style, *_), _ = robust.shipped_styles(Rules())
+    """The two longest ships shut the shortest into a corner. The style is one that no fit has taught to look there."""
+    layouts = encode([Rules().parse_layout("A2-E2 D1-G1 H10-J10 F5-F7 A1-B1")] * 4_000)
+    style = robust.Style(replace(robust.GENERAL, priors=even_priors(Rules())))
     texts = (robust.text_of(Rules(), [replace(style, exposure=(each, each))], None) for each in (0, 1.5))
     heedless, heedful = (BuiltInStrategy(robust, Rules(), {"weights": text}).play(layouts, stream(8)) for text in texts)
-    assert heedful.shots.mean() < heedless.shots.mean() - 0.5
+    assert heedful.shots.mean() < heedless.shots.mean() - 3
 
 
 def test_a_file_of_release_1_0_with_one_shooter_still_plays():
