@@ -30,8 +30,23 @@ def _assert_interrupted(run):
 def test_a_signal_in_the_middle_keeps_what_is_done(launch, command, undisturbed, number):
     run = launch(*SWEEP)
     wait_for_middle(run)
-    run.signal_group(number)
+    if number == signal.SIGINT:
+        run.signal_group(number)
+    else:
+        run.root.send_signal(number)
     _assert_interrupted(run)
+    assert 0 < shard_count() < CELLS
+    assert resumed(command) == undisturbed
+
+
+def test_sigterm_for_every_process_keeps_what_is_stored(launch, command, undisturbed):
+    """Ray's own node ends too, and Ray may then end the driver before it has left."""
+    run = launch(*SWEEP)
+    wait_for_middle(run)
+    run.signal_group(signal.SIGTERM)
+    done = run.finish(60)
+    last_words = {130: "Interrupted.", 1: "error: The run was cut off"}
+    assert done.err.splitlines()[-1].startswith(last_words[done.status])
     assert 0 < shard_count() < CELLS
     assert resumed(command) == undisturbed
 
