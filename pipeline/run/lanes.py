@@ -76,7 +76,7 @@ class Lanes(Generic[T]):
 
     @property
     def awaits_a_reply(self) -> bool:
-        """Whether a call is unanswered. On a busy machine, a lane may have had its reply and only wait for a core."""
+        """Whether a call is unanswered. A lane that has had its reply, and only waits for a core, does not count."""
         return self._floor.unanswered > 0 and not any(map(is_thread_at_work, self._threads))
 
     @unbroken()

@@ -47,7 +47,7 @@ class Progress:
         self._stack.close()
 
     def begin_searching(self) -> None:
-        """The searches for a hard layout can take far longer than the games that wait for them."""
+        """From now until a game is played, the status counts the searches for hard layouts, which come first."""
         self._is_searching = True
         self.advance()
 
